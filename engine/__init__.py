@@ -1,0 +1,1 @@
+"""Reading, storing, searching and answering, with no user interface."""

@@ -1,0 +1,1 @@
+"""Assemble, generate, check, cite; summaries and tables."""

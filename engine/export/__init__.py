@@ -1,0 +1,1 @@
+"""Answers, tables and matches as files for other programs."""

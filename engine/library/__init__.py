@@ -1,0 +1,1 @@
+"""What is stored: the catalogue, the originals and the index."""

@@ -1,0 +1,1 @@
+"""Files become pages of text with positions, and pages become passages."""

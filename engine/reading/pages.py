@@ -1,0 +1,97 @@
+"""A document as it was read. Every format ends in these shapes; offsets index `Page.text`."""
+
+import struct
+from dataclasses import dataclass
+from typing import Literal
+
+from models.trouble import Trouble
+
+Box = tuple[float, float, float, float]
+WORD = struct.Struct("<IIffff")  # start, end, x0, y0, x1, y1
+
+
+class Unreadable(Trouble):
+    """The file cannot be read; the message says why and what to do."""
+
+
+class Locked(Trouble):
+    """The file needs a password, or another one."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    start: int
+    end: int
+    heading: str = ""  # The column's heading, stacked lines joined: "Year ended 30 June 2024".
+
+
+@dataclass(frozen=True)
+class Block:
+    """A heading, a paragraph or list item, or one row of a table. Blocks are in reading order."""
+
+    kind: Literal["heading", "paragraph", "columns", "row"]  # "columns" is a table's line of column headings.
+    start: int
+    end: int
+    cells: tuple[Cell, ...] = ()  # A row's filled cells, its label first.
+    level: int = 0  # A heading's rank, 1 for the most prominent.
+    place: str = ""  # Where a page number does not say enough: "Sheet Budget, row 4".
+    ocr: bool = False
+
+
+@dataclass(frozen=True)
+class Page:
+    """`text` has one line for each block. Words, and the cells of a row, are separated by white space only."""
+
+    number: int  # From 1; a slide, a sheet, or 1 where the format has no pages.
+    text: str = ""
+    blocks: tuple[Block, ...] = ()
+    words: bytes = b""  # Packed WORD records in text order; empty where the format has no geometry.
+    state: Literal["text", "ocr", "pending", "unread"] = "text"  # "pending" waits for OCR and may have text already.
+    reason: str = ""  # Why the page is unread.
+    label: str = ""  # The printed page number, where the file gives one: "iv".
+    place: str = ""  # "Slide 3", "Attachment plan.pdf, page 2".
+    hidden: str = ""  # Text that a person cannot see. It is reported, and is never part of `text`.
+
+    def boxes(self, start: int, end: int) -> tuple[Box, ...]:
+        """One box for each printed line of the words in `text[start:end]`."""
+        lines: list[Box] = []
+        for first, last, x0, y0, x1, y1 in WORD.iter_unpack(self.words):
+            if last <= start or first >= end:
+                continue
+            if lines and lines[-1][1] < (y0 + y1) / 2 < lines[-1][3]:
+                left, top, right, bottom = lines[-1]
+                lines[-1] = (min(left, x0), min(top, y0), max(right, x1), max(bottom, y1))
+            else:
+                lines.append((x0, y0, x1, y1))
+        return tuple((round(a, 2), round(b, 2), round(c, 2), round(d, 2)) for a, b, c, d in lines)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The unit of search: whole sentences or table rows, `text == page.text[start:end]`."""
+
+    page: int
+    start: int
+    end: int
+    text: str
+    heading: str  # The section it stands in.
+    context: str  # What else is needed to read it: a table's column headings, a sentence's start on the page before.
+    table: bool
+    terms: str  # What the keyword index holds: analysed terms, separated by spaces.
+
+    @property
+    def full_text(self) -> str:
+        """What the embedder and the reranker read."""
+        return "\n".join(part for part in (self.heading, self.context, self.text) if part)
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a document is, from its own content."""
+
+    title: str = ""
+    language: str = "en"
+    opening: str = ""  # Its first words.
+    names: tuple[str, ...] = ()  # Whom or what it is about, most prominent first.
+    years: tuple[int, ...] = ()  # Most prominent first.
+    abbreviations: tuple[tuple[str, str], ...] = ()  # Short and long forms that it defines.

@@ -1,0 +1,1 @@
+"""Understand, recall, fuse, rerank."""

@@ -1,0 +1,1 @@
+"""Code for getting and running models; never their weights."""

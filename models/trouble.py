@@ -1,0 +1,8 @@
+"""The one kind of error that is shown to people as it is."""
+
+
+class Trouble(Exception):
+    """Something is wrong with the input or the computer, not with the program.
+
+    The message names the cause and the remedy, in words for someone who does not program.
+    """
