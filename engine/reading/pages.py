@@ -1,5 +1,6 @@
 """A document as it was read. Every format ends in these shapes; offsets index `Page.text`."""
 
+import re
 import struct
 from dataclasses import dataclass
 from typing import Literal
@@ -8,6 +9,7 @@ from models.trouble import Trouble
 
 Box = tuple[float, float, float, float]
 WORD = struct.Struct("<IIffff")  # start, end, x0, y0, x1, y1
+_FIGURE = re.compile(r"(?<!\S)(?!(?:19|20)\d\d\b)[^\s\w]*[\d.,]*[^\s\w]*(?!\S)")
 
 
 class Unreadable(Trouble):
@@ -81,8 +83,12 @@ class Passage:
 
     @property
     def full_text(self) -> str:
-        """What the embedder and the reranker read."""
         return "\n".join(part for part in (self.heading, self.context, self.text) if part)
+
+    @property
+    def meaning(self) -> str:
+        """What the embedder reads. A table's figures mean nothing to it and cost most of its time."""
+        return " ".join(_FIGURE.sub("", self.full_text).split()) if self.table else self.full_text
 
 
 @dataclass(frozen=True)

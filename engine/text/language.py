@@ -1,0 +1,32 @@
+"""Which language a text is in."""
+
+from collections.abc import Collection
+
+import pycld2
+import regex
+
+# Scripts written without spaces between words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}']+")  # The detector refuses control characters.
+_SURE_AFTER_WORDS = 6  # On fewer words, names alone can pass for a foreign language.
+
+
+def detect(text: str, among: Collection[str] | None = None) -> str:
+    """An ISO 639-1 code. A short text is taken to be in one of `among`, the likeliest first, unless it cannot be."""
+    letters = _NOT_LETTERS.sub(" ", text)
+    reliable, _, guesses = pycld2.detect(letters, isPlainText=True)
+    if not reliable:
+        _, _, guesses = pycld2.detect(letters, isPlainText=True, bestEffort=True)
+    codes = [code.split("-")[0] for _, code, _, _ in guesses if code != "un"]
+    if not among:
+        return codes[0] if codes else "en"
+    sure = (reliable and len(letters.split()) >= _SURE_AFTER_WORDS) or len(_UNSPACED.findall(letters)) > 1
+    if codes and (codes[0] in among or codes[0] == "en" or sure):
+        return codes[0]
+    return next(iter(among))
+
+
+def width(text: str) -> int:
+    """Length in letters, where a character of an unspaced script says about as much as three."""
+    return len(text) if text.isascii() else len(text) + 2 * len(_UNSPACED.findall(text))

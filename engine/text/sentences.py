@@ -1,0 +1,58 @@
+"""Sentence boundaries, as offsets, in any script."""
+
+import re
+
+from engine.text.language import width
+
+Span = tuple[int, int]
+
+_END = re.compile(r"""[.!?…؟।]+["'”’»)\]]*(?:\[\w{1,12}\])*(?=\s)|[。！？]+["'”’」』）]*|\n""")
+_NEXT = re.compile(r"\s*[\"'“‘«„(\[¿¡]?(.)")
+# A full stop after one of these, or after an initial, seldom ends a sentence.
+_SHORTENED = re.compile(
+    r"(?:^|[\s(.])(?:[^\W\d]|Mr|Mrs|Ms|Dr|Prof|St|Sr|Jr|Gen|Col|Lt|Capt|Rev|Hon|Mt|No|Nos|Nr|Art|Sec|Fig|Vol|pp|vs|cf"
+    r"|ca|approx|al|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec|bzw|vgl|ggf|Abs|Chr|Mio|Mrd|sog|Mme|Sra)\.$"
+)
+_NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d+)*\.")
+# German and its neighbours write ordinals with a full stop: "am 3. Mai", "im 19. Jahrhundert".
+_ORDINAL = re.compile(r"\b(?:am|im|vom|zum|des|dem|den|der|das|die|bis|ab|und|frühen|späten) \d{1,3}\.$", re.I)
+_PAUSES = (re.compile(r"[;；:：]\s*"), re.compile(r",\s+|[，、]"), re.compile(r"\s+"))
+
+
+def sentence_spans(text: str) -> list[Span]:
+    spans, start = [], 0
+    for end in _END.finditer(text):
+        if end[0][0] in ".!?…" and not _ends_sentence(text, start, end.end()):
+            continue
+        spans.append(_trimmed(text, start, end.end()))
+        start = end.end()
+    spans.append(_trimmed(text, start, len(text)))
+    return [(first, last) for first, last in spans if first < last]
+
+
+def pieces(text: str, span: Span, limit: int) -> list[Span]:
+    """`span` cut at its most natural pauses into parts no wider than `limit`."""
+    start, end = span
+    if end - start < 2 or width(text[start:end]) <= limit:
+        return [span]
+    middle, reach = (start + end) // 2, (end - start) // 3
+    cut = middle
+    for pause in _PAUSES:
+        if cuts := [found.end() for found in pause.finditer(text, middle - reach, middle + reach)]:
+            cut = min(cuts, key=lambda at: abs(at - middle))
+            break
+    halves = _trimmed(text, start, cut), _trimmed(text, cut, end)
+    return [part for half in halves if half[0] < half[1] for part in pieces(text, half, limit)]
+
+
+def _ends_sentence(text: str, start: int, end: int) -> bool:
+    following = _NEXT.match(text, end)
+    if following and following[1].islower():
+        return False
+    tail = text[max(start, end - 14) : end]
+    return not (_SHORTENED.search(tail) or _ORDINAL.search(tail) or _NUMBERING.fullmatch(text[start:end].strip()))
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    part = text[start:end]
+    return start + len(part) - len(part.lstrip()), start + len(part.rstrip())

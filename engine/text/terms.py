@@ -1,0 +1,88 @@
+"""Text as search terms: folded, stemmed, with numbers and codes in one spelling."""
+
+import threading
+import unicodedata
+from functools import cache, lru_cache
+
+import regex
+import Stemmer
+
+from engine.text.language import UNSPACED
+
+_LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+"
+_JOINT = r"(?:[-./&'’]|(?<=\d),(?=\d{3}(?!\d)))"
+WORD = regex.compile(rf"[{UNSPACED}]+|{_LETTERS}(?:{_JOINT}{_LETTERS})*", regex.V1)
+_PART = regex.compile(r"\d+(?:\.\d+)*|[\p{L}\p{M}]+")
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_ACCENTS = regex.compile(r"[\u0300-\u036f\u064b-\u0652]")
+_STEMMING = threading.Lock()  # A stemmer keeps state while it works.
+
+# The published English lists hold words that people search for ("bill", "fire", "interest").
+_ENGLISH_STOP_WORDS = """
+a about above after again against all also am an and any are as at be because been before being below between both but
+by can cannot could did do does doing done down during each either else ever few for from further had has have having
+he her here hers herself him himself his how however i if in into is it its itself just let many may me might more most
+much must my myself no nor not of off on once only onto or other our ours out over own per s same shall she should so
+some such t than that the their theirs them themselves then there these they this those through to too under until up
+upon us very via was we were what whatever when where whether which while who whom whose why will with within without
+would yet you your yours don't doesn't didn't isn't aren't wasn't weren't can't won't what's who's it's i'm
+"""
+
+
+def terms(text: str, language: str) -> list[str]:
+    """Every term of the text, in order."""
+    return [term for word in WORD.findall(text) for term in word_terms(word, language)]
+
+
+def content_terms(text: str, language: str) -> list[str]:
+    """The terms that carry meaning."""
+    return [term for word in WORD.findall(text) for term in _content(word, language)]
+
+
+def is_stop_word(word: str, language: str) -> bool:
+    """Capitals make an abbreviation of one: "IT" and "WHO" are searched for."""
+    return word.casefold().replace("’", "'") in _stop_words(language) and not (len(word) > 1 and word.isupper())
+
+
+@lru_cache(maxsize=100_000)
+def word_terms(word: str, language: str) -> tuple[str, ...]:
+    """A word's stem; a code's parts and its whole; an unspaced run's characters and their pairs."""
+    word = unicodedata.normalize("NFKC", word).casefold()
+    if _UNSPACED.match(word):
+        return (*word, *map(str.__add__, word, word[1:]))
+    word = word.removesuffix("'s").removesuffix("’s").replace(",", "")
+    parts = _PART.findall(word)
+    stems = [_stem(part, language) for part in parts]
+    if len(parts) > 1 and (any(part[0].isdigit() for part in parts) or all(len(part) <= 2 for part in parts)):
+        stems.append("".join(parts))
+    return tuple(stem for stem in stems if stem)
+
+
+def _content(word: str, language: str) -> tuple[str, ...]:
+    if _UNSPACED.match(word):
+        return tuple(term for term in word_terms(word, language) if term not in _stop_words(language))
+    return () if is_stop_word(word, language) else word_terms(word, language)
+
+
+def _stem(word: str, language: str) -> str:
+    if stemmer := _stemmer(language):
+        with _STEMMING:
+            word = stemmer.stemWord(word)
+    return word if word.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+
+
+@cache
+def _stemmer(language: str) -> Stemmer.Stemmer | None:
+    try:
+        return Stemmer.Stemmer(language)
+    except KeyError:
+        return None
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    if language == "en":
+        return frozenset(_ENGLISH_STOP_WORDS.split())
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(language))
