@@ -1,0 +1,264 @@
+"""The commands and their flags."""
+
+import argparse
+import difflib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from models.version import VERSION
+
+_USAGE = """stackroom [--library DIR] [FILE...]     open the window, adding any files
+       stackroom [--library DIR] COMMAND ...   work in the terminal"""
+
+_EXAMPLES = """examples:
+  stackroom models fetch
+  stackroom add ~/Documents/contracts
+  stackroom ask "When does the lease end?" --in lease.pdf
+  stackroom search --all "force majeure" --out mentions.csv
+  stackroom table --column "Who are the parties?" --column "When does it end?" --out contracts.xlsx
+
+"stackroom COMMAND --help" describes a command.
+Exit status: 0 done; 1 an error, or some files failed; 2 wrong usage."""
+
+_NAME = "a document's file name, or its path or id where two share a name"
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """`command` is None for the window. Exits with status 2 on wrong usage."""
+    parser, commands = _parser()
+    front = argparse.ArgumentParser(prog="stackroom", usage=_USAGE, add_help=False, allow_abbrev=False)
+    _shared_flags(front)
+    args, rest = front.parse_known_args(argv, argparse.Namespace(library=None, json=False))
+    words = [word for word in rest if not word.startswith("-")]
+    if (words and words[0] in commands) or ("--" not in rest and words != rest):
+        args = parser.parse_args(argv, args)
+        if args.command is None:
+            parser.error("name a command")
+        _check(commands[args.command], args)
+        return args
+
+    args.command, args.files = None, [Path(word) for word in rest if word not in ("--", "")]
+    if args.files and not args.files[0].suffix and not args.files[0].exists():
+        nearest = difflib.get_close_matches(str(args.files[0]), commands, n=1)
+        advice = f'Did you mean "{nearest[0]}"?' if nearest else '"stackroom --help" lists the commands.'
+        parser.error(f"{str(args.files[0])!r} is neither a command nor a file. {advice}")
+    if args.json:
+        parser.error("--json needs a command")
+    return args
+
+
+def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    if args.command == "add" and not (args.paths or args.sample):
+        parser.error("name a file or a folder, or try --sample")
+    if args.command == "search" and args.out and not args.all:
+        parser.error("--out needs --all")
+    if args.command == "search" and args.out and args.batch:
+        parser.error("--out takes one search, not a batch")
+    if args.command == "watch" and args.forget and not args.folders:
+        parser.error("--forget needs the folders to forget")
+
+
+def _path(word: str) -> Path:
+    if not word:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(word)
+
+
+def _text(word: str) -> str:
+    if not word.strip():
+        raise argparse.ArgumentTypeError("it is empty")
+    return word.encode("utf-8", "replace").decode()  # Bytes that the locale cannot read arrive as lone surrogates.
+
+
+def _count(word: str) -> int:
+    if not word.isdecimal() or int(word) < 1:
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of 1 or more")
+    return int(word)
+
+
+def _file_ending(*suffixes: str) -> Callable[[str], Path]:
+    def checked(word: str) -> Path:
+        if Path(word).suffix.lower() not in suffixes:
+            raise argparse.ArgumentTypeError(f"the file's name must end in {' or '.join(suffixes)}")
+        return Path(word)
+
+    return checked
+
+
+def _shared_flags(parser: argparse.ArgumentParser) -> None:
+    # Without defaults, so that a flag given before the command survives the command's own parser.
+    unset = argparse.SUPPRESS
+    parser.add_argument("--library", type=Path, default=unset, metavar="DIR", help="use this library; made if missing")
+    parser.add_argument("--json", action="store_true", default=unset, help="print the result as JSON")
+
+
+def _command(group: Any, name: str, summary: str, more: str = "") -> argparse.ArgumentParser:
+    description = f"{summary[0].upper()}{summary[1:]}. {more}"
+    parser = group.add_parser(name, help=summary, description=description, allow_abbrev=False)
+    _shared_flags(parser)
+    return parser
+
+
+def _scope_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--in", dest="names", action="append", default=[], metavar="NAME", help="only this document; may be repeated"
+    )
+    parser.add_argument(
+        "--collection",
+        dest="collections",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only this collection's documents; may be repeated",
+    )
+
+
+def _question_flags(parser: argparse.ArgumentParser, metavar: str) -> None:
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("question", nargs="?", type=_text, metavar=metavar, help="in quotation marks")
+    source.add_argument(
+        "--batch",
+        metavar="FILE",
+        help='read lines like {"question": "...", "in": ["a.pdf"]} from FILE (- for standard input), '
+        "and print a line of JSON for each",
+    )
+    _scope_flags(parser)
+
+
+def _out_flag(parser: argparse.ArgumentParser, *suffixes: str) -> None:
+    kinds = " or ".join(suffixes)
+    parser.add_argument("--out", type=_file_ending(*suffixes), metavar="FILE", help=f"also save the result as {kinds}")
+
+
+def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = argparse.ArgumentParser(
+        prog="stackroom",
+        usage=_USAGE,
+        description="Ask your documents, offline, and see the lines each answer came from.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"Stackroom {VERSION}")
+    _shared_flags(parser)
+    group = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND", prog="stackroom")
+    _document_commands(group)
+    _question_commands(group)
+    _upkeep_commands(group)
+    _model_commands(_command(group, "models", "get, choose and carry the models"))
+    return parser, dict(group.choices)
+
+
+def _document_commands(group: Any) -> None:
+    add = _command(group, "add", "add files and folders", "Run it again to resume: what is done is skipped.")
+    add.add_argument("paths", nargs="*", type=_path, metavar="PATH", help="a file, or a folder with all it holds")
+    add.add_argument(
+        "--wait",
+        choices=["searchable", "complete"],
+        default="complete",
+        help="return once the words can be searched, or once scans and meaning can be too (the default)",
+    )
+    add.add_argument("--sample", action="store_true", help="add the sample document that comes with Stackroom")
+    add.add_argument("--collection", type=_text, metavar="NAME", help="also put the documents in this collection")
+    add.add_argument("--retry", action="store_true", help="read files that failed before once more")
+
+    _scope_flags(_command(group, "list", "list the documents, their states and what could not be read"))
+
+    text = _command(group, "text", "print the text that was read from a document")
+    text.add_argument("name", metavar="NAME", help=_NAME)
+    text.add_argument("--page", type=_count, metavar="N", help="only this page")
+
+    remove = _command(
+        group, "remove", "erase documents", "Answers drawn from them go too. Your own files are never touched."
+    )
+    remove.add_argument("names", nargs="+", metavar="NAME", help=_NAME)
+
+
+def _question_commands(group: Any) -> None:
+    search = _command(group, "search", "find the passages that best match a question")
+    _question_flags(search, "QUESTION")
+    depth = search.add_mutually_exclusive_group()
+    depth.add_argument("--top", type=_count, metavar="N", help="how many passages (default: 10)")
+    depth.add_argument("--all", action="store_true", help="every page that holds the word or phrase, with counts")
+    _out_flag(search, ".csv")
+
+    ask = _command(group, "ask", "answer a question, with the quotes it came from")
+    _question_flags(ask, "QUESTION")
+    ask.add_argument("--quotes-only", action="store_true", help="show the best quotes and write nothing; faster")
+    ask.add_argument("--thorough", action="store_true", help="weigh more passages for this question; slower")
+    for parser in (search, ask):
+        parser.add_argument("--explain", action="store_true", help="show how this was found, stage by stage")
+
+    verify = _command(group, "verify", "check someone's claim against the documents")
+    _question_flags(verify, "STATEMENT")
+
+    summarize = _command(group, "summarize", "summarize a document, with a quote for each point")
+    summarize.add_argument("name", metavar="NAME", help=_NAME)
+    for parser in (ask, verify, summarize):
+        _out_flag(parser, ".md", ".pdf")
+
+    table = _command(
+        group, "table", "ask every document the same questions", "Run it again to resume, or with more to extend it."
+    )
+    table.add_argument(
+        "--column",
+        dest="columns",
+        action="append",
+        required=True,
+        type=_text,
+        metavar="QUESTION",
+        help="a question for each document; may be repeated",
+    )
+    _scope_flags(table)
+    table.add_argument("--fresh", action="store_true", help="ask again what an earlier run has answered")
+    _out_flag(table, ".csv", ".xlsx")
+
+    score = _command(
+        group, "eval", "score Stackroom on your own documents and questions", "Your library is left as it is."
+    )
+    score.add_argument("folder", type=_path, metavar="FOLDER", help="holds docs/ and questions.jsonl")
+    score.add_argument(
+        "--mode",
+        choices=["search", "quotes", "ask"],
+        default="quotes",
+        help="score search alone, search and the best quotes (the default), or search and written answers",
+    )
+    score.add_argument("--limit", type=_count, metavar="N", help="only the first N questions")
+    score.add_argument("--keep", type=_path, metavar="DIR", help="keep the index in this folder, for the next run")
+
+
+def _upkeep_commands(group: Any) -> None:
+    watch = _command(
+        group, "watch", "keep the library up to date with folders", "Runs until Ctrl-C. The window watches them too."
+    )
+    watch.add_argument("folders", nargs="*", type=_path, metavar="FOLDER", help="default: those watched before")
+    manner = watch.add_mutually_exclusive_group()
+    manner.add_argument("--once", action="store_true", help="catch up with the folders, then return")
+    manner.add_argument("--forget", action="store_true", help="stop watching these folders; their documents stay")
+
+    _command(group, "reindex", "rebuild the index for the chosen embedder", "Search keeps working meanwhile.")
+
+    check = _command(group, "check", "verify the library and the models; report the hardware and what is stored")
+    check.add_argument("--repair", action="store_true", help="rebuild a damaged index; conversations are kept")
+
+    backup = _command(group, "backup", "write the whole library to one file")
+    backup.add_argument("file", type=_path, metavar="FILE")
+    restore = _command(group, "restore", "make a library from a backup", "Name a new folder with --library.")
+    restore.add_argument("file", type=_path, metavar="FILE")
+
+
+def _model_commands(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_subparsers(dest="action", title="actions", metavar="ACTION", required=True)
+    _command(group, "list", "list the installed and the available models")
+    fetch = _command(group, "fetch", "download models", "No other command uses the network.")
+    fetch.add_argument("names", nargs="*", metavar="NAME", help="default: what this computer needs and lacks")
+    add = _command(group, "add", "install a GGUF file, a Llama-architecture folder or a sentence-transformers folder")
+    add.add_argument("path", type=_path, metavar="PATH")
+    add.add_argument("--role", help="what the model is for, where its files do not say")
+    _command(group, "use", "choose an installed model for its role").add_argument("name", metavar="NAME")
+    _command(group, "remove", "delete an installed model").add_argument("name", metavar="NAME")
+    export = _command(group, "export", "write the chosen models to one file, for a computer without a network")
+    export.add_argument("file", type=_path, metavar="FILE")
+    install = _command(group, "import", "verify and install the models in an exported file")
+    install.add_argument("file", type=_path, metavar="FILE")

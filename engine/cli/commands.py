@@ -1,0 +1,62 @@
+"""Runs one command, and turns however it ends into a message and an exit status."""
+
+import argparse
+import os
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from engine.cli.arguments import parse
+from engine.offline import give_up_network
+from models.trouble import Trouble
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+_RESUMABLE = {"add", "reindex", "table"}
+
+
+def run(argv: Sequence[str], open_window: Callable[[Path | None, list[Path]], int]) -> int:
+    try:
+        args = parse(argv)
+        if args.command is None:
+            return open_window(args.library, args.files)
+        return _run_command(args)
+    except SystemExit as leaving:  # argparse's way of ending after --help or wrong usage.
+        return int(leaving.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _run_command(args: argparse.Namespace) -> int:
+    downloads = args.command == "models" and args.action == "fetch"
+    if not downloads:
+        give_up_network()
+    # Imported late: the window needs none of this, and --help stays instant.
+    from engine.cli.dispatch import COMMANDS
+    from engine.cli.terminal import Terminal
+
+    terminal = Terminal(args.json)
+    try:
+        return COMMANDS[args.command](args, terminal)
+    except KeyboardInterrupt:
+        resumable = downloads or args.command in _RESUMABLE
+        terminal.tell("Stopped. Run the same command again to carry on." if resumable else "Stopped.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more on leaving.
+        return PIPE_CLOSED
+    except Trouble as trouble:
+        terminal.complain(str(trouble))
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        terminal.complain(f"{error.strerror or error}{place}. Check the path, its permissions and the free space.")
+    except Exception as error:
+        if os.environ.get("STACKROOM_DEBUG"):
+            raise
+        # The error's own message may hold document text, and this line is meant to be passed on.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        terminal.complain(
+            f"Stackroom met a fault of its own ({type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}). "
+            '"stackroom check" looks for damage; set STACKROOM_DEBUG=1 to see the details.'
+        )
+    return 1

@@ -1,0 +1,110 @@
+"""list, text and remove."""
+
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from engine.cli import shapes
+from engine.cli.scope import scope_of
+from engine.cli.terminal import Terminal
+from engine.engine import Engine
+from engine.export.wording import counted, one_line, where
+from engine.library.records import Document
+from models.trouble import Trouble
+
+
+def list_documents(args: Namespace, terminal: Terminal) -> int:
+    with Engine(args.library) as engine:
+        library = engine.library
+        scope = scope_of(library, args.names, args.collections)
+        documents = [document for document in library.documents() if scope is None or document.id in scope]
+        skipped = library.skipped() if scope is None else []
+        collections = library.collections.all()
+    if terminal.as_json:
+        listed = [shapes.document_json(document) for document in documents]
+        terminal.json({"documents": listed, "skipped": skipped_json(skipped), "collections": collections})
+        return 0
+
+    if documents:
+        names = Counter(document.file for document in documents)
+        rows = [
+            (d.file if names[d.file] == 1 else f"{d.path} (id {d.id})", d.state, str(d.pages), " ".join(remarks(d)))
+            for d in documents
+        ]
+        terminal.columns(("Document", "State", "Pages", "Reading report"), rows)
+        terminal.say(f"\n{tally(documents)}")
+    else:
+        terminal.say('No documents yet. Add some with "stackroom add PATH", or try "stackroom add --sample".')
+    for path, reason in skipped:
+        terminal.say(one_line(f"Skipped {path}: {reason}"))
+    if collections:
+        terminal.say("Collections: " + ", ".join(f"{name} ({len(ids)})" for name, ids in collections.items()))
+    return 0
+
+
+def skipped_json(skipped: Iterable[tuple[object, str]]) -> list[shapes.Json]:
+    return [{"path": str(path), "reason": reason} for path, reason in skipped]
+
+
+def tally(documents: Sequence[Document]) -> str:
+    states = ", ".join(f"{count} {state}" for state, count in Counter(d.state for d in documents).most_common())
+    return f"{counted(len(documents), 'document')}, {counted(sum(d.pages for d in documents), 'page')}: {states}."
+
+
+def remarks(document: Document) -> Iterator[str]:
+    """What a person should know about how it was read; nothing when every page was read as text."""
+    if document.error:
+        yield document.error
+    if document.ocr_pages:
+        yield f"Read by OCR: {_pages(document.ocr_pages)}."
+    if document.pending_pages:
+        yield f"Waiting for OCR: {_pages(document.pending_pages)}."
+    for reason in dict.fromkeys(reason for _, reason in document.unread_pages):
+        yield f"Unread: {_pages([number for number, why in document.unread_pages if why == reason])}. {reason}"
+    if document.hidden_pages:
+        yield f"Hidden text, not used: {_pages(document.hidden_pages)}."
+
+
+def _pages(numbers: Sequence[int]) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])]
+    spans = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"page {spans}" if len(numbers) == 1 else f"pages {spans}"
+
+
+def text(args: Namespace, terminal: Terminal) -> int:
+    with Engine(args.library) as engine:
+        library = engine.library
+        document = library.resolve(args.name)
+        if document.state not in ("searchable", "complete"):
+            cause = document.error or 'Run "stackroom add" on it again to finish reading it.'
+            raise Trouble(f"{document.file} has not been read ({document.state}). {cause}")
+        if args.page and args.page > document.pages:
+            raise Trouble(f"{document.file} has {counted(document.pages, 'page')}, so there is no page {args.page}.")
+        pages = [library.page(document.id, args.page)] if args.page else library.pages(document.id)
+        if terminal.as_json:
+            read = [shapes.page_json(page) for page in pages]
+            whole = "\n\n".join(page["text"] for page in read)
+            terminal.json(shapes.identity(document) | {"text": whole, "pages": read})
+            return 0
+        for page in pages:
+            states = {"text": "", "ocr": ", read by OCR", "pending": ", waiting for OCR", "unread": ", unread"}
+            if document.pages > 1 or page.state != "text":
+                terminal.say(f"--- {where(page.place, page.number)}{states[page.state]} ---", "cyan")
+            terminal.verbatim(page.text or page.reason)
+    return 0
+
+
+def remove(args: Namespace, terminal: Terminal) -> int:
+    with Engine(args.library) as engine:
+        # Every name is resolved first, so that one slip of the keyboard erases nothing.
+        documents = {document.id: document for document in map(engine.library.resolve, args.names)}
+        with terminal.busy("Erasing"):
+            engine.indexer.start(watch=False)
+            engine.remove(list(documents))
+    terminal.finish(
+        {"removed": [shapes.identity(document) for document in documents.values()]},
+        f"Erased {counted(len(documents), 'document')}, with the quotes and answers drawn from "
+        f"{'it' if len(documents) == 1 else 'them'}. Your own files are untouched.",
+    )
+    return 0

@@ -1,0 +1,174 @@
+"""add, watch and reindex: the commands that run the indexer and wait for it."""
+
+import contextlib
+import getpass
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from engine.cli import shapes
+from engine.cli.documents import remarks, skipped_json, tally
+from engine.cli.progress import about, progress
+from engine.cli.terminal import Terminal
+from engine.engine import Engine
+from engine.export.wording import counted, one_line
+from engine.library.records import Document
+from engine.reading.pages import Locked
+from engine.sample import SAMPLE, SAMPLE_QUESTIONS
+from models.trouble import Trouble
+
+_POLL_SECONDS = 0.25
+_PASSWORD_TRIES = 3
+_SKIPPED_SHOWN = 20  # A folder of photos or code can hold thousands; "list" has them all.
+
+
+def wait(terminal: Terminal, engine: Engine, until: Literal["searchable", "complete"]) -> None:
+    """Shows the indexer's progress until it gets that far."""
+    with progress(terminal) as report:
+        while not engine.indexer.wait(until, _POLL_SECONDS):
+            now = engine.indexer.progress()
+            left = f", {about(now.seconds_left)} left" if now.seconds_left and until == "complete" else ""
+            report(f"{now.searchable} of {now.total} searchable, {now.complete} complete{left}", now.fraction)
+
+
+def add(args: Namespace, terminal: Terminal) -> int:
+    paths = [*args.paths, *([SAMPLE] if args.sample else [])]
+    with Engine(args.library) as engine:
+        with terminal.busy("Looking for documents"):
+            engine.indexer.start(watch=False)
+            added = engine.indexer.add(paths)
+        ids = list(dict.fromkeys([*added.ids, *added.known]))
+        if args.retry:
+            for document in _documents(engine, ids):
+                if document.state == "failed":
+                    engine.indexer.retry(document.id)
+        if args.collection:
+            if args.collection not in engine.library.collections.all():
+                engine.library.collections.create(args.collection)
+            engine.library.collections.add(args.collection, ids)
+        trouble = None
+        try:
+            if terminal.can_prompt:
+                wait(terminal, engine, "searchable")
+                for document in _documents(engine, ids):
+                    if document.state == "locked":
+                        _unlock(terminal, engine, document)
+            wait(terminal, engine, args.wait)
+        except Trouble as stopped:  # What was added before it is still reported.
+            trouble = str(stopped)
+        documents = _documents(engine, ids)
+        advice = [engine.indexer.stale(), engine.suggestion()]
+
+    failed = _report_problems(terminal, documents, added.skipped, paths)
+    if trouble:
+        terminal.complain(trouble)
+    if terminal.as_json:
+        listed = [shapes.document_json(document) for document in documents]
+        terminal.json({"documents": listed, "known": len(added.known), "skipped": skipped_json(added.skipped)})
+    else:
+        known = f" {len(added.known)} already in the library." if added.known else ""
+        skipped = f" {counted(len(added.skipped), 'file')} skipped." if added.skipped else ""
+        terminal.say(f"{tally(documents) if documents else 'No documents added.'}{known}{skipped}")
+        if args.sample:
+            terminal.tell(f'Try: stackroom ask "{SAMPLE_QUESTIONS[0]}"')
+    for line in filter(None, advice):
+        terminal.tell(line)
+    return 1 if failed or trouble else 0
+
+
+def _documents(engine: Engine, ids: Sequence[str]) -> list[Document]:
+    return [document for document in map(engine.library.document, ids) if document]
+
+
+def _report_problems(
+    terminal: Terminal, documents: Sequence[Document], skipped: Sequence[tuple[str, str]], named: Sequence[Path]
+) -> bool:
+    """Whether something that was asked for is missing. A folder's files of other kinds were not asked for."""
+    asked_for = {path.resolve() for path in named}
+    refused = [(path, reason) for path, reason in skipped if Path(path).resolve() in asked_for]
+    passed_over = [entry for entry in skipped if entry not in refused]
+    for path, reason in passed_over[:_SKIPPED_SHOWN]:
+        terminal.tell(one_line(f"Skipped {path}: {reason}"), "dim")
+    if len(passed_over) > _SKIPPED_SHOWN:
+        terminal.tell(f'Skipped {len(passed_over) - _SKIPPED_SHOWN} more; "stackroom list" names them.', "dim")
+    for path, reason in refused:
+        terminal.complain(one_line(f"{path}: {reason}"))
+    for document in documents:
+        if document.state == "failed":
+            terminal.complain(one_line(f"{document.file}: {document.error}"))
+        elif document.state == "locked":
+            terminal.complain(f"{one_line(document.file)} is locked. Add it in a terminal to be asked its password.")
+        elif document.unread_pages or document.hidden_pages:
+            terminal.tell(one_line(f"{document.file}: {' '.join(remarks(document))}"), "yellow")
+    return bool(refused) or any(document.state in ("failed", "locked") for document in documents)
+
+
+def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
+    terminal.tell(
+        f"{one_line(document.file)} is locked. If you unlock it, its text will be kept unencrypted in the library. "
+        "The password is never stored.",
+        "yellow",
+    )
+    for _ in range(_PASSWORD_TRIES):
+        try:
+            password = getpass.getpass("Password (Enter to skip): ")
+        except EOFError:
+            return
+        if not password:
+            return
+        with contextlib.suppress(Locked):
+            engine.unlock(document.id, password)
+            wait(terminal, engine, "searchable")
+            if all(now.state != "locked" for now in _documents(engine, [document.id])):
+                return
+        terminal.tell("That password does not open it.")
+
+
+def watch(args: Namespace, terminal: Terminal) -> int:
+    with Engine(args.library) as engine:
+        indexer = engine.indexer
+        indexer.start(watch=not args.forget)
+        for folder in args.folders:
+            (indexer.unwatch if args.forget else indexer.watch)(folder)
+        folders = [str(folder) for folder in indexer.watched()]
+        if not folders and not args.forget:
+            raise Trouble('No folder is watched yet. Name one: "stackroom watch FOLDER".')
+        if not args.forget:
+            wait(terminal, engine, "complete")
+        state = f"Watched: {', '.join(folders) or 'no folders'}."
+        seen = engine.library.documents()
+        terminal.finish({"watched": folders, "documents": [shapes.document_json(d) for d in seen]}, state)
+        if not (args.once or args.forget):
+            terminal.tell("Up to date. Waiting for changes; Ctrl-C ends this.")
+            with contextlib.suppress(KeyboardInterrupt):
+                _report_changes(terminal, engine, {document.id: document for document in seen})
+    return 0
+
+
+def _report_changes(terminal: Terminal, engine: Engine, before: dict[str, Document]) -> None:
+    while True:
+        time.sleep(_POLL_SECONDS)
+        now = {document.id: document for document in engine.library.documents()}
+        changes = [(document, "gone") for key, document in before.items() if key not in now]
+        changes += [
+            (document, document.state)
+            for key, document in now.items()
+            if document.state not in ("queued", "reading")
+            and (key not in before or (before[key].state, before[key].path) != (document.state, document.path))
+        ]
+        for document, change in changes:
+            line = one_line(f"{document.file}: {change}. {' '.join(remarks(document))}")
+            terminal.finish({"change": change} | shapes.document_json(document), line)
+        before = now
+
+
+def reindex(args: Namespace, terminal: Terminal) -> int:
+    with Engine(args.library) as engine:
+        engine.indexer.start(watch=False)
+        engine.indexer.reembed()
+        wait(terminal, engine, "complete")
+        embedder = engine.library.index.embedder
+    terminal.finish({"embedder": embedder}, f"The index is up to date{f' for {embedder}' if embedder else ''}.")
+    return 0

@@ -1,0 +1,104 @@
+"""models: list, fetch, add, use, remove, export and import. None of them opens a library."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from engine import download
+from engine.cli.progress import progress
+from engine.cli.terminal import Terminal
+from engine.export.files import check_destination
+from engine.runtimes import Runtimes
+from models import bundle
+from models.store import ModelStore
+
+
+def models(args: Namespace, terminal: Terminal) -> int:
+    actions = {
+        "list": _list,
+        "fetch": _fetch,
+        "add": _add,
+        "use": _use,
+        "remove": _remove,
+        "export": _export,
+        "import": _import,
+    }
+    store = ModelStore()
+    message = actions[args.action](args, terminal, store)
+    listed = [asdict(offer) for offer in store.offers()]
+    terminal.finish({"folder": str(store.folder), "models": listed, "message": message}, message)
+    return 0
+
+
+def size(count: int) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
+
+
+def _list(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    if not terminal.as_json:
+        rows = []
+        for offer in store.offers():
+            state = "in use" if offer.chosen else "installed" if offer.installed else size(offer.download_bytes)
+            advice = "too big here" if not offer.fits else "recommended" * (offer.recommended and not offer.installed)
+            rows.append((offer.name, offer.role, ", ".join(filter(None, (state, advice))), offer.licence))
+        terminal.columns(("Model", "Role", "State or download", "Licence"), rows)
+        terminal.say()
+    if store.installed():
+        return f"Models are kept in {store.folder}"
+    return 'None is installed. "stackroom models fetch" downloads the recommended ones.'
+
+
+def _fetch(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    before = {model.name for model in store.installed()}
+    if args.names:
+        lacking = not before.issuperset(args.names)
+    else:
+        lacking = any(offer.recommended and not store.chosen(offer.role) for offer in store.offers())
+    if not lacking:
+        return "The models are installed already; nothing was downloaded."
+    with progress(terminal) as report:
+        for step in download.fetch(args.names):
+            if step.total:
+                report(f"{step.model}: {step.message}", step.done / step.total)
+            else:
+                terminal.tell(f"{step.model}: {step.message}")
+    new = [model.name for model in store.installed() if model.name not in before]
+    return f"Installed {', '.join(new)}." if new else "The models are installed already."
+
+
+def _add(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    runtimes = Runtimes(store)
+    try:
+        with terminal.busy("Installing; converting a model takes a few minutes"):
+            model = runtimes.add_model(args.path, args.role)
+    finally:
+        runtimes.close()
+    chosen = store.chosen(model.role)
+    use = (
+        "It is in use." if chosen and chosen.name == model.name else f'"stackroom models use {model.name}" chooses it.'
+    )
+    return f"Installed {model.name} ({model.role}). {use}"
+
+
+def _use(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    before = store.chosen("embedder")
+    store.use(args.name)
+    rebuild = ' A library keeps its present index until you run "stackroom reindex".'
+    return f"Using {args.name}.{rebuild if store.chosen('embedder') != before else ''}"
+
+
+def _remove(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    store.remove(args.name)
+    return f"Removed {args.name}."
+
+
+def _export(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    check_destination(args.file)
+    with terminal.busy("Writing the models"):
+        bundle.export_bundle(store, args.file)
+    return f'Saved {args.file} ({size(args.file.stat().st_size)}). "stackroom models import FILE" installs it.'
+
+
+def _import(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    with terminal.busy("Verifying and installing the models"):
+        bundle.import_bundle(store, args.file)
+    return f"Installed the models in {args.file}."

@@ -1,0 +1,130 @@
+"""search, ask, verify and summarize."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.answer.records import Answer
+from engine.cli import shapes
+from engine.cli.display import follow, show_answer, show_explanation, show_results
+from engine.cli.scope import scope_of
+from engine.cli.terminal import Terminal
+from engine.engine import Engine
+from engine.export.files import check_destination, export_answers, export_matches
+from engine.question_lines import QuestionLine, file_lines, numbered, parse_line
+from engine.search.records import Request
+from models.trouble import Trouble
+
+_DEFAULT_TOP = 10
+
+
+def search(args: Namespace, terminal: Terminal) -> int:
+    def reply(request: Request) -> None:
+        results = engine.all_matches(request) if args.all else engine.search(request, args.top or _DEFAULT_TOP)
+        if terminal.as_json:
+            shape = shapes.results_json(results)
+            if args.explain:
+                shape["explanation"] = shapes.explanation_json(results.explanation, engine.library)
+            terminal.json(shape)
+        else:
+            show_results(terminal, results, every_match=args.all)
+            if args.explain:
+                show_explanation(terminal, results.explanation)
+        if args.out:
+            export_matches(results, args.out)
+            terminal.tell(f"Saved {args.out}")
+
+    with Engine(args.library) as engine:
+        return _each_request(args, terminal, engine, reply, None if args.all else lambda: engine.warm(chat=False))
+
+
+def ask(args: Namespace, terminal: Terminal) -> int:
+    kept: list[Answer] = []
+
+    def reply(request: Request) -> None:
+        _present(args, terminal, engine, follow(terminal, engine.ask(request, quotes_only=args.quotes_only)), kept)
+
+    with Engine(args.library) as engine:
+        if args.thorough:
+            engine.thorough = True  # For this run only; set_thorough would change the window's choice too.
+        status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=not args.quotes_only))
+    _save(terminal, kept, "Answers" if args.batch else "Answer", args.out)
+    return status
+
+
+def verify(args: Namespace, terminal: Terminal) -> int:
+    kept: list[Answer] = []
+
+    def reply(request: Request) -> None:
+        _present(args, terminal, engine, engine.verify(request), kept)
+
+    with Engine(args.library) as engine:
+        status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=False))
+    _save(terminal, kept, "Check against the documents", args.out)
+    return status
+
+
+def summarize(args: Namespace, terminal: Terminal) -> int:
+    kept: list[Answer] = []
+    check_destination(args.out)
+    with Engine(args.library) as engine:
+        document = engine.library.resolve(args.name)
+        with terminal.busy("Loading the models"):
+            engine.warm()
+        _present(args, terminal, engine, follow(terminal, engine.summarize(document.id)), kept)
+    _save(terminal, kept, f"Summary of {document.file}", args.out)
+    return 0
+
+
+def _each_request(
+    args: Namespace,
+    terminal: Terminal,
+    engine: Engine,
+    reply: Callable[[Request], None],
+    warm: Callable[[], None] | None,
+) -> int:
+    """Replies to the question, or to each line of the batch. A bad line costs only itself."""
+    check_destination(args.out)
+    scope = scope_of(engine.library, args.names, args.collections)
+    lines = None if args.batch is None else sys.stdin.buffer if args.batch == "-" else file_lines(Path(args.batch))
+    if warm:
+        with terminal.busy("Loading the models"):
+            warm()
+    status = 0
+    if lines is None:
+        reply(Request(args.question, scope))
+    else:
+        terminal.as_json = True
+        for number, content in numbered(lines):
+            try:
+                line = parse_line(content, QuestionLine)
+                reply(Request(line.question, scope_of(engine.library, line.names or ()) or scope, line.history or ()))
+            except Trouble as trouble:
+                terminal.complain(f"Line {number}: {trouble}")
+                terminal.json({"error": str(trouble), "line": number})
+                status = 1
+    for notice in engine.runtimes.notices():
+        terminal.tell(notice, "yellow")
+    return status
+
+
+def _present(args: Namespace, terminal: Terminal, engine: Engine, answer: Answer, kept: list[Answer]) -> None:
+    explain = getattr(args, "explain", False)
+    if terminal.as_json:
+        shape = shapes.answer_json(answer)
+        if explain:
+            shape["explanation"] = shapes.explanation_json(answer.explanation, engine.library)
+        terminal.json(shape)
+    else:
+        show_answer(terminal, answer)
+        if explain:
+            show_explanation(terminal, answer.explanation)
+    if args.out:
+        kept.append(answer)
+
+
+def _save(terminal: Terminal, answers: list[Answer], title: str, out: Path | None) -> None:
+    if out and answers:
+        export_answers(answers, title, out)
+        terminal.tell(f"Saved {out}")

@@ -1,0 +1,132 @@
+"""The JSON of docs/cli.md. Scripts rely on it: keys may be added, never changed or removed."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from engine.answer.records import Answer, Citation, Record, Table
+from engine.library.library import Library
+from engine.library.records import Document
+from engine.reading.pages import Page
+from engine.search.records import Candidate, Explanation, Found, Results
+
+Json = dict[str, Any]
+
+
+def identity(document: Document) -> Json:
+    return {"file": document.file, "document_id": document.id, "path": document.path}
+
+
+def document_json(document: Document) -> Json:
+    return identity(document) | {
+        "state": document.state,
+        "pages": document.pages,
+        "text_pages": text_pages(document),
+        "ocr_pages": document.ocr_pages,
+        "pending_pages": document.pending_pages,
+        "unread_pages": [number for number, _ in document.unread_pages],
+        "unread_reasons": [{"page": number, "reason": reason} for number, reason in document.unread_pages],
+        "hidden_pages": document.hidden_pages,
+        "error": document.error,
+        "paths": document.paths,
+        "title": document.card.title,
+        "bytes": document.size,
+        "sha256": document.checksum,
+    }
+
+
+def text_pages(document: Document) -> list[int]:
+    """The pages that were read without OCR."""
+    if document.state not in ("searchable", "complete"):
+        return []
+    others = {*document.ocr_pages, *document.pending_pages, *(number for number, _ in document.unread_pages)}
+    return [number for number in range(1, document.pages + 1) if number not in others]
+
+
+def page_json(page: Page) -> Json:
+    return {
+        "page": page.number,
+        "label": page.label,
+        "place": page.place,
+        "state": page.state,
+        "reason": page.reason or None,
+        "text": page.text,
+    }
+
+
+def results_json(results: Results) -> Json:
+    return {
+        "question": results.question,
+        "passages": [found_json(found) for found in results.passages],
+        "unread_pages": results.unread_pages,
+        "notes": results.notes,
+        "seconds": {"total": results.seconds},
+    }
+
+
+def found_json(found: Found) -> Json:
+    keys = ("file", "document_id", "path", "page", "place", "text", "context", "marks", "count", "boxes")
+    return {key: getattr(found, key) for key in keys} | {"score": float(found.score)}
+
+
+def citation_json(citation: Citation) -> Json:
+    keys = ("id", "file", "document_id", "path", "page", "place", "quote", "context", "boxes", "ocr")
+    return {key: getattr(citation, key) for key in keys}
+
+
+def answer_json(answer: Answer) -> Json:
+    return {
+        "question": answer.question,
+        "status": answer.status,
+        "reason": answer.reason,
+        "answer": answer.text,
+        "sentences": [asdict(sentence) for sentence in answer.sentences],
+        "citations": [citation_json(citation) for citation in answer.citations],
+        "notes": answer.notes,
+        "table_column": answer.table_column or None,
+        "seconds": asdict(answer.seconds),
+        "record": _record_json(answer.record),
+    }
+
+
+def _record_json(record: Record) -> Json:
+    return {
+        "time": record.time,
+        "scope": record.scope,
+        "checksums": [{"name": name, "sha256": checksum} for name, checksum in record.checksums],
+        "models": dict(record.models),
+        "version": record.version,
+    }
+
+
+def explanation_json(explanation: Explanation | None, library: Library) -> Json:
+    def candidate(ranked: Candidate) -> Json:
+        document = library.document(ranked.document_id)
+        return asdict(ranked) | {"path": document.path if document else "", "score": float(ranked.score)}
+
+    explanation = explanation or Explanation()
+    return {
+        "understood": explanation.understood,
+        "preferred": [candidate(ranked) for ranked in explanation.preferred],
+        "stages": [
+            {"name": stage.name, "seconds": stage.seconds, "candidates": [candidate(c) for c in stage.candidates]}
+            for stage in explanation.stages
+        ],
+        "prompt": explanation.prompt,
+    }
+
+
+def table_json(table: Table, documents: Mapping[str, Document]) -> Json:
+    cells = {
+        (cell.document_id, cell.column): {"value": cell.value, "citations": [citation_json(c) for c in cell.citations]}
+        for cell in table.cells
+    }
+    unasked: Json = {"value": None, "citations": []}
+    return {
+        "columns": table.columns,
+        "rows": [
+            identity(documents[key]) | {"cells": [cells.get((key, column), unasked) for column in table.columns]}
+            for key in table.documents
+            if key in documents
+        ],
+    }

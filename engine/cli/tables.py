@@ -1,0 +1,106 @@
+"""table: the same questions, asked of each document."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from engine.answer.records import Citation, Table
+from engine.cli.display import show_lines
+from engine.cli.progress import about, progress
+from engine.cli.scope import scope_of
+from engine.cli.shapes import table_json
+from engine.cli.terminal import Terminal
+from engine.engine import Engine
+from engine.export.files import check_destination, export_table
+from engine.export.outline import Line, source_lines
+from engine.export.wording import cell_text, counted
+from engine.library.library import Library
+from engine.library.records import Document
+from models.trouble import Trouble
+
+_TITLE = "From the terminal: "  # Only tables with this title are extended; those made in the window are left alone.
+
+
+def table(args: Namespace, terminal: Terminal) -> int:
+    check_destination(args.out)
+    with Engine(args.library) as engine:
+        library = engine.library
+        scope = scope_of(library, args.names, args.collections)
+        documents = _readable(terminal, library, scope)
+        columns = tuple(column.strip() for column in args.columns)
+        stored = _resume(library, tuple(dict.fromkeys(columns)), tuple(documents), args.fresh)
+        _fill(terminal, engine, stored)
+        filled = replace(library.tables.get(stored.id), columns=columns)
+        if terminal.as_json:
+            terminal.json(table_json(filled, documents))
+        else:
+            _show(terminal, filled, documents)
+        if args.out:
+            record = engine.record(scope, [citation for cell in filled.cells for citation in cell.citations])
+            export_table(filled, documents, record, args.out)
+            terminal.tell(f"Saved {args.out}")
+    return 0
+
+
+def _readable(terminal: Terminal, library: Library, scope: tuple[str, ...] | None) -> dict[str, Document]:
+    """A document that has not been read gets no row: "not stated" would be a claim about its text."""
+    known = {document.id: document for document in library.documents()}
+    chosen = [known[key] for key in (known if scope is None else scope) if key in known]
+    searchable = library.searchable()
+    for document in chosen:
+        if document.id not in searchable:
+            terminal.tell(f"Left out, because it has not been read ({document.state}): {document.file}", "yellow")
+    documents = {document.id: document for document in chosen if document.id in searchable}
+    if not documents:
+        raise Trouble('There is no document to ask. Add some with "stackroom add PATH".')
+    return documents
+
+
+def _resume(library: Library, columns: tuple[str, ...], ids: tuple[str, ...], fresh: bool) -> Table:
+    """The largest earlier table that this one contains, extended to match; otherwise a new one."""
+    title = _TITLE + columns[0]
+    earlier = [
+        table
+        for table in library.tables.all()
+        if table.title.startswith(_TITLE) and set(table.columns) <= set(columns) and set(table.documents) <= set(ids)
+    ]
+    if fresh:
+        for table in earlier:
+            library.tables.erase(table.id)
+    if fresh or not earlier:
+        return library.tables.get(library.tables.create(title, columns, ids))
+    largest = max(earlier, key=lambda table: len(table.columns) * len(table.documents))
+    library.tables.update(largest.id, title, columns, ids)
+    return library.tables.get(largest.id)
+
+
+def _fill(terminal: Terminal, engine: Engine, table: Table) -> None:
+    total, done = len(table.columns) * len(table.documents), len(table.cells)
+    if done:
+        terminal.tell(f"Kept from an earlier run: {counted(done, 'cell')} of {total}. --fresh asks again.")
+    if done == total:
+        return
+    terminal.tell(f"Filling {counted(total - done, 'cell')} takes {about(engine.table_estimate(table))}.")
+    with progress(terminal) as report:
+        report(f"{done} of {total} cells", done / total)
+        for cell in engine.fill(table):
+            done += 1
+            report(f"{done} of {total} cells. {cell.column} {cell_text(cell)}", done / total)
+    for notice in engine.runtimes.notices():
+        terminal.tell(notice, "yellow")
+
+
+def _show(terminal: Terminal, table: Table, documents: dict[str, Document]) -> None:
+    cells = {(cell.document_id, cell.column): cell for cell in table.cells}
+    sources: list[Citation] = []
+    rows = []
+    for key, document in documents.items():
+        row = [document.file]
+        for column in table.columns:
+            cell = cells.get((key, column))
+            cited = [replace(c, id=len(sources) + n) for n, c in enumerate(cell.citations if cell else (), 1)]
+            sources += cited
+            row.append(" ".join([cell_text(cell), *(f"[{citation.id}]" for citation in cited)]))
+        rows.append(row)
+    terminal.columns(["Document", *table.columns], rows)
+    if sources:
+        show_lines(terminal, [Line("heading", "Sources"), *source_lines(sources)])

@@ -1,0 +1,97 @@
+"""check, backup and restore."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from engine import privacy
+from engine.cli.model_store import size
+from engine.cli.terminal import Terminal
+from engine.export.files import check_destination
+from engine.export.wording import counted, one_line
+from engine.library import upkeep
+from engine.library.folder import default_folder
+from engine.library.library import Library
+from engine.runtimes import Runtimes
+from models import hardware
+from models.store import ModelStore
+from models.version import VERSION
+
+
+def _folder(args: Namespace) -> Path:
+    return args.library or default_folder()
+
+
+def check(args: Namespace, terminal: Terminal) -> int:
+    # Not through Engine, which needs a library that opens.
+    folder, store = _folder(args), ModelStore()
+    if not folder.exists():
+        Library(folder).close()
+    runtimes = Runtimes(store)
+    try:
+        if args.repair:
+            with terminal.busy("Repairing the library"):
+                upkeep.repair(folder, runtimes)
+        with terminal.busy("Checking the library"):
+            library_problems = upkeep.check(folder)
+        with terminal.busy("Checking the models"):
+            model_problems = store.verify()
+            device = runtimes.device()
+    finally:
+        runtimes.close()
+    chosen = {model.role: model.name for model in store.installed() if store.chosen(model.role) == model}
+    machine, report = hardware.describe(), privacy.report(folder)
+    problems = [*library_problems, *model_problems]
+
+    if terminal.as_json:
+        terminal.json(
+            {
+                "ok": not problems,
+                "problems": problems,
+                "version": VERSION,
+                "library": {"folder": str(folder), "problems": library_problems},
+                "models": {"folder": str(store.folder), "chosen": chosen, "problems": model_problems},
+                "hardware": asdict(machine) | {"device": device},
+                "privacy": asdict(report),
+            }
+        )
+        return 1 if problems else 0
+
+    def section(title: str, lines: list[str]) -> None:
+        terminal.say(f"\n{title}", "bold")
+        for line in lines:
+            terminal.say(one_line(line), indent=2)
+
+    terminal.say(f"Stackroom {VERSION}")
+    section(f"Library: {folder}", library_problems or ["No damage found."])
+    in_use = [f"{role}: {name}" for role, name in chosen.items()]
+    verdict = "The files match their checksums." if chosen else 'None installed. "stackroom models fetch" gets them.'
+    section(f"Models: {store.folder}", [*in_use, *(model_problems or [verdict])])
+    section(
+        "Hardware", [f"{counted(machine.cores, 'core')}, {size(machine.memory)} of memory", f"Running on: {device}"]
+    )
+    section("What is stored", [f"{item.what}: {item.where}" for item in report.stored])
+    section("Guards", [f"{g.name}: {'in force' if g.in_force else 'NOT in force'}. {g.detail}" for g in report.guards])
+    if report.warnings:
+        section("Warnings", list(report.warnings))
+    remedy = ' "stackroom check --repair" rebuilds the index.' if library_problems and not args.repair else ""
+    terminal.say(
+        f"\n{counted(len(problems), 'problem')} found.{remedy}" if problems else "\nNo problems found.", "bold"
+    )
+    return 1 if problems else 0
+
+
+def backup(args: Namespace, terminal: Terminal) -> int:
+    check_destination(args.file)
+    with terminal.busy("Writing the backup"):
+        upkeep.backup(_folder(args), args.file)
+    terminal.finish({"saved": str(args.file)}, f"Saved {args.file}. It holds your documents, and is not encrypted.")
+    return 0
+
+
+def restore(args: Namespace, terminal: Terminal) -> int:
+    folder = _folder(args)
+    with terminal.busy("Restoring"):
+        upkeep.restore(args.file, folder)
+    terminal.finish({"library": str(folder)}, f"Restored the library in {folder}.")
+    return 0

@@ -1,0 +1,75 @@
+"""Saves answers, tables and matches. The format follows the suffix; a file is written whole or not at all."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from engine.answer.records import Answer, Record, Table
+from engine.export.markdown import markdown
+from engine.export.outline import report_lines
+from engine.export.sheets import matches_csv, table_csv, table_xlsx
+from engine.export.wording import one_line
+from engine.library.records import Document
+from engine.search.records import Results
+from engine.workers import Worker
+from models.trouble import Trouble
+
+
+def export_answers(answers: Sequence[Answer], title: str, out: Path) -> None:
+    """An answer, a summary or a conversation, as .md or .pdf."""
+    lines = list(report_lines(answers, title))
+    if _format(out, ".md", ".pdf") == ".md":
+        _write(out, markdown(lines).encode())
+        return
+    worker = Worker("PDF writer", "engine.export.pdf:Typesetter")
+    try:
+        _write(out, worker.call("pdf", lines, one_line(title)))
+    finally:
+        worker.close()
+
+
+def export_table(table: Table, documents: Mapping[str, Document], record: Record, out: Path) -> None:
+    """As .csv or .xlsx."""
+    encode = table_csv if _format(out, ".csv", ".xlsx") == ".csv" else table_xlsx
+    _write(out, encode(table, documents, record))
+
+
+def export_matches(results: Results, out: Path) -> None:
+    _format(out, ".csv")
+    _write(out, matches_csv(results))
+
+
+def check_destination(out: Path | None) -> None:
+    """Refuses a place that cannot be written, so that it can be done before the long work and not after."""
+    if out is None:
+        return
+    if out.is_dir():
+        raise Trouble(f"{out} is a folder. Give the name of a file.")
+    if not out.parent.is_dir():
+        raise Trouble(f"The folder {out.parent} does not exist. Make it, or save somewhere else.")
+    if not os.access(out.parent, os.W_OK):
+        raise Trouble(f"You may not write in {out.parent}. Save somewhere else.")
+
+
+def _format(out: Path, *suffixes: str) -> str:
+    if out.suffix.lower() not in suffixes:
+        raise Trouble(f"This cannot be saved as {out.name}. Give a name that ends in {' or '.join(suffixes)}.")
+    check_destination(out)
+    return out.suffix.lower()
+
+
+def _write(out: Path, content: bytes) -> None:
+    try:
+        # Beside the file, because only there is the rename atomic.
+        with tempfile.TemporaryDirectory(prefix=".saving-", dir=out.parent) as folder:
+            with open(Path(folder, "export"), "wb") as draft:
+                draft.write(content)
+                draft.flush()
+                os.fsync(draft.fileno())
+            os.replace(draft.name, out)
+    except OSError as error:
+        raise Trouble(
+            f"{out} could not be saved: {error.strerror}. "
+            "Close it in other programs, check the free space, or save somewhere else."
+        ) from None

@@ -1,0 +1,50 @@
+"""Typesets lines as a PDF. It lives in a worker, like everything that uses PyMuPDF."""
+
+import html
+import io
+import re
+from collections.abc import Sequence
+
+from engine.export.outline import Line
+
+_MARGIN = 56  # Points; 2 cm.
+# MuPDF never breaks inside a word, so a longer one would run off the page. 40 of the widest letters fill a line.
+_LONG_WORD = re.compile(r"(?<!\S)(?![0-9a-f]{64}(?!\S))[^\s\u2e80-\ud7ff]{41,}")
+_CSS = """
+* { font-family: sans-serif; font-size: 10.5pt; line-height: 1.35; }
+p { margin: 0 0 5pt 0; }
+.title { font-size: 18pt; font-weight: bold; margin-bottom: 4pt; }
+.question { font-size: 13pt; font-weight: bold; margin-top: 16pt; }
+.heading { font-size: 10pt; font-weight: bold; margin-top: 10pt; }
+.warning { font-weight: bold; color: #8a3b00; }
+.note { font-style: italic; color: #444444; }
+.source { font-size: 9.5pt; color: #134a7c; margin-bottom: 1pt; }
+.context { font-size: 9pt; color: #444444; margin: 0 0 1pt 16pt; }
+.quote { font-size: 9.5pt; margin-left: 16pt; }
+.record { font-size: 8pt; color: #444444; margin-bottom: 1pt; }
+"""
+
+
+class Typesetter:
+    def pdf(self, lines: Sequence[Line], title: str) -> bytes:
+        import pymupdf
+
+        body = "".join(f'<p class="{line.kind}" dir="auto">{html.escape(_breakable(line.text))}</p>' for line in lines)
+        story = pymupdf.Story(body, user_css=_CSS)  # MuPDF falls back on its own fonts for CJK and other scripts.
+        paper = pymupdf.paper_rect("a4")
+        area = pymupdf.Rect(_MARGIN, _MARGIN, paper.width - _MARGIN, paper.height - _MARGIN)
+        buffer = io.BytesIO()
+        writer = pymupdf.DocumentWriter(buffer)
+        story.write(writer, lambda *_: (paper, area, None))
+        writer.close()
+        with pymupdf.open("pdf", buffer.getvalue()) as document:
+            for number, page in enumerate(document.pages(), 1):
+                page.insert_text((area.x1 - 30, area.y1 + 28), f"{number} / {document.page_count}", fontsize=8)
+            document.set_metadata({"title": title, "creator": "Stackroom"})
+            document.subset_fonts()
+            return document.tobytes(garbage=3, deflate=True)
+
+
+def _breakable(text: str) -> str:
+    """Spaces in very long words. A checksum fits at the record's size, and must stay whole to be copied."""
+    return _LONG_WORD.sub(lambda word: " ".join(re.findall(".{1,40}", word[0])), text)

@@ -1,0 +1,108 @@
+"""Tables and matches as CSV and XLSX. A spreadsheet never takes a cell for a formula or a link."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from engine.answer.records import Citation, Record, Table, TableCell
+from engine.export.wording import FROM_OCR, cell_text, one_line, printable, record_fields, where
+from engine.library.records import Document
+from engine.search.records import Results
+
+Row = Sequence[str | int]
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"[+-]\d[\d.,]*%?")  # Starts like a formula, and is harmless.
+_CITATION_HEADINGS = ("File", "Question", "Value", "Page", "Place", "Quote", "Context", "Note")
+_WIDEST_COLUMN = 60  # Characters; longer cells wrap.
+
+
+def table_csv(table: Table, documents: Mapping[str, Document], record: Record) -> bytes:
+    """One row for each document: the values, then their pages and quotes, then the record, so it stays a rectangle."""
+    fields = record_fields(record)
+    evidence = [f"{part}: {column}" for column in table.columns for part in ("Page", "Quote")]
+    rows: list[Row] = [["File", *table.columns, *evidence, "Path", "SHA-256", *(label for label, _ in fields)]]
+    for document, cells in _rows(table, documents):
+        row = [document.file, *map(cell_text, cells)]
+        for cell in cells:
+            citations = cell.citations if cell else ()
+            row += ["\n".join(map(_page, citations)), "\n".join(one_line(c.quote) for c in citations)]
+        rows.append([*row, document.path, document.checksum, *(value for _, value in fields)])
+    return _csv(rows)
+
+
+def table_xlsx(table: Table, documents: Mapping[str, Document], record: Record) -> bytes:
+    values: list[Row] = [["File", *table.columns]]
+    cited: list[Row] = [_CITATION_HEADINGS]
+    audit: list[Row] = [["Item", "Value", "Path"], ["Table", table.title], *record_fields(record)]
+    for document, cells in _rows(table, documents):
+        values.append([document.file, *map(cell_text, cells)])
+        audit.append([f"SHA-256 of {document.file}", document.checksum, document.path])
+        cited += [
+            [c.file, cell.column, cell_text(cell), c.page, where(c.place, c.page), c.quote, c.context, FROM_OCR * c.ocr]
+            for cell in filter(None, cells)
+            for c in cell.citations
+        ]
+    return _xlsx({"Table": values, "Citations": cited, "Record": audit})
+
+
+def matches_csv(results: Results) -> bytes:
+    """Every row says how many pages went unread: a list of every mention must own up to its gaps."""
+    rows: list[Row] = [["File", "Page", "Place", "Matches", "Text", "Path", "Searched for", "Unread pages in scope"]]
+    searched: Row = [results.question, results.unread_pages]
+    for found in results.passages:
+        place = where(found.place, found.page)
+        rows.append([found.file, found.page, place, found.count, found.text, found.path, *searched])
+    if not results.passages and results.unread_pages:
+        rows.append(["", "", "", 0, "", "", *searched])
+    return _csv(rows)
+
+
+def _rows(table: Table, documents: Mapping[str, Document]) -> Iterator[tuple[Document, list[TableCell | None]]]:
+    cells = {(cell.document_id, cell.column): cell for cell in table.cells}
+    for key in table.documents:
+        if key in documents:  # Not one erased since.
+            yield documents[key], [cells.get((key, column)) for column in table.columns]
+
+
+def _page(citation: Citation) -> str:
+    place = where(citation.place, citation.page)
+    return f"{place} ({FROM_OCR})" if citation.ocr else place
+
+
+def _csv(rows: Iterable[Row]) -> bytes:
+    def inert(value: str | int) -> str:
+        text = printable(str(value))
+        return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+    buffer = io.StringIO()
+    # Quoted throughout, or a spreadsheet set to semicolons would start a new cell at ";=" within a quote.
+    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows([inert(value) for value in row] for row in rows)
+    return buffer.getvalue().encode("utf-8-sig")  # Without the mark, Excel assumes the local code page.
+
+
+def _xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:  # Otherwise quotes pass through temporary files.
+        text = {"text_wrap": True, "valign": "top", "num_format": "@"}  # "@": still text after someone edits it.
+        body, head = book.add_format(text), book.add_format(text | {"bold": True, "bottom": 1})
+        number = book.add_format({"valign": "top"})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 1)
+            widths: dict[int, int] = {}
+            for y, row in enumerate(rows):
+                for x, value in enumerate(row):
+                    widths[x] = max(widths.get(x, 8), len(str(value)) + 2)
+                    if isinstance(value, int):
+                        sheet.write_number(y, x, value, number)
+                    else:
+                        # XlsxWriter copies a string between <r> and </r> into the file as XML.
+                        guard = " " if value.startswith("<r>") else ""
+                        sheet.write_string(y, x, printable(value) + guard, body if y else head)
+            for x, width in widths.items():
+                sheet.set_column(x, x, min(width, _WIDEST_COLUMN))
+    return buffer.getvalue()
