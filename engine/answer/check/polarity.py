@@ -1,0 +1,126 @@
+"""Faults of direction: a negation added or dropped, or a word exchanged for its opposite."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from engine.answer.check import lexicon
+from engine.answer.check.sources import Witness, same_word
+from engine.answer.check.words import Text, Token, fold, stem
+
+HEAD_WORDS = 2  # A negation is taken to be about the next words; further off, it is often about something else.
+SHORTEST_NEGATED_ROOT = 4  # "unpaid" denies "paid"; "into" does not deny "to".
+
+
+def changed_negation(claim: Text, chosen: Sequence[Witness]) -> str:
+    quotes = [witness.quote for witness in chosen]
+    for negator in _negators(claim):
+        heads = _heads(claim, negator)
+        said = [(quote, match) for quote in quotes for head in heads for match in _matches(head, quote)]
+        denied = any(_denies(other, head) for quote in quotes for other in quote.content for head in heads)
+        if not denied and not any(_negated(quote, match) for quote, match in said):
+            if said or not any(_negators(quote) for quote in quotes):
+                return f"The sentence says “{negator.text}” where the source does not."
+    for quote in quotes:
+        for negator in _negators(quote):
+            for head in _denied(quote, negator):
+                repeated = _matches(head, claim)
+                affirmed = any(not _negated(other, match) for other in quotes for match in _matches(head, other))
+                if repeated and not affirmed and not any(_negated(claim, match) for match in repeated):
+                    return f"The source says “{negator.text}”, which the sentence leaves out."
+    for word in claim.content:
+        for quote in quotes:
+            for other in quote.content:
+                opposed = _denies(word, other) or _denies(other, word)
+                alone = not any(_matches(word, text) for text in quotes) and not _matches(other, claim)
+                if opposed and alone and _negated(claim, word) == _negated(quote, other):
+                    return f"The source says “{other.text}”, not “{word.text}”."
+    return ""
+
+
+def opposite_word(claim: Text, chosen: Sequence[Witness]) -> str:
+    sides = _sides(claim.language)
+    ours = {side: token for token in claim.tokens for side in sides.get(token.key, ()) if token.kind != "name"}
+    theirs = {side: (w.quote, t) for w in chosen for t in w.quote.tokens for side in sides.get(t.key, ())}
+    for (axis, side), word in ours.items():
+        for (other_axis, other_side), (quote, other) in theirs.items():
+            if axis != other_axis or side == other_side or (axis, other_side) in ours:
+                continue
+            if (axis, side) not in theirs and _negated(claim, word) == _negated(quote, other):
+                if not (word.lower == "may" and _negated_after(claim, word)):  # "May not" and "must not" both forbid.
+                    return f"The source says “{other.text}”, not “{word.text}”."
+    return ""
+
+
+@cache
+def _sides(language: str) -> dict[str, list[tuple[int, int]]]:
+    """For each stem, its axes and its side on each."""
+    sides: dict[str, list[tuple[int, int]]] = {}
+    for axis, line in enumerate(lexicon.OPPOSITES):
+        for side, words in enumerate(line.split("|")):
+            for word in words.split():
+                sides.setdefault(stem(word, language), []).append((axis, side))
+    return sides
+
+
+def _negators(text: Text) -> list[Token]:
+    return [token for token in text.tokens if token.kind == "negator"]
+
+
+def _matches(word: Token, text: Text) -> list[Token]:
+    return [token for token in text.content if same_word(word, token)]
+
+
+def _ends_clause(token: Token) -> bool:
+    return token.text in ",;.()。" or token.lower in lexicon.CLAUSE_WORDS
+
+
+def _clause(text: Text, token: Token) -> tuple[Token, ...]:
+    start = max((t.at for t in text.tokens[: token.at] if _ends_clause(t)), default=0)
+    end = min((t.at for t in text.tokens[token.at + 1 :] if _ends_clause(t)), default=len(text.tokens))
+    return text.tokens[start:end]
+
+
+def _heads(text: Text, negator: Token) -> list[Token]:
+    """What a negation is about: the words after it or, in "smoking is prohibited", before it."""
+    clause = [token for token in _clause(text, negator) if token.content]
+    after = [token for token in clause if token.at > negator.at]
+    return after[:HEAD_WORDS] or clause[-HEAD_WORDS:]
+
+
+def _list_after(text: Text, negator: Token) -> list[Token]:
+    """The later items of "denies fever, chills or cough"."""
+    items: list[Token] = []
+    length = 0
+    closed = False
+    for token in text.tokens[negator.at + 1 :]:
+        if token.text == "," or token.lower in lexicon.COORDINATORS:
+            if closed:
+                break
+            closed, length = token.text != ",", 0
+        elif _ends_clause(token) or token.lower in lexicon.AUXILIARIES or (length := length + token.content) > 3:
+            return [] if token.text not in ".;" and not _ends_clause(token) else items if closed else []
+        elif token.content:
+            items.append(token)
+    return items if closed else []
+
+
+def _denied(text: Text, negator: Token) -> list[Token]:
+    return _heads(text, negator) + _list_after(text, negator)
+
+
+def _negated(text: Text, token: Token) -> bool:
+    return any(other.kind == "negator" for other in _clause(text, token)) or any(
+        token in _list_after(text, negator) for negator in _negators(text)
+    )
+
+
+def _negated_after(text: Text, token: Token) -> bool:
+    return any(other.kind == "negator" for other in text.tokens[token.at : token.at + 2])
+
+
+def _denies(word: Token, root: Token) -> bool:
+    """Whether `word` is `root` with a negative prefix."""
+    long, short = fold(word.text), fold(root.text)
+    if word.kind != "word" or root.kind != "word" or len(short) < SHORTEST_NEGATED_ROOT:
+        return False
+    return any(long == prefix + short or word.key == prefix + root.key for prefix in lexicon.NEGATIVE_PREFIXES)

@@ -1,0 +1,93 @@
+"""The fault that no bag of words can see: the same parties, in each other's places."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+from engine.answer.check import lexicon
+from engine.answer.check.sources import same_word
+from engine.answer.check.words import Text, Token, unspaced
+
+_AGENT_MARKS = frozenset({"by", "von", "vom", "durch", "par", "por", "被", "由"})
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that stand together in both texts: their first and last positions in each."""
+
+    ours: tuple[int, int]
+    theirs: tuple[int, int]
+
+
+def swapped_roles(claim: Text, quote: Text) -> str:
+    if quote.label_end:
+        return ""
+    phrases = _phrases(claim, quote)
+    for a, b in combinations(phrases, 2):
+        if _listed(claim, a.ours, b.ours) or _listed(quote, *sorted((a.theirs, b.theirs))):
+            continue
+        a_ours, b_ours = _marker(claim, a.ours), _marker(claim, b.ours)
+        a_theirs, b_theirs = _marker(quote, a.theirs), _marker(quote, b.theirs)
+        between = [p for p in phrases if a.ours < p.ours < b.ours]
+        if (a_ours, b_ours) == (b_theirs, a_theirs):
+            crossed = any(b.theirs < p.theirs < a.theirs for p in between)
+            swapped = (crossed and _alike(claim, a, b)) or (a_ours != b_ours and bool(a_ours and b_ours))
+        else:
+            # "A paid B" against "A was paid by B": the order is kept and only the voice has changed.
+            turned = a_ours == a_theirs == "" and {b_ours, b_theirs} == {"", "by"}
+            verbs = [p for p in between if a.theirs < p.theirs < b.theirs]
+            swapped = turned and any(b.ours[0] - p.ours[1] <= 3 and b.theirs[0] - p.theirs[1] <= 3 for p in verbs)
+        if swapped:
+            return f"The source has “{_written(claim, a)}” and “{_written(claim, b)}” the other way round."
+    return ""
+
+
+def _phrases(claim: Text, quote: Text) -> list[Phrase]:
+    """Aligns the words that occur once in each text, and joins neighbours."""
+    phrases: list[Phrase] = []
+    for token in claim.content:
+        matches = [other for other in quote.content if same_word(token, other)]
+        if len(matches) != 1 or sum(same_word(token, other) for other in claim.content) != 1:
+            continue
+        at = matches[0].at
+        last = phrases[-1] if phrases else None
+        same_sort = last is not None and (claim.tokens[last.ours[1]].kind == "word") == (token.kind == "word")
+        if last and same_sort and (last.ours[1], last.theirs[1]) == (token.at - 1, at - 1):
+            phrases[-1] = Phrase((last.ours[0], token.at), (last.theirs[0], at))
+        else:
+            phrases.append(Phrase((token.at, token.at), (at, at)))
+    return phrases
+
+
+def _marker(text: Text, span: tuple[int, int]) -> str:
+    """The preposition that gives a phrase its role; empty for a subject or a plain object."""
+    if span[1] + 1 < len(text.tokens) and text.tokens[span[1] + 1].lower == "'s":
+        return "of"
+    for token in reversed(text.tokens[: span[0]]):
+        if token.lower in _AGENT_MARKS:
+            return "by"
+        if token.lower in lexicon.PREPOSITIONS and not (token.lower == "an" and text.language == "en"):
+            return token.lower
+        if token.lower not in lexicon.ARTICLES | lexicon.TITLES and token.kind != "name":
+            break
+    return ""
+
+
+def _listed(text: Text, first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """The order of "A, B and C" means nothing."""
+    between = text.tokens[first[1] + 1 : second[0]]
+    if any(token.lower in lexicon.PREPOSITIONS - {"an"} or token.lower in lexicon.AUXILIARIES for token in between):
+        return False
+    return any(token.lower in lexicon.COORDINATORS or token.text in ",、" for token in between)
+
+
+def _alike(claim: Text, a: Phrase, b: Phrase) -> bool:
+    """Only two names, two figures or two plain words can take each other's place."""
+    first, second = claim.tokens[a.ours[1]], claim.tokens[b.ours[1]]
+    if first.figure or second.figure:
+        return bool(first.figure and second.figure and first.figure.kind == second.figure.kind)
+    return True
+
+
+def _written(claim: Text, phrase: Phrase) -> str:
+    tokens: tuple[Token, ...] = claim.tokens[phrase.ours[0] : phrase.ours[1] + 1]
+    return ("" if unspaced(tokens[0].text) else " ").join(token.text for token in tokens)

@@ -1,0 +1,151 @@
+"""A text as the check reads it: words, names, figures and negations in order."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import Literal
+
+import regex
+import Stemmer
+import stopwordsiso
+
+from engine.answer.check import lexicon
+from engine.answer.check.figures import Figure, figures_in
+
+Kind = Literal["word", "name", "figure", "negator", "function", "mark"]
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{_UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"(?V1)[{_UNSPACED}]|(?:\p{{Lu}}\.){{2,}}|\p{{Lu}}+(?:-\d{_LETTER}*)+|\d+(?:\.\d+){{2,}}|\d+-\p{{Lu}}\b"
+    rf"|'s\b|{_LETTER}+(?:'(?=\p{{Lu}}){_LETTER}+)?|[,;:.!?()。、]"
+)
+_UNSPACED_LETTER = regex.compile(f"[{_UNSPACED}]")
+_NOT_NEGATING = regex.compile(
+    r"(?i)not (?:only|just|limited|least)|no\. ?\w*\d|no (?:doubt|matter|later than)|without (?:limitation|prejudice)"
+    r"|(?<=whether or )not|nicht nur|不[仅但过同久]|非[常洲]|未来|无论|(?<=是)否"
+)
+_REWRITTEN = (
+    (regex.compile(r"(?i)\bcan't|\bcannot"), "can not"),
+    (regex.compile(r"(?i)\bwon't"), "will not"),
+    (regex.compile(r"(?i)n't\b"), " not"),
+    (regex.compile(r"\s+"), " "),
+)
+_PLAIN_MARKS = str.maketrans("’‘‐‑–−", "''----", "\u00ad\u200b")
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    key: str  # What is compared: the stem, without case or accents.
+    kind: Kind
+    at: int  # Its position among the tokens.
+    figure: Figure | None = None
+
+    @property
+    def lower(self) -> str:
+        return self.text.lower()
+
+    @property
+    def content(self) -> bool:
+        return self.kind in ("word", "name", "figure")
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    language: str
+    tokens: tuple[Token, ...]
+
+    @cached_property
+    def content(self) -> tuple[Token, ...]:
+        return tuple(token for token in self.tokens if token.content)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(token.key for token in self.tokens if token.kind != "mark")
+
+    @cached_property
+    def lowers(self) -> frozenset[str]:
+        return frozenset(token.lower for token in self.tokens)
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        return tuple(token.figure for token in self.tokens if token.figure)
+
+    @cached_property
+    def label_end(self) -> int:
+        """Where the label ends in a table row, "Label: heading value; heading value"; 0 for prose."""
+        marks = [token for token in self.tokens if token.text in (":", ";")]
+        return marks[0].at if marks and marks[0].text == ":" and not self.text.endswith((".", "。")) else 0
+
+
+def normalise(text: str) -> str:
+    text = regex.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "'", text)  # A space that only groups digits.
+    text = unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
+    for pattern, plain in _REWRITTEN:
+        text = pattern.sub(plain, text)
+    return text.strip()
+
+
+def unspaced(word: str) -> bool:
+    """Whether this is one character of a script written without spaces."""
+    return bool(_UNSPACED_LETTER.match(word))
+
+
+def fold(word: str) -> str:
+    return regex.sub(r"(?<=\p{Latin})\p{Mn}+|[.'-]", "", unicodedata.normalize("NFD", word.casefold()))
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str, language: str) -> str:
+    try:
+        return fold(Stemmer.Stemmer(language, 0).stemWord(word.lower()))  # A stemmer cannot be shared by threads.
+    except KeyError:
+        return fold(word)
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    if language == "en":
+        return lexicon.FUNCTION_WORDS
+    if language == "zh":
+        return lexicon.HAN_FUNCTION_WORDS
+    return frozenset(stopwordsiso.stopwords(language)) - set(" ".join(lexicon.OPPOSITES).split())
+
+
+@lru_cache(maxsize=512)
+def read(text: str, language: str) -> Text:
+    text = normalise(text)
+    tokens: list[Token] = []
+    position = 0
+    for figure in (*figures_in(text, language), None):
+        for match in _TOKEN.finditer(text, position, max(position, figure.start) if figure else len(text)):
+            kind = _kind(match, language, first=not tokens or tokens[-1].text in ".:!?")
+            coded = any(character.isdigit() for character in match[0])
+            tokens.append(Token(match[0], fold(match[0]) if coded else stem(match[0], language), kind, len(tokens)))
+        if figure:
+            key = str(figure.dates[0]) if figure.dates else f"{figure.value:.12g}"
+            tokens.append(Token(figure.text, key, "figure", len(tokens), figure))
+            position = figure.end
+    return Text(text, language, tuple(tokens))
+
+
+def _kind(match: regex.Match, language: str, first: bool) -> Kind:
+    word, lower = match[0], match[0].lower()
+    if not any(character.isalnum() for character in word):
+        return "mark"
+    if lower in lexicon.NEGATORS.get(language, ()):
+        return "function" if _NOT_NEGATING.match(match.string, match.start()) else "negator"
+    if any(character.isdigit() for character in word) or (
+        len(word) > 1 and word.isupper() and not match.string.isupper()
+    ):
+        return "name"
+    if len(word) == 1 and word.isupper() and word != "I" and not first:
+        return "name"  # Schedule A, vitamin D, blood group B.
+    if lower in _function_words(language) or lower in lexicon.TITLES:
+        return "function"
+    if not word[0].isupper() or match.string.isupper():
+        return "word"
+    # A sentence's first word has a capital anyway; it counts as a name when another capital follows.
+    return "name" if not first or regex.match(r" \p{Lu}\p{Ll}", match.string, pos=match.end()) else "word"
