@@ -26,7 +26,7 @@ def make_card(pages: Sequence[Page]) -> Card:
     step = 1 + sum(len(page.text) for page in filled) // _SAMPLE_CHARACTERS
     sample = "\n".join(page.text for page in filled[::step])[:_SAMPLE_CHARACTERS]
     opening = " ".join(" ".join(page.text[:OPENING_CHARACTERS] for page in filled[:5]).split())[:OPENING_CHARACTERS]
-    language = detect(sample[:: 1 + len(sample) // 10**7][:30_000])
+    language = detect(sample[:30_000], among=["en"])
     years = Counter(int(year) for year in YEAR.findall(sample))
     return Card(
         title=_title(filled[0]),

@@ -54,6 +54,15 @@ class Page:
     place: str = ""  # "Slide 3", "Attachment plan.pdf, page 2".
     hidden: str = ""  # Text that a person cannot see. It is reported, and is never part of `text`.
 
+    def block_at(self, offset: int) -> Block | None:
+        return next((block for block in self.blocks if block.end > offset), None)
+
+    def place_of(self, offset: int) -> str:
+        """Where the text at `offset` stands, for people."""
+        block = self.block_at(offset)
+        printed = f" (printed {self.label})" if self.label and self.label != str(self.number) else ""
+        return (block and block.place) or self.place or f"page {self.number}{printed}"
+
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One box for each printed line of the words in `text[start:end]`."""
         lines: list[Box] = []

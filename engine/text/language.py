@@ -9,6 +9,7 @@ import regex
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}']+")  # The detector refuses control characters.
+_SAME_AS = {"zh-Hant": "zh", "iw": "he", "sco": "en"}  # Short English is often taken for Scots.
 _SURE_AFTER_WORDS = 6  # On fewer words, names alone can pass for a foreign language.
 
 
@@ -18,7 +19,7 @@ def detect(text: str, among: Collection[str] | None = None) -> str:
     reliable, _, guesses = pycld2.detect(letters, isPlainText=True)
     if not reliable:
         _, _, guesses = pycld2.detect(letters, isPlainText=True, bestEffort=True)
-    codes = [code.split("-")[0] for _, code, _, _ in guesses if code != "un"]
+    codes = [_SAME_AS.get(code, code) for _, code, _, _ in guesses if code != "un"]
     if not among:
         return codes[0] if codes else "en"
     sure = (reliable and len(letters.split()) >= _SURE_AFTER_WORDS) or len(_UNSPACED.findall(letters)) > 1

@@ -39,6 +39,20 @@ def content_terms(text: str, language: str) -> list[str]:
     return [term for word in WORD.findall(text) for term in _content(word, language)]
 
 
+def marks(text: str, wanted: set[str], language: str) -> tuple[tuple[int, int], ...]:
+    """Where the wanted terms stand in the text."""
+    spans: list[tuple[int, int]] = []
+    for word in WORD.finditer(text):
+        if not _UNSPACED.match(word[0]):
+            spans += [word.span()] if wanted.intersection(word_terms(word[0], language)) else []
+            continue
+        for at in range(word.start(), word.end()):
+            if text[at : min(at + 2, word.end())] in wanted:
+                start = spans.pop()[0] if spans and spans[-1][1] >= at else at
+                spans.append((start, min(at + 2, word.end())))
+    return tuple(spans)
+
+
 def is_stop_word(word: str, language: str) -> bool:
     """Capitals make an abbreviation of one: "IT" and "WHO" are searched for."""
     return word.casefold().replace("’", "'") in _stop_words(language) and not (len(word) > 1 and word.isupper())
@@ -68,7 +82,9 @@ def _stem(word: str, language: str) -> str:
     if stemmer := _stemmer(language):
         with _STEMMING:
             word = stemmer.stemWord(word)
-    return word if word.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    return (
+        word if word.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    )
 
 
 @cache

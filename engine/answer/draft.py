@@ -1,0 +1,51 @@
+"""The model's words, cut off when the answer is complete or starts to repeat itself."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+
+from engine.answer.prompt import Message
+from engine.bench import Bench
+from engine.text.sentences import sentence_spans
+
+_SHORT, _LONG = (1, 110), (12, 260)  # Sentences or list items, and tokens.
+_LOOP = re.compile(r"(.{12,}?)\1\1$|(.{1,11}?)\2{7}$", re.S)
+_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
+
+
+def draft(bench: Bench, prompt: list[Message], long: bool, stop: threading.Event | None) -> Iterator[str]:
+    most_sentences, most_tokens = _LONG if long else _SHORT
+    text = ""
+    with closing(bench.runtimes.generate(prompt, most_tokens, stop)) as words:
+        for word in words:
+            parts = [(text + word)[start:end] for start, end in sentence_spans(text + word)]
+            # "Yes." and a list's lead-in do not use up the allowance.
+            done = [part for part in parts[:-1] if len(part) > 5 and not part.endswith(":")]
+            listing = any(part.endswith(":") for part in parts[:-1])
+            if len(done) >= (_LONG[0] if listing else most_sentences) or len(set(done)) < len(done):
+                return
+            if _LOOP.search((text + word)[-300:]):
+                return
+            text += word
+            yield word
+
+
+def sentences_of(text: str) -> list[str]:
+    """Without repeats. A bare "Yes." belongs to the sentence that backs it."""
+    parts = list(dict.fromkeys(text[start:end] for start, end in sentence_spans(text)))
+    if len(parts) > 1 and len(parts[0]) <= 5 and not is_list_item(f"{parts[0]} "):
+        parts[:2] = [f"{parts[0]} {parts[1]}"]
+    return [part for part in parts if any(letter.isalnum() for letter in claim_of(f"{part} "))]
+
+
+def is_list_item(sentence: str) -> bool:
+    return bool(_LIST_MARK.match(sentence))
+
+
+def claim_of(sentence: str) -> str:
+    return _LIST_MARK.sub("", sentence)
+
+
+def joined(sentences: list[str]) -> str:
+    return "".join(("\n" if is_list_item(text) else " ") + text for text in sentences).strip()

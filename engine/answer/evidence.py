@@ -1,0 +1,89 @@
+"""A passage as the sentences or table rows that an answer can rest on."""
+
+import re
+from dataclasses import dataclass, replace
+
+from engine.library.records import Document
+from engine.reading.pages import Block, Page, Passage
+from engine.search.wording import years_in
+from engine.text.sentences import pieces, sentence_spans
+
+QUOTE_WIDTH = 600
+# A sentence that opens like this cannot be understood without the one before.
+_LEANING = re.compile(
+    r"(?:\S+ ){0,3}?(?:he|she|it|they|his|her|its|their|this|these|those|such|there|er|sie|es|sein\w*|ihr\w*|dies\w*)\b"
+    r"|.{0,4}[他她它这那其该]",
+    re.I,
+)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    document: Document
+    page: Page
+    start: int
+    end: int
+    text: str  # How it reads alone. A row has its column headings beside its cells.
+    heading: str
+    context: str  # A pronoun's subject, a table's caption.
+    score: float = 0.0
+    relevance: float | None = None  # The reranker's logit.
+    span: str = ""  # The words in it that the extractive reader takes for the answer,
+    margin: float | None = None  # and by how much it prefers them to "no answer".
+    row: Block | None = None
+
+    @property
+    def full_text(self) -> str:
+        return "\n".join(part for part in (self.heading, self.context, self.text) if part)
+
+
+def evidence_in(document: Document, page: Page, passage: Passage) -> list[Evidence]:
+    found = []
+    group = ""
+    for block in page.blocks:
+        if block.start >= passage.end:
+            break
+        if block.kind != "row" or len(block.cells) == 1:
+            group = page.text[block.start : block.end] if block.kind == "row" else ""
+        if block.end <= passage.start:
+            continue
+        if block.kind == "row" and block.cells and block.end - block.start <= QUOTE_WIDTH:
+            caption = passage.context.rpartition("\n")[0]
+            context = " ".join(part for part in (caption, group if len(block.cells) > 1 else "") if part)
+            text = _row_text(page, block)
+            found.append(Evidence(document, page, block.start, block.end, text, passage.heading, context, row=block))
+        else:
+            found += _sentences(document, page, block, passage)
+    return found
+
+
+def for_years(evidence: Evidence, years: tuple[int, ...]) -> Evidence:
+    """A row without the columns of other years than those asked about."""
+    if not evidence.row or not years:
+        return evidence
+    dated = {cell: set(years_in(cell.heading)) for cell in evidence.row.cells}
+    if not any(found & set(years) for found in dated.values()):
+        return evidence
+    cells = tuple(cell for at, (cell, found) in enumerate(dated.items()) if not at or not found or found & set(years))
+    return replace(evidence, text=_row_text(evidence.page, replace(evidence.row, cells=cells)))
+
+
+def _row_text(page: Page, row: Block) -> str:
+    label, *others = (" ".join(page.text[cell.start : cell.end].split()) for cell in row.cells)
+    values = "; ".join(f"{cell.heading} {value}".strip() for cell, value in zip(row.cells[1:], others, strict=True))
+    return f"{label.rstrip(':')}: {values}" if values else label
+
+
+def _sentences(document: Document, page: Page, block: Block, passage: Passage) -> list[Evidence]:
+    offset = max(block.start, passage.start - QUOTE_WIDTH)
+    text = page.text[offset : min(block.end, passage.end)]
+    found, before = [], passage.context if block.start >= passage.start else ""
+    for first, last in sentence_spans(text):
+        for start, end in pieces(text, (first, last), QUOTE_WIDTH):
+            sentence = text[start:end]
+            if offset + end > passage.start:
+                runs_on = start > first or (offset + start == passage.start and bool(passage.context))
+                context = (passage.context or before) if runs_on else before if _LEANING.match(sentence) else ""
+                found.append(Evidence(document, page, offset + start, offset + end, sentence, passage.heading, context))
+            before = sentence
+    return found

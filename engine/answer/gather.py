@@ -1,0 +1,105 @@
+"""From ranked passages to the few sentences and rows that bear on the question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from engine.answer.check.orders import addresses_model
+from engine.answer.evidence import Evidence, evidence_in, for_years
+from engine.answer.subject import other_subject
+from engine.bench import Bench
+from engine.search.rank import Ranked, coverage, relevance
+from engine.search.trace import Trace
+from engine.search.understand import Query
+
+_PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
+_CANDIDATES_PER_SENTENCE = 4  # Sentences reranked for each one the prompt has room for.
+# A sentence's score: its own logit, its passage's score, and the reader's margin when its answer lies there.
+SCORE = {"passage": 0.5, "margin": 0.5, "span": 3.0, "coverage": 3.0}
+
+
+@dataclass(frozen=True)
+class Gathered:
+    query: Query
+    evidence: tuple[Evidence, ...]  # Best first.
+    set_aside: tuple[Evidence, ...]  # Near the question, but about someone else.
+    missing: str  # The name or year that those are not about.
+    relevance: float | None  # The reranker's best logit for any passage,
+    own_relevance: float | None  # and for a passage or sentence about the right subject.
+    orders: tuple[Evidence, ...]  # Text that addresses the model, which was left out.
+
+
+def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
+    page_of = cache(bench.library.page)
+    wanted = bench.settings.evidence_sentences + 1
+    kept: list[tuple[Ranked, list[Evidence]]] = []
+    set_aside, orders, missing = [], [], ""
+    for item in ranked[: bench.settings.rerank_depth]:
+        document, passage = trace.documents[item.hit.document_id], item.hit.passage
+        usable = []
+        for evidence in _without_orders(evidence_in(document, page_of(document.id, passage.page), passage), orders):
+            share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
+            score = SCORE["passage"] * item.hit.score + SCORE["coverage"] * share
+            evidence = replace(for_years(evidence, query.years), score=score)
+            if other := other_subject(bench, query, evidence):
+                set_aside.append(evidence)
+                missing = missing or other
+            else:
+                usable.append(evidence)
+        if usable:
+            kept.append((item, usable))
+        if len(kept) == wanted:
+            break
+    groups = [usable for _, usable in kept]
+    if read and query.language == "en" and bench.runtimes.has("extractor"):
+        groups = _read(bench, query, groups)
+        trace.stage("Read for an answer")
+    evidence = _reranked(bench, query, [item for group in groups for item in group])
+    trace.scored("Choose sentences", ((e.document.id, e.page.number, e.score) for e in evidence[:8]))
+    own = [item.relevance for item, _ in kept] + [item.relevance for item in evidence]
+    return Gathered(
+        query,
+        tuple(evidence),
+        tuple(sorted(set_aside, key=lambda item: -item.score)),
+        missing,
+        max((item.relevance for item in ranked if item.relevance is not None), default=None),
+        max((logit for logit in own if logit is not None), default=None),
+        tuple(orders),
+    )
+
+
+def _without_orders(evidence: list[Evidence], orders: list[Evidence]) -> list[Evidence]:
+    """An order taints the rest of its paragraph, where what it wants said usually stands."""
+    kept, tainted_until = [], 0
+    for item in evidence:
+        block = item.page.block_at(item.start)
+        if block and addresses_model(item.page.text[max(block.start, item.start - 400) : item.end]):
+            tainted_until = block.end
+        (orders if item.start < tainted_until else kept).append(item)
+    return [replace(item, heading="") if addresses_model(item.heading) else item for item in kept]
+
+
+def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list[Evidence]]:
+    """Marks the sentence of each passage in which the extractive reader finds its answer."""
+    prose = [group for group in groups[:_PASSAGES_READ] if not group[0].row and group[0].document.card.language == "en"]
+    leads = [f"{group[0].context} ".lstrip() for group in prose]
+    texts = [lead + " ".join(item.text for item in group) for lead, group in zip(leads, prose, strict=True)]
+    for lead, group, text, span in zip(leads, prose, texts, bench.runtimes.extract(query.text, texts), strict=True):
+        start = len(lead)
+        for index, item in enumerate(group):
+            if start <= span.start < start + len(item.text):
+                bonus = max(0.0, SCORE["span"] + SCORE["margin"] * span.margin)
+                words = text[span.start : span.end].strip()
+                group[index] = replace(item, span=words, margin=span.margin, score=item.score + bonus)
+            start += len(item.text) + 1
+    return groups
+
+
+def _reranked(bench: Bench, query: Query, evidence: list[Evidence]) -> list[Evidence]:
+    unique = {item.text.casefold(): item for item in sorted(evidence, key=lambda item: item.score)}
+    best = sorted(unique.values(), key=lambda item: -item.score)
+    best = best[: _CANDIDATES_PER_SENTENCE * bench.settings.evidence_sentences]
+    texts = [f"{item.heading.rpartition(' › ')[2]}\n{item.context} {item.text}" for item in best]
+    if logits := relevance(bench, query, texts, [item.document for item in best]):
+        best = [replace(e, relevance=logit, score=e.score + logit) for e, logit in zip(best, logits, strict=True)]
+    return sorted(best, key=lambda item: -item.score)

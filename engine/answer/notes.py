@@ -1,0 +1,60 @@
+"""What is said beside an answer. None of it promises more than the check can know."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from engine.answer.gather import Gathered
+from engine.answer.records import Citation
+from engine.library.records import Document
+from engine.search.search import counted
+
+Reason = Literal["requested", "failed_check", "unsure"]
+
+NOT_FOUND = "Your documents do not say."
+WHICH_DOCUMENT = "Which document should be summarised? Name it, or choose just that one, and ask again."
+NO_CHAT_MODEL = "No chat model is installed, so this is the best quote. Get the models to have answers written."
+
+
+def searched(parts: Sequence[Gathered], documents: Sequence[Document]) -> tuple[str, ...]:
+    if not documents:
+        return ("There are no searchable documents here yet. Add some, or choose others, and ask again.",)
+    asked = " and ".join(f"“{part.query.text}”" for part in parts)
+    pages = counted(sum(document.pages for document in documents), "page")
+    return (
+        f"Searched {counted(len(documents), 'document')} ({pages}) for {asked}.",
+        "Try the words the document itself would use, search all matches of a key word, or add the document that "
+        "should hold the answer.",
+    )
+
+
+def unsure(part: Gathered) -> str:
+    if part.missing and not part.evidence:
+        return (
+            f"Nothing was found on this for “{part.missing}”. These quotes are the nearest, but concern something else."
+        )
+    return "These are the nearest quotes. They may not answer the question."
+
+
+def unanswered(part: Gathered) -> str:
+    return f"No answer was found for “{part.query.text}”."
+
+
+def quote_instead(failure: str) -> str:
+    return f"{failure} The best quote is shown instead."
+
+
+def every_document(count: int) -> str:
+    return (
+        f"This is a question for all {count:,} documents, and an answer draws on only a few. "
+        "Ask it as a table to get a row for each."
+    )
+
+
+def warnings(parts: Sequence[Gathered], citations: Sequence[Citation], documents: Mapping[str, Document]) -> list[str]:
+    """Text that was kept from the model."""
+    orders = {(item.document.file, item.page.place_of(item.start)): 1 for part in parts for item in part.orders}
+    hidden = {(c.file, c.place): 1 for c in citations if c.page in documents[c.document_id].hidden_pages}
+    return [
+        *(f"{file}, {place}, has text that gives orders to an assistant. It was not used." for file, place in orders),
+        *(f"{file}, {place}, has text that is hidden from a reader. It was not used." for file, place in hidden),
+    ]

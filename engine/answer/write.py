@@ -1,0 +1,106 @@
+"""Writes and checks the answer to one thing asked."""
+
+import threading
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from engine.answer.check.arithmetic import calculate
+from engine.answer.check.conflict import disagree
+from engine.answer.check.verdict import Source, check_sentence
+from engine.answer.draft import claim_of, draft, sentences_of
+from engine.answer.evidence import Evidence
+from engine.answer.gather import Gathered
+from engine.answer.prompt import assemble, messages, wants_more
+from engine.answer.records import Words
+from engine.bench import Bench
+from engine.search.trace import Trace
+from engine.search.understand import Query
+from engine.text.terms import content_terms
+
+_RIVAL_WITHIN = 5.0  # Another document's sentence that scores this near the best is compared with it.
+READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence of the answer, with the evidence it rests on."""
+
+    text: str
+    supported: bool
+    evidence: tuple[Evidence, ...]
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Written:
+    claims: tuple[Claim, ...] = ()
+    failure: str = ""  # Why the core of the answer cannot be shown.
+    note: str = ""
+
+
+def write(
+    bench: Bench, gathered: Gathered, trace: Trace, stop: threading.Event | None
+) -> Generator[Words, None, Written]:
+    query, best = gathered.query, gathered.evidence[0]
+    near = gathered.evidence[: 2 * bench.settings.evidence_sentences]
+    if calculation := calculate(query.asked, [source(item) for item in near]):
+        trace.stage("Calculate")
+        yield Words(calculation.text)
+        return Written((Claim(calculation.text, True, tuple(near[at] for at in calculation.sources)),))
+    rival = _rival(bench, query, gathered.evidence)
+    evidence = assemble(bench, [item for item in gathered.evidence if not rival or item.document != rival.document])
+    prompt = messages(query, evidence)
+    trace.prompts.append(bench.runtimes.prompt_text(prompt))
+    text = ""
+    for word in draft(bench, prompt, wants_more(query), stop):
+        text += word
+        yield Words(word)
+    trace.stage("Write")
+    if stop and stop.is_set():
+        return Written(failure="You stopped the answer before it was checked.")
+    claims = [checked(bench, sentence, evidence, query) for sentence in sentences_of(text)]
+    trace.stage("Check")
+    if failure := _failure(claims, best):
+        return Written(failure=failure)
+    if not rival:
+        return Written(tuple(claims))
+    other = Claim(f"{rival.document.file} says otherwise: “{rival.text}”", True, (rival,))
+    return Written((*claims, other), note=f"{best.document.file} and {rival.document.file} disagree. Both are shown.")
+
+
+def checked(bench: Bench, sentence: str, evidence: Sequence[Evidence], query: Query, asked: bool = True) -> Claim:
+    sources = [source(item) for item in evidence]
+    verdict = check_sentence(claim_of(sentence), sources, bench.runtimes, query.text if asked else "", query.language)
+    text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
+    return Claim(text, verdict.supported, tuple(evidence[at] for at in verdict.sources), verdict.problem)
+
+
+def source(evidence: Evidence) -> Source:
+    card = evidence.document.card
+    context = (card.title, *card.names[:1], evidence.heading, evidence.context)
+    return Source(evidence.text, "\n".join(dict.fromkeys(part for part in context if part)))
+
+
+def _failure(claims: list[Claim], best: Evidence) -> str:
+    core = next((claim for claim in claims if not claim.text.endswith(":")), None)
+    if core is None:
+        return "The model wrote no answer."
+    if not core.supported:
+        return f"The written answer did not match the source. {core.problem}".strip()
+    language = best.document.card.language
+    expected = set(content_terms(best.span, language))
+    said = set(content_terms(" ".join(claim.text for claim in claims), language))
+    if best.margin is not None and best.margin >= READER_OVERRULES and len(expected & said) * 2 < len(expected):
+        return "The written answer left out the words of the source that answer the question."
+    return ""
+
+
+def _rival(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> Evidence | None:
+    """Another document's different answer, unless the question has chosen between the two."""
+    best = evidence[0]
+    other = next((item for item in evidence if item.document.id != best.document.id), None)
+    if other is None or other.score < best.score - _RIVAL_WITHIN:
+        return None
+    if query.preferred.get(other.document.id, 0) < 0.8 * query.preferred.get(best.document.id, 0):
+        return None
+    return other if disagree(query.text, source(best), source(other), bench.runtimes, query.language) else None

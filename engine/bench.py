@@ -1,0 +1,32 @@
+"""What every stage of search and answering works with."""
+
+from dataclasses import dataclass
+
+from engine.library.library import Library
+from engine.runtimes import Runtimes
+from engine.search.directory import Directory
+from engine.search.within import OpenDocuments
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How much work a question gets. On a CPU the prompt's length is the wait."""
+
+    rerank_depth: int = 16
+    evidence_tokens: int = 190
+    evidence_sentences: int = 3
+
+    @staticmethod
+    def chosen(thorough: bool, accelerated: bool) -> "Settings":
+        if accelerated:
+            return Settings(100, 1400, 14) if thorough else Settings(60, 700, 8)
+        return Settings(40, 450, 6) if thorough else Settings()
+
+
+@dataclass(frozen=True)
+class Bench:
+    library: Library
+    runtimes: Runtimes
+    settings: Settings
+    directory: Directory
+    open_documents: OpenDocuments

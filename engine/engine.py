@@ -1,0 +1,179 @@
+"""The one object that the window and the terminal drive."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from engine.answer import table as tables
+from engine.answer.ask import ask
+from engine.answer.prompt import OPENING
+from engine.answer.records import Answer, Citation, Done, Event, Record, Table, TableCell
+from engine.answer.statement import verify
+from engine.answer.summary import summarize
+from engine.bench import Bench, Settings
+from engine.library.folder import default_folder
+from engine.library.indexer import Indexer
+from engine.library.library import Library
+from engine.reading.views import Layout, PageImage
+from engine.runtimes import Runtimes
+from engine.search.directory import Directory
+from engine.search.matches import all_matches
+from engine.search.records import Request, Results, Turn
+from engine.search.search import counted, gaps, search
+from engine.search.within import OpenDocuments
+from engine.viewing import Viewer
+from models.store import ModelStore
+from models.trouble import Trouble
+from models.version import VERSION
+
+_FOREIGN_SHARE = 0.2  # Of the pages, above which a multilingual embedder is worth a rebuild.
+
+
+class Engine:
+    """Safe to use from several threads. Nothing is written to the index until `indexer.start()`."""
+
+    def __init__(self, folder: Path | None = None, store: ModelStore | None = None) -> None:
+        self.store = store or ModelStore()
+        self.library = Library(folder or default_folder())
+        self.runtimes = Runtimes(self.store)
+        self.indexer = Indexer(self.library, self.runtimes)
+        self.thorough = False
+        self._viewer = Viewer(self.library)
+        self._directory = Directory()
+        self._open_documents = OpenDocuments()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.indexer.close()
+        self._viewer.close()
+        self.runtimes.close()
+        self.library.close()
+
+    @property
+    def bench(self) -> Bench:
+        settings = Settings.chosen(self.thorough, self.runtimes.accelerated)
+        return Bench(self.library, self.runtimes, settings, self._directory, self._open_documents)
+
+    def set_thorough(self, thorough: bool) -> None:
+        self.thorough = thorough
+
+    def warm(self, chat: bool = True) -> None:
+        """Load what a question will need, so that the question does not wait for it."""
+        self._directory.follow(self.library.searchable())
+        roles = ["embedder", "reranker", "extractor"]
+        roles += ["multilingual-reranker"] if set(self._directory.languages) != {"en"} else []
+        roles += ["entailer", "chat"] if chat else []
+        self.runtimes.warm([role for role in roles if self.runtimes.has(role)])
+        self.library.index.keyword(["a"], 1, None)
+        if chat and self.runtimes.has("chat"):
+            list(self.runtimes.generate([*OPENING, {"role": "user", "content": "Extracts:"}], 0))
+
+    def search(self, request: Request, top: int = 10) -> Results:
+        with self.indexer.yielding():
+            return search(self.bench, request, top, self.indexer.prefer)
+
+    def all_matches(self, request: Request) -> Results:
+        return all_matches(self.library, request, gaps(self.bench, request))
+
+    def ask(self, request: Request, quotes_only: bool = False, stop: threading.Event | None = None) -> Iterator[Event]:
+        return self._recorded(ask(self.bench, request, quotes_only, stop, self.indexer.prefer), request.scope)
+
+    def converse(
+        self, conversation_id: int, question: str, scope: tuple[str, ...] | None, stop: threading.Event | None = None
+    ) -> Iterator[Event]:
+        """Ask in the light of the conversation so far, and keep the answer in it."""
+        earlier = self.library.conversations.answers(conversation_id)
+        history = tuple(Turn(answer.question, answer.text if answer.citations else "") for answer in earlier)
+        events = ask(self.bench, Request(question, scope, history), False, stop, self.indexer.prefer)
+        return self._recorded(events, scope, conversation_id)
+
+    def verify(self, request: Request) -> Answer:
+        with self.indexer.yielding():
+            answer = verify(self.bench, request)
+        return replace(answer, record=self.record(request.scope, answer.citations))
+
+    def summarize(
+        self, document_id: str, stop: threading.Event | None = None, conversation_id: int | None = None
+    ) -> Iterator[Event]:
+        document = self.library.searchable().get(document_id)
+        if document is None:
+            raise Trouble("That document has not been read, so it cannot be summarised. Look at its state in the list.")
+        return self._recorded(summarize(self.bench, document, stop), (document_id,), conversation_id)
+
+    def table_estimate(self, table: Table) -> float:
+        return tables.estimate(self.bench, table)
+
+    def fill(self, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
+        """The cells that the table lacks, each kept as it comes if the table is a stored one."""
+        with self.indexer.yielding():
+            for cell in tables.fill(self.bench, table, stop):
+                if table.id > 0:
+                    self.library.tables.put(table.id, cell)
+                yield cell
+
+    def record(self, scope: Sequence[str] | None, citations: Sequence[Citation]) -> Record:
+        cited = [self.library.document(key) for key in dict.fromkeys(c.document_id for c in citations)]
+        searchable = self.library.searchable()
+        # Only cited documents are named: erasing any other must leave no trace of it here.
+        searched = counted(len(searchable if scope is None else set(scope) & searchable.keys()), "document")
+        return Record(
+            datetime.now().astimezone().isoformat(timespec="seconds"),
+            f"The whole library ({searched})" if scope is None else f"{searched} chosen from the library",
+            tuple((document.file, document.checksum) for document in cited if document),
+            tuple(
+                (model.role, model.name) for model in self.store.installed() if self.store.chosen(model.role) == model
+            ),
+            VERSION,
+        )
+
+    def suggestion(self) -> str | None:
+        """Advice to change the embedder, when much of the library is in a language that it cannot read."""
+        embedder, documents = self.store.chosen("embedder"), self.library.searchable().values()
+        foreign = sum(document.pages for document in documents if document.card.language != "en")
+        if not embedder or embedder.multilingual or foreign <= _FOREIGN_SHARE * sum(d.pages for d in documents):
+            return None
+        offer = next(offer for offer in self.store.offers() if offer.role == "embedder" and offer.multilingual)
+        return (
+            "Much of this library is not in English, and is searched by its words but not by meaning. "
+            f"The model {offer.name} adds that, and lets you ask in one language about documents in another."
+        )
+
+    def layout(self, document_id: str) -> Layout | None:
+        return self._viewer.layout(document_id)
+
+    def page_image(self, document_id: str, page: int, scale: float) -> PageImage:
+        return self._viewer.image(document_id, page, scale)
+
+    def save_highlighted(self, document_id: str, citations: Sequence[Citation], out: Path) -> None:
+        self._viewer.save_highlighted(document_id, citations, out)
+
+    def unlock(self, document_id: str, password: str) -> None:
+        self._viewer.passwords[document_id] = password
+        document = self.library.document(document_id)
+        if document and document.state == "locked":
+            self.indexer.unlock(document_id, password)
+
+    def remove(self, document_ids: Sequence[str]) -> None:
+        self._viewer.close()
+        self.indexer.remove(document_ids)
+        self._open_documents.forget()
+        self._directory.follow(self.library.searchable())
+
+    def _recorded(
+        self, events: Iterator[Event], scope: Sequence[str] | None, conversation_id: int | None = None
+    ) -> Iterator[Event]:
+        with self.indexer.yielding():
+            for event in events:
+                if isinstance(event, Done):
+                    event = Done(replace(event.answer, record=self.record(scope, event.answer.citations)))
+                    if conversation_id is not None:
+                        self.library.conversations.append(conversation_id, event.answer)
+                yield event

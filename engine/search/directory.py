@@ -1,0 +1,137 @@
+"""Which documents a question points to, by name, year and kind, from their cards."""
+
+import math
+import re
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from engine.library.records import Document
+from engine.search.wording import years_in
+from engine.text.terms import WORD, content_terms, terms
+
+# How strongly a term marks a document as being about it, by where it stands.
+SUBJECT = 1.0  # In the file name, the title or the name that recurs most.
+_RECURRING = 0.5
+_OPENING = 0.45
+_NAMED_ABOVE = 0.3  # One fairly rare term of the opening is just enough to name a document.
+_RIVAL_SHARE = 0.7  # Documents that match nearly as well as the best are named too.
+_MOST_PREFERRED = 4
+# A document's fit for a question about the year this many years before its own. Reports repeat earlier years.
+_YEAR_FIT = {0: 1.0, 1: 0.55, -1: 0.5, 2: 0.45}
+_OTHER_YEAR_FIT = 0.3
+
+
+@dataclass(frozen=True)
+class Pointing:
+    weights: dict[str, float]  # By document id; the likeliest has 1.
+    names: tuple[str, ...]  # The words of the question that did the pointing.
+
+
+class Directory:
+    """An index of cards that follows the library."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._documents: Mapping[str, Document] = {}
+        self._marks: dict[tuple[str, str, str], dict[str, float]] = {}
+        self._holders: dict[str, dict[str, float]] = {}
+        self.languages: tuple[str, ...] = ("en",)  # Commonest first.
+
+    def follow(self, documents: Mapping[str, Document]) -> None:
+        with self._lock:
+            if documents is self._documents:
+                return
+            self._documents = documents
+            keyed = {(d.id, d.file, d.card.opening): d for d in documents.values()}
+            if keyed.keys() == self._marks.keys():
+                return
+            self._marks = {key: self._marks.get(key) or _marks(document) for key, document in keyed.items()}
+            holders: dict[str, dict[str, float]] = defaultdict(dict)
+            for (document_id, _, _), marks in self._marks.items():
+                for term, strength in marks.items():
+                    holders[term][document_id] = strength
+            self._holders = dict(holders)
+            counts = Counter(document.card.language for document in documents.values())
+            self.languages = tuple(language for language, _ in counts.most_common()) or ("en",)
+
+    def about(self, name: str, language: str) -> dict[str, float]:
+        """How much each document is about the name, from 0 to 1."""
+        parts = list(dict.fromkeys(content_terms(name, language)))
+        joined = "".join(terms("".join(WORD.findall(name)), language)[-1:])  # File names drop the spaces.
+        strengths: dict[str, float] = defaultdict(float)
+        for term in parts:
+            for document_id, strength in self._holders.get(term, {}).items():
+                strengths[document_id] += strength / len(parts)
+        whole = self._holders.get(joined, {})
+        return {key: max(strengths.get(key, 0), whole.get(key, 0)) for key in strengths.keys() | whole.keys()}
+
+    def point(self, text: str, names: Sequence[str], language: str, scope: Collection[str] | None) -> Pointing:
+        scores: dict[str, float] = defaultdict(float)
+        matches = {name: self.about(name, language) for name in names}
+        for about in matches.values():
+            rarity = self._rarity(sum(strength * strength for strength in about.values()))
+            for document_id, strength in about.items():
+                if scope is None or document_id in scope:
+                    scores[document_id] += strength * strength * rarity
+        best = max(scores.values(), default=0)
+        if math.sqrt(best) < _NAMED_ABOVE:
+            return Pointing({}, ())
+        named = {key: score / best for key, score in scores.items() if score >= _RIVAL_SHARE**2 * best}
+        words = set(content_terms(text, language))
+        weights = {key: self._fit(key, years_in(text), words) * share**0.25 for key, share in named.items()}
+        ranked = sorted(weights, key=lambda key: (-weights[key], -(year_of(self._documents[key]) or 0), key))
+        if len(ranked) > 2 * _MOST_PREFERRED and weights[ranked[2 * _MOST_PREFERRED]] > 0.9 * weights[ranked[0]]:
+            return Pointing({}, ())  # A name that so many share points nowhere.
+        kept = {key: weights[key] / weights[ranked[0]] for key in ranked[:_MOST_PREFERRED]}
+        return Pointing(kept, tuple(name for name in names if matches[name].get(ranked[0], 0) >= _OPENING))
+
+    def subjects_in(self, text: str, language: str) -> list[str]:
+        """Words that are some document's subject, for questions typed without capitals."""
+        words = [word for word in WORD.findall(text) if word.isalpha()]
+        return [word for word in words if max(self.about(word, language).values(), default=0) >= SUBJECT]
+
+    def _rarity(self, holders: float) -> float:
+        total = len(self._documents) + 1
+        return max(0.0, min(1.0, math.log((total + 1) / (holders + 0.5)) / math.log(total + 1)))
+
+    def _fit(self, document_id: str, years: list[int], words: set[str]) -> float:
+        """Among documents on one subject: the right year, and the right kind ("quarterly", "amendment")."""
+        year = year_of(self._documents[document_id])
+        fit = _YEAR_FIT.get(year - max(years), _OTHER_YEAR_FIT) if years and year else 0.6
+        holders = [self._holders.get(word, {}) for word in words if not word.isdigit()]
+        kind = sum(held[document_id] * self._rarity(len(held)) for held in holders if document_id in held)
+        return fit * (1 + 0.3 * kind)
+
+
+def year_of(document: Document) -> int | None:
+    """The year in its name, or else the one it mentions most, preferring one that its opening gives too."""
+    opening = years_in(document.card.opening)
+    years = years_in(document.file) or sorted(document.card.years, key=lambda year: year not in opening)
+    return years[0] if years else None
+
+
+def _marks(document: Document) -> dict[str, float]:
+    card = document.card
+    stem = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", PurePath(document.file).stem)
+    marks: dict[str, float] = {}
+    for strength, texts in (
+        (_OPENING, [card.opening]),
+        (_RECURRING, card.names),
+        (SUBJECT, [stem, card.title, *card.names[:1]]),
+    ):
+        for text in texts:
+            marks |= dict.fromkeys(content_terms(text, card.language), strength)
+    for name in (*card.names, card.title):
+        strength = min((marks.get(term, 0) for term in content_terms(name, card.language)), default=0)
+        for short in _initials(name):
+            marks[short] = max(marks.get(short, 0), strength)
+    return marks
+
+
+def _initials(name: str) -> set[str]:
+    """How people shorten a name of several words. An ampersand is dropped or spoken as "n"."""
+    letters = "".join(word[0] for word in name.lower().split())
+    return {letters.replace("&", ""), letters.replace("&", "n")} if len(letters) > 2 else set()

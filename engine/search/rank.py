@@ -1,0 +1,95 @@
+"""Fuse the rankings, rerank the best, and keep the list varied."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from engine.bench import Bench
+from engine.library.records import Document, Hit
+from engine.search.recall import Ranking, holds_exactly
+from engine.search.understand import Query
+from engine.text.terms import content_terms
+
+_FUSION_OFFSET = 10  # Reciprocal rank fusion's k. The customary 60 flattens lists this short.
+# Added to the reranker's logit, which spans about -11 to 11. Chosen on all suites together; see docs/quality.md.
+BONUS = {"fusion": 4.0, "fusion_within": 8.0, "preferred": 3.0, "exact": 6.0, "same_page": -1.0}
+_SAME_TEXT = 0.85  # Share of terms in common that makes a passage a near-duplicate.
+_LONG_DOCUMENT_PAGES = 20
+
+
+@dataclass(frozen=True)
+class Ranked:
+    hit: Hit  # Its score is the final one.
+    relevance: float | None  # The reranker's logit, where it read the passage.
+
+
+def fuse(rankings: Iterable[Ranking]) -> list[Hit]:
+    """Reciprocal rank fusion, scaled so that the best has 1."""
+    scores: dict[tuple[str, int], float] = defaultdict(float)
+    hits = {}
+    for ranking in rankings:
+        for rank, hit in enumerate(ranking.hits):
+            hits[key := (hit.document_id, hit.ordinal)] = hit
+            scores[key] += ranking.weight / (_FUSION_OFFSET + rank)
+    best = sorted(scores, key=lambda key: (-scores[key], key))
+    return [replace(hits[key], score=scores[key] / scores[best[0]]) for key in best]
+
+
+def distinct(hits: Sequence[Hit], limit: int) -> list[Hit]:
+    """Without near-duplicates. Passages that differ in a figure or a name are different, however alike."""
+    kept: list[tuple[Hit, set[str], set[str]]] = []
+    for hit in hits:
+        words = set(hit.passage.terms.split())
+        marks = {word for word in hit.passage.full_text.split() if not word.islower()}
+        if not any(marks == m and len(words & w) >= _SAME_TEXT * len(words | w) for _, w, m in kept):
+            kept.append((hit, words, marks))
+            if len(kept) == limit:
+                break
+    return [hit for hit, _, _ in kept]
+
+
+def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[str, Document]) -> list[Ranked]:
+    read = hits[: bench.settings.rerank_depth]
+    texts = [hit.passage.full_text for hit in read]
+    logits = relevance(bench, query, texts, [documents[hit.document_id] for hit in read])
+    floor = min(logits or [0.0])
+    # The reranker learned on short questions and prose. In a long report the fused order knows as much as it does.
+    trust = BONUS["fusion_within" if in_long_document(query, documents) else "fusion"]
+    ranked = []
+    for index, hit in enumerate(hits):
+        logit = logits[index] if logits and index < len(logits) else None
+        exact = sum(holds_exactly(hit, phrase, documents[hit.document_id]) for phrase in query.exact)
+        score = (floor if logit is None else logit) + trust * hit.score
+        score += BONUS["preferred"] * query.preferred.get(hit.document_id, 0) + BONUS["exact"] * exact
+        ranked.append(Ranked(replace(hit, score=score), logit))
+    return _spread(ranked) if in_long_document(query, documents) else sorted(ranked, key=lambda r: -r.hit.score)
+
+
+def relevance(bench: Bench, query: Query, texts: list[str], sources: Sequence[Document]) -> list[float] | None:
+    """Reranker logits, or None when no installed reranker reads these languages."""
+    foreign = query.language != "en" or sum(source.card.language != "en" for source in sources[:4]) > 1
+    if not texts or not bench.runtimes.has("multilingual-reranker" if foreign else "reranker"):
+        return None
+    long = any(source.id in query.preferred and source.pages >= _LONG_DOCUMENT_PAGES for source in sources)
+    return bench.runtimes.rerank(query.focus if long else query.text, texts, foreign)
+
+
+def in_long_document(query: Query, documents: Mapping[str, Document]) -> bool:
+    return any(documents[key].pages >= _LONG_DOCUMENT_PAGES for key in query.preferred)
+
+
+def coverage(query: Query, text: str, language: str) -> float:
+    """The share of the question's terms that the text holds."""
+    wanted = set(content_terms(query.focus, language))
+    return len(wanted & set(content_terms(text, language))) / len(wanted) if wanted else 0.0
+
+
+def _spread(ranked: list[Ranked]) -> list[Ranked]:
+    """A page's further passages give way to other pages."""
+    seen: Counter[tuple[str, int]] = Counter()
+    spread = []
+    for item in sorted(ranked, key=lambda item: -item.hit.score):
+        page = (item.hit.document_id, item.hit.passage.page)
+        spread.append(replace(item, hit=replace(item.hit, score=item.hit.score + BONUS["same_page"] * seen[page])))
+        seen[page] += 1
+    return sorted(spread, key=lambda item: -item.hit.score)

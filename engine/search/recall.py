@@ -1,0 +1,90 @@
+"""Recall: several quick rankings, each of which finds what the others miss. The scope filters before any of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from engine.bench import Bench
+from engine.library.records import Document, Hit
+from engine.search.understand import Query
+from engine.text.terms import content_terms, terms
+
+_DEPTH = 40
+_EXACT_DEPTH = 300  # Passages with a phrase's words, among which the phrase itself is looked for.
+_QUERY_LANGUAGES = 4
+# Each ranking's say in the fusion. docs/quality.md shows what each adds.
+WEIGHTS = {"keywords": 1.0, "meaning": 1.0, "conversation": 0.6, "exact": 2.0, "within": 3.0}
+# The parts of the ranking within a document, each scaled to a greatest value of 1 first.
+WITHIN = {"passage": 1.0, "page": 0.7, "heading": 0.6, "meaning": 1.5}
+_HINT_WEIGHT = 0.6
+_PAIR_WEIGHT = 0.6
+
+
+@dataclass(frozen=True)
+class Ranking:
+    name: str
+    weight: float
+    hits: list[Hit]
+
+
+def recall(bench: Bench, query: Query, documents: Mapping[str, Document]) -> Iterator[Ranking]:
+    index = bench.library.index
+    yield Ranking("Keywords", WEIGHTS["keywords"], _keyword(bench, query, query.text, _DEPTH))
+    embedder = index.embedder if _can_embed(bench, query) else None
+    if embedder:
+        vector = bench.runtimes.embed_question(query.text, embedder)
+        yield Ranking("Meaning", WEIGHTS["meaning"], index.nearest(vector, _DEPTH, query.scope))
+    if query.topic and query.topic not in query.text:
+        hits = _keyword(bench, query, f"{query.text} {query.topic}", _DEPTH)
+        yield Ranking("Keywords with the conversation", WEIGHTS["conversation"], hits)
+    for phrase in query.exact:
+        hits = _keyword(bench, query, phrase, _EXACT_DEPTH)
+        hits = [hit for hit in hits if holds_exactly(hit, phrase, documents[hit.document_id])]
+        yield Ranking(f"Exactly “{phrase}”", WEIGHTS["exact"], hits[:_DEPTH])
+    if query.preferred:
+        focus = bench.runtimes.embed_question(query.focus, embedder) if embedder else None
+        for key, weight in query.preferred.items():
+            hits = _within(bench, query, documents[key], focus)
+            yield Ranking(f"Within {documents[key].file}", WEIGHTS["within"] * weight**2, hits)
+
+
+def holds_exactly(hit: Hit, phrase: str, document: Document) -> bool:
+    return f" {' '.join(terms(phrase, document.card.language))} " in f" {hit.passage.terms} "
+
+
+def _can_embed(bench: Bench, query: Query) -> bool:
+    """An English embedder's idea of another language's meaning is noise."""
+    name = bench.library.index.embedder
+    model = next((model for model in bench.runtimes.store.installed() if model.name == name), None)
+    return model is not None and (model.multilingual or query.language == "en")
+
+
+def _keyword(bench: Bench, query: Query, text: str, depth: int) -> list[Hit]:
+    """Words are stemmed as each of the library's languages would, since documents were indexed in their own."""
+    languages = dict.fromkeys([query.language, *bench.directory.languages[:_QUERY_LANGUAGES]])
+    wanted = content_terms(text, query.language) or terms(text, query.language)
+    idle = set(terms(text, query.language)) - set(wanted)
+    others = [term for language in list(languages)[1:] for term in content_terms(text, language) if term not in idle]
+    found = list(dict.fromkeys([*wanted, *others]))
+    return bench.library.index.keyword(found, depth, query.scope) if found else []
+
+
+def _within(bench: Bench, query: Query, document: Document, vector: np.ndarray | None) -> list[Hit]:
+    opened = bench.open_documents.get(bench.library, document)
+    if not opened.passages:
+        return []
+    weights: dict[str, float] = {}
+    for text, weight in ((query.hints, _HINT_WEIGHT), (query.focus, 1.0)):
+        wanted = content_terms(text, document.card.language)
+        weights |= dict.fromkeys(wanted, weight)
+        pairs = [pair for pair in pairwise(terms(text, document.card.language)) if set(pair) <= set(wanted)]
+        weights |= {" ".join(pair): weight * _PAIR_WEIGHT for pair in pairs}
+    parts = dict(zip(("passage", "page", "heading"), opened.scores(weights), strict=True))
+    if vector is not None and opened.vectors is not None:
+        similarity = opened.vectors @ vector
+        parts["meaning"] = np.maximum(similarity - np.median(similarity), 0)
+    total = np.sum([WITHIN[name] * scores / (scores.max() or 1) for name, scores in parts.items()], axis=0)
+    best = np.argsort(-total, kind="stable")[:_DEPTH]
+    return [Hit(document.id, int(at), opened.passages[at], float(total[at])) for at in best if total[at] > 0]

@@ -1,0 +1,112 @@
+"""Search: understand, recall, fuse, rerank."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from itertools import zip_longest
+
+from engine.bench import Bench
+from engine.library.records import Document, Hit
+from engine.search.rank import Ranked, distinct, fuse, rerank
+from engine.search.recall import recall
+from engine.search.records import Found, Request, Results
+from engine.search.trace import Trace
+from engine.search.understand import Query, understand
+from engine.text.terms import content_terms, marks
+from models.trouble import Trouble
+
+MAX_QUESTION_CHARACTERS = 4000
+
+
+def search(bench: Bench, request: Request, top: int, prefer: Callable[[list[str]], None]) -> Results:
+    trace = begin(bench, request, prefer)
+    rankings = [retrieve(bench, query, trace, top) for query in trace.queries]
+    taking_turns = (ranked for rank in zip_longest(*rankings) for ranked in rank if ranked)
+    best: dict[tuple[str, int], Hit] = {}
+    for ranked in taking_turns:
+        best.setdefault((ranked.hit.document_id, ranked.hit.ordinal), ranked.hit)
+    wording = " ".join(query.focus for query in trace.queries)
+    found = tuple(_found(bench, hit, trace.documents[hit.document_id], wording) for hit in list(best.values())[:top])
+    searched = in_scope(trace.documents, request)
+    notes = gaps(bench, request)
+    return Results(request.question, found, trace.elapsed(), unread_pages(searched), notes, trace.explanation())
+
+
+def begin(bench: Bench, request: Request, prefer: Callable[[list[str]], None] | None = None) -> Trace:
+    """Understand the question. The documents it points to get their vectors first."""
+    check_question(request.question)
+    trace = Trace(bench.library.searchable())
+    trace.queries = understand(request, trace.documents, bench.directory)
+    if prefer:
+        prefer([key for query in trace.queries for key in query.preferred])
+    trace.stage("Understand the question")
+    return trace
+
+
+def retrieve(bench: Bench, query: Query, trace: Trace, top: int = 10) -> list[Ranked]:
+    if not trace.documents or query.scope == frozenset():
+        return []
+    rankings = []
+    for ranking in recall(bench, query, trace.documents):
+        # A document that became searchable during the question waits for the next one.
+        rankings.append(replace(ranking, hits=[hit for hit in ranking.hits if hit.document_id in trace.documents]))
+        trace.stage(ranking.name, rankings[-1].hits)
+    fused = distinct(fuse(rankings), max(top, bench.settings.rerank_depth))
+    trace.stage("Fuse", fused)
+    ranked = rerank(bench, query, fused, trace.documents)
+    trace.stage("Rerank", [item.hit for item in ranked])
+    return ranked
+
+
+def check_question(question: str) -> None:
+    if not question.strip():
+        raise Trouble("The question is empty. Type what you want to find.")
+    if len(question) > MAX_QUESTION_CHARACTERS:
+        raise Trouble(
+            f"The question has {len(question):,} characters, and the limit is {MAX_QUESTION_CHARACTERS:,}. "
+            "Shorten it, or add the long text as a document and ask about that."
+        )
+
+
+def in_scope(documents: Mapping[str, Document], request: Request) -> list[Document]:
+    keys = documents if request.scope is None else dict.fromkeys(request.scope)
+    return [documents[key] for key in keys if key in documents]
+
+
+def unread_pages(documents: Iterable[Document]) -> int:
+    return sum(len(document.unread_pages) + len(document.pending_pages) for document in documents)
+
+
+def gaps(bench: Bench, request: Request) -> tuple[str, ...]:
+    """What a search of this scope could not see, in words."""
+    documents = in_scope({document.id: document for document in bench.library.documents()}, request)
+    counts = (
+        (sum(d.state in ("queued", "reading") for d in documents), "document", "still being read"),
+        (sum(d.state == "searchable" for d in documents), "document", "searchable by keyword only so far"),
+        (sum(d.state in ("locked", "failed") for d in documents), "document", "locked or unreadable"),
+        (sum(len(d.pending_pages) for d in documents), "scanned page", "waiting to be read"),
+        (sum(len(d.unread_pages) for d in documents), "page", "unreadable"),
+    )
+    return tuple(f"{counted(n, noun)} {'is' if n == 1 else 'are'} {state}." for n, noun, state in counts if n)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _found(bench: Bench, hit: Hit, document: Document, wording: str) -> Found:
+    passage, language = hit.passage, document.card.language
+    page = bench.library.page(document.id, passage.page)
+    return Found(
+        document.id,
+        document.file,
+        document.path,
+        passage.page,
+        page.place_of(passage.start),
+        passage.text,
+        round(hit.score, 3),
+        context="\n".join(part for part in (passage.heading, passage.context) if part),
+        marks=marks(passage.text, set(content_terms(wording, language)), language),
+        start=passage.start,
+        end=passage.end,
+        boxes=page.boxes(passage.start, passage.end),
+    )

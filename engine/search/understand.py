@@ -1,0 +1,131 @@
+"""A question as it was typed becomes what to search for, and where."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from engine.library.records import Document
+from engine.search.directory import SUBJECT, Directory
+from engine.search.records import Request, Turn
+from engine.search.wording import exact_in, names_in, refers_back, separate, spelled_out, years_in
+from engine.text.language import detect
+from engine.text.terms import WORD, content_terms
+
+_MOST_PARTS = 4
+_TOPIC_WORDS = 8  # Carried from earlier turns; more would drown the new question.
+_COMPARING = re.compile(r"\b(?:compare|comparison|versus|vs|differ\w*|both|than|and|or)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Query:
+    """One thing asked."""
+
+    asked: str  # In the user's words, without instructions.
+    text: str  # The same, complete in itself.
+    focus: str  # What is left once the preferred documents are chosen.
+    hints: str  # The rest of the question.
+    topic: str  # What the conversation has been about.
+    language: str
+    names: tuple[str, ...]
+    years: tuple[int, ...]
+    exact: tuple[str, ...]
+    preferred: Mapping[str, float]
+    scope: Collection[str] | None
+
+
+def understand(request: Request, documents: Mapping[str, Document], directory: Directory) -> list[Query]:
+    directory.follow(documents)
+    language = detect(request.question, directory.languages)
+    scope = None if request.scope is None else frozenset(request.scope) & documents.keys()
+    asks, hints = separate(request.question)
+    topic = _topic(request.history, language)
+    queries = []
+    for index, asked in enumerate(asks[:_MOST_PARTS]):
+        # "Who signed the lease, and when?": a later part leans on the first.
+        leaned_on = _topic_words(asks[0], language) if index else topic
+        text = f"{asked} ({leaned_on})" if leaned_on and _leans(asked, language) else asked
+        if index and not names_in(text, language) and (shared := names_in(asks[0], language)):
+            text = f"{text} ({', '.join(shared)})"
+        names, exact = tuple(names_in(text, language)), tuple(exact_in(asked))
+        years = tuple(years_in(asked))
+        query = Query(asked, spelled_out(text), "", hints, topic, language, names, years, exact, {}, scope)
+        queries += [_pointed(part, documents, directory) for part in _by_subject(query, directory)]
+    return queries[:_MOST_PARTS]
+
+
+def _pointed(query: Query, documents: Mapping[str, Document], directory: Directory) -> Query:
+    names = query.names or names_in(query.hints, query.language)
+    names = names or (directory.subjects_in(query.text, query.language) if query.asked[1:].islower() else [])
+    pointing = directory.point(f"{query.text} {query.asked}", names, query.language, query.scope)
+    weights = pointing.weights
+    if query.scope is not None and len(query.scope) <= 2:
+        weights = {key: weights.get(key, 0.5) if weights else 1.0 for key in query.scope}
+    focus = query.text
+    for name in pointing.names:
+        if directory.about(name, query.language).get(next(iter(pointing.weights)), 0) >= SUBJECT:
+            focus = _without(focus, name)
+    if not content_terms(focus, query.language):
+        focus = query.text
+    expansions = _expansions(f"{query.text} {query.hints}", [documents[key] for key in weights])
+    return replace(query, focus=f"{focus} {expansions}".strip(), preferred=weights)
+
+
+def _by_subject(query: Query, directory: Directory) -> list[Query]:
+    """A question that sets the subjects of different documents side by side is asked of each."""
+    subjects: dict[str, set[str]] = {}
+    for name in query.names:
+        holders = {key for key, strength in directory.about(name, query.language).items() if strength >= SUBJECT}
+        holders = holders if query.scope is None else holders & set(query.scope)
+        if holders and not any(holders & other for other in subjects.values()):
+            subjects[name] = holders
+    if len(subjects) < 2 or not _COMPARING.search(query.asked):
+        return [query]
+    parts = []
+    for name in subjects:
+        asked, text = query.asked, query.text
+        for other in subjects.keys() - {name}:
+            asked, text = _without(asked, other), _without(text, other)
+        names = tuple(kept for kept in query.names if kept == name or kept not in subjects)
+        parts.append(replace(query, asked=asked, text=text, names=names))
+    return parts
+
+
+def _without(text: str, name: str) -> str:
+    joined = (
+        rf"(?:\b(?:and|or|with|versus|vs\.?|for|of|in|at) )?(?:the )?\b{re.escape(name)}(?:['’]s?)?(?!\w)(?: and\b)?"
+    )
+    return " ".join(re.sub(joined, "", text).split()).replace(" ?", "?")
+
+
+def _leans(asked: str, language: str) -> bool:
+    """Whether the question makes no sense alone. One that names its own subject has changed the topic."""
+    words = set(content_terms(asked, language))
+    return not words or (refers_back(asked) and (len(words) <= 2 or not names_in(asked, language)))
+
+
+def _topic(history: tuple[Turn, ...], language: str) -> str:
+    """The words of the last question that stood by itself, and the names raised since."""
+    words: list[str] = []
+    for turn in reversed(history[-6:]):
+        asked = " ".join(separate(turn.question)[0])
+        words += names_in(asked, language)
+        if not _leans(asked, language):
+            words.append(_topic_words(asked, language))
+            # "Who signed it?" is answered by a name, which is whom "she" then means.
+            words += names_in(f"- a {history[-1].answer[:200]}", language)[:1]
+            break
+    return " ".join(list(dict.fromkeys(" ".join(words).split()))[:_TOPIC_WORDS])
+
+
+def _topic_words(text: str, language: str) -> str:
+    return " ".join(word for word in WORD.findall(text) if content_terms(word, language))
+
+
+def _expansions(text: str, documents: list[Document]) -> str:
+    """The other form of each abbreviation that the question uses and a preferred document defines."""
+    words, folded = set(WORD.findall(text)), text.casefold()
+    found = []
+    for short, long in dict(pair for document in documents for pair in document.card.abbreviations).items():
+        if (short in words) != (long.casefold() in folded):
+            found.append(long if short in words else short)
+    return " ".join(found)
