@@ -1,0 +1,183 @@
+"""Writes with the chat model: greedily, reusing what the last prompt shares, and ready to stop at any moment."""
+
+import codecs
+import pkgutil
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from models.llama import Weights, llama_cpp  # isort: skip  (It prepares the environment that llama_cpp loads in.)
+
+import numpy as np
+from jinja2 import TemplateError
+
+from models.checksums import require_intact
+from models.hardware import describe
+from models.model import GGUF, Model
+from models.offload import free_gpu_memory, layers_that_fit
+from models.prompt import Messages, Template
+from models.thinking import ThoughtFilter, is_bracket_part
+from models.trouble import Trouble
+
+# SmolLM2-1.7B keeps 0.2 MB for each token of context, so on the CPU the context starts small and grows when needed.
+_FIRST_CONTEXT = 1536
+_MAX_CONTEXT = 8192
+_SLICE = 256  # Tokens read at a time. The CPU also stops within a slice; a GPU reads one in a moment.
+_THINKING_TOKENS = 1024  # Allowed on top of the answer to a model that thinks although it was asked not to.
+_ABORTED = 2  # From llama_decode.
+
+
+class Session:
+    """A model with its context, which holds the tokens read so far."""
+
+    def __init__(self, path: Path, gpu_layers: int, stopped: Callable[[], bool]) -> None:
+        self.weights = Weights(path, gpu_layers)
+        self.template = Template(self.weights)
+        self.limit = min(_MAX_CONTEXT, llama_cpp.llama_model_n_ctx_train(self.weights.handle))
+        self._stopped = stopped
+        self._abort = llama_cpp.ggml_abort_callback(lambda _: stopped())
+        self._words = llama_cpp.llama_vocab_n_tokens(self.weights.vocabulary)
+        self._read: list[int] = []
+        self._context = self._open(self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit))
+
+    def close(self) -> None:
+        llama_cpp.llama_free(self._context)
+        self.weights.close()
+
+    def generate(self, messages: Messages, max_tokens: int, prefill: str) -> Iterator[str]:
+        """Yields "" when there is progress but nothing to show."""
+        prompt = self.template.tokens(messages, prefill)
+        if len(prompt) >= self.limit:
+            raise Trouble(f"That is too long for the chat model, which reads {self.limit} tokens. Ask it more briefly.")
+        self._make_room(min(self.limit, len(prompt) + max_tokens))
+        self._rewind(prompt if max_tokens == 0 else prompt[:-1])  # The last token gives the first prediction.
+        while len(self._read) < len(prompt):
+            if not self._feed(prompt[len(self._read) : len(self._read) + _SLICE]):
+                return
+            yield ""
+        decoder, thoughts = codecs.getincrementaldecoder("utf-8")(errors="ignore"), ThoughtFilter()
+        written = thought = 0
+        while written < max_tokens and thought < _THINKING_TOKENS:
+            token = self._likeliest()
+            if llama_cpp.llama_vocab_is_eog(self.weights.vocabulary, token):
+                break
+            text = decoder.decode(self.weights.piece(token))
+            yield thoughts.feed(text) if not self.weights.is_marker(token) or is_bracket_part(text) else ""
+            written, thought = (written, thought + 1) if thoughts.thinking else (written + 1, thought)
+            full = len(self._read) + 1 >= llama_cpp.llama_n_ctx(self._context)
+            if written == max_tokens or full or not self._feed([token]):
+                break
+        yield thoughts.finish()
+
+    def _open(self, size: int) -> llama_cpp.llama_context_p:
+        options = llama_cpp.llama_context_default_params()
+        options.n_ctx = size
+        options.n_batch = options.n_ubatch = _SLICE
+        options.n_threads = options.n_threads_batch = describe().cores
+        context = llama_cpp.llama_init_from_model(self.weights.handle, options)
+        if not context:
+            raise ValueError("llama.cpp found no memory for the context")
+        return context
+
+    def _make_room(self, tokens: int) -> None:
+        if tokens > llama_cpp.llama_n_ctx(self._context):
+            larger = self._open(min(self.limit, tokens + tokens // 4))
+            llama_cpp.llama_free(self._context)
+            self._context, self._read = larger, []
+
+    def _rewind(self, prompt: Sequence[int]) -> None:
+        """Forget what was read after the beginning that it shares with `prompt`."""
+        pairs = enumerate(zip(self._read, prompt, strict=False))
+        shared = next((i for i, (old, new) in pairs if old != new), min(len(self._read), len(prompt)))
+        memory = llama_cpp.llama_get_memory(self._context)
+        assert memory
+        # Recurrent models cannot forget in part, and those with a sliding window may have dropped the beginning.
+        forgot = llama_cpp.llama_memory_seq_rm(memory, 0, shared, -1)
+        if not forgot or llama_cpp.llama_memory_seq_pos_min(memory, 0) > 0:
+            llama_cpp.llama_memory_clear(memory, False)
+            shared = 0
+        del self._read[shared:]
+
+    def _feed(self, tokens: list[int]) -> bool:
+        """False if it was stopped."""
+        if self._stopped():
+            return False
+        # llama.cpp asks at every step of the network; for a single token that would cost more than it saves.
+        ask = self._abort if len(tokens) > 1 else llama_cpp.ggml_abort_callback()
+        llama_cpp.llama_set_abort_callback(self._context, ask, None)
+        array = (llama_cpp.llama_token * len(tokens))(*tokens)
+        status = llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(array, len(tokens)))
+        if status not in (0, _ABORTED):
+            raise RuntimeError(f"llama_decode returned {status}")
+        if status == 0:
+            self._read += tokens
+        return status == 0
+
+    def _likeliest(self) -> int:
+        logits = llama_cpp.llama_get_logits_ith(self._context, -1)
+        return int(np.ctypeslib.as_array(logits, (self._words,)).argmax())
+
+
+class Chat:
+    """Lives in a worker, and keeps the model last used. `stopped` names a function that says when to stop."""
+
+    def __init__(self, device: str, stopped: str) -> None:
+        self._gpu = device != "cpu"
+        self._stopped = pkgutil.resolve_name(stopped)
+        self._loaded: tuple[Model, Session] | None = None
+        self._place = ""
+
+    def load(self, model: Model) -> str:
+        """Returns what part of the model is on which GPU; "" if none is."""
+        self._session(model)
+        return self._place
+
+    def generate(self, model: Model, messages: Messages, max_tokens: int, prefill: str) -> Iterator[str]:
+        return self._session(model).generate(messages, max_tokens, prefill)
+
+    def count_tokens(self, model: Model, texts: Sequence[str]) -> list[int]:
+        return [len(self._session(model).template.plain_tokens(text)) for text in texts]
+
+    def prompt_text(self, model: Model, messages: Messages, prefill: str) -> str:
+        return self._session(model).template.text(messages, prefill)
+
+    def _session(self, model: Model) -> Session:
+        if self._loaded and self._loaded[0] != model:
+            self._loaded[1].close()
+            self._loaded = None
+        if not self._loaded:
+            require_intact(model)
+            path, layers = model.folder / GGUF, 0
+            if self._gpu:
+                card, free = free_gpu_memory()
+                layers, total = layers_that_fit(path, min(_MAX_CONTEXT, model.max_tokens), free)
+                self._place = f"{card}, {layers} of {total} layers" if layers else ""
+            try:
+                self._loaded = model, Session(path, layers, self._stopped)
+            except ValueError:
+                if layers:
+                    raise  # The caller tries the CPU.
+                raise Trouble(
+                    f"The model {model.name} could not be loaded. Close other programs to free memory, "
+                    "or choose a smaller chat model."
+                ) from None
+        return self._loaded[1]
+
+
+def inspect(path: Path, name: str) -> tuple[int, str]:
+    """Refuse a GGUF that cannot hold a conversation. Returns the tokens it can read, and its licence if it says."""
+    try:
+        weights = Weights(path)
+    except ValueError:
+        raise Trouble(
+            f"{name} cannot be loaded: it is cut short or damaged, too large for this computer's memory, or of a kind "
+            "newer than this version of Stackroom. Copy it again, or choose another model."
+        ) from None
+    try:
+        if not weights.fact("tokenizer.chat_template"):
+            raise Trouble(f'{name} has no chat template, so it cannot follow instructions. Use its "Instruct" version.')
+        Template(weights).tokens([{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hello."}])
+        return llama_cpp.llama_model_n_ctx_train(weights.handle), weights.fact("general.license")
+    except TemplateError:
+        raise Trouble(f"The chat template of {name} cannot be read. Choose another model.") from None
+    finally:
+        weights.close()

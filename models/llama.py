@@ -1,0 +1,68 @@
+"""A GGUF model loaded by llama.cpp: its vocabulary and its facts. Only for workers, as llama.cpp can abort."""
+
+import ctypes
+import logging
+import os
+import weakref
+from pathlib import Path
+
+# OpenMP's threads spin for milliseconds at each of a token's hundreds of barriers, which stalls the model as soon as
+# another program takes a core. It reads this when it is loaded.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+
+import llama_cpp
+
+logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+llama_cpp.llama_backend_init()
+
+_CONTROL, _USER_DEFINED = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL, llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+
+
+class Weights:
+    def __init__(self, path: Path, gpu_layers: int = 0, vocabulary_only: bool = False) -> None:
+        """Raises ValueError if llama.cpp refuses the file or cannot find the memory."""
+        options = llama_cpp.llama_model_default_params()
+        options.vocab_only = vocabulary_only
+        options.n_gpu_layers = gpu_layers
+        if not gpu_layers:
+            self._no_devices = (ctypes.c_void_p * 1)()  # Or a GPU build would still send long prompts to the GPU.
+            options.devices = ctypes.cast(self._no_devices, ctypes.c_void_p)
+            # Weights are rearranged for the CPU as they load; a mapped file would stay in memory beside that copy.
+            options.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
+        handle = llama_cpp.llama_model_load_from_file(os.fsencode(path), options)
+        if not handle:
+            raise ValueError("llama.cpp refused the model")
+        self.handle = handle
+        self.close = weakref.finalize(self, llama_cpp.llama_model_free, handle)
+        vocabulary = llama_cpp.llama_model_get_vocab(handle)
+        assert vocabulary
+        self.vocabulary = vocabulary
+
+    def fact(self, key: str) -> str:
+        """A value of the GGUF's header, or "". `{}` in the key stands for the architecture."""
+        name = (key.format(self.fact("general.architecture")) if "{}" in key else key).encode()
+        size = llama_cpp.llama_model_meta_val_str(self.handle, name, None, 0)
+        if size < 0:
+            return ""
+        value = ctypes.create_string_buffer(size + 1)
+        llama_cpp.llama_model_meta_val_str(self.handle, name, value, size + 1)
+        return value.value.decode(errors="replace")
+
+    def tokenize(self, text: str, special: bool = False) -> list[int]:
+        data = text.encode(errors="replace")
+        tokens = (llama_cpp.llama_token * (3 * len(data) + 8))()  # SentencePiece spells a space with three bytes.
+        count = llama_cpp.llama_tokenize(self.vocabulary, data, len(data), tokens, len(tokens), False, special)
+        return tokens[:count]
+
+    def piece(self, token: int) -> bytes:
+        """A token's bytes, which may be part of a character."""
+        if token < 0:
+            return b""
+        buffer = ctypes.create_string_buffer(-llama_cpp.llama_token_to_piece(self.vocabulary, token, None, 0, 0, True))
+        llama_cpp.llama_token_to_piece(self.vocabulary, token, buffer, len(buffer), 0, True)
+        return buffer.raw
+
+    def is_marker(self, token: int) -> bool:
+        """Whether a token gives a conversation its structure, like <|im_start|> and <think>, and is not a word."""
+        kind = llama_cpp.llama_vocab_get_attr(self.vocabulary, token)
+        return bool(kind & _CONTROL or (kind & _USER_DEFINED and self.piece(token)[:1] in (b"<", b"[")))
