@@ -1,0 +1,22 @@
+"""Makes extracted characters fit to store, search and show."""
+
+import re
+import unicodedata
+
+CJK = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"
+# Controls, lone surrogates, direction marks, zero-width spaces, soft hyphens, and the invisible "tag" alphabet.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
+)
+# Ligatures, Arabic presentation forms, and the radicals that some fonts give for Chinese characters.
+_SHAPED = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
+_SYMBOL_BULLET = re.compile("[\uf06c-\uf076\uf0a1-\uf0a8\uf0b7\uf0d8\uf0fc]")
+
+
+def clean(text: str) -> str:
+    """One line, with single spaces."""
+    if not (text.isascii() and text.isprintable()):
+        text = _SHAPED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _UNSEEN.sub("", text))
+        text = unicodedata.normalize("NFC", _SYMBOL_BULLET.sub("•", text))
+    return " ".join(text.split())

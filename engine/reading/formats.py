@@ -1,0 +1,120 @@
+"""The way in to reading: picks the reader for a file, numbers its pages, and follows its attachments."""
+
+import importlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from engine.reading.limits import (
+    MAX_FILE_BYTES,
+    MAX_NESTING,
+    MAX_TEXT_BYTES,
+    check_pages,
+    check_size,
+)
+from engine.reading.pages import Locked, Page, Unreadable
+from engine.reading.source import Source
+
+__all__ = ["IMAGE_SUFFIXES", "MAX_FILE_BYTES", "SUFFIXES", "count_pages", "locate", "read_pages"]
+
+
+@dataclass(frozen=True)
+class _Format:
+    module: str  # Under engine.reading. Its `read(source)` yields pages, and sources for the files it holds.
+    title: str
+    limit: int
+
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_FORMATS = {
+    suffix: _Format(module, title, limit)
+    for suffixes, module, title, limit in (
+        ((".pdf",), "pdf.reader", "PDF", MAX_FILE_BYTES),
+        ((".txt", ".text"), "kinds.text", "text file", MAX_TEXT_BYTES),
+        ((".md", ".markdown"), "kinds.markdown", "Markdown file", MAX_TEXT_BYTES),
+        ((".html", ".htm", ".xhtml"), "kinds.html", "web page", MAX_TEXT_BYTES),
+    )
+    for suffix in suffixes
+}
+SUFFIXES = frozenset(_FORMATS)
+
+
+def read_pages(path: Path, name: str, password: str | None = None) -> Iterator[Page]:
+    """The pages of the file at `path`, whose format `name` gives. Raises Unreadable or Locked."""
+    for number, (page, _, _) in enumerate(_pages(Source(path, name, password), 0), 1):
+        check_pages(number)
+        yield replace(page, number=number)
+
+
+def count_pages(path: Path, name: str, password: str | None = None) -> int:
+    """For showing progress: 1 where only reading would tell."""
+    source = Source(path, name, password)
+    reader = importlib.import_module(f"engine.reading.{_format(source).module}")
+    return int(reader.count(source)) if hasattr(reader, "count") else 1
+
+
+def locate(source: Source, number: int) -> tuple[Source, int]:
+    """The PDF or picture that a document's page comes from, and the page's index in it."""
+    if source.suffix in (".pdf", *IMAGE_SUFFIXES):
+        return source, number - 1
+    for position, (_, holder, index) in enumerate(_pages(source, 0), 1):
+        if position == number:
+            return holder, index
+    raise Unreadable(f"This file has no page {number}. Remove it and add it again.")
+
+
+def _format(source: Source) -> _Format:
+    if source.suffix not in _FORMATS:
+        kind = f"{source.suffix} files" if source.suffix else "files without an ending such as .pdf"
+        raise Unreadable(f"Stackroom does not read {kind}. Save it as a PDF and add that.")
+    try:
+        size = source.size
+    except OSError as error:
+        raise Unreadable(f"This file cannot be opened ({error.strerror}). Add it again.") from None
+    if not size:
+        raise Unreadable("This file is empty. If it was still being saved or copied, add it again.")
+    check_size(size, _FORMATS[source.suffix].limit)
+    return _FORMATS[source.suffix]
+
+
+def _pages(source: Source, depth: int) -> Iterator[tuple[Page, Source, int]]:
+    for index, item in enumerate(_items(source)):
+        if isinstance(item, Page):
+            yield item, source, index
+            continue
+        try:
+            if depth >= MAX_NESTING:
+                raise Unreadable(f"It lies more than {MAX_NESTING} attachments deep. Save it and add it by itself.")
+            for page, holder, inner in _pages(item, depth + 1):
+                yield _placed(page, item), holder, inner
+        except Locked:
+            reason = "It needs a password. Save it and add it by itself."
+            yield Page(0, state="unread", reason=f"{item.place}: {reason}", place=item.place), item, 0
+        except Unreadable as trouble:
+            yield Page(0, state="unread", reason=f"{item.place}: {trouble}", place=item.place), item, 0
+
+
+def _items(source: Source) -> Iterator[Page | Source]:
+    kind = _format(source)
+    reader = importlib.import_module(f"engine.reading.{kind.module}")
+    try:
+        yield from reader.read(source)
+    except (Unreadable, Locked):
+        raise
+    except MemoryError:
+        raise Unreadable("There is not enough memory to read this file. Split it into smaller files.") from None
+    except Exception as error:  # Each parser has its own ways to fail on a damaged file.
+        raise Unreadable(
+            f"This {kind.title} is damaged or incomplete, or is another kind of file. Open it and save it again."
+        ) from error
+
+
+def _placed(page: Page, inside: Source) -> Page:
+    """A page of an attachment is shown as text, so it has no boxes."""
+
+    def within(place: str) -> str:
+        return f"{inside.place}, {place[0].lower()}{place[1:]}" if place else inside.place
+
+    own = page.place or (f"Page {page.number}" if inside.suffix == ".pdf" else "")
+    blocks = tuple(replace(block, place=within(block.place)) if block.place else block for block in page.blocks)
+    return replace(page, place=within(own), blocks=blocks, words=b"", label="")

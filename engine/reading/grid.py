@@ -1,0 +1,138 @@
+"""Reads a grid of cells as people lay one out: titles, empty rows, stacked headings, several tables."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from engine.reading.characters import clean
+from engine.reading.flow import Flow
+
+_VALUE = re.compile(r"[-–−+(<>~$€£¥ ]*\d[\d.,:/' T-]*[)%$€£ ]*")
+_YEAR = re.compile(r"(19|20)\d\d")
+_LOOK_AHEAD = 12  # Rows in which a table's headings are sought.
+_HEADING_CHARS = 80
+
+
+@dataclass(slots=True)
+class GridRow:
+    cells: Sequence[str]  # A cell that spans columns is followed by empty ones.
+    place: str = ""
+    heads: bool = False  # The file marks it as a row of headings.
+
+
+def add_grid(flow: Flow, rows: Iterable[GridRow]) -> None:
+    headings: dict[int, str] = {}
+    width = 0
+    for run in _runs(rows):
+        opening = list(islice(run, _LOOK_AHEAD))
+        if headings and len(opening[0].cells) > 1 and not _opens_table(opening, width):
+            titles = count = 0  # An empty row in the middle of a table.
+        else:
+            titles = _count_titles(opening)
+            count = _count_headings(opening[titles:], strict=bool(headings) and not titles)
+            if count or titles < len(opening):
+                continues = not count and max(len(row.cells) for row in opening) <= width
+                headings = _stack(opening[titles : titles + count]) if not continues else headings
+            width = max(width if not count else 0, *(len(row.cells) for row in opening))
+        for row in opening[:titles]:
+            flow.paragraph(" ".join(row.cells), row.place)
+        for row in opening[titles : titles + count]:
+            flow.columns([(cell, headings.get(i, "")) for i, cell in enumerate(row.cells) if cell], row.place)
+        for row in chain(opening[titles + count :], run):
+            flow.row([(cell, headings.get(i, "")) for i, cell in enumerate(row.cells) if cell], row.place)
+
+
+def _runs(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow]]:
+    """Stretches of rows between empty ones. Each must be used up before the next is asked for."""
+
+    def tidy(row: GridRow) -> GridRow:
+        cells = [clean(cell) if cell else "" for cell in row.cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        return GridRow(cells, row.place, row.heads)
+
+    def rest() -> Iterator[GridRow]:
+        for row in tidied:
+            if not row.cells:
+                return
+            yield row
+
+    tidied = map(tidy, rows)
+    for first in tidied:
+        if first.cells:
+            yield chain([first], rest())
+
+
+def _filled(row: GridRow) -> list[str]:
+    return [cell for cell in row.cells if cell]
+
+
+def _is_value(cell: str) -> bool:
+    return bool(_VALUE.fullmatch(cell)) and not _YEAR.fullmatch(cell)
+
+
+def _is_worded(row: GridRow) -> bool:
+    cells = _filled(row)
+    years = sum(bool(_YEAR.fullmatch(cell)) for cell in cells)
+    return years != 1 and not any(_is_value(cell) or len(cell) > _HEADING_CHARS for cell in cells)
+
+
+def _opens_table(rows: list[GridRow], width: int) -> bool:
+    first = rows[0]
+    if first.heads or len(_filled(first)) == 1:
+        return True
+    return _is_worded(first) and len(rows) > 1 and (len(first.cells) != width or not _is_worded(rows[1]))
+
+
+def _count_titles(rows: list[GridRow]) -> int:
+    """Lone cells above the table, other than a heading that spans the columns to the right of the labels."""
+    left = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
+    widest = max(len(_filled(row)) for row in rows)
+    for index, row in enumerate(rows):
+        filled = len(_filled(row))
+        note = filled == 2 and widest > 3 and row.cells[left:][:1] != [""] and _filled(row)[0].endswith(":")
+        if not note and (filled > 1 or (len(row.cells) > left + 1 and widest > 2)):
+            return index
+    return len(rows)
+
+
+def _count_headings(rows: list[GridRow], strict: bool) -> int:
+    if marked := next((index for index, row in enumerate(rows) if not row.heads), 0):
+        return marked
+    if not rows:
+        return 0
+    first, widest = rows[0], max(len(_filled(row)) for row in rows)
+    if len(rows) == 1:
+        return int(_is_worded(first) and widest > 2 and not strict)
+    dated = len(first.cells) > 2 and all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", cell) for cell in first.cells[1:])
+    if not (_is_worded(first) or dated) or any(cell.endswith(":") for cell in _filled(first)[:1]):
+        return 0
+    if widest == 2 and _lists_properties(rows):
+        return 0
+    gaps = len(_filled(first)) < widest - 1 or (len(_filled(first)) < widest and bool(first.cells[0]))
+    return 2 if gaps and len(rows) > 2 and _is_worded(rows[1]) and len(_filled(rows[1])) > 1 else 1
+
+
+def _lists_properties(rows: list[GridRow]) -> bool:
+    """Two columns of names and values of mixed kinds have no headings: "Name, Ada", "Age, 36", "Town, Bath"."""
+    if any(map(str.isdigit, rows[0].cells[0])):
+        return True
+    values = [_is_value(row.cells[-1]) for row in rows[1:] if len(_filled(row)) == 2]
+    return 0 < sum(values) <= 0.6 * len(values)
+
+
+def _stack(rows: list[GridRow]) -> dict[int, str]:
+    width = max((len(row.cells) for row in rows), default=0)
+    stacked: dict[int, list[str]] = {index: [] for index in range(width)}
+    for row in rows:
+        spanning = ""
+        for index in range(width):
+            cell = row.cells[index] if index < len(row.cells) else ""
+            if row is not rows[-1]:
+                below = index < len(rows[-1].cells) and rows[-1].cells[index]
+                cell = cell or (spanning if below else "")
+                spanning = cell if below else ""
+            if cell and cell not in stacked[index]:
+                stacked[index].append(cell)
+    return {index: " ".join(parts) for index, parts in stacked.items()}

@@ -1,0 +1,71 @@
+"""PNG, JPEG and TIFF files. Each picture is a page that waits for OCR."""
+
+import contextlib
+import struct
+from collections.abc import Iterator
+
+from PIL import ExifTags, Image, ImageOps
+
+from engine.reading.limits import MAX_PIXELS, check_pages
+from engine.reading.pages import Page, Unreadable
+from engine.reading.source import Source
+
+Image.MAX_IMAGE_PIXELS = None  # Checked below for every frame, with a message that people can act on.
+PAGE_POINTS = 842  # A picture's longer side as a page: that of A4, whatever resolution the file claims.
+
+
+def read(source: Source) -> Iterator[Page]:
+    for index in range(count(source)):
+        yield Page(index + 1, state="pending")
+
+
+def count(source: Source) -> int:
+    return len(page_sizes(source))
+
+
+def page_size(pixels: tuple[int, int]) -> tuple[float, float]:
+    scale = PAGE_POINTS / max(pixels)
+    return pixels[0] * scale, pixels[1] * scale
+
+
+def page_sizes(source: Source) -> tuple[tuple[float, float], ...]:
+    sizes = []
+    with _opened(source) as image:
+        frames = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
+        check_pages(frames)
+        for index in range(frames):
+            _seek(image, index)
+            # Pillow has already turned a TIFF's size by its orientation tag.
+            turned = image.format != "TIFF" and image.getexif().get(ExifTags.Base.Orientation, 1) > 4
+            sizes.append(page_size((image.height, image.width) if turned else image.size))
+    return tuple(sizes)
+
+
+def frame(source: Source, index: int) -> Image.Image:
+    """In RGB, the way up that the camera recorded, with white behind any transparency."""
+    with _opened(source) as image:
+        _seek(image, index)
+        picture = ImageOps.exif_transpose(image)
+        if picture.mode.startswith("I"):  # Converting 16-bit grey would clip it to white.
+            picture = picture.point(lambda value: value / 256).convert("L")
+        if picture.has_transparency_data:
+            picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+        return picture.convert("RGB")
+
+
+def _seek(image: Image.Image, index: int) -> None:
+    image.seek(index)
+    if image.width * image.height > MAX_PIXELS:
+        raise Unreadable(
+            f"This picture has {image.width * image.height // 10**6:,} million pixels, and the limit is "
+            f"{MAX_PIXELS // 10**6} million. Save it at a lower resolution."
+        )
+
+
+@contextlib.contextmanager
+def _opened(source: Source) -> Iterator[Image.Image]:
+    try:
+        with source.open() as file, Image.open(file, formats=("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")) as image:
+            yield image
+    except (OSError, EOFError, SyntaxError, ValueError, struct.error):
+        raise Unreadable("This picture is damaged or incomplete, or is another kind of file. Save it again.") from None

@@ -1,0 +1,209 @@
+"""Words gathered into printed lines. Coordinates are upright; distances are in multiples of the type size."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
+
+Word = Sequence[Any]  # x0, y0, x1, y1, text, and whatever else PyMuPDF appends.
+
+WORD_GAP = 0.75  # Wider than a monospaced space (0.6), narrower than the usual padding between cells.
+FIGURE_GAP = 0.4  # Figures in a tight table stand this close, and a proportional space is about 0.3.
+CELL_GAP = 1.5  # Justified text seldom stretches a space this far.
+
+CURRENCIES = frozenset("$€£¥₹₩₽") | {"US$", "C$", "A$", "R$", "($"}
+BULLETS = frozenset("•●○◦▪■□·‣⁃➢➤►✓✔◆◇∙§*o-–")
+_CLOSERS = re.compile(r"[)%]+")
+_NOTE_MARK = re.compile(r"(\((\d|[a-z])\),?)+|[*†‡]+")
+_FIGURE = re.compile(r"[-–−+(<>~$€£¥₹ ]*(\d[\d.,' ]*(?<![, ])|\.\d+)[ )%$€£x*]*(\(\w\)[ ,]?)*|[$€£¥ ]*[—–-]{1,3}[ %]*")
+_YEAR = re.compile(r"(19|20)\d\d( ?\(\w\)|\*)*")
+_NUMBERING = re.compile(r"\(?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+){2,}|\[\d+\]|[*†‡]+")
+_SECTION_NUMBER = re.compile(r"\d{1,2}(\.\d+)?|\w{2,9} \d{1,2}[A-Z]?[.:]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+class Rule(NamedTuple):
+    """A horizontal line drawn on the page."""
+
+    y: float
+    x0: float
+    x1: float
+
+
+@dataclass(slots=True)
+class Fragment:
+    """Words on one baseline with no wide gap between them, from left to right."""
+
+    words: list[Word]
+    x0: float
+    x1: float
+    base: float
+    size: float
+    bold: bool = False
+    italic: bool = False
+    order: int = 0  # Its place in the order of drawing; 0 throughout when that is unknown.
+
+    @property
+    def text(self) -> str:
+        return " ".join([word[4] for word in self.words])
+
+    @property
+    def centre(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def is_year(self) -> bool:
+        return len(self.words) <= 2 and bool(_YEAR.fullmatch(self.text))
+
+    @property
+    def is_amount(self) -> bool:
+        return len(self.words) <= 4 and bool(_FIGURE.fullmatch(self.text)) and not self.is_year
+
+    def part(self, words: list[Word]) -> "Fragment":
+        return Fragment(words, words[0][0], words[-1][2], self.base, self.size, self.bold, self.italic, self.order)
+
+    def joined(self, other: "Fragment") -> "Fragment":
+        main = self if len(self.text) > len(other.text) else other
+        whole = main.part(self.words + other.words)
+        whole.x1 = max(self.x1, other.x1)
+        return whole
+
+
+@dataclass(slots=True)
+class Line:
+    fragments: list[Fragment]
+    x0: float
+    x1: float
+    base: float
+    size: float
+    bold: bool
+    italic: bool
+    item: bool  # It opens with a bullet or a number.
+    gapped: bool  # It could be a row of a table.
+
+    @property
+    def words(self) -> list[Word]:
+        return reading_order([word for fragment in self.fragments for word in fragment.words])
+
+
+@dataclass(slots=True)
+class Draft:
+    """A block before it has offsets. A heading or a paragraph is one cell."""
+
+    kind: Literal["heading", "paragraph", "columns", "row"]
+    cells: list[list[Word]]
+    headings: list[str] = field(default_factory=list)
+    level: int = 0
+
+
+def reading_order(words: list[Word]) -> list[Word]:
+    """The words of one line, given from left to right, as they are read."""
+    if words[0][4].isascii() and words[-1][4].isascii() and words[len(words) // 2][4].isascii():
+        return words
+    leftward = [bool(RIGHT_TO_LEFT.search(word[4])) for word in words]
+    if 2 * sum(leftward) < sum(word[4][0].isalpha() for word in words) or not any(leftward):
+        return _reverse_runs(words, leftward)
+    rightward = [not flag and any(map(str.isalnum, word[4])) for flag, word in zip(leftward, words, strict=True)]
+    latin = [flag and not word[4][0].isdigit() for flag, word in zip(rightward, words, strict=True)]
+    return _reverse_runs(words, latin)[::-1]
+
+
+def _reverse_runs(words: list[Word], flags: list[bool]) -> list[Word]:
+    ordered: list[Word] = []
+    start = 0
+    for word, flag in zip(words, flags, strict=True):
+        if not flag:
+            start = len(ordered) + 1
+        ordered.insert(start if flag else len(ordered), word)
+    return ordered
+
+
+def split_at_gaps(run: Fragment, gap: float = WORD_GAP) -> list[Fragment]:
+    words, narrow, wide = run.words, min(gap, FIGURE_GAP) * run.size, gap * run.size
+    cuts = [
+        index
+        for index, (left, right) in enumerate(pairwise(words), 1)
+        if right[0] - left[2] > narrow and (right[0] - left[2] > wide or _separate_figures(left[4], right[4]))
+    ]
+    if not cuts:
+        return [run]
+    return [run.part(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
+
+
+def _separate_figures(left: str, right: str) -> bool:
+    return bool((_FIGURE.fullmatch(left) or left in ")%") and (right in CURRENCIES or _FIGURE.fullmatch(right)))
+
+
+def bands(fragments: Iterable[Fragment]) -> list[list[Fragment]]:
+    """Fragments that stand side by side, from the top of the page down."""
+    found: list[list[Fragment]] = []
+    base = size = 0.0
+    for fragment in sorted(fragments, key=attrgetter("base")):
+        # A raised note mark comes first, and must not claim the band from the line that it belongs to.
+        reach = 0.6 if fragment.size > 1.2 * size else 0.45
+        if found and fragment.base - base < min(reach * max(size, fragment.size), min(size, fragment.size)):
+            found[-1].append(fragment)
+            if fragment.size <= size:
+                continue
+        else:
+            found.append([fragment])
+        base, size = fragment.base, fragment.size
+    return found
+
+
+def make_line(band: list[Fragment]) -> Line:
+    fragments = _close_gaps(sorted(band, key=attrgetter("x0"))) if len(band) > 1 else band
+    first = fragments[0]
+    opening = first.words[0][4]
+    item = len(opening) == 1 and (opening in BULLETS or opening >= "\uf000") and opening not in "o-–§"
+    if len(fragments) > 1 and _is_marker(first, fragments[1], len(fragments)):
+        fragments, item = [first.joined(fragments[1]), *fragments[2:]], True
+    main = max(fragments, key=lambda fragment: fragment.x1 - fragment.x0)
+    gapped = len(fragments) > 1 and (
+        any(right.x0 - left.x1 > CELL_GAP * main.size for left, right in pairwise(fragments))
+        or all(fragment.is_amount or fragment.is_year for fragment in fragments[-2:])
+    )
+    bold = all(fragment.bold for fragment in fragments)
+    return Line(fragments, first.x0, fragments[-1].x1, main.base, main.size, bold, main.italic, item, gapped)
+
+
+def _is_marker(first: Fragment, second: Fragment, count: int) -> bool:
+    if len(first.words) > 2 or second.is_amount or second.is_year:
+        return False
+    text = first.text
+    if len(text) == 1 and (text in BULLETS or not text.isalnum()):
+        return True
+    if count > 2:
+        return False
+    near = second.x0 - first.x1 < (8 if first.bold else 3) * second.size
+    return bool(_NUMBERING.fullmatch(text) or (near and _SECTION_NUMBER.fullmatch(text)))
+
+
+def _close_gaps(band: list[Fragment]) -> list[Fragment]:
+    fragments = [band[0]]
+    for right in band[1:]:
+        left = fragments[-1]
+        last, first = left.words[-1][4], right.words[0][4]
+        gap = (right.x0 - left.x1) / max(left.size, right.size)
+        if last in CURRENCIES and (len(left.words) == 1 or gap > WORD_GAP):
+            together = right.is_amount or right.is_year or gap < WORD_GAP
+            if together and len(left.words) > 1:  # The sign stands nearer to the cell before than to its own.
+                fragments[-1:] = [left.part(left.words[:-1]), left.part(left.words[-1:])]
+        elif gap > 2:
+            together = False
+        elif len(right.words) == 1 and (_CLOSERS.fullmatch(first) or (gap < 1 and _is_note_mark(right, left))):
+            together = True
+        else:
+            together = gap < WORD_GAP and first not in CURRENCIES and not _separate_figures(last, first)
+            together = together or (gap < FIGURE_GAP and not left.is_amount)
+        if together:
+            fragments[-1] = fragments[-1].joined(right)
+        else:
+            fragments.append(right)
+    return fragments
+
+
+def _is_note_mark(mark: Fragment, before: Fragment) -> bool:
+    return mark.size < 0.9 * before.size and bool(_NOTE_MARK.fullmatch(mark.words[0][4]))

@@ -1,0 +1,107 @@
+"""Works out which columns each heading of a table stands over."""
+
+import re
+from dataclasses import dataclass, field
+
+from engine.reading.layout.lines import FIGURE_GAP, Draft, Fragment, Line, Rule, Word, reading_order, split_at_gaps
+
+_YEAR_ALONE = re.compile(r"(19|20)\d\d\W*(\w\W)?")
+
+
+@dataclass
+class Column:
+    x0: float
+    x1: float
+    heading: str = ""
+    words: list[Word] = field(default_factory=list)  # Of the headings that stand over this column alone.
+
+    @property
+    def centre(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    def overlap(self, x0: float, x1: float) -> float:
+        """Negative for the distance between them."""
+        return min(self.x1, x1) - max(self.x0, x0)
+
+
+def nearest(columns: list[Column], fragment: Fragment) -> int:
+    overlaps = [column.overlap(fragment.x0, fragment.x1) for column in columns]
+    return overlaps.index(max(overlaps))
+
+
+def head_columns(lines: list[Line], columns: list[Column], rules: list[Rule]) -> list[Draft]:
+    """Give each column its heading, and return the heading lines as blocks."""
+    spanning: list[Draft] = []
+    for line in reversed(lines):
+        fragments = [part for fragment in line.fragments for part in _unrun(fragment, columns)]
+        spans = [_span(fragment, fragments, columns, rules) for fragment in fragments]
+        wide = []
+        for fragment, span in reversed(list(zip(fragments, spans, strict=True))):
+            words = reading_order(fragment.words)
+            for index in span:
+                columns[index].heading = f"{' '.join(word[4] for word in words)} {columns[index].heading}".strip()
+            if len(span) == 1:
+                columns[span[0]].words[:0] = words
+            else:
+                wide.append(words)
+        if wide:
+            spanning.append(Draft("columns", wide[::-1]))
+    headed = [column for column in columns if column.words]
+    own = [Draft("columns", [c.words for c in headed], [c.heading for c in headed])] if headed else []
+    return spanning[::-1] + own
+
+
+def _unrun(fragment: Fragment, columns: list[Column]) -> list[Fragment]:
+    """Headings of neighbouring columns can stand so close that they were taken for one."""
+    parts = split_at_gaps(fragment, FIGURE_GAP)
+    return parts if len({nearest(columns, part) for part in parts}) == len(parts) else [fragment]
+
+
+def _span(fragment: Fragment, line: list[Fragment], columns: list[Column], rules: list[Rule]) -> list[int]:
+    home = nearest(columns, fragment)
+    if home == 0 and (len(columns) == 1 or fragment.x0 < columns[0].centre or fragment.x1 < columns[0].x1):
+        return [0]
+    home = max(home, 1)
+    values = range(1, len(columns))
+    peers = [other for other in line if other is fragment or nearest(columns, other) > 0]
+    if len(peers) >= len(values):
+        return [home]
+    under = [i for i in values if columns[i].overlap(fragment.x0, fragment.x1) > 0.25 * (columns[i].x1 - columns[i].x0)]
+    below = [columns[index].heading for index in values]
+    if not any(below):
+        if len(under) > 1:
+            return under
+        # One heading over a pair of columns, such as an amount and its share, overlaps neither by much.
+        return _underlined(fragment, peers, columns, rules) or [home]
+    if ruled := _underlined(fragment, peers, columns, rules):
+        return ruled
+    period, rest = divmod(len(below), len(peers))
+    if len(peers) > 1 and not rest and below == below[:period] * len(peers):
+        start = 1 + period * peers.index(fragment)
+        return list(range(start, start + period))
+    own = [i for i in values if min(peers, key=lambda peer: abs(peer.centre - columns[i].centre)) is fragment]
+    if _YEAR_ALONE.fullmatch(columns[home].heading):
+        return [i for i in own if _YEAR_ALONE.fullmatch(columns[i].heading)] or [home]
+    if len(under) == 1 and below.count(columns[home].heading) == 1:
+        return [home]
+    return _centred(fragment, own, columns) or under or [home]
+
+
+def _underlined(fragment: Fragment, peers: list[Fragment], columns: list[Column], rules: list[Rule]) -> list[int]:
+    for rule in rules:
+        if 0 < rule.y - fragment.base < fragment.size and rule.x0 < fragment.centre < rule.x1:
+            if rule.x0 < columns[0].centre or sum(rule.x0 < peer.centre < rule.x1 for peer in peers) > 1:
+                continue
+            return [i for i, column in enumerate(columns) if rule.x0 < column.centre < rule.x1]
+    return []
+
+
+def _centred(fragment: Fragment, candidates: list[int], columns: list[Column]) -> list[int]:
+    """The widest run of columns that the heading is centred on."""
+    runs = [
+        list(range(first, last + 1))
+        for first in candidates
+        for last in candidates
+        if first <= last and abs((columns[first].x0 + columns[last].x1) / 2 - fragment.centre) < 1.5 * fragment.size
+    ]
+    return max(runs, key=len, default=[])

@@ -1,0 +1,1 @@
+"""PDF files, through PyMuPDF. Import these modules in workers only."""

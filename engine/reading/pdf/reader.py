@@ -1,0 +1,157 @@
+"""Reads a PDF page by page."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import pymupdf
+
+from engine.reading.characters import clean
+from engine.reading.layout.arrange import Arranger
+from engine.reading.layout.lines import Draft, Fragment, Rule, Word
+from engine.reading.pages import Box, Page
+from engine.reading.pdf.hidden import Pixels, remove_hidden
+from engine.reading.pdf.ink import Ink, Run, read_ink
+from engine.reading.pdf.notes import note_drafts
+from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
+from engine.reading.pdf.scans import garbled, needs_ocr
+from engine.reading.source import Source
+from engine.reading.typeset import Typesetter, Vocabulary
+
+_BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi\b|cmbx|sfbx", re.IGNORECASE)
+_LEADER = re.compile(r"[.·…_]{4,}|…{2,}")
+_PAGES_BETWEEN_PURGES = 200  # MuPDF's cache of fonts and pictures would otherwise grow to 256 MB.
+_DAMAGED_PAGE = "This page is damaged. Download or export the file again."
+
+
+def read(source: Source) -> Iterator[Page]:
+    with open_pdf(source) as document:
+        reader = _PageReader()
+        for index in range(document.page_count):
+            try:
+                page = reader.read(document[index], index + 1)
+            except PDF_ERRORS:
+                page = Page(index + 1, state="unread", reason=_DAMAGED_PAGE)
+            if not page.text and page.state == "text" and document.is_repaired and not _has_contents(document, index):
+                page = replace(page, state="unread", reason=_DAMAGED_PAGE)
+            if index % _PAGES_BETWEEN_PURGES == _PAGES_BETWEEN_PURGES - 1:
+                pymupdf.TOOLS.store_shrink(100)
+            pymupdf.TOOLS.reset_mupdf_warnings()
+            yield page
+
+
+def count(source: Source) -> int:
+    with open_pdf(source) as document:
+        return int(document.page_count)
+
+
+def _has_contents(document: pymupdf.Document, index: int) -> bool:
+    try:
+        return bool(document[index].read_contents())
+    except PDF_ERRORS:
+        return False
+
+
+class _PageReader:
+    def __init__(self) -> None:
+        self._arranger, self._vocabulary = Arranger(), Vocabulary()
+        self._pictures: set[tuple[Box, int]] = set()
+
+    def read(self, page: pymupdf.Page, number: int) -> Page:
+        ink, pixels = read_ink(page), Pixels(page)
+        hidden = remove_hidden(page, ink, pixels)
+        blank = Page(number, label=_label(page), hidden=hidden)
+        if garbled(ink):
+            return replace(blank, state="pending")
+        if needs_ocr(page, ink, pixels, self._pictures):
+            blank = replace(blank, state="pending")
+        elif any(run.ocr for run in ink.runs):
+            blank = replace(blank, state="ocr")
+        self._vocabulary.learn(" ".join([span["text"] for run in ink.runs for span in run.spans]))
+        setter = Typesetter(blank, self._vocabulary)
+        for (angle, ocr), runs in _by_direction(ink.runs):
+            turn = pymupdf.Matrix(-angle) if angle else None
+            area = page.rect * page.derotation_matrix * (turn or pymupdf.Identity)
+            if turn:
+                turn *= pymupdf.Matrix(1, 0, 0, 1, -area.x0, -area.y0)
+            fragments = [part for run in runs for part in _fragments(run, turn)]
+            drafts = self._arranger.arrange(fragments, _rules(ink, turn), area.width)
+            setter.add(drafts, _original_box if turn else None, ocr)
+        notes: list[Draft] = note_drafts(page)
+        setter.add(notes)
+        return setter.page()
+
+
+def _label(page: pymupdf.Page) -> str:
+    try:
+        return clean(page.get_label())
+    except (*PDF_ERRORS, IndexError):  # Labels that start after the first page.
+        return ""
+
+
+def _by_direction(runs: list[Run]) -> list[tuple[tuple[int, bool], list[Run]]]:
+    """Text that runs each way is laid out by itself, the main direction first."""
+    groups: defaultdict[tuple[int, bool], list[Run]] = defaultdict(list)
+    for run in runs:
+        x, y = run.direction
+        groups[0 if x > 0.99 else round(math.degrees(math.atan2(y, x)) / 15) * 15, run.ocr].append(run)
+    return sorted(groups.items(), key=lambda group: -sum(len(run.words) for run in group[1]))
+
+
+def _turned(box: Word | Box, turn: pymupdf.Matrix) -> Box:
+    x0, y0, x1, y1 = pymupdf.Rect(box[:4]) * turn
+    return x0, y0, x1, y1
+
+
+def _original_box(word: Word) -> Box:
+    box: Box = word[5]
+    return box
+
+
+def _rules(ink: Ink, turn: pymupdf.Matrix | None) -> list[Rule]:
+    boxes = map(partial(_turned, turn=turn), ink.rules) if turn else ink.rules
+    return [Rule(round((y0 + y1) / 2), x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0]
+
+
+def _fragments(run: Run, turn: pymupdf.Matrix | None) -> list[Fragment]:
+    spans, words = run.spans, run.words
+    main = spans[0] if len(spans) == 1 else max(spans, key=lambda span: len(span["text"]))
+    base = main["origin"][1]
+    if turn:
+        words = [(*_turned(word, turn), word[4], word[:4]) for word in words]
+        base = (pymupdf.Point(main["origin"]) * turn).y
+    if any(
+        ".." in span["text"] or ". ." in span["text"] or "__" in span["text"] or "……" in span["text"] for span in spans
+    ):
+        words = _without_leaders(words)
+    if not words:
+        return []
+    if words[0][0] > words[-1][0] or any(span["bidi"] for span in spans):
+        words = sorted(words, key=lambda word: word[0])
+    bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]) for span in spans)
+    italic = all(span["flags"] & pymupdf.TEXT_FONT_ITALIC for span in spans)
+    return [Fragment(words, words[0][0], words[-1][2], base, max(main["size"], 1), bold, italic, run.order + 1)]
+
+
+def _without_leaders(words: list[Word]) -> list[Word]:
+    """Drops the dots that lead the eye from a label to its value, which leaves a gap between the two."""
+    spaced = sum(word[4] == "." for word in words) > 3
+    kept: list[Word] = []
+    for word in words:
+        x0, y0, x1, y1, text = word[:5]
+        if spaced and text == ".":
+            continue
+        if not (leader := _LEADER.search(text)):
+            kept.append(word)
+            continue
+        head, tail = text[: leader.start()], text[leader.end() :].strip(".·…_")
+        # A dot is about half as wide as a letter.
+        letter = (x1 - x0) / (len(head) + len(tail) + (len(text) - len(head) - len(tail)) / 2)
+        if head:
+            kept.append((x0, y0, x0 + letter * len(head), y1, head, *word[5:]))
+        if tail:
+            kept.append((x1 - letter * len(tail), y0, x1, y1, tail, *word[5:]))
+    return kept

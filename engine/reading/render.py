@@ -1,0 +1,124 @@
+"""Draws pages for the viewer. PyMuPDF is not thread-safe, so a Renderer lives in a worker."""
+
+import math
+import os
+from pathlib import Path
+
+import pymupdf
+
+from engine.reading.characters import clean
+from engine.reading.formats import IMAGE_SUFFIXES
+from engine.reading.kinds import image as pictures
+from engine.reading.pages import Box, Unreadable
+from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
+from engine.reading.source import Source
+from engine.reading.views import Layout, PageImage
+from models.trouble import Trouble
+
+MAX_DRAWN_PIXELS = 40_000_000  # 120 MB. A poster at a high zoom is drawn smaller than asked.
+_IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+
+
+class Renderer:
+    """Keeps the last PDF open, since pages are asked for one after another."""
+
+    def __init__(self) -> None:
+        self._open: tuple[Source, pymupdf.Document] | None = None
+
+    def layout(self, path: Path, name: str, password: str | None = None) -> Layout | None:
+        """None for a format that has no page images and is shown as text."""
+        source = Source(path, name, password)
+        if source.suffix in IMAGE_SUFFIXES:
+            sizes = pictures.page_sizes(source)
+            return Layout(sizes, (_IDENTITY,) * len(sizes))
+        if source.suffix != ".pdf":
+            return None
+        document = self._document(source)
+        shapes = [_shape(document, index) for index in range(document.page_count)]
+        try:
+            outline = tuple((level, clean(title), page) for level, title, page in document.get_toc() if page > 0)
+        except PDF_ERRORS:
+            outline = ()
+        return Layout(tuple(size for size, _ in shapes), tuple(matrix for _, matrix in shapes), outline)
+
+    def image(self, path: Path, name: str, page: int, scale: float, password: str | None = None) -> PageImage:
+        """Page `page`, counted from 1, at `scale` pixels to the point."""
+        source = Source(path, name, password)
+        if source.suffix in IMAGE_SUFFIXES:
+            picture = pictures.frame(source, page - 1)
+            width, height = pictures.page_size(picture.size)
+            scale = _bounded(scale, width, height)
+            picture = picture.resize((max(1, round(width * scale)), max(1, round(height * scale))), reducing_gap=2)
+            return PageImage(picture.width, picture.height, 3 * picture.width, picture.tobytes())
+        document = self._document(source)
+        if not 1 <= page <= document.page_count:
+            raise Unreadable(f"This document has no page {page}.")
+        try:
+            sheet = document[page - 1]
+            scale = _bounded(scale, sheet.rect.width, sheet.rect.height)
+            drawn = sheet.get_pixmap(matrix=pymupdf.Matrix(scale, scale))
+        except PDF_ERRORS:
+            raise Unreadable(
+                f"Page {page} is damaged and cannot be shown. Download or export the file again."
+            ) from None
+        return PageImage(drawn.width, drawn.height, drawn.stride, drawn.samples)
+
+    def highlighted_copy(
+        self, path: Path, out: Path, marks: list[tuple[int, tuple[Box, ...]]], password: str | None = None
+    ) -> None:
+        """Write a PDF with the boxes highlighted. A picture becomes a PDF; a locked PDF stays locked."""
+        source = Source(path, path.name, password)
+        is_pdf = b"%PDF" in source.read(1024)
+        partial = out.with_name(f".{out.name}.part")
+        with open_pdf(source) if is_pdf else _pictures_as_pdf(source) as document:
+            for number, boxes in marks:
+                if boxes:
+                    page = document[number - 1]
+                    page.add_highlight_annot([pymupdf.Rect(box) for box in boxes])
+            try:
+                with partial.open("wb") as file:
+                    document.save(file, deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
+                os.replace(partial, out)
+            except (OSError, *PDF_ERRORS) as error:
+                if partial.is_file():
+                    partial.unlink()
+                cause = getattr(error, "strerror", None) or "the disk may be full"
+                raise Trouble(f"Could not write {out} ({cause}). Choose another folder.") from None
+
+    def forget(self) -> None:
+        """Close the open file, so that it can be erased."""
+        if self._open:
+            self._open[1].close()
+            self._open = None
+            pymupdf.TOOLS.store_shrink(100)
+
+    def _document(self, source: Source) -> pymupdf.Document:
+        if not self._open or self._open[0] != source:
+            self.forget()
+            self._open = source, open_pdf(source)
+        return self._open[1]
+
+
+def _bounded(scale: float, width: float, height: float) -> float:
+    return min(scale, math.sqrt(MAX_DRAWN_PIXELS / max(width * height, 1)))
+
+
+def _shape(
+    document: pymupdf.Document, index: int
+) -> tuple[tuple[float, float], tuple[float, float, float, float, float, float]]:
+    try:
+        page = document[index]
+    except PDF_ERRORS:
+        return pymupdf.paper_size("a4"), _IDENTITY
+    a, b, c, d, e, f = page.rotation_matrix
+    return (page.rect.width, page.rect.height), (a, b, c, d, e, f)
+
+
+def _pictures_as_pdf(source: Source) -> pymupdf.Document:
+    document = pymupdf.open()
+    for index, (width, height) in enumerate(pictures.page_sizes(source)):
+        picture = pictures.frame(source, index)
+        pixels = pymupdf.Pixmap(pymupdf.csRGB, picture.width, picture.height, picture.tobytes(), False)
+        page = document.new_page(width=width, height=height)
+        page.insert_image(page.rect, stream=pixels.tobytes("jpeg"))
+    return document

@@ -1,0 +1,126 @@
+"""Writes blocks of positioned words into a page's text, offsets and boxes."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from engine.reading.characters import CJK, clean
+from engine.reading.layout.lines import Draft, Word
+from engine.reading.pages import WORD, Block, Box, Cell, Page
+
+_CJK = re.compile(f"[{CJK}]")
+_CJK_CLAUSE = re.compile(r".+?(?:[。！？；，]+[”’」』）]*|$)")
+_CLOSES_FIGURE = re.compile(r"\)%?|%\)?")
+_TOUCHING = 0.04  # Of a word's height: the pieces of a word that was drawn in two goes, never a real space.
+# First parts of English compounds that keep their hyphen, though they could also be a syllable.
+_COMPOUNDING = frozenset(
+    "all cross full half high ill long low non off one part self short third three two well year".split()  # noqa: SIM905
+)
+
+
+class Vocabulary:
+    """The words met so far in a document: its own evidence on which hyphens belong to a word."""
+
+    _LIMIT = 200_000
+
+    def __init__(self) -> None:
+        self._words: set[str] = set()
+        self._unread: list[str] = []
+
+    def learn(self, text: str) -> None:
+        if len(self._words) < self._LIMIT:
+            self._unread = [*self._unread[-30:], text]
+
+    def keeps_hyphen(self, head: str, tail: str) -> bool:
+        while self._unread:
+            self._words.update(re.findall(r"\w[\w-]*", self._unread.pop().lower()))
+        if not (head[-1].isalpha() and tail[0].islower()):
+            return not (head.isupper() and tail.isupper() and (head + tail).lower() in self._words)
+        head, tail = head.lower().lstrip("(\"“'"), tail.rstrip(".,;:)\"”'?!")
+        if f"{head}-{tail}" in self._words:
+            return True
+        if head + tail in self._words:
+            return False
+        both_words = len(head) > 3 and len(tail) > 3 and head in self._words and self._stands_alone(tail)
+        return "-" in head or "-" in tail or both_words or (head in _COMPOUNDING and len(tail) > 3)
+
+    def _stands_alone(self, word: str) -> bool:
+        return word in self._words and not word.startswith(("ment", "tion", "ness", "less", "able", "ship"))
+
+
+class Typesetter:
+    """Adds blocks to a page, which may hold some already."""
+
+    def __init__(self, page: Page, vocabulary: Vocabulary | None = None) -> None:
+        self._page, self._vocabulary = page, vocabulary or Vocabulary()
+        self._parts, self._length = [page.text], len(page.text)
+        self._blocks, self._words = list(page.blocks), [page.words]
+
+    def add(self, drafts: list[Draft], to_page: Callable[[Word], Box] | None = None, ocr: bool = False) -> None:
+        """`to_page` takes a box from the upright coordinates of the layout to those of the page."""
+        for draft in drafts:
+            cells: list[Cell] = []
+            for index, words in enumerate(draft.cells):
+                separator = " " if cells else "\n" if self._length else ""
+                start = self._length + len(separator)
+                if self._write(words, separator, to_page):
+                    cells.append(Cell(start, self._length, clean(draft.headings[index]) if draft.headings else ""))
+            if cells:
+                kept = tuple(cells) if draft.kind in ("row", "columns") else ()
+                self._blocks.append(Block(draft.kind, cells[0].start, self._length, kept, draft.level, ocr=ocr))
+
+    def page(self) -> Page:
+        return replace(self._page, text="".join(self._parts), blocks=tuple(self._blocks), words=b"".join(self._words))
+
+    def _write(self, words: list[Word], separator: str, to_page: Callable[[Word], Box] | None) -> bool:
+        joined = " ".join([word[4] for word in words])
+        if not (joined.isascii() and joined.isprintable()) and (clean(joined) != joined or _CJK.search(joined)):
+            words = list(_cleaned(words))
+        parts, packed, pack, length = self._parts, self._words, WORD.pack, self._length
+        for word, following in zip(words, [*words[1:], None], strict=False):
+            text, after = word[4], " "
+            if following is not None:
+                gap = following[0] - word[2]
+                if gap < 0.6 or following[4][0] in ")%" or text[-1] > "\u2e7f":
+                    text, after = self._join(word, following)
+            start = length + len(separator)
+            length = start + len(text)
+            parts.append(separator + text)
+            box = to_page(word) if to_page else word
+            packed.append(pack(start, length, box[0], box[1], box[2], box[3]))
+            separator = after
+        self._length = length
+        return bool(words)
+
+    def _join(self, word: Word, following: Word) -> tuple[str, str]:
+        """The word as it is written, and what stands between it and the next."""
+        text, more = word[4], following[4]
+        height = word[3] - word[1]
+        wrapped = following[1] - word[1] > 0.5 * height
+        if _CJK.match(text[-1]) and (wrapped or following[0] - word[2] < 0.2 * height):
+            return text, ""
+        if wrapped:
+            if text[-1] in "-‐" and len(text) > 1 and text[-2].isalnum() and more not in ("and", "or", "und", "oder"):
+                return (text if self._vocabulary.keeps_hyphen(text[:-1], more) else text[:-1]), ""
+            return text, "" if _CJK.match(more) else " "
+        if text[-1].isdigit() and _CLOSES_FIGURE.fullmatch(more) and more[0] == ")":
+            return text, ""
+        touching = abs(following[0] - word[2]) < _TOUCHING * height and abs(following[1] - word[1]) < 0.1 * height
+        return text, "" if touching and text[-1].isalpha() and (more[0].islower() or more[0] in ".,;") else " "
+
+
+def _cleaned(words: list[Word]) -> Iterator[Word]:
+    for x0, y0, x1, y1, raw, *rest in words:
+        text = clean(raw[:-1] + "-" if raw.endswith("\xad") else raw)
+        if not _CJK.search(text):
+            if text:
+                yield x0, y0, x1, y1, text, *rest
+            continue
+        # A line of Chinese is one word to the PDF; cut it into clauses so that a quote's boxes end where it does.
+        step = (x1 - x0) / _width(text)
+        for clause in _CJK_CLAUSE.findall(text):
+            yield x0, y0, (x0 := x0 + step * _width(clause)), y1, clause, *rest
+
+
+def _width(text: str) -> int:
+    return len(text) + len(_CJK.findall(text))
