@@ -86,7 +86,9 @@ def calculate(question: str, sources: Sequence[Source]) -> Calculation | None:
         a, b = b, a
     elif operation == "percentage change" and not (a.year and b.year and a.year > b.year):
         return None  # Nothing says which is the base.
-    elif (operation == "share" and not regex.search("(?i)as a", question)) or (operation == "difference" and not (a.year and b.year and a.year != b.year) and a.value < b.value):
+    elif (operation == "share" and not regex.search("(?i)as a", question)) or (
+        operation == "difference" and not (a.year and b.year and a.year != b.year) and a.value < b.value
+    ):
         a, b = b, a
     if _result(operation, a, b) is None:
         return None

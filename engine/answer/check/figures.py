@@ -49,7 +49,9 @@ def _any_of(forms: Iterable[str]) -> str:
 
 _END = r"(?:(?<!\p{Latin})|(?![\p{Latin}\d]))"
 _PREFIXES = _any_of(
-    form for form in CURRENCIES if not form.isalpha() or form in ["usd", "eur", "gbp", "chf", "jpy", "cny", "rmb", "inr"]
+    form
+    for form in CURRENCIES
+    if not form.isalpha() or form in ["usd", "eur", "gbp", "chf", "jpy", "cny", "rmb", "inr"]
 )
 _GROUPED = (
     r"\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}|(?:[%s]\d{3})+(?:[.,]\d+)?)(?!\d)"

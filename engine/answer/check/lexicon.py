@@ -30,7 +30,8 @@ HAN_FUNCTION_WORDS = frozenset("的了是在和与及或也都就而被把由于
 # What a model adds around a fact without claiming anything.
 FRAMING = _words(
     """according answer document text passage source context provided given mentioned stated states says said based
-    called named known referred name term used approximately total amount number value figure located"""
+    called named known referred name term used approximately total amount number value figure located
+    made make reported recorded stood amounted totalled totaled reached"""
 )
 TITLES = _words("mr mrs ms miss dr prof professor sir herr frau inc ltd llc llp plc gmbh corp co limited")
 
@@ -83,7 +84,11 @@ OPPOSITES = (
     "morning | evening night bedtime",
     "benign | malignant",
     "acute | chronic",
+    "claimant plaintiff | defendant",
+    "landlord lessor | tenant lessee",
+    "lender creditor | borrower debtor",
 )
+OPPOSED_WORDS = _words(" ".join(OPPOSITES))
 NEGATIVE_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis", "a", "ab")
 LOSS_WORDS = _words(
     "loss losses lost deficit negative minus down decrease decreased decline declined fell drop dropped below outflow"

@@ -51,7 +51,9 @@ def namesake(name: Name, texts: Sequence[Text]) -> Name | None:
         extra = [their for their in theirs if not any(_same_part(word, their) for word in words)]
         if not missing:
             return None
-        if (len(missing) < len(words) and extra and not all(_among_words(word, texts) for word in missing)) or (len(missing) < len(words) and extra and len(other) == len(name)):
+        if (len(missing) < len(words) and extra and not all(_among_words(word, texts) for word in missing)) or (
+            len(missing) < len(words) and extra and len(other) == len(name)
+        ):
             found = found or other
     return found
 

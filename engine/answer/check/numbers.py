@@ -51,7 +51,8 @@ def wrong_direction(claim: Text, chosen: Sequence[Witness]) -> str:
         found = [(w.quote, match.figure) for w in chosen for match in w.find(token, w.quote) if match.figure]
         if found and all({figure.bound, other.bound} == {"<", ">"} for _, other in found):
             quote, other = found[0]
-            return f"The source says “{quote.text[other.start : other.end]}”, not “{claim.text[figure.start : figure.end]}”."
+            theirs, ours = quote.text[other.start : other.end], claim.text[figure.start : figure.end]
+            return f"The source says “{theirs}”, not “{ours}”."
         if found and all(_sign_differs(claim, figure, quote, other) for quote, other in found):
             return f"The source gives {found[0][1].text}, which has the opposite sign."
     return ""

@@ -17,9 +17,9 @@ def changed_negation(claim: Text, chosen: Sequence[Witness]) -> str:
         heads = _heads(claim, negator)
         said = [(quote, match) for quote in quotes for head in heads for match in _matches(head, quote)]
         denied = any(_denies(other, head) for quote in quotes for other in quote.content for head in heads)
-        if not denied and not any(_negated(quote, match) for quote, match in said):
-            if said or not any(_negators(quote) for quote in quotes):
-                return f"The sentence says “{negator.text}” where the source does not."
+        reworded = not said and any(_negators(quote) for quote in quotes)
+        if not (denied or reworded or any(_negated(quote, match) for quote, match in said)):
+            return f"The sentence says “{negator.text}” where the source does not."
     for quote in quotes:
         for negator in _negators(quote):
             for head in _denied(quote, negator):
@@ -45,9 +45,9 @@ def opposite_word(claim: Text, chosen: Sequence[Witness]) -> str:
         for (other_axis, other_side), (quote, other) in theirs.items():
             if axis != other_axis or side == other_side or (axis, other_side) in ours:
                 continue
-            if (axis, side) not in theirs and _negated(claim, word) == _negated(quote, other):
-                if not (word.lower == "may" and _negated_after(claim, word)):  # "May not" and "must not" both forbid.
-                    return f"The source says “{other.text}”, not “{word.text}”."
+            forbids = word.lower in lexicon.AUXILIARIES and _negated(claim, word)  # "May not" is "must not".
+            if (axis, side) not in theirs and _negated(claim, word) == _negated(quote, other) and not forbids:
+                return f"The source says “{other.text}”, not “{word.text}”."
     return ""
 
 
@@ -112,10 +112,6 @@ def _negated(text: Text, token: Token) -> bool:
     return any(other.kind == "negator" for other in _clause(text, token)) or any(
         token in _list_after(text, negator) for negator in _negators(text)
     )
-
-
-def _negated_after(text: Text, token: Token) -> bool:
-    return any(other.kind == "negator" for other in text.tokens[token.at : token.at + 2])
 
 
 def _denies(word: Token, root: Token) -> bool:

@@ -29,8 +29,11 @@ def swapped_roles(claim: Text, quote: Text) -> str:
         a_theirs, b_theirs = _marker(quote, a.theirs), _marker(quote, b.theirs)
         between = [p for p in phrases if a.ours < p.ours < b.ours]
         if (a_ours, b_ours) == (b_theirs, a_theirs):
-            crossed = any(b.theirs < p.theirs < a.theirs for p in between)
-            swapped = (crossed and _alike(claim, a, b)) or (a_ours != b_ours and bool(a_ours and b_ours))
+            if a_ours and b_ours and a_ours != b_ours:
+                swapped = _sort(claim, a) == _sort(claim, b)
+            else:
+                crossed = any(b.theirs < p.theirs < a.theirs for p in between)
+                swapped = crossed and _alike(claim, a, b) and _same_governor(claim, quote, b.ours, a.theirs, b_ours)
         else:
             # "A paid B" against "A was paid by B": the order is kept and only the voice has changed.
             turned = a_ours == a_theirs == "" and {b_ours, b_theirs} == {"", "by"}
@@ -80,12 +83,24 @@ def _listed(text: Text, first: tuple[int, int], second: tuple[int, int]) -> bool
     return any(token.lower in lexicon.COORDINATORS or token.text in ",、" for token in between)
 
 
+def _sort(claim: Text, phrase: Phrase) -> str:
+    token = claim.tokens[phrase.ours[1]]
+    return token.figure.kind if token.figure else token.kind
+
+
 def _alike(claim: Text, a: Phrase, b: Phrase) -> bool:
-    """Only two names, two figures or two plain words can take each other's place."""
-    first, second = claim.tokens[a.ours[1]], claim.tokens[b.ours[1]]
-    if first.figure or second.figure:
-        return bool(first.figure and second.figure and first.figure.kind == second.figure.kind)
-    return True
+    """A figure can only change places with another of its kind."""
+    return _sort(claim, a) == _sort(claim, b) or {_sort(claim, a), _sort(claim, b)} == {"word", "name"}
+
+
+def _same_governor(claim: Text, quote: Text, ours: tuple[int, int], theirs: tuple[int, int], marker: str) -> bool:
+    """In "covered by the warranty" and "caused by water", each "by" belongs to another verb."""
+    if marker != "by":
+        return True
+    before = [
+        [token for token in text.content if token.at < span[0]] for text, span in ((claim, ours), (quote, theirs))
+    ]
+    return all(before) and same_word(before[0][-1], before[1][-1])
 
 
 def _written(claim: Text, phrase: Phrase) -> str:

@@ -61,8 +61,8 @@ def claimed(text: Text) -> list[Token]:
     return [token for token in text.content if token.kind != "word" or token.lower not in lexicon.FRAMING]
 
 
-def choose(claim: Text, question: Text, candidates: Sequence[Witness]) -> list[Witness]:
-    """The fewest sources that cover the claim, best first."""
+def choose(claim: Text, question: Text, candidates: Sequence[Witness], thrifty: bool = True) -> list[Witness]:
+    """The fewest sources that cover the claim, best first. If thrifty, none is added for one plain word."""
 
     def weight(token: Token) -> float:
         # What the sentence adds to the question is the answer, and the quote has to show that above all.
@@ -81,7 +81,7 @@ def choose(claim: Text, question: Text, candidates: Sequence[Witness]) -> list[W
             if not any(w.quotes(token) or (w.knows(token) and _background(token, question)) for w in chosen)
         ]
         best = max(candidates, key=fit)
-        if sum(weight(token) for token in wanted if best.quotes(token)) < (2 if question.tokens else 3):
+        if sum(weight(token) for token in wanted if best.quotes(token)) < (3 if thrifty else 1):
             break
         chosen.append(best)
     return chosen

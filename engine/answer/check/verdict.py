@@ -36,7 +36,7 @@ class Entailer(Protocol):
 
     def has(self, role: str) -> bool: ...
 
-    def entail(self, pairs: list[tuple[str, str]]) -> list[tuple[float, float, float]]: ...
+    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float, float]]: ...
 
 
 @dataclass(frozen=True)
@@ -60,32 +60,43 @@ def check_sentence(
     claim = read(_without_lead_in(sentence), language)
     if not claim.content:
         return Verdict(False, (0,), "It states nothing that can be compared with the source.")
+    entailer = runtimes if language == "en" and runtimes and runtimes.has("entailer") else None
     chosen = choose(claim, asked, everyone)
-    if absent := absent_figures(claim, asked, chosen):
-        workings = [derive(figure, claim, asked, everyone) for figure in absent]
+    verdict = _check(claim, asked, chosen, everyone, entailer)
+    if not verdict.supported and (more := choose(claim, asked, everyone, thrifty=False)) != chosen:
+        second = _check(claim, asked, more, everyone, entailer)
+        return second if second.supported else verdict
+    return verdict
+
+
+def entailment(claim: str, chosen: Sequence[Witness], entailer: Entailer) -> tuple[float, float]:
+    """How likely the sources entail and contradict the claim. Context is read only if the quotes alone do not do."""
+    quotes = " ".join(_as_prose(witness.quote) for witness in sorted(chosen, key=lambda witness: witness.index))
+    entails, _, contradicts = entailer.entail([(quotes, claim)])[0]
+    context = chosen[0].context.text
+    if entails < ENTAILED and context:
+        with_context, _, against = entailer.entail([(f"{context.rstrip('.')}. {quotes}", claim)])[0]
+        return max(entails, with_context), min(contradicts, against)
+    return entails, contradicts
+
+
+def _check(
+    claim: Text, question: Text, chosen: Sequence[Witness], everyone: Sequence[Witness], entailer: Entailer | None
+) -> Verdict:
+    if absent := absent_figures(claim, question, chosen):
+        workings = [derive(figure, claim, question, everyone) for figure in absent]
         if not all(workings):
             return _refused(chosen, describe_absent(absent[workings.index(None)], claim, chosen))
         inputs = dict.fromkeys(index for working in workings if working for index in working.sources)
-        verdict = _check_result(claim, asked, [everyone[index] for index in inputs])
+        verdict = _check_result(claim, question, [everyone[index] for index in inputs])
         return replace(verdict, working="; ".join(w.text for w in workings if w)) if verdict.supported else verdict
     problem = (
-        wrong_name(claim, asked, chosen)
+        wrong_name(claim, question, chosen)
         or wrong_direction(claim, chosen)
-        or misplaced_figure(claim, asked, chosen, everyone)
-        or _check_meaning(claim, asked, chosen, runtimes if runtimes and language == "en" else None)
+        or misplaced_figure(claim, question, chosen, everyone)
+        or _check_meaning(claim, question, chosen, entailer)
     )
     return _refused(chosen, problem) if problem else Verdict(True, tuple(witness.index for witness in chosen))
-
-
-def entailment(claim: str, chosen: Sequence[Witness], runtimes: Entailer) -> tuple[float, float]:
-    """How likely the sources entail and contradict the claim. Context is read only if the quotes alone do not do."""
-    quotes = " ".join(_as_prose(witness.quote) for witness in sorted(chosen, key=lambda witness: witness.index))
-    entails, _, contradicts = runtimes.entail([(quotes, claim)])[0]
-    context = chosen[0].context.text
-    if entails < ENTAILED and context:
-        with_context, _, against = runtimes.entail([(f"{context.rstrip('.')}. {quotes}", claim)])[0]
-        return max(entails, with_context), min(contradicts, against)
-    return entails, contradicts
 
 
 def _without_lead_in(sentence: str) -> str:
@@ -107,7 +118,7 @@ def _check_result(claim: Text, question: Text, inputs: Sequence[Witness]) -> Ver
     return _refused(inputs, problem) if problem else Verdict(True, tuple(witness.index for witness in inputs))
 
 
-def _check_meaning(claim: Text, question: Text, chosen: Sequence[Witness], runtimes: Entailer | None) -> str:
+def _check_meaning(claim: Text, question: Text, chosen: Sequence[Witness], entailer: Entailer | None) -> str:
     words = claimed(claim) or list(claim.content)
     missing = [word for word in words if not any(witness.knows(word) for witness in chosen)]
     invented = [word for word in missing if word.key not in question.keys]
@@ -123,11 +134,11 @@ def _check_meaning(claim: Text, question: Text, chosen: Sequence[Witness], runti
     if not doubt and (_verbatim(claim, chosen[0].quote) or (phrase and not missing)):
         return ""
     aligned = 1 - len(missing) / len(words)
-    if runtimes is None or not runtimes.has("entailer"):
+    if entailer is None:
         return doubt or (_not_said(missing) if aligned < WELL_ALIGNED or _new_word(invented) else "")
     if aligned < LEAST_ALIGNED:
         return doubt or _not_said(missing)
-    entails, contradicts = entailment(claim.text, chosen, runtimes)
+    entails, contradicts = entailment(_in_source_figures(claim, chosen), chosen, entailer)
     if doubt:
         return "" if entails >= SURELY_ENTAILED and missing else doubt
     if entails >= ENTAILED:
@@ -161,6 +172,15 @@ def _not_said(missing: Sequence[Token]) -> str:
         "".join(t.text for t in missing[:8]) if unspaced(missing[0].text) else "”, “".join(t.text for t in missing[:3])
     )
     return f"The source does not seem to say this: it has nothing on “{words}”."
+
+
+def _in_source_figures(claim: Text, chosen: Sequence[Witness]) -> str:
+    """The figures are known to agree by now, but the entailer would take 14,500,000 to contradict 14.5 million."""
+    text = claim.text
+    for token in reversed(claim.tokens):
+        if token.figure and (same := [match for w in chosen for match in w.find(token, w.quote)]):
+            text = text[: token.figure.end - len(token.text)] + same[0].text + text[token.figure.end :]
+    return text
 
 
 def _as_prose(quote: Text) -> str:

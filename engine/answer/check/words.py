@@ -2,25 +2,24 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import regex
-import Stemmer
-import stopwordsiso
 
 from engine.answer.check import lexicon
 from engine.answer.check.figures import Figure, figures_in
+from engine.text.language import UNSPACED
+from engine.text.terms import is_stop_word, word_terms
 
 Kind = Literal["word", "name", "figure", "negator", "function", "mark"]
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{_UNSPACED}]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]"
 _TOKEN = regex.compile(
-    rf"(?V1)[{_UNSPACED}]|(?:\p{{Lu}}\.){{2,}}|\p{{Lu}}+(?:-\d{_LETTER}*)+|\d+(?:\.\d+){{2,}}|\d+-\p{{Lu}}\b"
+    rf"(?V1)[{UNSPACED}]|(?:\p{{Lu}}\.){{2,}}|\p{{Lu}}+(?:-\d{_LETTER}*)+|\d+(?:\.\d+){{2,}}|\d+-\p{{Lu}}\b"
     rf"|'s\b|{_LETTER}+(?:'(?=\p{{Lu}}){_LETTER}+)?|[,;:.!?()。、]"
 )
-_UNSPACED_LETTER = regex.compile(f"[{_UNSPACED}]")
+_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 _NOT_NEGATING = regex.compile(
     r"(?i)not (?:only|just|limited|least)|no\. ?\w*\d|no (?:doubt|matter|later than)|without (?:limitation|prejudice)"
     r"|(?<=whether or )not|nicht nur|不[仅但过同久]|非[常洲]|未来|无论|(?<=是)否"
@@ -97,21 +96,16 @@ def fold(word: str) -> str:
     return regex.sub(r"(?<=\p{Latin})\p{Mn}+|[.'-]", "", unicodedata.normalize("NFD", word.casefold()))
 
 
-@lru_cache(maxsize=20_000)
 def stem(word: str, language: str) -> str:
-    try:
-        return fold(Stemmer.Stemmer(language, 0).stemWord(word.lower()))  # A stemmer cannot be shared by threads.
-    except KeyError:
-        return fold(word)
+    return "".join(word_terms(word, language)) or word
 
 
-@cache
-def _function_words(language: str) -> frozenset[str]:
+def _function_word(word: str, language: str) -> bool:
     if language == "en":
-        return lexicon.FUNCTION_WORDS
+        return word in lexicon.FUNCTION_WORDS
     if language == "zh":
-        return lexicon.HAN_FUNCTION_WORDS
-    return frozenset(stopwordsiso.stopwords(language)) - set(" ".join(lexicon.OPPOSITES).split())
+        return word in lexicon.HAN_FUNCTION_WORDS
+    return is_stop_word(word, language) and word not in lexicon.OPPOSED_WORDS
 
 
 @lru_cache(maxsize=512)
@@ -143,7 +137,7 @@ def _kind(match: regex.Match, language: str, first: bool) -> Kind:
         return "name"
     if len(word) == 1 and word.isupper() and word != "I" and not first:
         return "name"  # Schedule A, vitamin D, blood group B.
-    if lower in _function_words(language) or lower in lexicon.TITLES:
+    if _function_word(lower, language) or lower in lexicon.TITLES:
         return "function"
     if not word[0].isupper() or match.string.isupper():
         return "word"
