@@ -38,3 +38,46 @@ class Hit:
     ordinal: int  # The passage's position in its document, from 0.
     passage: Passage
     score: float
+
+
+@dataclass(frozen=True)
+class Added:
+    """What came of adding files and folders."""
+
+    ids: tuple[str, ...] = ()  # Every document named, in order, those already known included.
+    known: tuple[str, ...] = ()  # The ids among them whose content the library already had.
+    skipped: tuple[tuple[str, str], ...] = ()  # Each path that was not taken, with the reason.
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int = 0
+    searchable: int = 0  # Complete documents count here too.
+    complete: int = 0
+    failed: int = 0
+    locked: int = 0
+    fraction: float = 1.0  # Of the step that `message` names.
+    seconds_left: float | None = None
+    paused: bool = False
+    message: str = ""  # Empty when there is nothing to do.
+    trouble: str | None = None  # Why indexing cannot go on, and the remedy.
+    changes: int = 0  # Rises whenever `Library.documents()` changed.
+
+
+@dataclass(frozen=True)
+class Removal:
+    """What removing some documents erases."""
+
+    documents: int = 0
+    versions: int = 0  # Their earlier versions.
+    pages: int = 0
+    answers: int = 0
+    conversations: int = 0  # Those that lose an answer.
+    cells: int = 0
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: int
+    title: str
+    updated: float

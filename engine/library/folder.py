@@ -1,0 +1,129 @@
+"""Where a library lives, what is in its folder, and what the disk under it must be able to do."""
+
+import contextlib
+import errno
+import os
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+
+from models.trouble import Trouble
+
+CATALOGUE = "catalogue.sqlite"
+ORIGINALS = "originals"
+INDEX = "index"
+SCRATCH = "scratch"  # Unfinished copies, which must not go to the system's shared temporary folder.
+LOCK = "writer.lock"
+
+_SYNCED = {
+    "dropbox": "Dropbox",
+    "onedrive": "OneDrive",
+    "google drive": "Google Drive",
+    "googledrive": "Google Drive",
+    "my drive": "Google Drive",
+    "icloud drive": "iCloud Drive",
+    "iclouddrive": "iCloud Drive",
+    "mobile documents": "iCloud Drive",
+    "cloudstorage": "a cloud service",
+    "nextcloud": "Nextcloud",
+    "owncloud": "ownCloud",
+    "pclouddrive": "pCloud",
+    "box sync": "Box",
+}
+_SYNC_MARKERS = {".dropbox.cache": "Dropbox", ".stfolder": "Syncthing"}
+
+
+class Damaged(Trouble):
+    """Part of the library cannot be read."""
+
+
+def default_folder() -> Path:
+    return platformdirs.user_data_path("stackroom", appauthor=False) / "library"
+
+
+def make_private(folder: Path) -> None:
+    """Create the folder if need be, closed to other users."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):  # Some file systems have no permissions. The privacy report says so.
+        folder.chmod(0o700)
+
+
+def open_to_others(folder: Path) -> bool:
+    return os.name == "posix" and bool(folder.stat().st_mode & 0o077)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make renames in the folder survive a power cut. Windows has no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def require_hard_links(folder: Path) -> None:
+    """LanceDB commits by making a hard link."""
+    probe, link = folder / SCRATCH / "probe", folder / SCRATCH / "probe-link"
+    probe.touch()
+    try:
+        os.link(probe, link)
+        link.unlink()
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EROFS):
+            raise
+        raise Trouble(
+            f"The drive that holds {folder} cannot make hard links, which a library needs (FAT and exFAT drives "
+            "cannot). Keep the library on the computer's own disk, and carry it on such a drive as a backup file."
+        ) from None
+    finally:
+        probe.unlink()
+
+
+def cloud_warning(folder: Path) -> str | None:
+    """A warning when the folder looks as if a sync service uploads it."""
+    resolved = folder.resolve()
+    for place in (resolved, *resolved.parents):
+        name = place.name.casefold()
+        services = [title for key, title in _SYNCED.items() if name == key or name.startswith((f"{key} ", f"{key}-"))]
+        services += [title for marker, title in _SYNC_MARKERS.items() if os.path.exists(place / marker)]
+        if services:
+            return (
+                f"This library is in a folder that {services[0]} appears to copy to other computers. Your documents "
+                "would leave this computer that way, and syncing can damage a library. Move it to another folder."
+            )
+    return None
+
+
+@contextlib.contextmanager
+def storing(folder: Path) -> Iterator[None]:
+    """Turns what the disk, SQLite and LanceDB say about a full, read-only or damaged store into Trouble."""
+    try:
+        yield
+    except (OSError, sqlite3.Error, RuntimeError, ValueError) as error:
+        # LanceDB passes the system's error on as text only.
+        said = str(error).lower()
+        if any(sign in said for sign in ("no space left", "disk is full", "quota exceeded", "not enough space")):
+            raise Trouble(
+                f"The disk that holds {folder} is full. Free some space and try again; nothing was lost."
+            ) from None
+        if any(sign in said for sign in ("read-only", "readonly", "permission denied", "access is denied")):
+            raise Trouble(
+                f"Stackroom may not write to {folder}. Make the folder writable, or copy the library to one that is."
+            ) from None
+        if any(sign in said for sign in ("disk image is malformed", "is not a database")):
+            raise Damaged(
+                f"The catalogue of the library in {folder} is damaged. Restore a backup, or run "
+                "`stackroom check --repair` to rebuild it from the stored originals."
+            ) from None
+        if "database is locked" in said:
+            raise Trouble(f"The library in {folder} is busy in another program. Try again in a moment.") from None
+        if isinstance(error, OSError) or "disk i/o error" in said or "unable to open database" in said:
+            cause = getattr(error, "strerror", None) or "the disk reported an error"
+            raise Trouble(
+                f"The library in {folder} cannot be used ({cause}). Check that the drive is connected, that it has "
+                "free space and that you may write there."
+            ) from None
+        raise

@@ -1,0 +1,192 @@
+"""The LanceDB tables: their shapes, their indexes and their upkeep. Importing this takes seconds, so do it late.
+
+A row belongs to an edition, and its `key` is the edition and the ordinal in one number.
+Rows are only ever added whole editions or batches at a time; the catalogue says which editions count.
+"""
+
+import contextlib
+import shutil
+import threading
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import lancedb
+import numpy as np
+import pyarrow as pa
+from lancedb.expr import Expr, col, lit
+from lancedb.index import FTS, BTree, IvfRq
+from lancedb.query import MatchQuery
+
+from engine.library.folder import INDEX, Damaged, make_private, storing, sync_folder
+from engine.library.reader import PassageRow
+from models.trouble import Trouble
+
+ORDINAL_BITS = 32
+PASSAGE_FIELDS = ["page", "start", "end", "text", "heading", "context", "table", "terms"]
+# Up to here an exact scan is as quick as the approximate index with its second look at the best candidates.
+EXACT_ROWS = 40_000
+_REFINE = 4  # Candidates read at full precision for each one wanted.
+_FRAGMENT_ROWS = 50_000  # Bounds what one compaction rewrites and holds in memory.
+_MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
+_OLD_VERSIONS = timedelta(minutes=2)  # Far longer than a search in another process holds a version.
+_CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
+_DURABLE = {"local_fsync": "true"}  # Honoured by create_table and open_table only.
+
+_KEYS = [("key", pa.int64()), ("edition", pa.int64()), ("digest", pa.int64())]
+_PASSAGES = pa.schema(
+    _KEYS
+    + [(name, pa.int32()) for name in ("page", "start", "end")]
+    + [(name, pa.string()) for name in ("text", "heading", "context")]
+    + [("table", pa.bool_()), ("terms", pa.string()), ("meaning", pa.string())]
+)
+_TERMS = FTS(  # The terms arrive analysed.
+    base_tokenizer="whitespace",
+    lower_case=False,
+    stem=False,
+    remove_stop_words=False,
+    ascii_folding=False,
+    max_token_length=None,
+)
+
+
+def among(column: str, values: Iterable[int]) -> Expr:
+    return col(column).isin(sorted(values))
+
+
+def visible(newest: int, hidden: Collection[int]) -> Expr:
+    """Rows that existed when `newest` was the last edition, less the hidden ones."""
+    bound = col("edition") <= lit(newest)
+    return bound & ~among("edition", hidden) if hidden else bound
+
+
+def matrix(found: pa.Table) -> np.ndarray:
+    vectors = found["vector"].combine_chunks()
+    return vectors.flatten().to_numpy().reshape(len(found), vectors.type.list_size)
+
+
+def damage(folder: Path) -> Damaged:
+    return Damaged(
+        f"The search index of the library in {folder} is damaged. Run `stackroom check --repair` to rebuild it; "
+        "documents and conversations are kept."
+    )
+
+
+class Lance:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._db: Any = None
+        self._open: dict[str, Any] = {}
+
+    def rows(self, name: str, columns: Sequence[str], where: Expr | None = None) -> pa.Table:
+        with self._using(name) as table:
+            query = table.search().select(list(columns)).limit(None)
+            return (query if where is None else query.where(where)).to_arrow()
+
+    def matching(self, name: str, terms: Sequence[str], limit: int, where: Expr | None) -> pa.Table:
+        with self._using(name) as table:
+            query = table.search(MatchQuery(" ".join(terms), "terms")).select(["key", *PASSAGE_FIELDS, "_score"])
+            return (query if where is None else query.where(where, prefilter=True)).limit(limit).to_arrow()
+
+    def nearest(self, name: str, vector: np.ndarray, limit: int, where: Expr | None, exact: bool) -> pa.Table:
+        with self._using(name) as table:
+            query = table.search(vector, "vector").distance_type("cosine").select(["key", "_distance"])
+            query = query.bypass_vector_index() if exact else query.refine_factor(_REFINE)
+            return (query if where is None else query.where(where, prefilter=True)).limit(limit).to_arrow()
+
+    def create(self, name: str, dimensions: int | None = None) -> None:
+        """An empty table of passages, or with `dimensions` of vectors."""
+        with self._guard(name):
+            make_private(self._folder / INDEX)
+            shutil.rmtree(self._path(name), ignore_errors=True)  # Left by an attempt that was interrupted.
+            schema = pa.schema([*_KEYS, ("vector", pa.list_(pa.float32(), dimensions))]) if dimensions else _PASSAGES
+            table = self._connection().create_table(name, schema=schema, storage_options=_DURABLE)
+            if not dimensions:
+                table.create_index("terms", config=_TERMS)
+            sync_folder(self._folder / INDEX)
+
+    def add_passages(self, name: str, editions: Iterable[tuple[int, Sequence[PassageRow]]]) -> None:
+        rows = [
+            ((edition << ORDINAL_BITS) + ordinal, edition, *passage)
+            for edition, passages in editions
+            for ordinal, passage in enumerate(passages)
+        ]
+        if rows:
+            with self._using(name) as table:
+                table.add(pa.table([list(column) for column in zip(*rows, strict=True)], schema=_PASSAGES))
+
+    def add_vectors(self, name: str, keys: Sequence[int], digests: Sequence[int], vectors: np.ndarray) -> None:
+        packed = pa.FixedSizeListArray.from_arrays(vectors.astype(np.float32).ravel(), vectors.shape[1])
+        with self._using(name) as table:
+            table.add(pa.table([keys, [key >> ORDINAL_BITS for key in keys], digests, packed], schema=table.schema))
+
+    def delete(self, name: str, editions: Collection[int]) -> None:
+        with self._using(name) as table:
+            table.delete(among("edition", editions))
+
+    def copy(self, name: str, to: str, where: Expr, dimensions: int | None = None) -> None:
+        """A new table with only these rows: no old version, index file or stray file of the others comes along."""
+        self.create(to, dimensions)
+        with self._using(name) as source, self._using(to) as target:
+            if source.count_rows(where.to_sql()):
+                target.add(source.search().where(where).limit(None).to_batches())
+        self.tidy(to, 0.0)
+
+    def tidy(self, name: str, slack: float) -> None:
+        """Bring the indexes up to date once more than `slack` of the rows is outside them, and merge small files.
+
+        Each update costs in proportion to the whole table, so a fixed share keeps the total linear.
+        """
+        with self._using(name) as table:
+            stats = table.stats()
+            rows, present = stats["num_rows"], {index.columns[0]: index.name for index in table.list_indices()}
+            wanted: dict[str, Any] = {}
+            if rows > EXACT_ROWS:
+                wanted = {"key": BTree()} if "terms" in present else {"digest": BTree(), "vector": _approximate()}
+                wanted["edition"] = BTree()
+            main = present.get("terms") or present.get("vector")
+            behind = table.index_stats(main).num_unindexed_rows if main else 0
+            spare_files = stats["fragment_stats"]["num_fragments"] - 2 * rows // _FRAGMENT_ROWS
+            if behind > slack * rows or spare_files > _MANY_FRAGMENTS:
+                options = {"target_rows_per_fragment": _FRAGMENT_ROWS}
+                table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options=options)
+            for column in wanted.keys() - present.keys():
+                table.create_index(column, config=wanted[column])
+
+    def _path(self, name: str) -> Path:
+        return self._folder / INDEX / f"{name}.lance"
+
+    def _connection(self) -> Any:
+        with self._lock:
+            if self._db is None:
+                session = lancedb.Session(*_CACHE_BYTES)
+                self._db = lancedb.connect(
+                    self._folder / INDEX, read_consistency_interval=timedelta(0), session=session
+                )
+            return self._db
+
+    @contextlib.contextmanager
+    def _using(self, name: str) -> Iterator[Any]:
+        with self._guard(name):
+            table = self._open.get(name)
+            if table is None:
+                table = self._open[name] = self._connection().open_table(name, storage_options=_DURABLE)
+            yield table
+
+    @contextlib.contextmanager
+    def _guard(self, name: str) -> Iterator[None]:
+        try:
+            with storing(self._folder):
+                yield
+        except Trouble:
+            self._open.pop(name, None)
+            raise
+        except (RuntimeError, ValueError) as error:
+            self._open.pop(name, None)
+            raise damage(self._folder) from error
+
+
+def _approximate() -> IvfRq:
+    return IvfRq(distance_type="cosine")

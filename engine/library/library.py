@@ -1,0 +1,117 @@
+"""A library as everyone but the indexer sees it. Any number of processes may have one open."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.library.catalogue import Catalogue
+from engine.library.collections import Collections
+from engine.library.conversations import Conversations
+from engine.library.folder import ORIGINALS
+from engine.library.index import Index
+from engine.library.page_rows import PageRow, unpack
+from engine.library.records import Document
+from engine.library.snapshot import Snapshots
+from engine.library.tables import Tables
+from engine.library.walking import shown
+from engine.reading.pages import Page
+from models.trouble import Trouble
+
+_PAGES_AT_ONCE = 64  # Keeps memory flat and the read connection free while a long document is gone through.
+_STORED = "FROM pages WHERE document = ?1 AND fresh = 0 AND number <= (SELECT pages FROM documents WHERE id = ?1)"
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self.folder = Path(os.path.abspath(folder.expanduser()))
+        self.catalogue = Catalogue(self.folder)
+        self.snapshots = Snapshots(self.catalogue)
+        self.index = Index(self.catalogue, self.snapshots)
+        self.collections = Collections(self.catalogue)
+        self.conversations = Conversations(self.catalogue)
+        self.tables = Tables(self.catalogue)
+
+    def __enter__(self) -> "Library":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.catalogue.close()
+
+    def documents(self) -> list[Document]:
+        """In the order they were added."""
+        return list(self.snapshots.now().current)
+
+    def retired(self) -> list[Document]:
+        """Earlier versions and deleted files, kept for the answers that cite them until they are removed."""
+        return [document for document in self.snapshots.now().documents.values() if document.retired]
+
+    def document(self, document_id: str) -> Document | None:
+        return self.snapshots.now().documents.get(document_id)
+
+    def searchable(self) -> dict[str, Document]:
+        """The same object until something in it changes. Its documents carry no `progress`."""
+        return self.snapshots.now().searchable
+
+    def resolve(self, name: str) -> Document:
+        """The document with this id, file name or path. A retired one is found only if no other fits."""
+        snapshot = self.snapshots.now()
+        if name in snapshot.documents:
+            return snapshot.documents[name]
+        name, path = shown(name), shown(os.path.realpath(os.path.expanduser(name)))
+        for documents in (snapshot.current, [d for d in self.retired() if d.retired == "deleted"]):
+            found = (
+                [d for d in documents if name in _names(d)]
+                or [d for d in documents if path in d.paths]
+                or [d for d in documents if path == d.path]
+                or [d for d in documents if _loose(name) in map(_loose, _names(d))]
+            )
+            # While a changed file is being read, its name means the new content.
+            found = [d for d in found if d.paths] or found
+            if len(found) == 1:
+                return found[0]
+            if found:
+                choices = "; ".join(f"{d.path} (id {d.id})" for d in found)
+                raise Trouble(f"{len(found)} documents are called {name}. Give the path or the id: {choices}.")
+        raise Trouble(f"No document in this library is called {name}. `stackroom list` shows what is there.")
+
+    def page(self, document_id: str, number: int) -> Page:
+        rows = self.catalogue.rows(f"SELECT number, text, layout, words {_STORED} AND number = ?2", document_id, number)
+        if not rows:
+            raise Trouble(f"Page {number} is not in the library. The document may have been removed, or not read yet.")
+        return unpack(PageRow(*rows[0]))
+
+    def pages(self, document_id: str) -> Iterator[Page]:
+        query = f"SELECT number, text, layout, words {_STORED} AND number > ?2 ORDER BY number LIMIT {_PAGES_AT_ONCE}"
+        last = 0
+        while rows := self.catalogue.rows(query, document_id, last):
+            yield from (unpack(PageRow(*row)) for row in rows)
+            last = rows[-1]["number"]
+
+    def page_texts(self, document_id: str) -> list[str]:
+        return self.catalogue.column(f"SELECT text {_STORED} ORDER BY number", document_id)
+
+    def original(self, document_id: str) -> Path:
+        """The library's own copy. Its name is the checksum; `Document.file` gives the format."""
+        checksum = self.catalogue.value("SELECT checksum FROM documents WHERE id = ?", document_id)
+        if checksum is None:
+            raise Trouble("That document is no longer in the library. Add it again to open it.")
+        return self.folder / ORIGINALS / checksum
+
+    def skipped(self) -> list[tuple[str, str]]:
+        """Files that were offered and not taken, each with the reason."""
+        return [
+            (path, reason) for path, reason in self.catalogue.rows("SELECT path, reason FROM skipped ORDER BY path")
+        ]
+
+
+def _names(document: Document) -> set[str]:
+    return {document.file, *map(os.path.basename, document.paths)}
+
+
+def _loose(name: str) -> str:
+    # macOS hands out names with accents as separate characters, and keyboards type them joined.
+    return unicodedata.normalize("NFC", name).casefold()

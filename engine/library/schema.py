@@ -1,0 +1,149 @@
+"""The catalogue's tables. Released libraries hold these, so a change is a new entry in MIGRATIONS, never an edit."""
+
+APPLICATION_ID = 0x53544B52  # "STKR"
+
+_FORMAT_1 = """
+-- One row.
+CREATE TABLE library (
+    tick INTEGER NOT NULL,      -- Rises with every change to a document.
+    removed INTEGER NOT NULL,   -- The tick at which a document last went.
+    erasing TEXT,               -- What an unfinished erasure has left to scrub: 'catalogue' or 'everything'.
+    passages TEXT               -- The LanceDB table of passages.
+);
+INSERT INTO library VALUES (0, 0, NULL, NULL);
+
+CREATE TABLE documents (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    checksum TEXT NOT NULL,
+    file TEXT NOT NULL,
+    path TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    added REAL NOT NULL,
+    state TEXT NOT NULL DEFAULT 'queued',
+    progress REAL NOT NULL DEFAULT 0,
+    error TEXT,
+    retired TEXT,
+    pages INTEGER NOT NULL DEFAULT 0,     -- 0 until every page is stored.
+    pending INTEGER NOT NULL DEFAULT 0,   -- Pages that wait for OCR.
+    report TEXT NOT NULL DEFAULT '{}',    -- JSON
+    card TEXT NOT NULL DEFAULT '{}',      -- JSON
+    edition INTEGER,                      -- The passages that search sees.
+    next_edition INTEGER,                 -- Those that it will see when a rebuild ends.
+    recut INTEGER NOT NULL DEFAULT 0,     -- Whether passages must be cut again from the stored pages.
+    revision INTEGER NOT NULL DEFAULT 0,
+    changed INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX documents_changed ON documents (changed);
+CREATE INDEX documents_to_read ON documents (number)
+    WHERE retired IS NULL AND (state IN ('queued', 'reading') OR recut);
+CREATE INDEX documents_to_recognise ON documents (number) WHERE pending > 0;
+
+CREATE TABLE pages (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    fresh INTEGER NOT NULL,   -- 1: read by OCR, and to replace the page once its passages are indexed.
+    text TEXT NOT NULL,
+    layout BLOB NOT NULL,     -- zlib of JSON: the rest of the page, less its words.
+    words BLOB NOT NULL,      -- zlib of the word records, byte plane by byte plane.
+    PRIMARY KEY (document, fresh, number)
+);
+
+-- One cutting of a document into passages. LanceDB's rows carry its number, which is never used twice.
+CREATE TABLE editions (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    passages INTEGER NOT NULL,
+    chunker TEXT NOT NULL,
+    filled INTEGER            -- The space in which it last had all its vectors.
+);
+
+-- The vectors of one embedder, in the LanceDB table vectors-NAME.
+CREATE TABLE spaces (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    role TEXT NOT NULL UNIQUE,   -- 'active', or 'next' during a rebuild.
+    embedder TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    dimensions INTEGER           -- NULL until the table exists.
+);
+
+CREATE TABLE paths (
+    path TEXT PRIMARY KEY,
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    previous TEXT REFERENCES documents (id) ON DELETE SET NULL,   -- Stays in search until `document` is read.
+    stamp TEXT NOT NULL,      -- Size and time of change.
+    device TEXT NOT NULL,
+    gone INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX paths_document ON paths (document);
+CREATE INDEX paths_previous ON paths (previous);
+
+CREATE TABLE versions (
+    newer TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    older TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    PRIMARY KEY (newer, older)
+);
+CREATE INDEX versions_older ON versions (older);
+
+CREATE TABLE watched (folder BLOB PRIMARY KEY);   -- UTF-8, with any surrogates of an undecodable name.
+CREATE TABLE skipped (path TEXT PRIMARY KEY, reason TEXT NOT NULL);
+CREATE TABLE dismissed (mark TEXT PRIMARY KEY);   -- Hashes of removed files' paths and stamps, for the watcher.
+
+CREATE TABLE collections (number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+CREATE TABLE members (
+    number INTEGER PRIMARY KEY,
+    collection INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    UNIQUE (document, collection)
+);
+
+CREATE TABLE conversations (id INTEGER PRIMARY KEY AUTOINCREMENT, title TEXT NOT NULL, updated REAL NOT NULL);
+CREATE TABLE answers (
+    number INTEGER PRIMARY KEY,
+    conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+    body TEXT NOT NULL        -- JSON
+);
+CREATE INDEX answers_conversation ON answers (conversation);
+CREATE TABLE mentions (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    answer INTEGER NOT NULL REFERENCES answers ON DELETE CASCADE,
+    quoted INTEGER NOT NULL,  -- 1: the answer holds its text. 0: only the explanation names it.
+    PRIMARY KEY (document, answer)
+);
+CREATE INDEX mentions_answer ON mentions (answer);
+
+CREATE TABLE question_tables (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    title TEXT NOT NULL,
+    questions TEXT NOT NULL,  -- JSON
+    documents TEXT NOT NULL   -- JSON
+);
+CREATE TABLE cells (
+    question_table INTEGER NOT NULL REFERENCES question_tables ON DELETE CASCADE,
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    question TEXT NOT NULL,
+    body TEXT NOT NULL,       -- JSON
+    PRIMARY KEY (document, question_table, question)
+);
+
+-- Every process learns what changed from `tick` and `changed`.
+CREATE TRIGGER document_added AFTER INSERT ON documents BEGIN
+    UPDATE documents SET changed = changed WHERE number = new.number;
+END;
+CREATE TRIGGER document_changed AFTER UPDATE ON documents WHEN new.changed = old.changed BEGIN
+    UPDATE library SET tick = tick + 1;
+    UPDATE documents SET changed = (SELECT tick FROM library),
+        revision = CASE WHEN new.edition IS NOT old.edition OR new.state != old.state OR new.revision != old.revision
+            THEN (SELECT tick FROM library) ELSE revision END
+        WHERE number = new.number;
+END;
+CREATE TRIGGER document_removed AFTER DELETE ON documents BEGIN
+    UPDATE library SET tick = tick + 1, removed = tick + 1;
+END;
+"""
+
+# Entry n takes a catalogue from format n to n + 1, in one transaction. An empty file is format 0.
+MIGRATIONS: list[str] = [_FORMAT_1]
+
+# The condition of the index documents_to_read, word for word, so that SQLite uses it.
+TO_READ = "retired IS NULL AND (state IN ('queued', 'reading') OR recut)"

@@ -1,0 +1,53 @@
+"""Dropping what the catalogue no longer points to. Every function here needs the crew's locks."""
+
+import re
+import shutil
+
+from engine.library import originals
+from engine.library.catalogue import AMONG, Catalogue, listed
+from engine.library.folder import INDEX, SCRATCH, storing
+from engine.library.library import Library
+from engine.library.snapshot import Space
+
+UNUSED_EDITIONS = """
+SELECT number FROM editions EXCEPT SELECT edition FROM documents EXCEPT SELECT next_edition FROM documents
+"""
+# Only what Stackroom named is ever deleted: the library may have been made in a folder that held other things.
+_TABLE = re.compile(r"(passages|vectors)-[0-9a-f]{8}\.lance")
+_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link")
+
+
+def tables(catalogue: Catalogue) -> dict[str, Space | None]:
+    """The LanceDB tables in use: the passages, and each space that has vectors."""
+    passages = catalogue.column("SELECT passages FROM library WHERE passages IS NOT NULL")
+    filled = [Space(*row) for row in catalogue.rows("SELECT * FROM spaces WHERE dimensions")]
+    return dict.fromkeys(passages) | {space.table: space for space in filled}
+
+
+def drop_unused_editions(library: Library) -> None:
+    """Call when embedding is done, because until then their vectors may be of use again."""
+    library.catalogue.write(  # A retired document that comes back is cut again from its stored pages.
+        "UPDATE documents SET edition = NULL, next_edition = NULL, state = 'queued'"
+        " WHERE retired IS NOT NULL AND edition IS NOT NULL"
+    )
+    if unused := library.catalogue.column(UNUSED_EDITIONS):
+        for name in tables(library.catalogue):
+            library.index.lance.delete(name, unused)
+        library.catalogue.write(f"DELETE FROM editions WHERE number {AMONG}", listed(unused))
+
+
+def drop_unused_tables(library: Library) -> None:
+    used = tables(library.catalogue)
+    with storing(library.folder):
+        for path in (library.folder / INDEX).glob("*.lance"):
+            if path.stem not in used and _TABLE.fullmatch(path.name):
+                library.index.forget_tables()
+                shutil.rmtree(path)
+
+
+def drop_unused_copies(library: Library) -> None:
+    originals.drop_all_but(library.folder, library.catalogue.column("SELECT checksum FROM documents"))
+    with storing(library.folder):
+        for path in (library.folder / SCRATCH).iterdir():
+            if _SCRAP.fullmatch(path.name):
+                path.unlink()
