@@ -1,0 +1,55 @@
+"""Asking every document: one cell for each document and column."""
+
+import threading
+from collections.abc import Iterator
+
+from engine.answer.cell import find_value
+from engine.answer.cite import Citations
+from engine.answer.records import Table, TableCell
+from engine.bench import Bench
+from engine.library.records import Document
+from engine.search.search import check_question
+
+# Seconds for a cell on two processor cores, from tests/benchmarks/tables and from annual reports.
+_SECONDS_SHORT, _SECONDS_LONG, _SECONDS_WRITTEN = 1.0, 2.5, 4.0
+_LONG_PAGES = 10
+_ACCELERATED = 0.2
+
+
+def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
+    """The cells that the table lacks, row by row. A document that cannot be searched yet keeps its cells empty."""
+    for column in table.columns:
+        check_question(column)
+    for document, column in _missing(bench, table):
+        if stop and stop.is_set():
+            return
+        if document.id not in bench.library.searchable():
+            continue  # Removed while the table was filling.
+        value = find_value(bench, document, column, stop)
+        if stop and stop.is_set():
+            return  # An interrupted search must not be kept as "not stated".
+        if value is None:
+            yield TableCell(document.id, column, None)
+        else:
+            yield TableCell(document.id, column, value.text, Citations(value.evidence).all())
+
+
+def estimate(bench: Bench, table: Table) -> float:
+    """Seconds that `fill` will take."""
+    seconds = sum(
+        (_SECONDS_LONG if document.pages >= _LONG_PAGES else _SECONDS_SHORT)
+        + (_SECONDS_WRITTEN if document.card.language != "en" else 0)
+        for document, _ in _missing(bench, table)
+    )
+    return seconds * (_ACCELERATED if bench.runtimes.accelerated else 1)
+
+
+def _missing(bench: Bench, table: Table) -> list[tuple[Document, str]]:
+    searchable = bench.library.searchable()
+    done = {(cell.document_id, cell.column) for cell in table.cells}
+    return [
+        (searchable[key], column)
+        for key in dict.fromkeys(table.documents)
+        for column in dict.fromkeys(table.columns)
+        if key in searchable and (key, column) not in done
+    ]
