@@ -15,7 +15,8 @@ from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.export.wording import counted, one_line
 from engine.library.records import Document
-from engine.reading.pages import Locked
+from engine.library.walking import located, shown
+from engine.reading.formats import SUFFIXES
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from models.trouble import Trouble
 
@@ -25,12 +26,15 @@ _SKIPPED_SHOWN = 20  # A folder of photos or code can hold thousands; "list" has
 
 
 def wait(terminal: Terminal, engine: Engine, until: Literal["searchable", "complete"]) -> None:
-    """Shows the indexer's progress until it gets that far."""
+    """Shows the indexer's progress until it gets that far. Raises the trouble that stops it sooner."""
     with progress(terminal) as report:
         while not engine.indexer.wait(until, _POLL_SECONDS):
             now = engine.indexer.progress()
-            left = f", {about(now.seconds_left)} left" if now.seconds_left and until == "complete" else ""
-            report(f"{now.searchable} of {now.total} searchable, {now.complete} complete{left}", now.fraction)
+            left = f" ({about(now.seconds_left)} left)" if now.seconds_left else ""
+            report(f"{now.message or 'Finishing'}{left}", now.fraction if now.message else 1.0)
+    now = engine.indexer.progress()
+    if now.trouble and (until == "complete" or now.searchable + now.failed + now.locked < now.total):
+        raise Trouble(now.trouble)
 
 
 def add(args: Namespace, terminal: Terminal) -> int:
@@ -39,7 +43,7 @@ def add(args: Namespace, terminal: Terminal) -> int:
         with terminal.busy("Looking for documents"):
             engine.indexer.start(watch=False)
             added = engine.indexer.add(paths)
-        ids = list(dict.fromkeys([*added.ids, *added.known]))
+        ids = added.ids
         if args.retry:
             for document in _documents(engine, ids):
                 if document.state == "failed":
@@ -86,8 +90,8 @@ def _report_problems(
     terminal: Terminal, documents: Sequence[Document], skipped: Sequence[tuple[str, str]], named: Sequence[Path]
 ) -> bool:
     """Whether something that was asked for is missing. A folder's files of other kinds were not asked for."""
-    asked_for = {path.resolve() for path in named}
-    refused = [(path, reason) for path, reason in skipped if Path(path).resolve() in asked_for]
+    asked_for = {shown(located(path)) for path in named}
+    refused = [(path, why) for path, why in skipped if path in asked_for or Path(path).suffix.lower() in SUFFIXES]
     passed_over = [entry for entry in skipped if entry not in refused]
     for path, reason in passed_over[:_SKIPPED_SHOWN]:
         terminal.tell(one_line(f"Skipped {path}: {reason}"), "dim")
@@ -118,11 +122,10 @@ def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
             return
         if not password:
             return
-        with contextlib.suppress(Locked):
-            engine.unlock(document.id, password)
-            wait(terminal, engine, "searchable")
-            if all(now.state != "locked" for now in _documents(engine, [document.id])):
-                return
+        engine.unlock(document.id, password)
+        wait(terminal, engine, "searchable")
+        if all(now.state != "locked" for now in _documents(engine, [document.id])):
+            return
         terminal.tell("That password does not open it.")
 
 

@@ -59,8 +59,12 @@ def verify(args: Namespace, terminal: Terminal) -> int:
     def reply(request: Request) -> None:
         _present(args, terminal, engine, engine.verify(request), kept)
 
+    def warm() -> None:
+        engine.warm(chat=False)
+        engine.runtimes.warm(["entailer"])
+
     with Engine(args.library) as engine:
-        status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=False))
+        status = _each_request(args, terminal, engine, reply, warm)
     _save(terminal, kept, "Check against the documents", args.out)
     return status
 

@@ -19,7 +19,7 @@ from models.version import VERSION
 
 
 def _folder(args: Namespace) -> Path:
-    return args.library or default_folder()
+    return (args.library or default_folder()).expanduser().absolute()
 
 
 def check(args: Namespace, terminal: Terminal) -> int:

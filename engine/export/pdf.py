@@ -2,17 +2,14 @@
 
 import html
 import io
-import re
 from collections.abc import Sequence
 
 from engine.export.outline import Line
 
 _MARGIN = 56  # Points; 2 cm.
-# MuPDF never breaks inside a word, so a longer one would run off the page. 40 of the widest letters fill a line.
-_LONG_WORD = re.compile(r"(?<!\S)(?![0-9a-f]{64}(?!\S))[^\s\u2e80-\ud7ff]{41,}")
 _CSS = """
 * { font-family: sans-serif; font-size: 10.5pt; line-height: 1.35; }
-p { margin: 0 0 5pt 0; }
+p { margin: 0 0 5pt 0; overflow-wrap: break-word; }
 .title { font-size: 18pt; font-weight: bold; margin-bottom: 4pt; }
 .question { font-size: 13pt; font-weight: bold; margin-top: 16pt; }
 .heading { font-size: 10pt; font-weight: bold; margin-top: 10pt; }
@@ -29,7 +26,7 @@ class Typesetter:
     def pdf(self, lines: Sequence[Line], title: str) -> bytes:
         import pymupdf
 
-        body = "".join(f'<p class="{line.kind}" dir="auto">{html.escape(_breakable(line.text))}</p>' for line in lines)
+        body = "".join(f'<p class="{line.kind}" dir="auto">{_escaped(line.text)}</p>' for line in lines)
         story = pymupdf.Story(body, user_css=_CSS)  # MuPDF falls back on its own fonts for CJK and other scripts.
         paper = pymupdf.paper_rect("a4")
         area = pymupdf.Rect(_MARGIN, _MARGIN, paper.width - _MARGIN, paper.height - _MARGIN)
@@ -45,6 +42,6 @@ class Typesetter:
             return document.tobytes(garbage=3, deflate=True)
 
 
-def _breakable(text: str) -> str:
-    """Spaces in very long words. A checksum fits at the record's size, and must stay whole to be copied."""
-    return _LONG_WORD.sub(lambda word: " ".join(re.findall(".{1,40}", word[0])), text)
+def _escaped(text: str) -> str:
+    # MuPDF decodes entities twice, so an ampersand is kept apart from what follows it.
+    return html.escape(text).replace("&amp;", "<span>&amp;</span>")
