@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import pkgutil
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -13,6 +14,25 @@ from models.trouble import Trouble
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
 _RESUMABLE = {"add", "reindex", "table"}
+# Each takes the arguments and the terminal, and returns the exit status. Only the one that runs is imported.
+_COMMANDS = {
+    "add": "indexing:add",
+    "watch": "indexing:watch",
+    "reindex": "indexing:reindex",
+    "list": "documents:list_documents",
+    "text": "documents:text",
+    "remove": "documents:remove",
+    "search": "questions:search",
+    "ask": "questions:ask",
+    "verify": "questions:verify",
+    "summarize": "questions:summarize",
+    "table": "tables:table",
+    "eval": "evaluation:evaluate",
+    "check": "upkeep:check",
+    "backup": "upkeep:backup",
+    "restore": "upkeep:restore",
+    "models": "model_store:models",
+}
 
 
 def run(argv: Sequence[str], open_window: Callable[[Path | None, list[Path]], int]) -> int:
@@ -31,13 +51,11 @@ def _run_command(args: argparse.Namespace) -> int:
     downloads = args.command == "models" and args.action == "fetch"
     if not downloads:
         give_up_network()
-    # Imported late: the window needs none of this, and --help stays instant.
-    from engine.cli.dispatch import COMMANDS
-    from engine.cli.terminal import Terminal
+    from engine.cli.terminal import Terminal  # Late, because the window needs none of it.
 
     terminal = Terminal(args.json)
     try:
-        return COMMANDS[args.command](args, terminal)
+        return pkgutil.resolve_name(f"engine.cli.{_COMMANDS[args.command]}")(args, terminal)
     except KeyboardInterrupt:
         resumable = downloads or args.command in _RESUMABLE
         terminal.tell("Stopped. Run the same command again to carry on." if resumable else "Stopped.")
