@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.library.folder import CATALOGUE, SCRATCH, make_private, storing
+from engine.library import originals
+from engine.library.folder import CATALOGUE, SCRATCH, damaged_catalogue, make_private, storing
 from engine.library.schema import APPLICATION_ID, MIGRATIONS
 from models.trouble import Trouble
 
@@ -35,7 +36,7 @@ class Catalogue:
         self._file = folder / CATALOGUE
         self._write_lock, self._read_lock = threading.RLock(), threading.RLock()
         with storing(folder), contextlib.ExitStack() as undo:
-            if not self._file.exists():
+            if not self._file.exists() or not self._file.stat().st_size:
                 self._create()
             self._writer = undo.enter_context(contextlib.closing(self._connect()))
             self._migrate()
@@ -85,7 +86,7 @@ class Catalogue:
 
     def copy_to(self, file: Path) -> None:
         """A consistent copy with no free pages."""
-        with self._write_lock, storing(self.folder):
+        with self._write_lock, storing(file.parent):
             self._writer.execute("VACUUM INTO ?", [str(file)])
 
     def close(self) -> None:
@@ -94,6 +95,8 @@ class Catalogue:
             self._writer.close()
 
     def _create(self) -> None:
+        if originals.stored(self.folder):  # A new catalogue would disown them, and they would be swept away.
+            raise damaged_catalogue(self.folder)
         # A folder that holds other things is not ours to close; the library's own files are private either way.
         if not self.folder.exists() or not any(self.folder.iterdir()):
             make_private(self.folder)
@@ -115,9 +118,10 @@ class Catalogue:
         return db
 
     def _migrate(self) -> None:
-        if self._format() == len(MIGRATIONS):
+        found = self._format()
+        self._writer.execute("PRAGMA journal_mode = WAL")  # Lasts, but a backup's copy comes without it.
+        if found == len(MIGRATIONS):
             return
-        self._writer.execute("PRAGMA journal_mode = WAL")
         with self.writing() as db:
             for script in MIGRATIONS[self._format() :]:  # Asked again: another process may have been first.
                 for statement in _statements(script):

@@ -36,7 +36,8 @@ class Collections:
 
     def discard(self, name: str, ids: Iterable[str]) -> None:
         self._catalogue.write(
-            f"DELETE FROM members WHERE collection = (SELECT number FROM collections WHERE name = ?) AND document {AMONG}",
+            "DELETE FROM members WHERE collection = (SELECT number FROM collections WHERE name = ?)"
+            f" AND document {AMONG}",
             _tidy(name),
             listed(ids),
         )

@@ -52,7 +52,8 @@ class Embedding:
         if moment == self._rested_at or self._reading.pending:
             return False
         waiting = catalogue.rows(
-            f"SELECT d.id, e.number, e.passages {_UNFILLED} ORDER BY d.id {AMONG} DESC, d.number LIMIT {_ROUND_PASSAGES}",
+            f"SELECT d.id, e.number, e.passages {_UNFILLED}"
+            f" ORDER BY d.id {AMONG} DESC, d.number LIMIT {_ROUND_PASSAGES}",
             space.number if space else 0,
             listed(self.preferred),
         )
@@ -191,8 +192,8 @@ class Embedding:
             with catalogue.writing() as db:
                 db.execute(f"UPDATE editions SET filled = ? WHERE number {AMONG}", [now.number, whole])
                 db.execute(
-                    "UPDATE documents SET state = iif(pending, state, 'complete'), progress = iif(pending, progress, 1),"
-                    f" revision = revision + 1 WHERE {spaces.NEWEST_EDITION} {AMONG}",
+                    "UPDATE documents SET state = iif(pending, state, 'complete'), revision = revision + 1,"
+                    f" progress = iif(pending, progress, 1) WHERE {spaces.NEWEST_EDITION} {AMONG}",
                     [whole],
                 )
                 db.executemany(

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from engine.library import sweeping, versions
 from engine.library.catalogue import AMONG, Catalogue, listed
 from engine.library.conversations import forget_documents
-from engine.library.folder import INDEX, ORIGINALS, Damaged, storing, sync_folder
+from engine.library.folder import DAMAGED, INDEX, ORIGINALS, Damaged, storing, sync_folder
 from engine.library.library import Library
 from engine.library.records import Removal
 from engine.library.tables import drop_rows
@@ -67,6 +67,7 @@ def finish(library: Library) -> None:
             forget_index(catalogue)
         sweeping.drop_unused_tables(library)
         with storing(library.folder):
+            (library.folder / DAMAGED).unlink(missing_ok=True)
             sync_folder(library.folder / ORIGINALS)
             sync_folder(library.folder / INDEX)
         catalogue.write("UPDATE library SET erasing = 'catalogue'")

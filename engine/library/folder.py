@@ -16,6 +16,7 @@ ORIGINALS = "originals"
 INDEX = "index"
 SCRATCH = "scratch"  # Unfinished copies, which must not go to the system's shared temporary folder.
 LOCK = "writer.lock"
+DAMAGED = "catalogue.damaged"  # What a repair set aside.
 
 _SYNCED = {
     "dropbox": "Dropbox",
@@ -37,6 +38,13 @@ _SYNC_MARKERS = {".dropbox.cache": "Dropbox", ".stfolder": "Syncthing"}
 
 class Damaged(Trouble):
     """Part of the library cannot be read."""
+
+
+def damaged_catalogue(folder: Path) -> Damaged:
+    return Damaged(
+        f"The catalogue of the library in {folder} is missing or damaged. Restore a backup into a new folder, or run "
+        "`stackroom check --repair` to rebuild it from the stored originals."
+    )
 
 
 def default_folder() -> Path:
@@ -113,11 +121,8 @@ def storing(folder: Path) -> Iterator[None]:
             raise Trouble(
                 f"Stackroom may not write to {folder}. Make the folder writable, or copy the library to one that is."
             ) from None
-        if any(sign in said for sign in ("disk image is malformed", "is not a database")):
-            raise Damaged(
-                f"The catalogue of the library in {folder} is damaged. Restore a backup, or run "
-                "`stackroom check --repair` to rebuild it from the stored originals."
-            ) from None
+        if any(sign in said for sign in ("disk image is malformed", "is not a database", "malformed database")):
+            raise damaged_catalogue(folder) from None
         if "database is locked" in said:
             raise Trouble(f"The library in {folder} is busy in another program. Try again in a moment.") from None
         if isinstance(error, OSError) or "disk i/o error" in said or "unable to open database" in said:

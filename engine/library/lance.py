@@ -4,6 +4,7 @@ A row belongs to an edition, and its `key` is the edition and the ordinal in one
 Rows are only ever added whole editions or batches at a time; the catalogue says which editions count.
 """
 
+import collections
 import contextlib
 import shutil
 import threading
@@ -95,6 +96,19 @@ class Lance:
             query = table.search(vector, "vector").distance_type("cosine").select(["key", "_distance"])
             query = query.bypass_vector_index() if exact else query.refine_factor(_REFINE)
             return (query if where is None else query.where(where, prefilter=True)).limit(limit).to_arrow()
+
+    def first(self, name: str) -> dict[str, Any]:
+        with self._using(name) as table:
+            return table.head(1).to_pylist()[0]
+
+    def census(self, name: str) -> collections.Counter[int]:
+        """Rows in each edition. Every column is read, so that damage to any shows."""
+        counts: collections.Counter[int] = collections.Counter()
+        with self._using(name) as table:
+            for batch in table.search().limit(None).to_batches():
+                batch.validate(full=True)
+                counts.update(batch["edition"].to_pylist())
+        return counts
 
     def create(self, name: str, dimensions: int | None = None) -> None:
         """An empty table of passages, or with `dimensions` of vectors."""

@@ -1,8 +1,8 @@
 """The library's own copy of each file, named by the SHA-256 of its content."""
 
-import contextlib
 import hashlib
 import os
+import re
 import secrets
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from engine.library.folder import ORIGINALS, SCRATCH, storing
 
 _BLOCK_BYTES = 1 << 20
+_CHECKSUM = re.compile("[0-9a-f]{64}")
 
 
 class SourceError(Exception):
@@ -47,13 +48,16 @@ def keep(folder: Path, source: Path) -> str:
     return digest.hexdigest()
 
 
+def stored(folder: Path) -> set[str]:
+    """Only what Stackroom named: the library may have been made in a folder that held other things."""
+    names = os.listdir(folder / ORIGINALS) if (folder / ORIGINALS).is_dir() else []
+    return set(filter(_CHECKSUM.fullmatch, names))
+
+
 def drop_all_but(folder: Path, checksums: Collection[str]) -> None:
     with storing(folder):
-        for name in set(os.listdir(folder / ORIGINALS)) - set(checksums):
-            # Only what Stackroom named: the library may have been made in a folder that held other things.
-            with contextlib.suppress(ValueError):
-                if len(bytes.fromhex(name)) == hashlib.sha256().digest_size:
-                    (folder / ORIGINALS / name).unlink()
+        for name in stored(folder) - set(checksums):
+            (folder / ORIGINALS / name).unlink()
 
 
 def _blocks(source: Path) -> Iterator[bytes]:

@@ -119,7 +119,7 @@ def _show(db: sqlite3.Connection, job: Job, cutting: Cutting, edition: int, rebu
 def _fail(db: sqlite3.Connection, document: str, state: str, reason: str) -> None:
     db.execute("DELETE FROM pages WHERE document = ?", [document])
     db.execute(
-        "UPDATE documents SET state = ?, error = ?, progress = 0, pages = 0, pending = 0, report = '{}', edition = NULL,"
-        " next_edition = NULL, recut = 0 WHERE id = ?",
+        "UPDATE documents SET state = ?, error = ?, progress = 0, pages = 0, pending = 0, report = '{}',"
+        " edition = NULL, next_edition = NULL, recut = 0 WHERE id = ?",
         [state, storable(reason), document],
     )
