@@ -24,7 +24,7 @@ ENCODERS = "models.encoders:Encoders"
 IDLE_SECONDS = 15 * 60.0  # Longer than a pause for reading; loading again takes a few seconds.
 _INDEXING_IDLE_SECONDS = 60.0
 _DEADLINE_SECONDS = 600  # Time enough to check and load a large model from a slow drive.
-_INSTALL_SECONDS = 4 * 3600
+INSTALL_SECONDS = 4 * 3600
 _SLICE = 64  # Texts in one job, so that a long list neither meets the deadline nor holds up another thread's question.
 _PURPOSES = {
     "chat": "write answers",
@@ -34,6 +34,10 @@ _PURPOSES = {
     "entailer": "check answers",
     "extractor": "find answers in quotes",
 }
+
+
+def installer(store: ModelStore) -> Worker:
+    return Worker("model installer", "models.store:ModelStore", store.folder)
 
 
 class _Station:
@@ -134,10 +138,10 @@ class Runtimes:
             list(threads.map(self._load, filter(None, map(self.store.chosen, roles))))
 
     def add_model(self, path: Path, role: str | None = None) -> Model:
-        worker = Worker("model installer", "models.store:ModelStore", self.store.folder)
+        worker = installer(self.store)
         self._installers.append(worker)
         try:
-            return worker.call("add", path, role, deadline=_INSTALL_SECONDS)
+            return worker.call("add", path, role, deadline=INSTALL_SECONDS)
         except WorkerLost as lost:
             raise Trouble(
                 f"{Path(path).name} was not installed. {lost} The file may be damaged or too large."
@@ -178,7 +182,7 @@ class Runtimes:
         stop: threading.Event | None = None,
         prefill: str = "",
     ) -> Generator[str, None, None]:
-        """The answer in pieces. `prefill` begins it and is not yielded; with no tokens allowed, the prompt is only read."""
+        """The answer in pieces. `prefill` begins it and is not yielded; `max_tokens=0` only reads the prompt."""
         pieces = self._chat.stream("generate", self._chosen("chat"), messages, max_tokens, prefill, stop=stop)
         with contextlib.closing(pieces):
             yield from filter(None, pieces)
@@ -203,8 +207,8 @@ class Runtimes:
     def close(self) -> None:
         for running in (self._chat, self._searching, self._checking, self._indexing):
             running.close()
-        for installer in self._installers[:]:
-            installer.close()
+        for worker in self._installers[:]:
+            worker.close()
 
     def _encoders(self, title: str, idle: float, background: bool = False) -> _Station:
         return _Station(

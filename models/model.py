@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 ROLES = ("chat", "embedder", "reranker", "multilingual-reranker", "entailer", "extractor")
+CHOICES = "choices.json"  # Beside the models' folders.
 MANIFEST = "manifest.json"
 GGUF = "model.gguf"
 ORIGINAL = "original"  # An encoder as its maker published it.
@@ -58,7 +59,10 @@ def parse_manifest(text: bytes, folder: Path) -> Model:
         model = msgspec.convert(facts | {"folder": folder}, Model)
     except msgspec.MsgspecError as error:
         raise ValueError(str(error)) from None
-    parts = [model.name, *(part for file in model.checksums for part in file.split("/"))]
+    parts = [model.name, model.fingerprint, *(part for file in model.checksums for part in file.split("/"))]
     if model.name != folder.name or model.role not in ROLES or not all(map(is_plain_name, parts)):
         raise ValueError("not a manifest of this folder")
+    essential = GGUF if model.role == "chat" else f"{QUICK}/tokenizer.json"
+    if essential not in model.checksums or MANIFEST in model.checksums or model.name.casefold() == CHOICES:
+        raise ValueError("not a manifest of a usable model")
     return model

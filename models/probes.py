@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from models.model import Model
+
 # A question, a text that answers it, and a statement that follows from the text or contradicts it.
 _CASES = [
     (
@@ -24,6 +26,13 @@ _CASES = [
     ),
     ("Who may open the valve?", "WARNING: only a trained fitter may open valve V-12.", "Anyone may open the valve."),
     (
+        "Which rooms were repainted?",
+        "Minutes, 3 March. Present: the whole committee. Rooms 2B and 4 have been repainted; the hall must wait.",
+        "The hall has been repainted.",
+    ),
+]
+_OTHER_LANGUAGES = [
+    (
         "Wann wurde die Brücke eröffnet?",
         "Die Brücke über den Fluss wurde nach vier Jahren Bauzeit im März 1932 eröffnet.",
         "Die Brücke wurde 1932 eröffnet.",
@@ -31,24 +40,22 @@ _CASES = [
     ("图书馆几点关门？", "图书馆每天早上九点开门，晚上八点关门。", "图书馆晚上八点关门。"),
 ]
 _LONG = " ".join(text for _, text, _ in _CASES[:4]) * 2
-TEXTS = [*(text for case in _CASES for text in case), _LONG, "invoice", "It's 3.14 — isn't it?\n\n  Café 😀 x=y_2;"]
+_ODD = [_LONG, "invoice", "It's 3.14 — isn't it?\n\n  Café 😀 x=y_2;"]
+TEXTS = [*(text for case in _CASES + _OTHER_LANGUAGES for text in case), *_ODD]
 
 MIN_COSINE = 0.99
-# Logits span about -11 to 11. These let int8 through where rankings and verdicts stay as they were.
-_MAX_MEAN_LOGIT_ERROR = 0.25
-_MAX_MEAN_PROBABILITY_ERROR = 0.03
+_MAX_MEAN_LOGIT_ERROR = 0.25  # About a hundredth of their span, which is -11 to 11.
+_MAX_PROBABILITY_ERROR = 0.02  # On any one probe, because a verdict hangs on a single probability.
 
 
-def probes(role: str) -> Sequence[str | tuple[str, str]]:
-    if role == "embedder":
-        return TEXTS
-    # Each with its own text, with the next one, and the first few with a long one.
-    others = [*_CASES[1:], _CASES[0]]
-    if role == "entailer":
-        pairs = [(given[1], case[2]) for case, other in zip(_CASES, others, strict=True) for given in (case, other)]
-        return pairs + [(_LONG, statement) for _, _, statement in _CASES[:2]]
-    pairs = [(case[0], given[1]) for case, other in zip(_CASES, others, strict=True) for given in (case, other)]
-    return pairs + [(question, _LONG) for question, _, _ in _CASES[:2]]
+def probes(model: Model) -> Sequence[str | tuple[str, str]]:
+    cases = _CASES + _OTHER_LANGUAGES if model.multilingual else _CASES
+    if model.role == "embedder":
+        return [*(text for case in cases for text in case), *_ODD]
+    # Each case with its own text and with the next one, and the first two with a long one.
+    texts = [(case, given[1]) for i, case in enumerate(cases) for given in (case, cases[(i + 1) % len(cases)])]
+    texts += [(case, _LONG) for case in cases[:2]]
+    return [(text, case[2]) if model.role == "entailer" else (case[0], text) for case, text in texts]
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -66,7 +73,5 @@ def agree(role: str, expected: list[np.ndarray], found: list[np.ndarray]) -> boo
     if role == "embedder":
         return bool((unit(np.array(expected)) * unit(np.array(found))).sum(axis=1).min() >= MIN_COSINE)
     if role == "entailer":
-        wanted, got = softmax(np.array(expected)), softmax(np.array(found))
-        same_labels = (wanted.argmax(axis=1) == got.argmax(axis=1)).all()
-        return bool(same_labels and np.abs(wanted - got).max(axis=1).mean() <= _MAX_MEAN_PROBABILITY_ERROR)
+        return bool(np.abs(softmax(np.array(expected)) - softmax(np.array(found))).max() <= _MAX_PROBABILITY_ERROR)
     return bool(np.abs(np.concatenate(expected) - np.concatenate(found)).mean() <= _MAX_MEAN_LOGIT_ERROR)

@@ -21,6 +21,11 @@ def load_tokenizer(model: Model) -> Tokenizer:
     return tokenizer
 
 
+def tokenize(tokenizer: Tokenizer, given: str | tuple[str, str]) -> dict[str, np.ndarray]:
+    tokens = tokenizer.encode(given) if isinstance(given, str) else tokenizer.encode(*given)
+    return {"input_ids": np.array([tokens.ids], np.int64), "token_type_ids": np.array([tokens.type_ids], np.int64)}
+
+
 def graph_path(model: Model) -> Path:
     return model.folder / QUICK / GRAPH
 
@@ -38,7 +43,7 @@ class QuickNetwork:
         options.enable_mem_pattern = False  # It would keep a plan for every length of input.
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(str(graph_path(model)), options, ["CPUExecutionProvider"])
-        self._takes_types = any(given.name == "token_type_ids" for given in self._session.get_inputs())
+        self._names = [given.name for given in self._session.get_inputs()]
         self._tokenizer = tokenizer
         self._threads = ThreadPoolExecutor(describe().cores)
 
@@ -49,8 +54,5 @@ class QuickNetwork:
         return [outputs[given] for given in inputs]
 
     def _run_one(self, given: str | tuple[str, str]) -> np.ndarray:
-        tokens = self._tokenizer.encode(given) if isinstance(given, str) else self._tokenizer.encode(*given)
-        feed = {"input_ids": np.array([tokens.ids], np.int64)}
-        if self._takes_types:
-            feed["token_type_ids"] = np.array([tokens.type_ids], np.int64)
-        return self._session.run(None, feed)[0][0].copy()
+        tokens = tokenize(self._tokenizer, given)
+        return self._session.run(None, {name: tokens[name] for name in self._names})[0][0].copy()

@@ -16,10 +16,9 @@ import platformdirs
 from models import catalogue, checksums
 from models.edition import portable_models
 from models.hardware import describe
-from models.model import MANIFEST, ROLES, Model, parse_manifest, write_manifest
+from models.model import CHOICES, MANIFEST, ROLES, Model, parse_manifest, write_manifest
 from models.trouble import Trouble
 
-_CHOICES = "choices.json"
 _LOCK_WAIT_SECONDS = 5
 
 
@@ -51,7 +50,7 @@ def require_space(folder: Path, needed: int, purpose: str) -> None:
     if free < needed:
         raise Trouble(
             f"{purpose} needs {needed / 1e9:.1f} GB of free disk space in {folder}, and there is {free / 1e9:.1f} GB. "
-            "Free some space, or set STACKROOM_MODELS to a folder on another disk."
+            "Free some space, or use another disk."
         )
 
 
@@ -86,7 +85,7 @@ class ModelStore:
             with tempfile.NamedTemporaryFile("w", dir=self.folder, prefix=".choices", delete=False) as draft:
                 json.dump(self._choices() | {model.role: model.name}, draft, indent=2)
             shutil.copymode(model.folder / MANIFEST, draft.name)  # One models folder can serve several users.
-            os.replace(draft.name, self.folder / _CHOICES)
+            os.replace(draft.name, self.folder / CHOICES)
         return model
 
     def add(self, path: Path, role: str | None = None, entry: catalogue.Entry | None = None) -> Model:
@@ -204,7 +203,7 @@ class ModelStore:
 
     def _choices(self) -> dict[str, str]:
         try:
-            return {role: str(name) for role, name in json.loads((self.folder / _CHOICES).read_bytes()).items()}
+            return {role: str(name) for role, name in json.loads((self.folder / CHOICES).read_bytes()).items()}
         except (OSError, ValueError, AttributeError):
             return {}
 

@@ -6,3 +6,7 @@ class Trouble(Exception):
 
     The message names the cause and the remedy, in words for someone who does not program.
     """
+
+
+class Refused(Trouble):
+    """The hub will not give a model from this source. Another source, or another model, may do."""
