@@ -1,14 +1,24 @@
 """Builds pages for the formats that have structure but no geometry."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from engine.reading.characters import clean
-from engine.reading.limits import MAX_CHARACTERS
-from engine.reading.pages import Block, Cell, Page, Unreadable
+from engine.reading.limits import check_characters
+from engine.reading.pages import Block, Cell, Page
 
 PAGE_CHARACTERS = 200_000  # About 60 printed pages. A page is loaded whole to quote it or show it.
 _PLACE_CHARACTERS = 60
+
+
+def overflow_last(parts: Iterable[Iterator[Page]]) -> Iterator[Page]:
+    """The first page of each slide or sheet, then what did not fit, so that page 3 is always the third of them."""
+    started = []
+    for pages in parts:
+        yield next(pages)
+        started.append(pages)
+    for pages in started:
+        yield from pages
 
 
 class Flow:
@@ -21,7 +31,7 @@ class Flow:
         self._lines: list[str] = []
         self._blocks: list[Block] = []
         self._hidden: list[str] = []
-        self._length = self._total = 0
+        self._length = self._total = self._turned = 0
         self._columns: tuple[Sequence[tuple[str, str]], str] | None = None
 
     def heading(self, text: str, level: int) -> None:
@@ -55,9 +65,14 @@ class Flow:
 
     def pages(self) -> list[Page]:
         """At least one. They are numbered later, when their place in the whole document is known."""
-        if self._lines or not self._pages:
+        if self._lines or not self._turned:
             self._turn()
-        return self._pages
+        return self.full_pages()
+
+    def full_pages(self) -> list[Page]:
+        """Those filled since the last call, so that a long table need not be held whole."""
+        pages, self._pages = self._pages, []
+        return pages
 
     def _add(
         self,
@@ -86,13 +101,11 @@ class Flow:
 
     def _turn(self) -> None:
         self._total += self._length
-        if self._total > MAX_CHARACTERS:
-            raise Unreadable(
-                f"This file holds more than {MAX_CHARACTERS:,} characters, which is the limit. Split it into smaller files."
-            )
+        check_characters(self._total)
         place = self.place
-        if self._pages:
-            place = f"{place}, part {len(self._pages) + 1}" if place else f"Part {len(self._pages) + 1}"
+        self._turned += 1
+        if self._turned > 1:
+            place = f"{place}, part {self._turned}" if place else f"Part {self._turned}"
         self._pages.append(
             Page(0, "\n".join(self._lines), tuple(self._blocks), place=place, hidden=" ".join(self._hidden))
         )

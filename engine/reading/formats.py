@@ -9,6 +9,8 @@ from engine.reading.limits import (
     MAX_FILE_BYTES,
     MAX_NESTING,
     MAX_TEXT_BYTES,
+    MAX_WHOLE_BYTES,
+    check_characters,
     check_pages,
     check_size,
 )
@@ -30,6 +32,16 @@ _FORMATS = {
     suffix: _Format(module, title, limit)
     for suffixes, module, title, limit in (
         ((".pdf",), "pdf.reader", "PDF", MAX_FILE_BYTES),
+        (IMAGE_SUFFIXES, "kinds.image", "picture", MAX_FILE_BYTES),
+        ((".docx",), "kinds.word", "Word document", MAX_WHOLE_BYTES),
+        ((".pptx",), "kinds.slides", "presentation", MAX_WHOLE_BYTES),
+        ((".xlsx", ".xlsm"), "kinds.workbook", "workbook", MAX_WHOLE_BYTES),
+        ((".odt",), "kinds.open_document", "document", MAX_WHOLE_BYTES),
+        ((".rtf",), "kinds.rich_text", "document", MAX_TEXT_BYTES),
+        ((".epub",), "kinds.book", "book", MAX_WHOLE_BYTES),
+        ((".eml",), "kinds.mail", "message", MAX_WHOLE_BYTES),
+        ((".msg",), "kinds.outlook", "Outlook message", MAX_WHOLE_BYTES),
+        ((".csv", ".tsv"), "kinds.delimited", "table", MAX_TEXT_BYTES),
         ((".txt", ".text"), "kinds.text", "text file", MAX_TEXT_BYTES),
         ((".md", ".markdown"), "kinds.markdown", "Markdown file", MAX_TEXT_BYTES),
         ((".html", ".htm", ".xhtml"), "kinds.html", "web page", MAX_TEXT_BYTES),
@@ -41,9 +53,14 @@ SUFFIXES = frozenset(_FORMATS)
 
 def read_pages(path: Path, name: str, password: str | None = None) -> Iterator[Page]:
     """The pages of the file at `path`, whose format `name` gives. Raises Unreadable or Locked."""
+    number = characters = 0
     for number, (page, _, _) in enumerate(_pages(Source(path, name, password), 0), 1):
+        characters += len(page.text)
         check_pages(number)
+        check_characters(characters)
         yield replace(page, number=number)
+    if not number:
+        yield Page(1)
 
 
 def count_pages(path: Path, name: str, password: str | None = None) -> int:

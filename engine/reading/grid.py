@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
+from engine.reading.pages import Page
 
 _VALUE = re.compile(r"[-–−+(<>~$€£¥ ]*\d[\d.,:/' T-]*[)%$€£ ]*")
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -22,8 +23,21 @@ class GridRow:
 
 
 def add_grid(flow: Flow, rows: Iterable[GridRow]) -> None:
+    for _ in _add_rows(flow, rows):
+        pass
+
+
+def grid_pages(flow: Flow, rows: Iterable[GridRow]) -> Iterator[Page]:
+    """The pages of a flow that ends with this grid, each as soon as it is full."""
+    for _ in _add_rows(flow, rows):
+        yield from flow.full_pages()
+    yield from flow.pages()
+
+
+def _add_rows(flow: Flow, rows: Iterable[GridRow]) -> Iterator[None]:
     headings: dict[int, str] = {}
     width = 0
+    repeated: Sequence[str] = ()
     for run in _runs(rows):
         opening = list(islice(run, _LOOK_AHEAD))
         if headings and len(opening[0].cells) > 1 and not _opens_table(opening, width):
@@ -38,9 +52,22 @@ def add_grid(flow: Flow, rows: Iterable[GridRow]) -> None:
         for row in opening[:titles]:
             flow.paragraph(" ".join(row.cells), row.place)
         for row in opening[titles : titles + count]:
+            repeated = row.cells
             flow.columns([(cell, headings.get(i, "")) for i, cell in enumerate(row.cells) if cell], row.place)
         for row in chain(opening[titles + count :], run):
-            flow.row([(cell, headings.get(i, "")) for i, cell in enumerate(row.cells) if cell], row.place)
+            if row.cells == repeated:  # A printed report repeats its headings.
+                continue
+            if headings and len(row.cells) > max(headings) + 3 and (beside := _headings_beside(row, headings)):
+                headings = headings | beside
+                flow.columns([(cell, cell) for cell in beside.values()], row.place)
+                row = GridRow(row.cells[: min(beside)], row.place)
+                if not any(row.cells):
+                    continue
+            if headings or len(row.cells) > 1 or width > 1:
+                flow.row([(cell, headings.get(i, "")) for i, cell in enumerate(row.cells) if cell], row.place)
+            else:
+                flow.paragraph(row.cells[0], row.place)
+            yield
 
 
 def _runs(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow]]:
@@ -62,6 +89,13 @@ def _runs(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow]]:
     for first in tidied:
         if first.cells:
             yield chain([first], rest())
+
+
+def _headings_beside(row: GridRow, headings: dict[int, str]) -> dict[int, str]:
+    """Those of a second table that starts to the right of this one, beyond an empty column."""
+    gap = max(headings) + 1
+    beside = {index: cell for index, cell in enumerate(row.cells) if index > gap and cell}
+    return beside if not row.cells[gap] and len(beside) > 1 and _is_worded(GridRow(row.cells[gap:])) else {}
 
 
 def _filled(row: GridRow) -> list[str]:
@@ -111,6 +145,7 @@ def _count_headings(rows: list[GridRow], strict: bool) -> int:
     if widest == 2 and _lists_properties(rows):
         return 0
     gaps = len(_filled(first)) < widest - 1 or (len(_filled(first)) < widest and bool(first.cells[0]))
+    gaps = gaps and any(cell and not "".join(first.cells[i : i + 1]) for i, cell in enumerate(rows[1].cells))
     return 2 if gaps and len(rows) > 2 and _is_worded(rows[1]) and len(_filled(rows[1])) > 1 else 1
 
 

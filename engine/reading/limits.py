@@ -8,6 +8,7 @@ MAX_WHOLE_BYTES = 500 * MB  # Office files and mail, which are held in memory wh
 MAX_TEXT_BYTES = 100 * MB  # Text, Markdown, CSV and HTML files.
 MAX_UNPACKED_BYTES = 1024 * MB
 MAX_CHARACTERS = 100_000_000  # Of text in one document: ten times a dense 2,500-page report.
+MAX_PARTS = 100_000  # Files inside a zipped document; a slide takes about five.
 MAX_PAGES = 20_000
 MAX_PIXELS = 150_000_000  # An A3 sheet at 600 dpi has 70 million.
 MAX_NESTING = 5  # Attachments within attachments.
@@ -24,4 +25,11 @@ def check_pages(count: int) -> None:
     if count > MAX_PAGES:
         raise Unreadable(
             f"This file has more than {MAX_PAGES:,} pages, which is the limit. Split it into smaller files."
+        )
+
+
+def check_characters(count: int) -> None:
+    if count > MAX_CHARACTERS:
+        raise Unreadable(
+            f"This file has more than the limit of {MAX_CHARACTERS:,} characters. Split it into smaller files."
         )

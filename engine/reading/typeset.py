@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 from engine.reading.characters import CJK, clean
-from engine.reading.layout.lines import Draft, Word
+from engine.reading.layout.lines import RIGHT_TO_LEFT, Draft, Word
 from engine.reading.pages import WORD, Block, Box, Cell, Page
 
 _CJK = re.compile(f"[{CJK}]")
 _CJK_CLAUSE = re.compile(r".+?(?:[。！？；，]+[”’」』）]*|$)")
 _CLOSES_FIGURE = re.compile(r"\)%?|%\)?")
+_PLAIN = re.compile("[ -~‘’“”–—•]*")
+_pack = WORD.pack
 _TOUCHING = 0.04  # Of a word's height: the pieces of a word that was drawn in two goes, never a real space.
 # First parts of English compounds that keep their hyphen, though they could also be a syllable.
 _COMPOUNDING = frozenset(
@@ -32,8 +35,7 @@ class Vocabulary:
             self._unread = [*self._unread[-30:], text]
 
     def keeps_hyphen(self, head: str, tail: str) -> bool:
-        while self._unread:
-            self._words.update(re.findall(r"\w[\w-]*", self._unread.pop().lower()))
+        self._catch_up()
         if not (head[-1].isalpha() and tail[0].islower()):
             return not (head.isupper() and tail.isupper() and (head + tail).lower() in self._words)
         head, tail = head.lower().lstrip("(\"“'"), tail.rstrip(".,;:)\"”'?!")
@@ -43,6 +45,14 @@ class Vocabulary:
             return False
         both_words = len(head) > 3 and len(tail) > 3 and head in self._words and self._stands_alone(tail)
         return "-" in head or "-" in tail or both_words or (head in _COMPOUNDING and len(tail) > 3)
+
+    def knows(self, word: str) -> bool:
+        self._catch_up()
+        return word.lower() in self._words
+
+    def _catch_up(self) -> None:
+        while self._unread:
+            self._words.update(re.findall(r"\w[\w-]*", self._unread.pop().lower()))
 
     def _stands_alone(self, word: str) -> bool:
         return word in self._words and not word.startswith(("ment", "tion", "ness", "less", "able", "ship"))
@@ -60,6 +70,8 @@ class Typesetter:
         """`to_page` takes a box from the upright coordinates of the layout to those of the page."""
         for draft in drafts:
             cells: list[Cell] = []
+            if draft.kind == "heading":
+                self._mend_last_word(draft.cells[0])
             for index, words in enumerate(draft.cells):
                 separator = " " if cells else "\n" if self._length else ""
                 start = self._length + len(separator)
@@ -72,25 +84,45 @@ class Typesetter:
     def page(self) -> Page:
         return replace(self._page, text="".join(self._parts), blocks=tuple(self._blocks), words=b"".join(self._words))
 
+    def _mend_last_word(self, words: list[Word]) -> None:
+        """A page printed from a browser can have a link's anchor before the last letter of a heading: "Shee t"."""
+        for index in range(len(words) - 1, 0, -1):
+            head, tail = words[index - 1], words[index]
+            stray = len(tail[4]) == 1 and tail[4].islower() and len(head[4]) > 2 and head[4].istitle()
+            if (
+                stray
+                and 0 <= tail[0] - head[2] < 0.2 * (head[3] - head[1])
+                and self._vocabulary.knows(head[4] + tail[4])
+            ):
+                words[index - 1 : index + 1] = [(head[0], head[1], tail[2], head[3], head[4] + tail[4], *head[5:])]
+
     def _write(self, words: list[Word], separator: str, to_page: Callable[[Word], Box] | None) -> bool:
         joined = " ".join([word[4] for word in words])
-        if not (joined.isascii() and joined.isprintable()) and (clean(joined) != joined or _CJK.search(joined)):
+        cjk = not joined.isascii() and _CJK.search(joined)
+        if cjk or (not _PLAIN.fullmatch(joined) and clean(joined) != joined):
             words = list(_cleaned(words))
-        parts, packed, pack, length = self._parts, self._words, WORD.pack, self._length
-        for word, following in zip(words, [*words[1:], None], strict=False):
-            text, after = word[4], " "
-            if following is not None:
-                gap = following[0] - word[2]
-                if gap < 0.6 or following[4][0] in ")%" or text[-1] > "\u2e7f":
-                    text, after = self._join(word, following)
-            start = length + len(separator)
-            length = start + len(text)
-            parts.append(separator + text)
-            box = to_page(word) if to_page else word
-            packed.append(pack(start, length, box[0], box[1], box[2], box[3]))
-            separator = after
-        self._length = length
-        return bool(words)
+        if not words:
+            return False
+        texts, gaps = [word[4] for word in words], [1] * len(words)
+        close = [
+            index
+            for index, (word, following) in enumerate(pairwise(words))
+            if following[0] - word[2] < 0.6 or (following[4] < "*" and following[4][0] == ")")
+        ]
+        for index in range(len(words) - 1) if cjk else close:
+            texts[index], after = self._join(words[index], words[index + 1])
+            gaps[index] = len(after)
+        gaps[-1] = 0
+        pieces = [text + " " if gap else text for text, gap in zip(texts, gaps, strict=True)]
+        starts = list(accumulate(map(len, pieces), initial=self._length + len(separator)))
+        boxes = list(map(to_page, words)) if to_page else words
+        self._words += [
+            _pack(start, start + len(text), box[0], box[1], box[2], box[3])
+            for start, text, box in zip(starts, texts, boxes, strict=False)
+        ]
+        self._parts.append(separator + "".join(pieces))
+        self._length = starts[-1]
+        return True
 
     def _join(self, word: Word, following: Word) -> tuple[str, str]:
         """The word as it is written, and what stands between it and the next."""
@@ -104,6 +136,8 @@ class Typesetter:
                 return (text if self._vocabulary.keeps_hyphen(text[:-1], more) else text[:-1]), ""
             return text, "" if _CJK.match(more) else " "
         if text[-1].isdigit() and _CLOSES_FIGURE.fullmatch(more) and more[0] == ")":
+            return text, ""
+        if more in ".,:;،؛؟" and RIGHT_TO_LEFT.match(text[-1]):
             return text, ""
         touching = abs(following[0] - word[2]) < _TOUCHING * height and abs(following[1] - word[1]) < 0.1 * height
         return text, "" if touching and text[-1].isalpha() and (more[0].islower() or more[0] in ".,;") else " "

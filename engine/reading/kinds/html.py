@@ -26,6 +26,7 @@ _INVISIBLE = re.compile(
 _WHITE = re.compile(r"(?:^|;)color:(?:white|#fff|#ffffff|rgb\(255,255,255\))(?:!important)?(?:;|$)")
 _CSS_RULE = re.compile(r"(?:^|(?<=\}))\s*([.#][\w-]+)\s*\{([^{}]*)\}")
 _CSS_MEDIA = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}")
+_TABLE_PARTS = ("tr", "thead", "tbody", "tfoot", "caption", "colgroup", "col")
 _MAX_SPAN = 200
 
 
@@ -35,7 +36,7 @@ def read(source: Source) -> Iterator[Page]:
     yield from flow.pages()
 
 
-def add_html(flow: Flow, markup: str) -> None:
+def add_html(flow: Flow, markup: str, titled: bool = True) -> None:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(markup.replace("\0", "").encode("utf-8", "ignore"), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
@@ -43,7 +44,7 @@ def add_html(flow: Flow, markup: str) -> None:
     if root is None:
         return
     _remove_hidden(root, flow)
-    if root.find(".//h1") is not None:
+    if not titled or root.find(".//h1") is not None:
         etree.strip_elements(root, "title", with_tail=False)
     _walk(root, flow)
 
@@ -124,7 +125,7 @@ def _text(element: HtmlElement) -> str:
 
 
 def _own_rows(table: HtmlElement) -> list[HtmlElement]:
-    return list(table.xpath("thead/tr") + table.xpath("tr | tbody/tr | form/tr") + table.xpath("tfoot/tr"))
+    return list(table.xpath("thead/tr") + table.xpath("tr | tbody/tr") + table.xpath("tfoot/tr"))
 
 
 def _holds_data(table: HtmlElement) -> bool:
@@ -132,10 +133,8 @@ def _holds_data(table: HtmlElement) -> bool:
     rows = _own_rows(table)
     if table.get("role") == "presentation" or not any(len(row) > 1 for row in rows):
         return False
-    if table.xpath(
-        "text()[normalize-space()] | *[not(self::tr or self::thead or self::tbody or self::tfoot or self::caption or self::colgroup or self::col or self::form)]"
-    ):
-        return False
+    if any(child.tag not in _TABLE_PARTS for child in table) or table.xpath("(. | .//tr)/text()[normalize-space()]"):
+        return False  # Text outside the cells would be lost.
     return any(row.find("th") is not None for row in rows) or not table.xpath(".//table | .//h1 | .//h2 | .//td/p[3]")
 
 

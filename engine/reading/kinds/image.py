@@ -1,16 +1,20 @@
 """PNG, JPEG and TIFF files. Each picture is a page that waits for OCR."""
 
 import contextlib
+import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from engine.reading.limits import MAX_PIXELS, check_pages
 from engine.reading.pages import Page, Unreadable
+from engine.reading.printed import CHART_SHARE, print_share
 from engine.reading.source import Source
 
 Image.MAX_IMAGE_PIXELS = None  # Checked below for every frame, with a message that people can act on.
+MIN_SCAN_PIXELS = 500  # Across. Narrower pictures are icons and logos.
 PAGE_POINTS = 842  # A picture's longer side as a page: that of A4, whatever resolution the file claims.
 
 
@@ -21,6 +25,23 @@ def read(source: Source) -> Iterator[Page]:
 
 def count(source: Source) -> int:
     return len(page_sizes(source))
+
+
+def scans_among(pictures: Iterable[bytes], place: str) -> Iterator[Source]:
+    """Those of a document's pictures that show print, such as a scan or a screenshot pasted into it."""
+    for number, content in enumerate(pictures, 1):
+        source = Source(content, "picture.png", place=f"{place} {number}")
+        try:
+            with _opened(source) as image:
+                _seek(image, 0)
+                if image.width < MIN_SCAN_PIXELS:
+                    continue
+                image.thumbnail((1200, 1200))
+                grey = np.asarray(_on_white(image).convert("L"))
+        except Unreadable:  # A drawing in a vector format.
+            continue
+        if print_share(grey) > CHART_SHARE / 2:
+            yield source
 
 
 def page_size(pixels: tuple[int, int]) -> tuple[float, float]:
@@ -41,16 +62,25 @@ def page_sizes(source: Source) -> tuple[tuple[float, float], ...]:
     return tuple(sizes)
 
 
-def frame(source: Source, index: int) -> Image.Image:
-    """In RGB, the way up that the camera recorded, with white behind any transparency."""
+def frame(source: Source, index: int, pixels: int = 6_000_000) -> Image.Image:
+    """In RGB, the way up that the camera recorded, with white behind any transparency.
+
+    One with many times `pixels` is made smaller first, since colour takes several times the memory.
+    """
     with _opened(source) as image:
         _seek(image, index)
         picture = ImageOps.exif_transpose(image)
         if picture.mode.startswith("I"):  # Converting 16-bit grey would clip it to white.
             picture = picture.point(lambda value: value / 256).convert("L")
-        if picture.has_transparency_data:
-            picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-        return picture.convert("RGB")
+        if (excess := picture.width * picture.height // pixels) >= 4:
+            picture = picture.convert("L" if picture.mode in ("1", "L") else "RGBA").reduce(math.isqrt(excess))
+        return _on_white(picture)
+
+
+def _on_white(picture: Image.Image) -> Image.Image:
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    return picture.convert("RGB")
 
 
 def _seek(image: Image.Image, index: int) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from engine.reading.layout.lines import RIGHT_TO_LEFT, Fragment, Rule, bands
+from engine.reading.layout.lines import CURRENCIES, RIGHT_TO_LEFT, Fragment, Rule, bands
 
 PROSE_WIDTH = 8  # Type sizes. A newspaper column is about 14 wide; a table's heading or figure is narrower.
 MARGIN_GAP = 2.2  # Type sizes between baselines that set a running header or footer apart from the columns.
@@ -60,16 +60,25 @@ def _are_columns(left: list[Fragment], right: list[Fragment], gutter: float, rul
     left_prose, right_prose = [f for f in left if _is_prose(f)], [f for f in right if _is_prose(f)]
     if len(left_prose) < 3 or not right_prose:
         return False
+    rows = bands(right)
+    unlabelled = sum(
+        first.is_amount or first.text in CURRENCIES for first in (min(row, key=lambda f: f.x0) for row in rows)
+    )
+    flush = sum(f.x0 < gutter + 6 + 2 * f.size for f in right_prose)
+    if unlabelled > 0.15 * len(rows) or flush < 0.3 * len(right_prose):  # The right half of a table.
+        return False
+    if max(f.x1 for f in right) - gutter < 0.25 * (gutter - min(f.x0 for f in left)):
+        return False
     drawn = sorted(left + right, key=lambda fragment: fragment.order)
     if drawn[-1].order:
         # A table is drawn cell by cell; columns are drawn one after the other.
         switches = sum((a.x0 < gutter) != (b.x0 < gutter) for a, b in pairwise(drawn))
         if switches <= 2 + len(drawn) // 40:
-            return _flows(left_prose, 0.25) or _flows(right_prose, 0.25) or len(left_prose) > 2 * len(bands(right))
+            return _flows(left_prose, 0.25) or _flows(right_prose, 0.25) or len(left_prose) > 2 * len(rows)
     top, bottom = left[0].base, left[-1].base
     if len({round(rule.y) for rule in rules if top < rule.y < bottom and rule.x0 < gutter - 20 < gutter < rule.x1}) > 1:
         return False
-    mostly_prose = len(left_prose) > 0.65 * len(bands(left)) and len(right_prose) > 0.65 * len(bands(right))
+    mostly_prose = len(left_prose) > 0.65 * len(bands(left)) and len(right_prose) > 0.65 * len(rows)
     return mostly_prose and len(right_prose) >= 3 and _flows(left_prose, 0.5) and _flows(right_prose, 0.5)
 
 

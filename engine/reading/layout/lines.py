@@ -47,7 +47,7 @@ class Fragment:
 
     @property
     def text(self) -> str:
-        return " ".join([word[4] for word in self.words])
+        return str(self.words[0][4]) if len(self.words) == 1 else " ".join([word[4] for word in self.words])
 
     @property
     def centre(self) -> float:
@@ -85,6 +85,8 @@ class Line:
 
     @property
     def words(self) -> list[Word]:
+        if len(self.fragments) == 1:
+            return reading_order(self.fragments[0].words)
         return reading_order([word for fragment in self.fragments for word in fragment.words])
 
 
@@ -100,10 +102,12 @@ class Draft:
 
 def reading_order(words: list[Word]) -> list[Word]:
     """The words of one line, given from left to right, as they are read."""
-    if words[0][4].isascii() and words[-1][4].isascii() and words[len(words) // 2][4].isascii():
+    if len(words) == 1 or (words[0][4].isascii() and words[-1][4].isascii() and words[len(words) // 2][4].isascii()):
+        return words
+    if not RIGHT_TO_LEFT.search("".join([word[4] for word in words])):
         return words
     leftward = [bool(RIGHT_TO_LEFT.search(word[4])) for word in words]
-    if 2 * sum(leftward) < sum(word[4][0].isalpha() for word in words) or not any(leftward):
+    if 2 * sum(leftward) < sum(word[4][0].isalpha() for word in words):
         return _reverse_runs(words, leftward)
     rightward = [not flag and any(map(str.isalnum, word[4])) for flag, word in zip(leftward, words, strict=True)]
     latin = [flag and not word[4][0].isdigit() for flag, word in zip(rightward, words, strict=True)]
@@ -122,6 +126,8 @@ def _reverse_runs(words: list[Word], flags: list[bool]) -> list[Word]:
 
 def split_at_gaps(run: Fragment, gap: float = WORD_GAP) -> list[Fragment]:
     words, narrow, wide = run.words, min(gap, FIGURE_GAP) * run.size, gap * run.size
+    if len(words) == 1:
+        return [run]
     cuts = [
         index
         for index, (left, right) in enumerate(pairwise(words), 1)

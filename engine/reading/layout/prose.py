@@ -63,7 +63,7 @@ def _stretches(lines: list[Line], measure: Measure) -> Iterator[list[Line]]:
         mid_sentence = lower.fragments[0].words[0][4][0].islower() or (
             upper.x1 > measure.right - 5 * upper.size and not _ends_sentence(upper)
         )
-        if spaced or ((resized or restyled) and not mid_sentence):
+        if spaced or upper.size > 1.3 * lower.size or ((resized or restyled) and not mid_sentence):
             yield lines[start:index]
             start = index
     if lines:

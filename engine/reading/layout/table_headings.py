@@ -25,7 +25,11 @@ class Column:
 
 
 def nearest(columns: list[Column], fragment: Fragment) -> int:
-    overlaps = [column.overlap(fragment.x0, fragment.x1) for column in columns]
+    x0, x1 = fragment.x0, fragment.x1
+    for index, column in enumerate(columns):
+        if column.x0 <= x0 and x1 <= column.x1:
+            return index
+    overlaps = [column.overlap(x0, x1) for column in columns]
     return overlaps.index(max(overlaps))
 
 

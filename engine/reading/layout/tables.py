@@ -32,7 +32,7 @@ def find_tables(lines: list[Line]) -> Iterator[Table]:
         end = _table_end(lines, index)
         body = _body_start(lines, index, end)
         if _lines_up(lines[index:end]):
-            yield Table(_heading_start(lines, index, end, floor) if body > index else index, body, end)
+            yield Table(_heading_start(lines, index, end, floor), body, end)
             floor = end
         index = end
 
@@ -62,6 +62,10 @@ def _continues(columns: list[Column], earlier: list[Column], size: float) -> boo
 
 def _has_amounts(line: Line) -> bool:
     return any(fragment.is_amount for fragment in line.fragments[1:])
+
+
+def _count_amounts(line: Line) -> int:
+    return sum(fragment.is_amount for fragment in line.fragments[1:])
 
 
 def _table_end(lines: list[Line], start: int) -> int:
@@ -125,14 +129,26 @@ def _lines_up(lines: list[Line]) -> bool:
 def _body_start(lines: list[Line], start: int, end: int) -> int:
     rows = [index for index in range(start, end) if len(lines[index].fragments) > 1]
     data = [index for index in rows if _has_amounts(lines[index])]
+    if len(data) > 2 and 2 * _count_amounts(lines[data[0]]) < min(
+        len(lines[data[0]].fragments) - 1, _count_amounts(lines[data[1]])
+    ):
+        del data[0]  # A figure among the headings, such as a threshold or a note's number.
     if data and data[0] - start <= MAX_HEADING_LINES + 3 and 3 * len(data) >= len(rows) - rows.index(data[0]):
         first = lines[data[0]]
         heading = [index for index in range(start, data[0]) if _over_values(lines[index], first)]
         labelled = [lines[i] for i in heading if lines[i].gapped and lines[i].x0 < first.x0 + first.size]
         plain = [line for line in labelled if not line.fragments[-1].bold and not line.fragments[-1].is_year]
         # Several plain labelled lines, or one among rows of words, open a list of names and values.
-        if len(plain) < 2 and not (plain and len(first.fragments) == 2 and len(data) < len(rows) - len(heading)):
-            return heading[-1] + 1 if heading else start
+        listed = len(plain) > 1 or (plain and len(data) < len(rows) - len(heading))
+        if heading and not (listed and len(first.fragments) == 2):
+            return heading[-1] + 1
+        if not heading:  # Headings can be numbers too; then nothing stands over the labels.
+            return start + (
+                len(data) > 1
+                and first.fragments[0].is_amount
+                and first.x0 > lines[data[1]].x0 + 8 * first.size
+                and not lines[data[1]].fragments[0].is_amount
+            )
     if len(rows) < 2:
         return start
     bold = start
@@ -246,5 +262,5 @@ def _wraps(upper: Row, lower: Row, above: Line, line: Line, columns: list[Column
         )
     if opening[4][0].islower() or ending[-1] in ",-—–&" or (len(ending) <= 3 and ending.isalpha() and ending.islower()):
         return True
-    fills_column = len(columns) > 1 and label.x1 - columns[0].x0 > 0.65 * (columns[1].x0 - columns[0].x0)
-    return len(upper) == 1 and label.bold == more.bold and fills_column and full(0)
+    no_room = len(columns) > 1 and label.x1 + opening[2] - opening[0] > columns[1].x0 - 4 * label.size
+    return len(upper) == 1 and label.bold == more.bold and no_room and full(0)

@@ -59,7 +59,7 @@ def remove_hidden(page: pymupdf.Page, ink: Ink, pixels: Pixels) -> str:
                 legible = on_scan and span["size"] >= tiny and not _plain(pixels.under(span["bbox"]))
                 run.ocr |= legible
                 unseen = [word for word in words if not legible or _blacked_out(pixels.under(word, 0.25))]
-            elif span["size"] < tiny:
+            elif span["size"] < tiny or (index not in overlaid and _is_padding(span, ink)):
                 unseen = words
             else:
                 unseen = [word for word in words if _unseen(word, span, pixels)]
@@ -73,6 +73,11 @@ def remove_hidden(page: pymupdf.Page, ink: Ink, pixels: Pixels) -> str:
 
 def _pale(colour: int) -> bool:
     return colour > 0xD00000 and min(colour >> 8 & 255, colour & 255) > 0xD0
+
+
+def _is_padding(span: dict[str, Any], ink: Ink) -> bool:
+    """White dots on bare paper, which are too common to draw the page for."""
+    return not any(map(str.isalnum, span["text"])) and not any(_holds(fill.box, span["bbox"]) for fill in ink.fills)
 
 
 def _holds(box: Box, inner: Word | Box) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import pymupdf
 
@@ -22,6 +22,7 @@ from engine.reading.source import Source
 from engine.reading.typeset import Typesetter, Vocabulary
 
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi\b|cmbx|sfbx", re.IGNORECASE)
+_ITALIC = pymupdf.TEXT_FONT_ITALIC
 _LEADER = re.compile(r"[.·…_]{4,}|…{2,}")
 _PAGES_BETWEEN_PURGES = 200  # MuPDF's cache of fonts and pictures would otherwise grow to 256 MB.
 _DAMAGED_PAGE = "This page is damaged. Download or export the file again."
@@ -116,24 +117,32 @@ def _rules(ink: Ink, turn: pymupdf.Matrix | None) -> list[Rule]:
     return [Rule(round((y0 + y1) / 2), x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0]
 
 
+@lru_cache(maxsize=512)
+def _is_bold(font: str, flags: int) -> bool:
+    return bool(flags & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(font))
+
+
 def _fragments(run: Run, turn: pymupdf.Matrix | None) -> list[Fragment]:
     spans, words = run.spans, run.words
-    main = spans[0] if len(spans) == 1 else max(spans, key=lambda span: len(span["text"]))
+    if len(spans) == 1:
+        main = spans[0]
+        text, bold, italic = main["text"], _is_bold(main["font"], main["flags"]), main["flags"] & _ITALIC
+    else:
+        main = max(spans, key=lambda span: len(span["text"]))
+        text = "".join([span["text"] for span in spans])
+        bold = all(_is_bold(span["font"], span["flags"]) for span in spans if len(span["text"]) > 3 or span is main)
+        italic = all(span["flags"] & _ITALIC for span in spans)
     base = main["origin"][1]
     if turn:
         words = [(*_turned(word, turn), word[4], word[:4]) for word in words]
         base = (pymupdf.Point(main["origin"]) * turn).y
-    if any(
-        ".." in span["text"] or ". ." in span["text"] or "__" in span["text"] or "……" in span["text"] for span in spans
-    ):
+    if ".." in text or ". ." in text or "__" in text or "……" in text:
         words = _without_leaders(words)
     if not words:
         return []
-    if words[0][0] > words[-1][0] or any(span["bidi"] for span in spans):
+    if words[0][0] > words[-1][0] or not text.isascii():
         words = sorted(words, key=lambda word: word[0])
-    bold = all(span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"]) for span in spans)
-    italic = all(span["flags"] & pymupdf.TEXT_FONT_ITALIC for span in spans)
-    return [Fragment(words, words[0][0], words[-1][2], base, max(main["size"], 1), bold, italic, run.order + 1)]
+    return [Fragment(words, words[0][0], words[-1][2], base, max(main["size"], 1), bold, bool(italic), run.order + 1)]
 
 
 def _without_leaders(words: list[Word]) -> list[Word]:

@@ -2,16 +2,16 @@
 
 import re
 
-import numpy as np
 import pymupdf
 
 from engine.reading.pages import Box
 from engine.reading.pdf.hidden import Pixels
 from engine.reading.pdf.ink import Ink
+from engine.reading.printed import CHART_SHARE, paper_shade, print_share
 
 FEW_WORDS = 25  # A stamp, a page number or a header: not the page's content.
+MANY_WORDS = 80  # A typed page, whose pictures are more often charts than scans.
 MIN_SCAN_WIDTH = 0.3  # Of the page's shorter side. Logos and signatures are narrower.
-MIN_STROKES = 28  # Dark strokes met along a row of pixels through a line of print: about three words.
 OUTLINED_SHAPES = 40  # Curved paths on a page without text that suggest letters drawn as outlines.
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
@@ -45,23 +45,12 @@ def needs_ocr(page: pymupdf.Page, ink: Ink, pixels: Pixels, seen: set[tuple[Box,
         if not patch.size:
             continue
         scale = patch.shape[1] / box.width
-        paper = np.median(patch[::4, ::4])
+        paper = paper_shade(patch)
         for run in ink.runs:
             x0, y0, x1, y1 = (max(0, round((edge - picture[i % 2]) * scale)) for i, edge in enumerate(run.box))
             patch[y0:y1, x0:x1] = paper
         key = (picture, int(patch.sum()))
-        if key not in seen and _looks_printed(patch, float(paper)):
+        if key not in seen and print_share(patch) > (CHART_SHARE if words > MANY_WORDS else 0):
             seen.add(key)
             return True
     return False
-
-
-def _looks_printed(patch: np.ndarray, paper: float) -> bool:
-    """Mostly one shade, with rows of many short strokes: unlike a photograph, a logo or a drawing."""
-    difference = np.abs(patch.astype(np.int16) - int(paper))
-    if (difference < 30).mean() < 0.6:
-        return False
-    marked = difference > 60
-    across = (marked[:, 1:] & ~marked[:, :-1]).sum(axis=1)
-    down = (marked[1:] & ~marked[:-1]).sum(axis=0)
-    return bool(max((across > MIN_STROKES).sum(), (down > MIN_STROKES).sum()) >= 4)
