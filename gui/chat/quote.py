@@ -1,0 +1,59 @@
+"""A quote under an answer: one button that opens its page."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from engine.answer.records import Citation
+from gui.chat.prose import source_name
+from gui.look.controls import STRETCH, Line, column, label, row
+from gui.look.icons import paint_chip
+from gui.look.theme import theme
+from gui.look.wording import shortened
+
+RETIRED = {"superseded": "Superseded", "deleted": "File deleted"}
+FROM_SCAN = "From a scan (OCR)"
+_PREVIEW_CHARACTERS = 260  # About three lines; the page has the rest.
+
+
+class QuoteCard(QAbstractButton):
+    def __init__(self, citation: Citation, retired: str | None = None, show_quote: bool = True) -> None:
+        super().__init__()
+        self.citation = citation
+        tags = [FROM_SCAN] * citation.ocr + ([RETIRED[retired]] if retired else [])
+        self.setAccessibleName(", ".join([f"Source {citation.id}", source_name(citation), *tags]))
+        self.setAccessibleDescription(citation.quote)
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self._name = Line(citation.file, "strong")
+        place = Line(citation.place or f"page {citation.page}", "muted")
+        marks = [label(tag, "tag", wrap=False) for tag in tags]
+        layout = column(row(self._name, place, STRETCH, *marks), gap=3, margins=(theme().px(38), 9, 12, 9))
+        self.setLayout(layout)
+        if show_quote:
+            layout.addWidget(label(shortened(citation.quote, _PREVIEW_CHARACTERS), "muted"))
+        if citation.context:
+            layout.addWidget(Line(shortened(citation.context, _PREVIEW_CHARACTERS), "small"))
+
+    def nextCheckState(self) -> None:
+        """Checked means open in the reader, which only the reader can say."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colour, side = theme().colour, theme().px(18)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colour("text" if self.hasFocus() else "accent" if self.isChecked() else "line"))
+            painter.setBrush(colour("side" if self.underMouse() else "page"))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 10, 10)
+            chip = QRectF(theme().px(11), self._name.geometry().center().y() - side / 2 + 1, side, side)
+            colours = ("on_accent", "accent") if self.isChecked() else ("accent", "tint")
+            paint_chip(painter, chip, str(self.citation.id), *colours)

@@ -1,0 +1,165 @@
+"""One question and its answer, from the first quote to the verdict."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
+
+from engine.answer.records import Answer, Citation
+from gui.chat.explanation import show_explanation
+from gui.chat.prose import Prose
+from gui.chat.quote import QuoteCard
+from gui.look.controls import STRETCH, Button, Glyph, column, empty, entry, label, row
+from gui.look.notices import announce, callout
+from gui.look.wording import count, shortened
+
+_CARDS_AT_FIRST = 4
+
+
+def verdict(answer: Answer) -> tuple[str, str, str]:
+    """The line above an answer: its words, icon and colour. It promises no more than the check can know."""
+    unsupported = sum(sentence.support == "unsupported" for sentence in answer.sentences)
+    sources = "sources" if len(answer.citations) > 1 else "source"
+    if answer.stopped:
+        return "Stopped", "info", "muted"
+    if answer.status == "not_found":
+        return "Not found in your documents", "search", "muted"
+    if answer.reason == "unsure":
+        return "Not sure: this is the nearest passage", "warning", "warning"
+    if answer.status == "quotes":
+        return "Quoted word for word", "document", "accent"
+    if unsupported and len(answer.sentences) == 1:
+        return "Not supported by your documents", "warning", "warning"
+    if unsupported:
+        return (
+            f"{unsupported} of {count(len(answer.sentences), 'sentence')} not found in the {sources}",
+            "warning",
+            "warning",
+        )
+    return f"Matches the {sources}", "check", "accent"
+
+
+class Turn(QWidget):
+    cited = Signal(tuple, int)  # All the citations, and the position of the one to open.
+    edit = Signal()
+    copy = Signal()
+    export = Signal(str)
+    tabulate = Signal(str)
+
+    def __init__(self, question: str, waiting: str = "Searching your documents…") -> None:
+        super().__init__()
+        self.question = question
+        self.answer: Answer | None = None
+        self.citations: tuple[Citation, ...] = ()
+        self.cards: list[QuoteCard] = []
+        self._retired: Mapping[str, str] = {}
+        self._open: Citation | None = None
+        title = label(question, "heading" if len(question) < 200 else "strong", select=True)
+        self.edit_button = Button("Edit and ask again", self.edit.emit, "icon", "edit")
+        self.edit_button.setEnabled(False)
+        self.state = label(kind="muted")
+        self._glyph = row()
+        self.prose = Prose()
+        self.prose.hide()
+        self._remarks, self._cards, self._tools = column(gap=6), column(gap=6), row(gap=0)
+        top = row(title, self.edit_button, grow=title)
+        top.setAlignment(self.edit_button, Qt.AlignmentFlag.AlignTop)
+        status = row(self._glyph, self.state, gap=6, grow=self.state)
+        body = column(top, status, self.prose, self._remarks, self._cards, self._tools, STRETCH, gap=10)
+        self._floor = QSpacerItem(0, 0)
+        layout = row(body, gap=0, grow=body)
+        layout.addSpacerItem(self._floor)
+        self.setLayout(layout)
+        self._layout = layout
+        self.prose.cited.connect(self._cite)
+        self._say(waiting, "search", "muted")
+
+    def show_quotes(self, citations: tuple[Citation, ...]) -> None:
+        self.citations = citations
+        self._say("Reading these passages…", "document", "muted")
+        self._show_cards()
+
+    def add_words(self, words: str) -> None:
+        if self.prose.isHidden():
+            self._say("Writing, not checked yet…", "edit", "muted")
+            self.prose.show()
+        self.prose.draft(words)
+
+    def finish(self, answer: Answer, retired: Mapping[str, str] | None = None, live: bool = False) -> None:
+        self.answer, self.citations, self._retired = answer, answer.citations, retired or {}
+        self._say(*verdict(answer))
+        self.prose.show_answer(answer)
+        self.prose.setVisible(bool(answer.text))
+        for sentence in answer.sentences:
+            if sentence.problem:
+                about = f"“{shortened(sentence.text, 60)}” " if len(answer.sentences) > 1 else ""
+                self._remarks.addWidget(callout(about + sentence.problem, warning=True))
+        if answer.notes:
+            self._remarks.addWidget(label("\n".join(answer.notes), "muted", select=True))
+        if column := answer.table_column:
+            offer = Button("Ask every document in a table", partial(self.tabulate.emit, column), "primary", "table")
+            self._remarks.addLayout(row(offer, STRETCH))
+        self._show_cards()
+        self._show_tools(answer)
+        self.edit_button.setEnabled(True)
+        if live:
+            announce(self, f"{self.state.text()}. {answer.text}")
+
+    def fail(self, message: str) -> None:
+        self._say("No answer", "warning", "warning")
+        self.prose.hide()
+        self._remarks.addWidget(callout(message, warning=True))
+        self.edit_button.setEnabled(True)
+
+    def set_floor(self, height: int) -> None:
+        """Be at least this tall. A minimum height would do the opposite, and let wrapped text be squeezed."""
+        self._floor.changeSize(0, height, QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
+        self._layout.invalidate()
+
+    def mark_open(self, citation: Citation | None) -> None:
+        self._open = citation
+        for card in self.cards:
+            card.setChecked(card.citation is citation)
+
+    def _say(self, text: str, glyph: str, tone: str) -> None:
+        empty(self._glyph)
+        self._glyph.addWidget(Glyph(glyph, tone, 15))
+        self.state.setText(text)
+
+    def _cite(self, number: int) -> None:
+        if positions := [index for index, one in enumerate(self.citations) if one.id == number]:
+            self.cited.emit(self.citations, positions[0])
+
+    def _show_cards(self, everything: bool = False) -> None:
+        empty(self._cards)
+        shown = self.citations if everything else self.citations[:_CARDS_AT_FIRST]
+        quoted = self.answer.text if self.answer and self.answer.status == "quotes" else ""
+        self.cards = [QuoteCard(one, self._retired.get(one.document_id), one.quote != quoted) for one in shown]
+        for card in self.cards:
+            card.clicked.connect(partial(self._cite, card.citation.id))
+            self._cards.addWidget(card)
+        if more := len(self.citations) - len(shown):
+            button = Button(f"Show {count(more, 'more source')}", partial(self._show_cards, True), "link")
+            self._cards.addLayout(row(button, STRETCH))
+        self.mark_open(self._open)
+
+    def _show_tools(self, answer: Answer) -> None:
+        def copy() -> None:
+            self.copy.emit()
+            copy_button.say("Copied")
+            QTimer.singleShot(1500, copy_button, lambda: copy_button.say("Copy"))
+
+        def formats(menu: QMenu) -> None:
+            entry(menu, "As PDF…", partial(self.export.emit, ".pdf"))
+            entry(menu, "As Markdown…", partial(self.export.emit, ".md"))
+
+        copy_button = Button("Copy", copy, "quiet", "copy")
+        copy_button.setToolTip("Copy with citations")
+        self._tools.addWidget(copy_button)
+        self._tools.addWidget(Button("Export", kind="quiet", glyph="export").opens(formats))
+        if explanation := answer.explanation:
+            self._tools.addWidget(
+                Button("How this was found", partial(show_explanation, self, explanation), "quiet", "route")
+            )
+        self._tools.addStretch(1)

@@ -1,0 +1,261 @@
+"""The Ask view: one conversation, and the box for the next question."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from engine.answer.records import Answer, Citation, Event, Quotes, Words
+from gui.chat.composer import Composer
+from gui.chat.start import Start
+from gui.chat.turn import Turn
+from gui.exports import Exports
+from gui.library.actions import DocumentActions
+from gui.library.shelf import Shelf
+from gui.link.bridge import Call
+from gui.look.controls import Button, centred, column, panel, scrolling
+from gui.look.notices import callout
+from gui.look.wording import shortened
+
+_COLUMN_WIDTH = 720
+_TITLE_CHARACTERS = 80
+_WARM_SECONDS = 60  # Well inside the time after which an idle model is unloaded.
+_GAP = 32
+
+
+class ChatView(QWidget):
+    cited = Signal(tuple, int)
+    tabulate = Signal(str)
+    changed = Signal()  # The title, or what is saved.
+
+    def __init__(self, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
+        super().__init__()
+        self._shelf, self._bridge, self._exports = shelf, shelf.bridge, exports
+        self.conversation: int | None = None
+        self.title = ""
+        self.turns: list[Turn] = []
+        self._call: Call | None = None
+        self._editing: Turn | None = None
+        self._warmed = -float("inf")
+        self._anchored = False
+        self.start = Start(shelf, actions)
+        self._list = column(gap=_GAP, margins=(0, 8, 0, 8))
+        self.scroller = scrolling(centred(panel(self._list), _COLUMN_WIDTH))
+        self.scroller.viewport().installEventFilter(self)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.start)
+        self._body.addWidget(self.scroller)
+        self.composer = Composer(shelf)
+        cancel = Button("Cancel", partial(self._edit, None), "link")
+        self._edit_notice = callout("Asking again replaces that answer and those after it.", cancel)
+        self._edit_notice.hide()
+        foot = centred(panel(column(self._edit_notice, self.composer)), _COLUMN_WIDTH + 16, (16, 4, 16, 16))
+        self.setLayout(column(self._body, foot, gap=0, grow=self._body))
+        self.setFocusProxy(self.composer)
+        self.composer.submitted.connect(self._submit)
+        self.composer.stopped.connect(self.stop)
+        self.composer.editor.textChanged.connect(self._warm)
+        self.start.asked.connect(self.ask)
+        self.start.check.connect(partial(self.composer.set_checking, True))
+        bar = self.scroller.verticalScrollBar()
+        bar.rangeChanged.connect(self._hold)
+        bar.actionTriggered.connect(self._let_go)
+
+    @property
+    def busy(self) -> bool:
+        return self._call is not None
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [turn.answer for turn in self.turns if turn.answer]
+
+    def ask(self, question: str) -> None:
+        scope = self._shelf.scope()
+        self._begin(Turn(question), lambda conversation: ("converse", conversation, question, scope))
+
+    def check(self, statement: str) -> None:
+        scope = self._shelf.scope()
+        turn = Turn(statement, "Checking it against your documents…")
+        self._begin(turn, lambda conversation: ("check", conversation, statement, scope))
+
+    def summarise(self, document_id: str) -> None:
+        if document := self._shelf.documents.get(document_id):
+            if self.busy:
+                self.new()
+            turn = Turn(f"Summarise {document.file}", "Choosing the key passages…")
+            self._begin(turn, lambda conversation: ("summarise", conversation, document_id))
+
+    def retitle(self, title: str) -> None:
+        self.title = title
+
+    def stop(self) -> None:
+        if self._call:
+            self._call.stop()
+
+    def new(self) -> None:
+        if self._call:
+            self._call.cancel()
+        self._set_call(None)
+        self._edit(None)
+        self._drop_from(0)
+        self.conversation, self.title = None, ""
+        self._body.setCurrentWidget(self.start)
+        self.changed.emit()
+
+    def open(self, conversation: int, title: str) -> None:
+        self.new()
+        self.conversation, self.title = conversation, title
+        self._set_call(self._bridge.call("conversation", conversation, then=self._load, failed=self._load_failed))
+        self.changed.emit()
+
+    def reload(self) -> None:
+        if self.conversation is not None:
+            self.open(self.conversation, self.title)
+
+    def mark_open(self, citation: Citation | None) -> None:
+        for turn in self.turns:
+            turn.mark_open(citation)
+
+    def export(self, suffix: str) -> None:
+        self._exports.answers(self.answers, self.title, suffix)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._pad()
+        return False
+
+    def _submit(self, text: str) -> None:
+        send = partial(self.check if self.composer.checking else self.ask, text)
+        if self._editing is None:
+            send()
+            return
+        position = self.turns.index(self._editing)
+        self._edit(None)
+        self._drop_from(position)
+
+        def truncated(_: object) -> None:
+            self._set_call(None)
+            send()
+
+        name = "library.conversations.truncate"
+        self._set_call(
+            self._bridge.call(name, self.conversation, len(self.answers), then=truncated, failed=self._load_failed)
+        )
+
+    def _begin(self, turn: Turn, request: Callable[[int], tuple]) -> None:
+        def run(conversation: int) -> None:
+            self.conversation = conversation
+            receive = partial(self._receive, turn)
+            self._set_call(self._bridge.stream(*request(conversation), each=receive, then=end, failed=fail))
+
+        def end(_: object) -> None:
+            if not turn.answer:
+                turn.fail("Stopped before there was an answer.")
+            self._set_call(None)
+            self.changed.emit()
+
+        def fail(message: str) -> None:
+            turn.fail(message)
+            self._set_call(None)
+
+        self._edit(None)
+        self._add(turn)
+        self.composer.setFocus()
+        if self.conversation is None:
+            self.title = shortened(turn.question, _TITLE_CHARACTERS)
+            self._set_call(self._bridge.call("library.conversations.create", self.title, then=run, failed=fail))
+            self.changed.emit()
+        else:
+            run(self.conversation)
+
+    def _receive(self, turn: Turn, event: Event) -> None:
+        if isinstance(event, Quotes):
+            turn.show_quotes(event.citations)
+        elif isinstance(event, Words):
+            turn.add_words(event.text)
+        else:
+            turn.finish(event.answer, live=True)
+
+    def _load(self, stored: tuple[list[Answer], dict[str, str]]) -> None:
+        """One answer to each turn of the event loop, so that a long conversation opens without a stall."""
+        answers, retired = stored
+        call = self._call
+
+        def show(position: int) -> None:
+            if self._call is not call:
+                return
+            if position == len(answers):
+                self._set_call(None)
+                self.changed.emit()
+                return
+            turn = Turn(answers[position].question)
+            turn.finish(answers[position], retired)
+            self._add(turn)
+            QTimer.singleShot(0, self, partial(show, position + 1))
+
+        show(0)
+
+    def _load_failed(self, message: str) -> None:
+        self._set_call(None)
+        self._bridge.trouble.emit(message)
+
+    def _add(self, turn: Turn) -> None:
+        turn.cited.connect(self.cited)
+        turn.tabulate.connect(self.tabulate)
+        turn.edit.connect(partial(self._edit, turn))
+        turn.copy.connect(
+            lambda: self._bridge.call("answer_text", turn.answer, then=QGuiApplication.clipboard().setText)
+        )
+        turn.export.connect(lambda suffix: self._exports.answers([turn.answer], turn.question, suffix))
+        if self.turns:
+            self.turns[-1].set_floor(0)
+        self.turns.append(turn)
+        self._list.addWidget(turn)
+        self._body.setCurrentWidget(self.scroller)
+        self._anchored = True
+        self._pad()
+
+    def _drop_from(self, position: int) -> None:
+        for turn in self.turns[position:]:
+            self._list.removeWidget(turn)
+            turn.hide()
+            turn.deleteLater()
+        del self.turns[position:]
+
+    def _edit(self, turn: Turn | None) -> None:
+        if turn and self.busy:
+            return
+        saved = turn is not None and self.conversation is not None
+        if turn:
+            self.composer.set_checking(bool(turn.answer and turn.answer.kind == "verification"))
+            self.composer.set_text(turn.question)
+        self._editing = turn if saved else None
+        self._edit_notice.setVisible(saved)
+
+    def _set_call(self, call: Call | None) -> None:
+        self._call = call
+        self.composer.set_busy(call is not None)
+
+    def _warm(self) -> None:
+        if time.monotonic() - self._warmed > _WARM_SECONDS and self._shelf.documents:
+            self._warmed = time.monotonic()
+            self._bridge.call("warm", failed=lambda message: None)  # The question itself will report the cause.
+
+    def _pad(self) -> None:
+        """The last turn fills the view, so that its question can stay at the top while the answer grows below."""
+        if self.turns:
+            self.turns[-1].set_floor(self.scroller.viewport().height() - 16)
+
+    def _hold(self) -> None:
+        if self._anchored:
+            QTimer.singleShot(0, self, self._scroll_to_last)
+
+    def _scroll_to_last(self) -> None:
+        if self._anchored and self.turns:
+            self.scroller.verticalScrollBar().setValue(self.turns[-1].y() - 8)
+
+    def _let_go(self) -> None:
+        self._anchored = False

@@ -1,0 +1,1 @@
+"""The left pane: documents, collections, and what can be done to them."""

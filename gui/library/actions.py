@@ -1,0 +1,213 @@
+"""What can be done to documents: add, unlock, group into collections, remove."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from engine.library.records import Added, Document, Removal
+from gui.library.folders import WatchedFolders
+from gui.library.report import show_report, show_skipped
+from gui.library.shelf import Shelf
+from gui.link.bridge import Handler
+from gui.look import dialogs
+from gui.look.controls import entry, label
+from gui.look.notices import Notices, callout
+from gui.look.wording import count, shortened
+
+_PASSWORD_WARNING = (
+    "The text of this document will be kept in your library without encryption, so that it can be searched. "
+    "The password itself is never stored."
+)
+
+
+class DocumentActions(QObject):
+    read = Signal(str, bool)  # A document's id, and whether to show it as text.
+    summarise = Signal(str)
+    tabulate = Signal()
+    erasing = Signal(list)
+    erased = Signal()
+
+    def __init__(self, window: QWidget, shelf: Shelf, notices: Notices) -> None:
+        super().__init__(window)
+        self._window, self._shelf, self._notices = window, shelf, notices
+        self._bridge = shelf.bridge
+
+    def add(self, paths: Sequence[Path]) -> None:
+        if paths:
+            self._notices.say(
+                f"Adding {shortened(paths[0].name, 60) if len(paths) == 1 else count(len(paths), 'item')}…"
+            )
+            self._bridge.call("indexer.add", list(paths), then=self._added)
+
+    def choose_files(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(self._window, "Add documents", dialogs.documents_folder())
+        self.add([Path(name) for name in names])
+
+    def choose_folder(self) -> None:
+        if folder := dialogs.choose_folder(self._window, "Add a folder"):
+            self.add([folder])
+
+    def show_watched(self) -> None:
+        WatchedFolders(self._window, self._shelf).open()
+
+    def show_skipped(self) -> None:
+        self._bridge.call("library.skipped", then=partial(show_skipped, self._window))
+
+    def open(self, document: Document) -> None:
+        """Whatever helps most: the document itself, its password, or why it failed."""
+        if document.state == "locked":
+            self.unlock(document)
+        elif document.state in ("searchable", "complete"):
+            self.read.emit(document.id, False)
+        else:
+            self.report(document)
+
+    def report(self, document: Document) -> None:
+        show_report(self._window, document, lambda: self.read.emit(document.id, True), lambda: self.retry([document]))
+
+    def retry(self, documents: list[Document]) -> None:
+        for document in documents:
+            self._bridge.call("indexer.retry", document.id)
+
+    def unlock(self, document: Document, problem: str = "", then: Handler | None = None) -> None:
+        def send(password: str) -> None:
+            self._bridge.call(
+                "unlock", document.id, password, then=then, failed=partial(self.unlock, document, then=then)
+            )
+
+        problem = problem or document.error or ""
+        above: list[QWidget] = [label(document.file, "strong"), *([label(problem, "muted")] if problem else [])]
+        above.append(callout(_PASSWORD_WARNING, warning=True))
+        dialogs.prompt(self._window, "Enter the password", "Password", "Unlock and read", send, *above, secret=True)
+
+    def remove(self, documents: list[Document]) -> None:
+        if documents:
+            ids = [document.id for document in documents]
+            self._bridge.call("indexer.removal", ids, then=partial(self._confirm_removal, documents))
+
+    def remove_retired(self) -> None:
+        """Earlier versions and deleted files, which are kept only for the answers that cite them."""
+        nothing = "No earlier versions or deleted files are kept."
+        self._bridge.call("library.retired", then=lambda old: self.remove(old) if old else self._notices.say(nothing))
+
+    def fill_menu(self, menu: QMenu, documents: list[Document]) -> None:
+        ids = [document.id for document in documents]
+        if len(documents) == 1:
+            (document,) = documents
+            readable = document.state in ("searchable", "complete")
+            entry(menu, "Enter password…" if document.state == "locked" else "Open", partial(self.open, document))
+            entry(menu, "Summarise", lambda: self.summarise.emit(document.id), enabled=readable)
+            entry(menu, "Reading report…", partial(self.report, document))
+            entry(menu, "Show in folder", partial(self._show_in_folder, document))
+            menu.addSeparator()
+        if failed := [document for document in documents if document.state == "failed"]:
+            entry(menu, "Try again", partial(self.retry, failed))
+        entry(menu, "Ask only about " + ("this" if len(ids) == 1 else "these"), partial(self._only, ids))
+        entry(menu, "Make a table", partial(self._tabulate, ids))
+        groups = menu.addMenu("Add to collection")
+        for name in self._shelf.collections:
+            entry(groups, shortened(name, 50), partial(self._bridge.call, "library.collections.add", name, ids))
+        groups.addSeparator()
+        entry(groups, "New collection…", partial(self.new_collection, ids))
+        if name := self._shelf.collection:
+            entry(
+                menu,
+                "Take out of this collection",
+                partial(self._bridge.call, "library.collections.discard", name, ids),
+            )
+        menu.addSeparator()
+        entry(menu, "Remove from library…", partial(self.remove, documents))
+
+    def fill_collections(self, menu: QMenu) -> None:
+        shelf = self._shelf
+        entry(menu, "All documents", partial(shelf.choose_collection, ""), not shelf.collection and not shelf.ticked)
+        for name in shelf.collections:
+            entry(menu, shortened(name, 50), partial(shelf.choose_collection, name), name == shelf.collection)
+        menu.addSeparator()
+        title = "New collection from the ticked documents…" if shelf.ticked else "New collection…"
+        entry(menu, title, partial(self.new_collection, list(shelf.ticked)))
+        if name := shelf.collection:
+            entry(menu, "Rename this collection…", partial(self._rename_collection, name))
+            entry(menu, "Delete this collection…", partial(self._delete_collection, name))
+
+    def new_collection(self, ids: list[str]) -> None:
+        def create(name: str) -> None:
+            self._bridge.call("collect", name, ids, then=lambda _: self._notices.say(f"Made the collection “{name}”."))
+
+        self._name_collection("New collection", "Create", create)
+
+    def _rename_collection(self, old: str) -> None:
+        self._name_collection(
+            "Rename collection", "Rename", partial(self._bridge.call, "library.collections.rename", old), old
+        )
+
+    def _name_collection(self, title: str, verb: str, act: Callable[[str], object], text: str = "") -> None:
+        dialogs.prompt(self._window, title, "Name of the collection", verb, act, text=text)
+
+    def _delete_collection(self, name: str) -> None:
+        delete = partial(self._bridge.call, "library.collections.delete", name)
+        text = f"The documents in “{name}” stay in the library."
+        dialogs.confirm(self._window, "Delete this collection?", text, "Delete", delete, danger=True)
+
+    def _only(self, ids: list[str]) -> None:
+        self._shelf.ticked = set()
+        self._shelf.tick(ids)
+
+    def _tabulate(self, ids: list[str]) -> None:
+        self._only(ids)
+        self.tabulate.emit()
+
+    def _show_in_folder(self, document: Document) -> None:
+        if present := next((Path(path) for path in (document.path, *document.paths) if Path(path).exists()), None):
+            dialogs.show_folder(present.parent)
+        else:
+            text = f"It was added from {document.path}. The library's own copy still opens."
+            dialogs.tell(self._window, "The file is no longer there", text)
+
+    def _added(self, added: Added) -> None:
+        parts = [f"Added {count(new, 'document')}."] if (new := len(set(added.ids) - set(added.known))) else []
+        if added.known:
+            parts.append(f"{count(len(added.known), 'file was', 'files were')} already in the library.")
+        if name := self._shelf.collection:
+            self._bridge.call("library.collections.add", name, added.ids)
+        if added.skipped:
+            parts.append(f"{count(len(added.skipped), 'file was', 'files were')} skipped.")
+            self._notices.say(" ".join(parts), "See why", partial(show_skipped, self._window, added.skipped))
+        else:
+            self._notices.say(" ".join(parts) or "There were no documents to add.")
+
+    def _confirm_removal(self, documents: list[Document], removal: Removal) -> None:
+        ids = [document.id for document in documents]
+
+        def erase() -> None:
+            self.erasing.emit(ids)
+            self._notices.post("erasing", "Erasing…")
+            self._bridge.call("remove", ids, then=lambda _: finish("Erased."), failed=fail)
+
+        def finish(text: str) -> None:
+            self._notices.post("erasing", None)
+            self._notices.say(text)
+            self.erased.emit()
+
+        def fail(message: str) -> None:
+            finish("")
+            self._bridge.trouble.emit(message)
+
+        name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else count(len(ids), "document")
+        name = count(len(ids), "old version") if documents[0].retired else name
+        dialogs.confirm(self._window, f"Remove {name}?", _removal_text(removal), "Remove and erase", erase, danger=True)
+
+
+def _removal_text(removal: Removal) -> str:
+    going = ["the library's copy, its text and everything made from it for searching"]
+    if removal.versions:
+        going.append(count(removal.versions, "earlier version"))
+    if removal.answers:
+        going.append(f"{count(removal.answers, 'answer')} drawn from it")
+    if removal.cells:
+        going.append(count(removal.cells, "table cell"))
+    listed = "\n".join(f"  •  {item}" for item in going)
+    return f"This erases, for good:\n{listed}\n\nYour own files are not touched."

@@ -1,0 +1,183 @@
+"""The list of documents: a tick box, a name and a state for each."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOptionViewItem
+
+from engine.library.records import Document
+from gui.library.shelf import Shelf
+from gui.look.icons import paint_icon
+from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
+from gui.look.theme import theme
+from gui.look.wording import count
+
+_ATTENTION = {"failed": 0, "locked": 1}
+ORDERS: dict[str, Callable[[Document], Any]] = {
+    "Name": lambda document: document.file.casefold(),
+    "Newest first": lambda document: -document.added,
+    "Longest first": lambda document: -document.pages,
+    "Problems first": lambda document: (_ATTENTION.get(document.state, 2), not document.unread_pages),
+}
+_TICK_WIDTH = 34
+
+
+def state_of(document: Document) -> tuple[str, str]:
+    """A document's state in words, and the colour they take."""
+    pages = count(document.pages, "page")
+    match document.state:
+        case "queued":
+            return "Waiting to be read", "muted"
+        case "reading":
+            return f"Reading, {document.progress:.0%}", "muted"
+        case "locked":
+            return "Needs a password", "warning"
+        case "failed":
+            return f"Not read: {document.error}", "danger"
+    if document.pending_pages:
+        return f"Searchable, {count(len(document.pending_pages), 'scanned page')} to go", "muted"
+    if document.state == "searchable":
+        return "Searchable, still improving", "muted"
+    if document.unread_pages:
+        return f"{pages}, {len(document.unread_pages):,} not read", "warning"
+    if document.hidden_pages:
+        return f"{pages}, hidden text left out", "warning"
+    return (f"{pages}, {len(document.ocr_pages):,} scanned" if document.ocr_pages else pages), "muted"
+
+
+class DocumentRows(Rows[Document]):
+    def __init__(self, shelf: Shelf) -> None:
+        super().__init__(lambda document: f"{document.file}\n{state_of(document)[0]}")
+        self._shelf = shelf
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.CheckStateRole:
+            ticked = self.items[index.row()].id in self._shelf.ticked
+            return Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+        return super().data(index, role)
+
+
+class _Painter(QStyledItemDelegate):
+    def __init__(self, rows: DocumentRows, shelf: Shelf) -> None:
+        super().__init__()
+        self._rows, self._shelf = rows, shelf
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, QFontMetrics(theme().font()).height() * 2 + 12)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        document = self._rows.items[index.row()]
+        px = theme().px
+        painter.save()
+        paint_ground(painter, option)
+        box = QRect(0, 0, px(15), px(15))
+        box.moveCenter(QPoint(option.rect.left() + px(_TICK_WIDTH) // 2, option.rect.center().y()))
+        ticked = document.id in self._shelf.ticked
+        painter.setPen(theme().colour("accent" if ticked else "edge"))
+        painter.setBrush(theme().colour("accent" if ticked else "raised"))
+        painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+        if ticked:
+            paint_icon(painter, "check", box.adjusted(1, 1, -1, -1), "on_accent")
+        text = option.rect.adjusted(px(_TICK_WIDTH), 6, -8, -6)
+        half = text.height() // 2
+        paint_line(painter, text.adjusted(0, 0, 0, -half), document.file, elide=Qt.TextElideMode.ElideMiddle)
+        words, tone = state_of(document)
+        below = text.adjusted(0, half, 0, 0)
+        if tone != "muted":
+            mark = QRect(below.left(), below.center().y() - px(6), px(13), px(13))
+            paint_icon(painter, "lock" if document.state == "locked" else "warning", mark, tone)
+            below.setLeft(mark.right() + 5)
+        paint_line(painter, below, words, tone, "small")
+        if document.state in ("reading", "searchable") and 0 < document.progress < 1:
+            done = QRect(text.left(), text.bottom() + 2, round(text.width() * document.progress), 2)
+            painter.fillRect(done, theme().colour("accent"))
+        painter.restore()
+
+
+class DocumentList(RowList):
+    def __init__(self, shelf: Shelf, menu: Callable[[QMenu], object]) -> None:
+        self.rows = DocumentRows(shelf)
+        super().__init__("Documents", self.rows, _Painter(self.rows, shelf), menu)
+        self.setSelectionMode(RowList.SelectionMode.ExtendedSelection)
+        self._shelf = shelf
+        self.order, self._filter = "Name", ""
+        shelf.documents_changed.connect(self.refresh)
+        shelf.scope_changed.connect(self.viewport().update)
+
+    def set_order(self, order: str) -> None:
+        self.order = order if order in ORDERS else self.order
+        self.refresh()
+
+    def set_filter(self, text: str) -> None:
+        self._filter = text
+        self.refresh()
+
+    def selected(self) -> list[Document]:
+        spans = self.selectionModel().selection().toList()
+        return [document for span in spans for document in self.rows.items[span.top() : span.bottom() + 1]]
+
+    def refresh(self) -> None:
+        documents = self._shelf.shown()
+        for word in self._filter.casefold().split():
+            documents = [one for one in documents if word in f"{one.file} {one.card.title}".casefold()]
+        documents.sort(key=ORDERS[self.order])
+        ids = [document.id for document in documents]
+        if ids == [document.id for document in self.rows.items]:
+            self.rows.items = documents
+            self.viewport().update()
+            return
+        selected = {document.id for document in self.selected()}
+        current = self.rows.items[self.currentIndex().row()].id if self.currentIndex().isValid() else None
+        self.rows.replace(documents)
+        self._select([row for row, id in enumerate(ids) if id in selected])
+        if current in selected and current in ids:
+            self.setAutoScroll(False)
+            self.selectionModel().setCurrentIndex(
+                self.rows.index(ids.index(current)), QItemSelectionModel.SelectionFlag.NoUpdate
+            )
+            self.setAutoScroll(True)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if index.isValid() and event.button() == Qt.MouseButton.LeftButton and self._on_tick(event):
+            self._toggle([self.rows.items[index.row()]])
+        else:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._on_tick(event):
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not (event.buttons() and self._on_tick(event)):
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not self._on_tick(event):
+            super().mouseReleaseEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._toggle(self.selected() or [self.rows.items[self.currentIndex().row()]])
+        else:
+            super().keyPressEvent(event)
+
+    def _on_tick(self, event: QMouseEvent) -> bool:
+        return event.position().x() < theme().px(_TICK_WIDTH)
+
+    def _toggle(self, documents: list[Document]) -> None:
+        ids = [document.id for document in documents]
+        self._shelf.tick(ids, not self._shelf.ticked.issuperset(ids))
+
+    def _clicked(self, index: QModelIndex) -> None:
+        if QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:  # Otherwise it only selects.
+            super()._clicked(index)
+
+    def _select(self, rows: list[int]) -> None:
+        chosen, selection = set(rows), QItemSelection()
+        firsts, lasts = (row for row in rows if row - 1 not in chosen), (row for row in rows if row + 1 not in chosen)
+        for first, last in zip(firsts, lasts, strict=True):
+            selection.select(self.rows.index(first), self.rows.index(last))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)

@@ -1,0 +1,69 @@
+"""The reading report of a document, and the list of files that were skipped."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from engine.library.records import Document
+from gui.library.listing import state_of
+from gui.look.controls import Action, label
+from gui.look.dialogs import Dialog, report
+from gui.look.wording import count, size
+
+_MOST_LISTED = 2000  # More would stall the dialog, and `stackroom add` prints them all.
+
+
+def page_ranges(numbers: Iterable[int]) -> str:
+    """1, 2, 3 and 7 as "1–3, 7"."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
+
+
+def report_text(document: Document) -> str:
+    def pages(title: str, numbers: Sequence[int]) -> list[str]:
+        return [f"{title}: {count(len(numbers), 'page')} ({page_ranges(numbers)})"] if numbers else []
+
+    lines = [state_of(document)[0]]
+    if document.state in ("searchable", "complete"):
+        reasons = defaultdict(list)
+        for number, reason in document.unread_pages:
+            reasons[reason].append(number)
+        other = {*document.ocr_pages, *document.pending_pages, *(number for number, _ in document.unread_pages)}
+        lines = [f"Read as text: {document.pages - len(other):,} of {count(document.pages, 'page')}"]
+        lines += pages("Read from scans by OCR, which can misread", document.ocr_pages)
+        lines += pages("Scans still to be read", document.pending_pages)
+        for reason, numbers in reasons.items():
+            lines.append(f"{pages('Not read', numbers)[0]}. {reason}")
+        lines += pages("Text that a person cannot see, never used in answers", document.hidden_pages)
+    lines += ["", "Added from:", *(document.paths or (document.path,))]
+    if document.checksum:
+        lines += ["", f"{size(document.size)}, SHA-256 {document.checksum}"]
+    return "\n".join(lines)
+
+
+def show_report(parent: QWidget, document: Document, read_text: Action, retry: Action) -> None:
+    box = report("Reading report", report_text(document))
+    dialog = Dialog(parent, "Reading report", label(document.file, "strong"), box, width=560, grow=box)
+    if document.state in ("searchable", "complete"):
+        dialog.offer("Show the text as it was read", read_text)
+    elif document.state == "failed":
+        dialog.offer("Try again", retry)
+    dialog.offer("Close", default=True).setFocus()
+    dialog.open()
+
+
+def show_skipped(parent: QWidget, skipped: Sequence[tuple[object, str]]) -> None:
+    lines = [f"{path}\n    {reason}" for path, reason in skipped[:_MOST_LISTED]]
+    if len(skipped) > _MOST_LISTED:
+        lines.append(f"and {len(skipped) - _MOST_LISTED:,} more")
+    box = report("Skipped files", "\n".join(lines), 280)
+    text = label("These files were not added, so answers cannot draw on them.", "muted")
+    dialog = Dialog(parent, f"{count(len(skipped), 'file')} skipped", text, box, width=640, grow=box)
+    dialog.offer("Close", default=True).setFocus()
+    dialog.open()

@@ -1,0 +1,109 @@
+"""What the window knows about the open library, kept up to date by the engine, and which documents are in scope."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from engine.library.records import Document
+from gui.link.bridge import Bridge, Call
+from gui.link.records import Changes, Models, Status
+from gui.look.wording import count, shortened
+
+_SETTLE_MILLISECONDS = 80  # A large library arrives in many messages; the panels redraw once for several.
+
+
+class Shelf(QObject):
+    documents_changed = Signal()
+    status_changed = Signal()
+    models_changed = Signal()
+    scope_changed = Signal()
+    notice = Signal(str)
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.bridge = bridge
+        self.documents: dict[str, Document] = {}
+        self.status: Status | None = None  # None until the library is open.
+        self.failure = ""  # Why it did not open.
+        self.models: Models | None = None
+        self.ticked: set[str] = set()
+        self.collection = ""
+        self._following: Call | None = None
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
+        self._settle.timeout.connect(self.documents_changed)
+        self.documents_changed.connect(self.scope_changed)
+        bridge.restarted.connect(self.follow)
+
+    def follow(self) -> None:
+        self.pause("")
+        self.load_models()
+        self._following = self.bridge.stream("follow", tuple(self.documents), each=self._receive, failed=self.pause)
+
+    def pause(self, failure: str) -> None:
+        if self._following:
+            self._following.cancel()
+        self.status, self.failure = None, failure
+        self.status_changed.emit()
+
+    def load_models(self) -> None:
+        self.bridge.call("models", then=self._set_models)
+
+    @property
+    def collections(self) -> dict[str, tuple[str, ...]]:
+        return self.status.collections if self.status else {}
+
+    def shown(self) -> list[Document]:
+        """The documents of the chosen collection, or all."""
+        if not self.collection:
+            return list(self.documents.values())
+        return [self.documents[id] for id in self.collections.get(self.collection, ()) if id in self.documents]
+
+    def scope(self) -> tuple[str, ...] | None:
+        """The ticked documents, else the chosen collection, else None for the whole library."""
+        if self.ticked:
+            return tuple(id for id in self.documents if id in self.ticked)
+        return tuple(document.id for document in self.shown()) if self.collection else None
+
+    def scope_text(self) -> str:
+        if len(self.ticked) == 1:
+            return "Only " + shortened(self.documents[next(iter(self.ticked))].file, 28)
+        if self.ticked:
+            return count(len(self.ticked), "ticked document")
+        if self.collection:
+            return f"{shortened(self.collection, 24)} ({len(self.shown()):,})"
+        return "All documents"
+
+    def tick(self, ids: list[str], on: bool = True) -> None:
+        self.ticked = (self.ticked | set(ids)) & self.documents.keys() if on else self.ticked - set(ids)
+        self.scope_changed.emit()
+
+    def choose_collection(self, name: str) -> None:
+        """Also clears the ticks, which might otherwise be out of sight."""
+        self.collection, self.ticked = name, set()
+        self.documents_changed.emit()
+
+    def _set_models(self, models: Models) -> None:
+        self.models = models
+        self.models_changed.emit()
+
+    def _receive(self, news: Changes | Status | str) -> None:
+        if isinstance(news, str):
+            self.notice.emit(news)
+        elif isinstance(news, Changes):
+            self._apply(news)
+        else:
+            regrouped = news.collections != self.collections
+            self.status = news
+            if self.collection and self.collection not in news.collections:
+                self.choose_collection("")
+            elif regrouped:
+                self.documents_changed.emit()
+            self.status_changed.emit()
+
+    def _apply(self, changes: Changes) -> None:
+        self.documents.update((document.id, document) for document in changes.documents)
+        gone = [self.documents.pop(id) for id in changes.gone if id in self.documents]
+        if unticked := {document.path for document in gone if document.id in self.ticked}:
+            # A changed file is a new document, and keeps its tick.
+            successors = {document.id for document in self.documents.values() if document.path in unticked}
+            self.ticked = (self.ticked & self.documents.keys()) | successors
+        if not self._settle.isActive():
+            self._settle.start()

@@ -1,0 +1,1 @@
+"""The way from the window to the engine, which runs in a process of its own."""

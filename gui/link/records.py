@@ -1,0 +1,91 @@
+"""What the engine process sends that only the window needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.answer.records import Table
+from engine.library.records import Document, Progress
+from engine.reading.pages import Block, Box
+from engine.reading.views import Layout
+
+MOST_MATCHES = 2000  # Of Find in the reader; "All matches" in Search has no limit.
+
+if TYPE_CHECKING:
+    from models.store import Offer
+
+
+@dataclass(frozen=True)
+class Changes:
+    documents: tuple[Document, ...]  # New or changed.
+    gone: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Status:
+    progress: Progress
+    collections: dict[str, tuple[str, ...]]
+    watched: tuple[str, ...]
+    skipped: int
+    stale: str | None  # Why a rebuild is offered.
+    suggestion: str | None  # Why a multilingual model is offered.
+    read_only: str  # Why documents cannot be added just now.
+
+
+@dataclass(frozen=True)
+class Models:
+    offers: tuple[Offer, ...]
+    download_allowed: bool
+
+    def has(self, role: str) -> bool:
+        return any(offer.chosen and offer.installed and offer.role == role for offer in self.offers)
+
+    @property
+    def missing(self) -> tuple[Offer, ...]:
+        """The recommended model of each role that has none."""
+        return tuple(offer for offer in self.offers if offer.recommended and not self.has(offer.role))
+
+
+@dataclass(frozen=True)
+class OpenTable:
+    table: Table
+    retired: tuple[Document, ...] = ()  # Those of its documents that have left the library's list.
+    seconds: float = 0.0  # To fill what is missing.
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    layout: Layout | None
+    problem: str = ""  # Why the original pages cannot be shown.
+    locked: bool = False
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A block of a page with its text, or one part of a very long block."""
+
+    page: int
+    title: str  # Of the page, on its first piece only.
+    block: Block
+    text: str
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """As much of a document's text as the window can lay out without a stall."""
+
+    pieces: tuple[Piece, ...]
+    earlier: bool
+    later: bool
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Words of a page: `Page.text[start:end]`, and their boxes where they are known."""
+
+    page: int
+    start: int = 0
+    end: int = 0
+    boxes: tuple[Box, ...] = ()

@@ -1,0 +1,66 @@
+"""The engine process: takes calls from the window and runs each on a thread. No Qt here."""
+
+import contextlib
+import os
+import pkgutil
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from engine.offline import give_up_network
+from engine.workers import end_with_parent
+from gui.link import log
+from models.trouble import Trouble
+
+
+def serve(pipe: Connection, folder: Path) -> None:
+    give_up_network()
+    end_with_parent()
+    # By name, so that the window, which imports this module to start it, never loads the engine.
+    service = pkgutil.resolve_name("gui.link.service:Service")(folder)
+    try:
+        _Server(pipe, service).run()
+        service.close()
+    finally:
+        os._exit(0)  # Calls still under way must not keep the process; workers end with it.
+
+
+class _Server:
+    def __init__(self, pipe: Connection, service: Any) -> None:
+        self._pipe = pipe
+        self._service = service
+        self._sending = threading.Lock()
+        self._stops: dict[int, threading.Event] = {}
+
+    def run(self) -> None:
+        with contextlib.suppress(EOFError, OSError):
+            while message := self._pipe.recv():
+                kind, number, *_ = message
+                if kind != "stop":
+                    self._stops[number] = threading.Event()
+                    threading.Thread(target=self._work, args=message, daemon=True).start()
+                elif stop := self._stops.get(number):
+                    stop.set()
+        for stop in list(self._stops.values()):
+            stop.set()
+
+    def _work(self, kind: str, number: int, name: str, args: tuple[object, ...]) -> None:
+        try:
+            method = self._service.method(name)
+            if kind == "stream":
+                for item in method(*args, stop=self._stops[number]):
+                    self._send(number, "item", item)
+                self._send(number, "end", None)
+            else:
+                self._send(number, "end", method(*args))
+        except Trouble as trouble:
+            self._send(number, "trouble", str(trouble))
+        except Exception as error:
+            self._send(number, "bug", f"{name}: {log.describe(error)}")
+        finally:
+            del self._stops[number]
+
+    def _send(self, number: int, kind: str, value: object) -> None:
+        with self._sending, contextlib.suppress(OSError):  # The window has gone, and this process follows.
+            self._pipe.send((number, kind, value))

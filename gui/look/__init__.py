@@ -1,0 +1,1 @@
+"""Colours, type, icons and the small controls that every panel is made of."""

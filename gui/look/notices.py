@@ -1,0 +1,61 @@
+"""Messages that do not interrupt: a strip above the conversation, each with at most one thing to do."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gui.look.controls import Action, Button, Glyph, column, label, panel, row
+
+_PASSING_MILLISECONDS = 7000
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Have a screen reader say it."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+def callout(text: str, *after: QWidget, warning: bool = False) -> QFrame:
+    words = label(text, select=True)
+    glyph = Glyph("warning", "warning") if warning else Glyph("info", "accent")
+    layout = row(glyph, words, *after, gap=10, margins=(12, 6, 6, 6) if after else (12, 8, 12, 8), grow=words)
+    return panel(layout, "warning" if warning else "notice")
+
+
+class Notices(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: dict[str, QFrame] = {}
+        self._texts: dict[str, str] = {}  # Kept after a dismissal, so that the same notice does not come back.
+        self._list = column(gap=6, margins=(16, 0, 16, 8))
+        self.setLayout(self._list)
+        self._timer = QTimer(self, singleShot=True, interval=_PASSING_MILLISECONDS)
+        self._timer.timeout.connect(lambda: self.post("passing", None))
+        self.hide()
+
+    def post(
+        self, topic: str, text: str | None, verb: str = "", act: Action | None = None, warning: bool = False
+    ) -> None:
+        """Replace the notice on this topic, or with no text withdraw it."""
+        if self._texts.get(topic, "") == (text or ""):
+            return
+        self._texts[topic] = text or ""
+        self._dismiss(topic)
+        if text:
+            buttons = [Button(verb, act, "link")] if act else []
+            buttons.append(Button("Dismiss", lambda: self._dismiss(topic), "icon", "close"))
+            self._shown[topic] = callout(text, *buttons, warning=warning)
+            self._list.addWidget(self._shown[topic])
+            self.show()
+            announce(self, text)
+
+    def say(self, text: str, verb: str = "", act: Action | None = None) -> None:
+        """A notice that goes by itself."""
+        self.post("passing", None)
+        self.post("passing", text, verb, act)
+        self._timer.start()
+
+    def _dismiss(self, topic: str) -> None:
+        if notice := self._shown.pop(topic, None):
+            notice.hide()
+            notice.deleteLater()
+        self.setVisible(bool(self._shown))

@@ -1,0 +1,45 @@
+"""Numbers and text as people read them, and as Qt must be given them so that text stays text."""
+
+import html
+
+from PySide6.QtCore import QLocale
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size(byte_count: int) -> str:
+    return QLocale.c().formattedDataSize(
+        byte_count, 1 if byte_count >= 10**9 else 0, QLocale.DataSizeFormat.DataSizeSIFormat
+    )
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time, for estimates."""
+    if seconds < 55:
+        return f"about {max(5, round(seconds / 5) * 5)} seconds"
+    if seconds < 90 * 60:
+        return f"about {count(round(seconds / 60), 'minute')}"
+    return f"about {count(round(seconds / 3600), 'hour')}"
+
+
+def shortened(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def tip(text: str) -> str:
+    """For a tooltip, which would otherwise take a file's name for HTML."""
+    wrap = "pre-wrap" if len(text) > 60 else "pre"
+    return f"<p style='white-space:{wrap}'>{html.escape(text)}</p>"
+
+
+def caption(text: str) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def qt_length(text: str) -> int:
+    """Qt counts UTF-16 units where Python counts characters."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,150 @@
+"""The menu bar, and with it every shortcut."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from engine.sample import SAMPLE
+from gui.desk import ASK, SEARCH, TABLE
+from gui.look import dialogs
+from gui.look.controls import Action, entry, live_menu
+from gui.look.theme import SCHEMES, theme
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+Key = QKeySequence.StandardKey
+_ABOUT = (
+    "Ask your documents, offline, and open the lines each answer came from.\n\n"
+    "Answers are written by a small model on this computer and compared with their sources by code. "
+    "That check can be wrong too: when it matters, open the citation."
+)
+
+
+def build_menus(window: MainWindow) -> None:
+    bar = window.menuBar()
+    for title, fill in (
+        ("&File", _file),
+        ("&Edit", _edit),
+        ("&View", _view),
+        ("&Document", _document),
+        ("&Help", _help),
+    ):
+        fill(bar.addMenu(title), window)
+
+
+def _add(menu: QMenu, text: str, act: Action, *keys: str | QKeySequence.StandardKey) -> QAction:
+    action = entry(menu, text, act)
+    bindings = (QKeySequence.keyBindings(key) if isinstance(key, Key) else [QKeySequence(key)] for key in keys)
+    # A key named twice would be ambiguous, and Qt would then ignore it.
+    action.setShortcuts(list({one.toString(): one for group in bindings for one in group}.values()))
+    return action
+
+
+def _submenu(menu: QMenu, title: str, child: QMenu) -> None:
+    child.setTitle(title)
+    menu.addMenu(child)
+
+
+def _file(menu: QMenu, window: MainWindow) -> None:
+    _add(menu, "New conversation", window.desk.new_conversation, Key.New)
+    _add(menu, "New table", window.desk.new_table, "Ctrl+T")
+    menu.addSeparator()
+    _add(menu, "Add documents…", window.documents.choose_files, Key.Open)
+    _add(menu, "Add a folder…", window.documents.choose_folder, "Ctrl+Shift+O")
+    _add(menu, "Watched folders…", window.documents.show_watched)
+    _add(menu, "Skipped files…", window.documents.show_skipped)
+    _add(menu, "Erase old versions…", window.documents.remove_retired)
+    menu.addSeparator()
+    _submenu(menu, "Export", live_menu(menu, window.desk.fill_exports))
+    _submenu(menu, "Library", live_menu(menu, window.libraries.fill_menu))
+    menu.addSeparator()
+    _add(menu, "Settings…", lambda: window.settings.show_page(0), "Ctrl+,").setMenuRole(
+        QAction.MenuRole.PreferencesRole
+    )
+    _add(menu, "Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _edit(menu: QMenu, window: MainWindow) -> None:
+    def focused(method: str) -> None:
+        if act := getattr(QApplication.focusWidget(), method, None):
+            act()
+
+    def find() -> None:
+        if window.reader.isVisible():
+            window.reader.finder.summon()
+        else:
+            window.desk.go(SEARCH)
+
+    _add(menu, "Undo", partial(focused, "undo"), Key.Undo)
+    _add(menu, "Cut", partial(focused, "cut"), Key.Cut)
+    _add(menu, "Copy", partial(focused, "copy"), Key.Copy)
+    _add(menu, "Paste", partial(focused, "paste"), Key.Paste)
+    _add(menu, "Select all", partial(focused, "selectAll"), Key.SelectAll)
+    menu.addSeparator()
+    _add(menu, "Find", find, Key.Find)
+    _add(menu, "Check a statement", window.desk.check_statement, "Ctrl+K")
+    _add(menu, "Stop", window.desk.stop, "Ctrl+.")
+
+
+def _view(menu: QMenu, window: MainWindow) -> None:
+    def schemes(inner: QMenu) -> None:
+        for scheme, name in SCHEMES.items():
+            entry(inner, name, partial(theme().set_scheme, scheme), theme().scheme == scheme)
+
+    for number, (name, view) in enumerate((("Ask", ASK), ("Search", SEARCH), ("Table", TABLE)), 1):
+        _add(menu, name, partial(window.desk.go, view), f"Ctrl+{number}")
+    menu.addSeparator()
+    _add(menu, "Documents", partial(window.sidebar.show_tab, 0), "Ctrl+D")
+    _add(menu, "History", partial(window.sidebar.show_tab, 1), "Ctrl+Shift+H")
+    _add(menu, "Show or hide the library", window.toggle_sidebar, "Ctrl+B")
+    _add(menu, "Next pane", window.next_pane, "F6")
+    menu.addSeparator()
+    _submenu(menu, "Appearance", live_menu(menu, schemes))
+    _add(menu, "Larger text", lambda: theme().set_scale(theme().scale + 0.1), "Ctrl+Shift+.", "Ctrl+>")
+    _add(menu, "Smaller text", lambda: theme().set_scale(theme().scale - 0.1), "Ctrl+Shift+,", "Ctrl+<")
+    _add(menu, "Normal text", partial(theme().set_scale, 1.0))
+
+
+def _document(menu: QMenu, window: MainWindow) -> None:
+    reader = window.reader
+
+    def cite(by: int) -> None:
+        if reader.citations:
+            reader.step(by)
+        elif turns := [turn for turn in window.desk.chat.turns if turn.citations]:
+            reader.cite(turns[-1].citations, 0)
+
+    _add(menu, "Next citation", partial(cite, 1), "Ctrl+]")
+    _add(menu, "Previous citation", partial(cite, -1), "Ctrl+[")
+    menu.addSeparator()
+    needing = [
+        _add(menu, "Next match", partial(reader.finder.step, 1), Key.FindNext),
+        _add(menu, "Previous match", partial(reader.finder.step, -1), Key.FindPrevious),
+        _add(menu, "Go to page", reader.go_to_page, "Ctrl+L"),
+        menu.addSeparator(),
+        _add(menu, "Zoom in", partial(reader.zoom, 1), Key.ZoomIn, "Ctrl+="),
+        _add(menu, "Zoom out", partial(reader.zoom, -1), Key.ZoomOut),
+        _add(menu, "Fit to width", partial(reader.zoom, None), "Ctrl+0"),
+        menu.addSeparator(),
+        _add(menu, "Close the document", reader.dismiss, Key.Close),
+    ]
+    for action in needing:
+        action.setEnabled(False)
+        reader.opened.connect(partial(action.setEnabled, True))
+        reader.closed.connect(partial(action.setEnabled, False))
+
+
+def _help(menu: QMenu, window: MainWindow) -> None:
+    def about() -> None:
+        from models.version import VERSION
+
+        dialogs.tell(window, f"Stackroom {VERSION}", _ABOUT)
+
+    _add(menu, "Add the sample document", partial(window.documents.add, [SAMPLE]))
+    _add(menu, "Privacy", lambda: window.settings.show_page(1))
+    _add(menu, "About Stackroom", about).setMenuRole(QAction.MenuRole.AboutRole)

@@ -1,0 +1,1 @@
+"""The right pane: a document, with the cited lines highlighted."""

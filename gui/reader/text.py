@@ -1,0 +1,238 @@
+"""A document's text as it was read: for formats without page images, and for checking what was read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QFont, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit, QWidget
+
+from gui.chat.prose import table_format
+from gui.link.bridge import Bridge, Call
+from gui.link.records import Excerpt, Piece, Spot
+from gui.look.controls import Button, column
+from gui.look.theme import theme
+from gui.look.wording import qt_length
+
+_MOST_COLUMNS = 12  # A wider table is unreadable in a pane, and is shown as lines.
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Where some of a page's text stands in the widget."""
+
+    page: int
+    start: int
+    text: str
+    position: int
+
+
+class _Sheet(QTextEdit):
+    resized = Signal()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
+
+class TextView(QWidget):
+    turned = Signal(int)
+    failed = Signal(str)
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self._document_id = ""
+        self._excerpt = Excerpt((), False, False)
+        self._runs: list[_Run] = []
+        self._loading: Call | None = None
+        self._zoom = 1.0
+        self.quote: Spot | None = None
+        self._matches: Sequence[Spot] = ()
+        self._match: Spot | None = None
+        self._sought: Spot | None = None  # Kept in view until the user scrolls.
+        self.sheet = _Sheet(readOnly=True, undoRedoEnabled=False)
+        self.sheet.setAccessibleName("Text as it was read")
+        self.earlier = Button("Show earlier text", lambda: self._turn(self._runs[0]), "link", "up")
+        self.later = Button("Show more", lambda: self._turn(self._runs[-1]), "link", "down")
+        self.setLayout(column(self.earlier, self.sheet, self.later, gap=0, grow=self.sheet))
+        self.setFocusProxy(self.sheet)
+        bar = self.sheet.verticalScrollBar()
+        bar.valueChanged.connect(lambda: self.turned.emit(self._sought.page if self._sought else self.page))
+        bar.actionTriggered.connect(self._let_go)
+        self.sheet.resized.connect(self._seek)
+        theme().changed.connect(self._write)
+
+    def load(self, document_id: str) -> None:
+        if self._loading:
+            self._loading.cancel()
+        self._document_id, self.quote, self._matches, self._sought = document_id, None, (), None
+        self._show(Excerpt((), False, False))
+
+    @property
+    def page(self) -> int:
+        position = self.sheet.cursorForPosition(QPoint(20, round(self.sheet.height() * 0.3))).position()
+        return next((run.page for run in self._runs if run.position + len(run.text) >= position), 1)
+
+    def show_quote(self, spot: Spot) -> None:
+        self.quote = spot
+        self.go(spot)
+
+    def show_matches(self, matches: Sequence[Spot], current: Spot | None) -> None:
+        self._matches, self._match = matches, current
+        self._mark()
+        if current:
+            self.go(current)
+
+    def go(self, spot: Spot, fetch: bool = False) -> None:
+        self._sought = spot
+        if self._loading:
+            self._loading.cancel()
+        if not fetch and self._holds(spot):
+            self._mark()
+            self._seek()
+        else:
+            self._loading = self._bridge.call(
+                "excerpt", self._document_id, spot, then=self._show, failed=self.failed.emit
+            )
+
+    def highlighted(self) -> str:
+        return " ".join(cursor.selectedText() for cursor in self._cursors(self.quote)) if self.quote else ""
+
+    def zoom(self, steps: float | None) -> None:
+        self._zoom = 1.0 if steps is None else min(3.0, max(0.7, self._zoom * 1.1**steps))
+        self._write()
+
+    def _turn(self, run: _Run) -> None:
+        self.go(Spot(run.page, run.start, run.start), fetch=True)
+
+    def _holds(self, spot: Spot) -> bool:
+        if not self._runs:
+            return False
+        first, last = self._runs[0], self._runs[-1]
+        begun = not self._excerpt.earlier or (first.page, first.start) <= (spot.page, spot.start)
+        return begun and (not self._excerpt.later or (spot.page, spot.end) <= (last.page, last.start))
+
+    def _show(self, excerpt: Excerpt) -> None:
+        self._excerpt = excerpt
+        self.earlier.setVisible(excerpt.earlier)
+        self.later.setVisible(excerpt.later)
+        self._write()
+
+    def _write(self) -> None:
+        self.sheet.setExtraSelections([])
+        self.sheet.clear()
+        self.sheet.document().setDocumentMargin(24)
+        self._runs = []
+        cursor = QTextCursor(self.sheet.document())
+        cursor.beginEditBlock()
+        for (_, tabular), group in groupby(self._excerpt.pieces, key=lambda one: (one.page, bool(one.block.cells))):
+            pieces = list(group)
+            if pieces[0].title:
+                self._paragraph(cursor, 18)
+                cursor.insertText(pieces[0].title, self._style("small", True, "muted"))
+            if not (tabular and self._table(cursor, pieces)):
+                for piece in pieces:
+                    heading = piece.block.kind == "heading"
+                    self._paragraph(cursor, 16 if heading else 8)
+                    style = self._style("heading" if heading else "reading", heading)
+                    self._insert(cursor, piece, piece.block.start, piece.block.end, style)
+        cursor.endEditBlock()
+        self._mark()
+        self._seek()
+
+    def _paragraph(self, cursor: QTextCursor, margin: int) -> None:
+        style = QTextBlockFormat()
+        style.setTopMargin(margin)
+        style.setLineHeight(2, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        if cursor.block().length() > 1:
+            cursor.insertBlock(style)
+        else:
+            cursor.setBlockFormat(style)
+
+    def _table(self, cursor: QTextCursor, pieces: list[Piece]) -> bool:
+        rows = _columns_of(pieces)
+        width = max(places[-1] for places in rows) + 1
+        if width > _MOST_COLUMNS:
+            return False
+        frame = table_format()
+        frame.setTopMargin(8)
+        table = cursor.insertTable(len(rows), width, frame)
+        plain, strong = self._style("body", False), self._style("body", True)
+        for down, (piece, places) in enumerate(zip(pieces, rows, strict=True)):
+            for cell, across in zip(piece.block.cells, places, strict=True):
+                inside = table.cellAt(down, across).firstCursorPosition()
+                self._insert(inside, piece, cell.start, cell.end, strong if piece.block.kind == "columns" else plain)
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        return True
+
+    def _insert(self, cursor: QTextCursor, piece: Piece, start: int, end: int, style: QTextCharFormat) -> None:
+        text = piece.text[start - piece.block.start : end - piece.block.start]
+        self._runs.append(_Run(piece.page, start, text, cursor.position()))
+        cursor.insertText(text, style)
+
+    def _style(self, size: str, strong: bool, tone: str = "text") -> QTextCharFormat:
+        style = QTextCharFormat()
+        style.setFontPointSize(theme().font(size).pointSizeF() * self._zoom)
+        style.setFontWeight((QFont.Weight.DemiBold if strong else QFont.Weight.Normal).value)
+        style.setForeground(theme().colour(tone))
+        return style
+
+    def _cursors(self, spot: Spot) -> list[QTextCursor]:
+        cursors = []
+        for run in self._runs:
+            if run.page == spot.page and run.start < spot.end and spot.start < run.start + len(run.text):
+                cursor = QTextCursor(self.sheet.document())
+                cursor.setPosition(run.position + qt_length(run.text[: max(0, spot.start - run.start)]))
+                end = run.position + qt_length(run.text[: spot.end - run.start])
+                cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+                cursors.append(cursor)
+        return cursors
+
+    def _mark(self) -> None:
+        near = [spot for spot in self._matches if spot != self._match and self._holds(spot)][:300]
+        marks = []
+        for spot, fill in (*((spot, "tint") for spot in near), (self.quote, "mark"), (self._match, "accent")):
+            for cursor in self._cursors(spot) if spot else ():
+                style = QTextCharFormat()
+                style.setBackground(theme().colour(fill))
+                style.setForeground(theme().colour("on_accent" if fill == "accent" else "text"))
+                mark = QTextEdit.ExtraSelection()
+                mark.cursor, mark.format = cursor, style
+                marks.append(mark)
+        self.sheet.setExtraSelections(marks)
+
+    def _seek(self) -> None:
+        if not (spot := self._sought):
+            return
+        later = (run for run in self._runs if (run.page, run.start + len(run.text)) >= (spot.page, spot.start))
+        if run := next(later, None):
+            cursor = QTextCursor(self.sheet.document())
+            cursor.setPosition(run.position + qt_length(run.text[: max(0, spot.start - run.start)]))
+            self.sheet.document().size()  # Finishes the layout, which Qt does lazily, so that the scroll bar reaches.
+            bar, above = self.sheet.verticalScrollBar(), self.sheet.height() * 0.3 if spot.end else 64
+            bar.setValue(round(bar.value() + self.sheet.cursorRect(cursor).top() - above))
+            self.turned.emit(spot.page)
+
+    def _let_go(self) -> None:
+        self._sought = None
+
+
+def _columns_of(pieces: list[Piece]) -> list[list[int]]:
+    """The column of each cell. A row holds only its filled cells, so their headings say where they stand."""
+    headings: list[str] = []
+    rows = []
+    for piece in pieces:
+        places: list[int] = []
+        for cell in piece.block.cells:
+            own = piece.text[cell.start - piece.block.start : cell.end - piece.block.start]
+            heading = cell.heading or (own if piece.block.kind == "columns" else "")
+            after = places[-1] + 1 if places else 0
+            if heading and heading in headings[after:]:
+                after = headings.index(heading, after)
+            elif after >= len(headings):
+                headings.append(heading)
+            places.append(after)
+        rows.append(places)
+    return rows

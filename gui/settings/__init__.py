@@ -1,0 +1,1 @@
+"""Models and privacy: the first start and the Settings dialog."""

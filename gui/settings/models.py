@@ -1,0 +1,140 @@
+"""The Models page of Settings."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QRadioButton, QWidget
+
+from gui.library.shelf import Shelf
+from gui.look import dialogs
+from gui.look.controls import STRETCH, Button, Glyph, column, empty, label, panel, row, rule
+from gui.look.theme import preferences
+from gui.look.wording import size
+from gui.settings.installer import Installer
+from gui.settings.welcome import PURPOSES
+
+if TYPE_CHECKING:
+    from models.store import Offer
+
+
+def prefers_thorough() -> bool:
+    return bool(preferences().value("thorough", False, bool))
+
+
+class ModelsPage(QWidget):
+    def __init__(self, shelf: Shelf, installer: Installer) -> None:
+        super().__init__()
+        self._shelf, self._installer = shelf, installer
+        self._busy = False
+        quick = QRadioButton("Quick: reads a few passages for each answer")
+        self.thorough = QRadioButton("Thorough: searches deeper and reads more, which takes longer")
+        (self.thorough if prefers_thorough() else quick).setChecked(True)
+        self.thorough.toggled.connect(self._set_thorough)
+        self.device = label("", "muted")
+        self._writers, self._others = column(gap=0), column(gap=8)
+        self.advanced = Button("Advanced", self._toggle_advanced, "link", "right")
+        folder = Button("Add a model folder…", self._choose_folder)
+        self._advanced = panel(
+            column(self._others, row(folder, Button("Export the models in use…", self._export), STRETCH), gap=12)
+        )
+        self._advanced.hide()
+        hint = label("Or drop a GGUF file or a model bundle here.", "muted")
+        self.setLayout(
+            column(
+                label("Answers", "strong"),
+                quick,
+                self.thorough,
+                self.device,
+                8,
+                label("The model that writes answers", "strong"),
+                panel(self._writers, "card"),
+                row(Button("Add from a file…", partial(installer.choose_file, self)), hint, gap=12, grow=hint),
+                4,
+                row(self.advanced, STRETCH),
+                self._advanced,
+                STRETCH,
+            )
+        )
+        shelf.models_changed.connect(self.refresh)
+        installer.changed.connect(lambda: self.refresh() if self._busy != bool(installer.doing) else None)
+
+    def refresh(self) -> None:
+        if not self._shelf.models:
+            return
+        self._busy = bool(self._installer.doing)
+        self._shelf.bridge.call(
+            "runtimes.device", then=lambda name: self.device.setText(f"Running on: {name}"), failed=self.device.setText
+        )
+        empty(self._writers)
+        empty(self._others)
+        for role, purpose in PURPOSES.items():
+            lines = self._writers if role == "chat" else column(gap=0)
+            for offer in (offer for offer in self._shelf.models.offers if offer.role == role):
+                if lines.count():
+                    lines.addWidget(rule())
+                lines.addWidget(self._line(offer))
+            if role != "chat":
+                self._others.addWidget(label(purpose, "strong"))
+                self._others.addWidget(panel(lines, "card"))
+
+    def _line(self, offer: Offer) -> QWidget:
+        assert self._shelf.models
+        fit = "Recommended for this computer" if offer.recommended else "Fits this computer"
+        facts = [
+            fit if offer.fits else "Too much for this computer",
+            f"{size(offer.memory_bytes)} of memory",
+            offer.licence,
+        ]
+        words = column(
+            label(offer.name, "strong"), label(offer.summary, "muted"), label(" · ".join(facts), "small"), gap=1
+        )
+        buttons = []
+        if offer.installed and not offer.chosen:
+            buttons.append(Button("Delete", partial(self._delete, offer), "quiet"))
+            buttons.append(Button("Use", partial(self._installer.use, offer.name)))
+        elif not offer.installed and self._shelf.models.download_allowed:
+            buttons.append(
+                Button(f"Download ({size(offer.download_bytes)})", partial(self._installer.download, [offer.name]))
+            )
+        for button in buttons:
+            button.setAccessibleName(f"{button.text()} {offer.name}")
+            button.setEnabled(not self._busy)
+        state = [Glyph("check", "accent"), label("In use", "strong", wrap=False)] if offer.chosen else buttons
+        return panel(
+            row(words, *(state or [label("Not installed", "muted", wrap=False)]), margins=(14, 9, 14, 9), grow=words)
+        )
+
+    def _set_thorough(self, thorough: bool) -> None:
+        preferences().setValue("thorough", thorough)
+        self._shelf.bridge.call("set_thorough", thorough)
+
+    def _toggle_advanced(self) -> None:
+        self._advanced.setVisible(self._advanced.isHidden())
+        self.advanced.say("Advanced", "right" if self._advanced.isHidden() else "down")
+
+    def _choose_folder(self) -> None:
+        if folder := dialogs.choose_folder(self, "Choose a model's folder"):
+            self._installer.install([folder])
+
+    def _export(self) -> None:
+        from models.bundle import SUFFIX
+
+        if out := dialogs.choose_target(self, "Export the models", "Stackroom models", "Model bundle", SUFFIX):
+            text = f"Carry {out.name} to another computer, and drop it on Stackroom there."
+            dialogs.wait(
+                self,
+                "Writing the bundle…",
+                self._shelf.bridge,
+                "export_models",
+                out,
+                then=lambda _: dialogs.tell(self, "Saved", text),
+            )
+
+    def _delete(self, offer: Offer) -> None:
+        def delete() -> None:
+            self._shelf.bridge.call("store.remove", offer.name, then=lambda _: self._shelf.load_models())
+
+        text = "Its files are deleted from this computer. You can download or add it again."
+        dialogs.confirm(self, f"Delete {offer.name}?", text, "Delete", delete, danger=True)

@@ -1,0 +1,1 @@
+"""The Table view: the same questions, asked of every document."""
