@@ -82,6 +82,8 @@ class Indexer:
                 sweeping.drop_unused_copies(self._library)
                 require_hard_links(folder)
             erasure.finish(self._library)
+            if sweeping.drop_uncited_versions(self._library.catalogue):
+                sweeping.drop_unused_copies(self._library)
             self._library.catalogue.write("UPDATE documents SET state = 'queued', progress = 0 WHERE state = 'reading'")
             publishing = Publishing(self._library, self._runtimes.store, crew, self._reading)
             for number, worker in enumerate(self._readers):

@@ -36,6 +36,24 @@ def drop_unused_editions(library: Library) -> None:
         library.catalogue.write(f"DELETE FROM editions WHERE number {AMONG}", listed(unused))
 
 
+def drop_uncited_versions(catalogue: Catalogue) -> bool:
+    """Or a watched file would cost its size each time it is saved. Call at the start, when no answer is under way."""
+    uncited = catalogue.column(
+        "SELECT id FROM documents WHERE retired = 'superseded' EXCEPT SELECT document FROM mentions"
+        " EXCEPT SELECT value FROM question_tables, json_each(documents)"
+    )
+    if uncited:
+        with catalogue.writing() as db:
+            for document in uncited:
+                db.execute(  # Erasure must still find the versions before it.
+                    "INSERT OR IGNORE INTO versions SELECT a.newer, b.older FROM versions a, versions b"
+                    " WHERE a.older = ?1 AND b.newer = ?1",
+                    [document],
+                )
+                db.execute("DELETE FROM documents WHERE id = ?", [document])
+    return bool(uncited)
+
+
 def drop_unused_tables(library: Library) -> None:
     used = tables(library.catalogue)
     with storing(library.folder):

@@ -58,7 +58,7 @@ class Watching:
             self._due = min(self._due, time.monotonic() + max(QUIET_SECONDS, walked * _REST_PER_SECOND_WALKED))
         # A file that is still settling is work to come, so whoever waits for the indexer waits for it too.
         if any(self._stamps.values()):
-            self._crew.closing.wait(QUIET_SECONDS / 4)
+            self._crew.closing.wait(max(QUIET_SECONDS / 4, walked * _REST_PER_SECOND_WALKED))
             self.hurry()
             return True
         return False

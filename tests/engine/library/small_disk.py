@@ -1,0 +1,55 @@
+"""Fills a small disk of its own under a library, then makes it read-only. Run inside a private mount namespace."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.library import indexer, upkeep
+from models.trouble import Trouble
+from tests.engine.library.conftest import Shelf, long_text
+from tests.engine.library.stand_ins import InlineWorker, QuickRuntimes
+
+
+def main(root: Path) -> None:
+    indexer.Worker = InlineWorker
+    disk = root / "library"
+    disk.mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", disk], check=True)
+    shelf, ballast, refusals = Shelf(root, QuickRuntimes()), disk / "ballast", 0
+    shelf.add("first.txt", "Puffins dive.")
+
+    # With each amount of room the disk fills at another step: the copy, the catalogue, the passages, the vectors.
+    for room in (0, 64, 128, 192, 256, 384):
+        ballast.write_bytes(bytes(shutil.disk_usage(disk).free - room * 1024))
+        path = shelf.write(f"{room}.txt", long_text(f"topic{room}", 100))
+        try:
+            shelf.indexer.add([path])
+            shelf.settle()
+            trouble = shelf.indexer.progress().trouble
+        except Trouble as refusal:
+            trouble = str(refusal)
+        assert trouble is None or "is full" in trouble, trouble
+        refusals += trouble is not None
+        assert shelf.holding("puffins") == ["first.txt"] and "failed" not in shelf.states().values()
+        ballast.unlink()
+        shelf.indexer.add([path])
+        shelf.settle()
+        assert set(shelf.states().values()) == {"complete"} and path.name in shelf.holding("ledger")
+    assert refusals >= 3 and upkeep.check(disk) == []
+
+    shelf.close()
+    subprocess.run(["mount", "-o", "remount,ro,bind", disk], check=True)
+    shelf.open()
+    assert shelf.holding("puffins") == ["first.txt"] and upkeep.check(disk) == []
+    upkeep.backup(disk, root / "backup.zip")
+    for write in (shelf.indexer.start, lambda: shelf.library.conversations.create("New")):
+        with pytest.raises(Trouble, match="may not write"):
+            write()
+    print(f"{refusals} adds refused on a full disk, and resumed")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
