@@ -13,11 +13,12 @@ import httpx2
 import huggingface_hub as hub
 from huggingface_hub.errors import FileMetadataError, HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.file_download import http_get  # hf_hub_download starts again after an interruption; this resumes.
-from huggingface_hub.utils import build_hf_headers, disable_progress_bars
+from huggingface_hub.utils import build_hf_headers
 
 from models.catalogue import Source
 from models.checksums import sha256
 from models.install import is_needed, space_needed
+from models.quiet import hide_progress_bars
 from models.store import require_space
 from models.trouble import Refused, Trouble
 
@@ -54,7 +55,7 @@ class _Counting(io.FileIO):
 
 def download(source: Source, role: str, folder: Path, report: Callable[[int, int], None]) -> None:
     """Bring `folder` up to date with the source, reporting bytes done and in all."""
-    disable_progress_bars()
+    hide_progress_bars()
     hub.logging.set_verbosity_error()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """How much of a chat model the graphics cards can hold."""
 
 import ctypes
+import sys
 from pathlib import Path
 
 import llama_cpp
@@ -14,7 +15,9 @@ _RESERVE = 1 << 30  # For llama.cpp's work space, the small models and the deskt
 def free_gpu_memory() -> tuple[str, int]:
     """The name of the first GPU that llama.cpp can use, and the free memory of them all."""
     folder = Path(llama_cpp.__file__).with_name("lib")
-    registry, base = (llama_cpp.llama_cpp.load_shared_library(name, folder) for name in ("ggml", "ggml-base"))
+    # Elsewhere a library lends the symbols of those it links to, and opening ggml by name would load a second copy.
+    names = ("ggml", "ggml-base") if sys.platform == "win32" else ("llama", "llama")
+    registry, base = (llama_cpp.llama_cpp.load_shared_library(name, folder) for name in names)
     registry.ggml_backend_dev_get.restype = ctypes.c_void_p
     base.ggml_backend_dev_description.restype = ctypes.c_char_p
     name, memory = "", 0

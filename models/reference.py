@@ -9,6 +9,7 @@ import transformers
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from models.model import ORIGINAL, Model
+from models.quiet import hide_progress_bars
 
 Input = str | tuple[str, str]
 _GPU_BATCH = 64
@@ -19,6 +20,7 @@ class ReferenceNetwork:
     def __init__(self, model: Model, device: str = "cpu") -> None:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
+        hide_progress_bars()
         self._role, self._device = model.role, device
         self._batch = _CPU_BATCH if device == "cpu" else _GPU_BATCH
         folder = str(model.folder / ORIGINAL)
