@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from dataclasses import asdict
+from itertools import chain
 
 from engine import download
 from engine.cli.progress import progress
@@ -48,21 +49,19 @@ def _list(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
 
 
 def _fetch(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
-    before = {model.name for model in store.installed()}
-    if args.names:
-        lacking = not before.issuperset(args.names)
-    else:
-        lacking = any(offer.recommended and not store.chosen(offer.role) for offer in store.offers())
-    if not lacking:
+    steps = download.fetch(args.names)
+    first = next(steps, None)
+    if first is None:
         return "The models are installed already; nothing was downloaded."
     with progress(terminal) as report:
-        for step in download.fetch(args.names):
+        for step in chain([first], steps):
+            line = f"{step.model}: {step.message}"
             if step.total:
-                report(f"{step.model}: {step.message}", step.done / step.total)
+                report(f"{line}, {size(step.done)} of {size(step.total)}", step.done / step.total)
             else:
-                terminal.tell(f"{step.model}: {step.message}")
-    new = [model.name for model in store.installed() if model.name not in before]
-    return f"Installed {', '.join(new)}." if new else "The models are installed already."
+                report(line, None)
+                terminal.tell(line)
+    return 'The models are installed. "stackroom models list" shows which are in use.'
 
 
 def _add(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
