@@ -1,4 +1,4 @@
-"""Whether to answer, to show the nearest quotes, or to say that the documents do not say. Code decides, not the model."""
+"""Whether to answer, show the nearest quotes, or say that the documents do not say. Code decides, not the model."""
 
 import re
 from typing import Literal

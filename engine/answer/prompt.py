@@ -14,8 +14,8 @@ Message = dict[str, str]
 _WEAKER_BY = 6.0  # A sentence this far below the best only distracts a small model.
 _LANGUAGE_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES}
 _ASKS_FOR_MORE = re.compile(
-    r"^(?:list|name|describe|explain|compare|why)\b|\b(?:what|which|who) (?:are|were)\b|\bsteps\b|\bhow (?:do|does|can)\b"
-    r"|^(?:what|which) (?:\w+ )?\w+s (?:are|were|do|did|have|must|can)\b",
+    r"^(?:list|name|describe|explain|compare|why)\b|\b(?:what|which|who) (?:are|were)\b|\bsteps\b"
+    r"|\bhow (?:do|does|can)\b|^(?:what|which) (?:\w+ )?\w+s (?:are|were|do|did|have|must|can)\b",
     re.I,
 )
 

@@ -107,7 +107,7 @@ def _other_period(bench: Bench, query: Query, evidence: Evidence) -> str | None:
     stated = set(years_in(evidence.text))
     if not asked or asked & (stated | set(years_in(f"{evidence.heading} {evidence.context}"))):
         return None
-    if stated and not min(stated) < max(asked) < max(stated) and not year_of(evidence.document) == max(asked):
+    if stated and not min(stated) < max(asked) < max(stated) and year_of(evidence.document) != max(asked):
         return str(max(asked))
     padded = bench.open_documents.get(bench.library, evidence.document).padded
     mentioned = any(f" {year} " in text for year in asked for text in padded)

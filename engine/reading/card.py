@@ -12,10 +12,11 @@ OPENING_CHARACTERS = 1500  # About a cover page, or the head of a letter or reco
 _SAMPLE_CHARACTERS = 400_000  # Names and years settle long before this; it bounds the work on huge files.
 _TITLE_CHARACTERS = 120
 _NAMES = 8
+_WEAK_LEVEL = 5  # A short plain line, which is a heading only by its position.
 YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
 _CAPITALISED = r"(?:[A-ZÀ-Þ]|\d+[A-Z])[\w-]*"
 # Only after a lower-case word is a capital a sign of a name.
-_NAME = re.compile(rf"(?<=[a-z,] ){_CAPITALISED}(?: (?:& )?{_CAPITALISED}){{0,3}}")
+_NAME = re.compile(rf"(?<=[a-z] )({_CAPITALISED}(?: (?:& )?{_CAPITALISED}){{0,3}})( \d)?")
 _SHORT_FORM = re.compile(r" \((?:the )?[“\"]?([A-Z][A-Za-z&]{0,6}[A-Z])s?[”\"]?\)")
 
 
@@ -39,7 +40,7 @@ def make_card(pages: Sequence[Page]) -> Card:
 
 
 def _title(page: Page) -> str:
-    headings = [block for block in page.blocks[:12] if block.kind == "heading"]
+    headings = [block for block in page.blocks[:12] if block.kind == "heading" and block.level < _WEAK_LEVEL]
     for block in [*sorted(headings, key=lambda heading: heading.level)[:1], *page.blocks[:1]]:
         if block.end - block.start <= _TITLE_CHARACTERS and block.kind in ("heading", "paragraph"):
             return page.text[block.start : block.end]
@@ -48,11 +49,13 @@ def _title(page: Page) -> str:
 
 def _names(sample: str, opening: str, language: str) -> tuple[str, ...]:
     """Names that recur. One that also stands in the opening is far likelier to be the subject."""
-    counts = Counter(_NAME.findall(sample))
+    sample = "\n".join(dict.fromkeys(sample.split("\n")))  # A running header counts once.
+    # A capitalised word before a number is a month or a reference ("May 4", "Section 4").
+    counts = Counter(name for name, number in _NAME.findall(sample) if not number)
     folded, weights = opening.casefold(), Counter[str]()
-    for name, count in counts.most_common(200):
-        # A capitalised word that is also used in lower case is a defined term ("the Company"), not a name.
-        common = " " not in name and sample.count(f" {name.lower()} ") * 20 > count
+    for name, count in counts.most_common(60):
+        # A capitalised word that is also used in lower case is a defined term ("the Tenant"), not a name.
+        common = " " not in name and sample.count(f" {name.lower()}") > min(2, count // 4)
         if count > 1 and len(name) > 1 and not common and not is_stop_word(name, language):
             weights[name] = count * (5 if name.casefold() in folded else 1)
     return tuple(name for name, _ in weights.most_common(_NAMES))

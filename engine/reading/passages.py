@@ -1,11 +1,11 @@
 """Pages become passages: whole sentences or table rows, each knowing its section."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -20,10 +20,12 @@ PASSAGE_WIDTH = 600  # A quote's greatest length; also keeps reranking quick.
 _TABLE_WIDTH = 800  # Figures are left out of what is embedded, so more rows fit.
 _HEADING_CHARACTERS = 130
 _CONTEXT_CHARACTERS = 240
+_CAPTION_CHARACTERS = 150  # Less than this above a table belongs to the table's first passage.
 _MARGIN_BLOCKS = 2  # How many blocks at a page's top and bottom can be a running header or footer.
 _RUNNING_SHARE = 0.3  # Under a half, because left and right pages often alternate.
 _DIGITS = re.compile(r"\d+")
 _PAGE_NUMBER = re.compile(r"\W*(?:[Pp]age )?\d{1,4}(?: of \d+)?\W*")
+_EDGE_NUMBER = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: of \d+)?$")
 _CLOSED = tuple(".!?:;。！？\"”')")
 
 
@@ -53,9 +55,9 @@ class _Outline:
         self._open = [*(heading for heading in self._open if heading[0] < level), (level, text)]
 
     def path(self) -> str:
-        """The innermost headings that fit, and the title if there is still room."""
+        """The two innermost headings, the title counting as one. Ranks guessed from type size go wrong further out."""
         path = ""
-        for text in dict.fromkeys([*(text for _, text in reversed(self._open)), self._title]):
+        for text in list(dict.fromkeys([*(text for _, text in reversed(self._open)), self._title]))[:2]:
             if path and len(path) + len(text) > _HEADING_CHARACTERS:
                 break
             path = f"{text} › {path}" if path and text else path or text
@@ -72,10 +74,19 @@ def _page_passages(page: Page, body: list[Block], outline: _Outline, unfinished:
             if index == len(runs) - 1 or len(joined) > _HEADING_CHARACTERS:
                 yield from _prose(page, blocks, "", "")
         elif kind == "paragraph":
+            if index + 1 < len(runs) and runs[index + 1][0] == "row" and _is_caption(blocks):
+                continue
             yield from _prose(page, blocks, outline.path(), unfinished if index == 0 else "")
         else:
-            before = runs[index - 1][1][-1] if index and runs[index - 1][0] == "paragraph" else None
-            yield from _table(page, blocks, outline.path(), _last_sentence(page, before) if before else "")
+            above = runs[index - 1][1] if index and runs[index - 1][0] == "paragraph" else []
+            first, *others = _table(page, blocks, outline.path(), _last_sentence(page, above[-1]) if above else "")
+            if above and _is_caption(above):
+                first = replace(first, start=above[0].start, text=page.text[above[0].start : first.end])
+            yield from (first, *others)
+
+
+def _is_caption(blocks: list[Block]) -> bool:
+    return blocks[-1].end - blocks[0].start < _CAPTION_CHARACTERS
 
 
 def _prose(page: Page, blocks: list[Block], heading: str, context: str) -> Iterator[Passage]:
@@ -109,12 +120,22 @@ def _table(page: Page, blocks: list[Block], heading: str, caption: str) -> Itera
     for table in tables:
         rows = [block for block in table if block.kind == "row"] or table
         spans = [part for row in rows for part in pieces(page.text, (row.start, row.end), _TABLE_WIDTH)]
-        columns = " | ".join(dict.fromkeys(cell.heading for row in rows for cell in row.cells if cell.heading))
+        columns = _column_line([cell.heading for row in rows for cell in row.cells if cell.heading])
         columns = columns or " ".join(page.text[b.start : b.end] for b in table if b.kind == "columns")
         context = "\n".join(part[:_CONTEXT_CHARACTERS] for part in (caption, columns) if part)
         for start, end in _packed(page.text, spans, _TABLE_WIDTH):
             yield Passage(page.number, start, end, page.text[start:end], heading, context, True, "")
         caption = ""
+
+
+def _column_line(headings: list[str]) -> str:
+    """Words that span several columns are said once: "Rain in May | June"."""
+    split = [heading.split() for heading in dict.fromkeys(headings)]
+    parts = []
+    for before, words in zip([[], *split], split, strict=False):
+        shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(before, words[:-1], strict=False)))
+        parts.append(" ".join(words[shared:]))
+    return " | ".join(parts)
 
 
 def _packed(text: str, spans: list[Span], limit: int) -> list[Span]:
@@ -139,31 +160,40 @@ def _unfinished_sentence(page: Page, body: list[Block]) -> str:
     return _last_sentence(page, body[-1])[-_CONTEXT_CHARACTERS:]
 
 
-def _margin(page: Page) -> tuple[Block, ...]:
-    return (*page.blocks[:_MARGIN_BLOCKS], *page.blocks[-_MARGIN_BLOCKS:]) if page.words else ()
+def _margin(page: Page) -> list[Block]:
+    """Where a running line can stand. A filled-in field or a table's row is content, however often it repeats."""
+    edges = (*page.blocks[:_MARGIN_BLOCKS], *page.blocks[-_MARGIN_BLOCKS:])
+    return [
+        block
+        for block in edges
+        if block.end - block.start <= _HEADING_CHARACTERS
+        and block.kind != "columns"
+        and not any(cell.heading for cell in block.cells)
+        and ": " not in page.text[block.start : block.end]
+    ]
 
 
 def _signature(page: Page, block: Block) -> str:
-    """A line as it repeats from page to page. Only a short number at either end can be the page's."""
-    return re.sub(r"^\d{1,4}\b|\b\d{1,4}(?: of \d+)?$", "#", page.text[block.start : block.end])
+    """A line as it repeats from page to page: a number at either end is the same if it keeps step with the page."""
+    line = page.text[block.start : block.end]
+    return _EDGE_NUMBER.sub(lambda number: f"#{int(number[1] or number[2]) - page.number}", line)
 
 
-def _running_lines(pages: Sequence[Page]) -> set[str]:
-    counts = Counter(line for page in pages for line in {_signature(page, block) for block in _margin(page)})
-    needed = max(3, _RUNNING_SHARE * len(pages))
-    return {line for line, count in counts.items() if count >= needed and len(line) <= _HEADING_CHARACTERS}
+def _running_lines(pages: Sequence[Page]) -> dict[str, int]:
+    """Each running header or footer, with the page where it is kept so that it can still be found once."""
+    found: dict[str, list[int]] = defaultdict(list)
+    for page in pages:
+        for line in {_signature(page, block) for block in _margin(page)}:
+            found[line].append(page.number)
+    return {line: numbers[0] for line, numbers in found.items() if len(numbers) >= max(3, _RUNNING_SHARE * len(pages))}
 
 
-def _body(page: Page, running: set[str], paged: bool) -> list[Block]:
-    furniture = {
-        block
-        for block in _margin(page)
-        if (page.number > 1 and block.kind != "columns" and _signature(page, block) in running)
-        or (paged and _PAGE_NUMBER.fullmatch(page.text, block.start, block.end))
-    }
-    body = [block for block in page.blocks if block not in furniture] if furniture else list(page.blocks)
-    # On pages that are nearly alike, such as filled-in forms, what repeats is the content.
-    return body or [block for block in page.blocks if not _PAGE_NUMBER.fullmatch(page.text, block.start, block.end)]
+def _body(page: Page, running: dict[str, int], paged: bool) -> list[Block]:
+    numbers = [b for b in _margin(page) if paged and _PAGE_NUMBER.fullmatch(page.text, b.start, b.end)]
+    repeated = [b for b in _margin(page) if running.get(_signature(page, b), page.number) != page.number]
+    content = [block for block in page.blocks if block not in numbers]
+    # On pages that are nearly alike, what repeats is the content.
+    return [block for block in content if block not in repeated] or content
 
 
 @cache

@@ -13,10 +13,11 @@ from engine.search.wording import years_in
 from engine.text.terms import WORD, content_terms, terms
 
 # How strongly a term marks a document as being about it, by where it stands.
-SUBJECT = 1.0  # In the file name, the title or the name that recurs most.
+SUBJECT = 1.0  # In the file name, the title or both the opening and the names that recur most.
+_SUBJECTS = 4
 _RECURRING = 0.5
 _OPENING = 0.45
-_NAMED_ABOVE = 0.3  # One fairly rare term of the opening is just enough to name a document.
+_NAMED_ABOVE = 0.38  # One rare term of the opening is just enough to name a document.
 _RIVAL_SHARE = 0.7  # Documents that match nearly as well as the best are named too.
 _MOST_PREFERRED = 4
 # A document's fit for a question about the year this many years before its own. Reports repeat earlier years.
@@ -26,7 +27,7 @@ _OTHER_YEAR_FIT = 0.3
 
 @dataclass(frozen=True)
 class Pointing:
-    weights: dict[str, float]  # By document id; the likeliest has 1.
+    weights: dict[str, float]  # By document id; 1 is as sure as it gets.
     names: tuple[str, ...]  # The words of the question that did the pointing.
 
 
@@ -85,7 +86,8 @@ class Directory:
         ranked = sorted(weights, key=lambda key: (-weights[key], -(year_of(self._documents[key]) or 0), key))
         if len(ranked) > 2 * _MOST_PREFERRED and weights[ranked[2 * _MOST_PREFERRED]] > 0.9 * weights[ranked[0]]:
             return Pointing({}, ())  # A name that so many share points nowhere.
-        kept = {key: weights[key] / weights[ranked[0]] for key in ranked[:_MOST_PREFERRED]}
+        sureness = min(1.0, 0.2 + math.sqrt(best))
+        kept = {key: sureness * weights[key] / weights[ranked[0]] for key in ranked[:_MOST_PREFERRED]}
         return Pointing(kept, tuple(name for name in names if matches[name].get(ranked[0], 0) >= _OPENING))
 
     def subjects_in(self, text: str, language: str) -> list[str]:
@@ -116,11 +118,12 @@ def year_of(document: Document) -> int | None:
 def _marks(document: Document) -> dict[str, float]:
     card = document.card
     stem = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", PurePath(document.file).stem)
+    subjects = [name for name in card.names[:_SUBJECTS] if name.casefold() in card.opening.casefold()]
     marks: dict[str, float] = {}
     for strength, texts in (
         (_OPENING, [card.opening]),
         (_RECURRING, card.names),
-        (SUBJECT, [stem, card.title, *card.names[:1]]),
+        (SUBJECT, [stem, card.title, *subjects]),
     ):
         for text in texts:
             marks |= dict.fromkeys(content_terms(text, card.language), strength)
