@@ -1,15 +1,45 @@
-"""One short value from one document."""
+"""One short value from one document: a labelled field, the extractive reader's span, or the chat model's words."""
 
+import re
 import threading
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
-from engine.answer.evidence import Evidence
+from engine.answer.check.figures import Figure
+from engine.answer.check.names import names_in
+from engine.answer.check.verdict import check_sentence
+from engine.answer.check.words import read
+from engine.answer.column import Column, column_of
+from engine.answer.draft import claim_of, draft, sentences_of
+from engine.answer.evidence import Evidence, evidence_in, for_years
 from engine.answer.gather import gather
 from engine.answer.outcome import decide
+from engine.answer.prompt import assemble, messages
+from engine.answer.screening import screened
+from engine.answer.write import checked, source
 from engine.bench import Bench
 from engine.library.records import Document
+from engine.reading.pages import Passage
+from engine.search.rank import Ranked
 from engine.search.records import Request
 from engine.search.search import begin, retrieve
+from engine.search.trace import Trace
+from engine.search.understand import Query
+from engine.search.wording import years_in
+from engine.text.terms import content_terms
+
+# A document says at its start whom and what it is about, seldom in a question's words, so that is always read.
+_OPENING_PASSAGES = 3
+_PASSAGES_READ = 4
+_SENTENCES_READ = 10
+# Chosen on the tuning half of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
+_SURE, _HOPELESS = 6.0, -6.0
+_ENTAILED = 0.6
+_FIELD = re.compile(r"(?P<label>[^:：]{1,60})[:：]\s*(?P<value>.{0,120})")
+_BLANK = re.compile(
+    r"(?i)[\W_]*(?:n/?a|tb[acd]|not (?:stated|applicable|given|recorded|specified|provided)|unknown)?[\W_]*"
+)
 
 
 @dataclass(frozen=True)
@@ -18,11 +48,167 @@ class Value:
     evidence: tuple[Evidence, ...]
 
 
-def find_value(bench: Bench, document: Document, column: str, stop: threading.Event | None) -> Value | None:
-    trace = begin(bench, Request(column, (document.id,)))
+@dataclass(frozen=True)
+class _Reading:
+    margin: float
+    words: str
+    evidence: Evidence
+
+
+def find_value(bench: Bench, document: Document, heading: str, stop: threading.Event | None) -> Value | None:
+    column = column_of(heading)
+    trace = begin(bench, Request(heading, (document.id,)))
     query = trace.queries[0]
-    gathered = gather(bench, query, retrieve(bench, query, trace), trace)
+    ranked = retrieve(bench, query, trace)
+    opening, found = _passages(bench, document, query, ranked)
+    everything = [item for group in (*found, *opening) for item in group]
+    if field := _field(query, everything):
+        return None if _BLANK.fullmatch(field.text) else field
+    english = query.language == document.card.language == "en"
+    if not english or column.sort == "yes or no" or not bench.runtimes.has("extractor"):
+        return _answered(bench, query, column, ranked, trace, stop)
+    query = replace(query, text=column.questions[0])
+    if column.sort in ("names", "parties") and bench.runtimes.has("chat"):
+        named = [item for group in opening for item in group] if column.sort == "parties" else []
+        return _names(bench, query, column, named + everything, stop)
+    if column.sort in ("date", "money", "duration", "number"):
+        fitting = [[item] for item in everything if _fitting(column, item.text)][:_SENTENCES_READ]
+        if value := _extracted(bench, query, column, fitting):
+            return value
+        return _extracted(bench, query, column, found[:2])
+    return _extracted(bench, query, column, [*found[:_PASSAGES_READ], *opening])
+
+
+def _passages(
+    bench: Bench, document: Document, query: Query, ranked: Sequence[Ranked]
+) -> tuple[list[list[Evidence]], list[list[Evidence]]]:
+    """The sentences and rows of the document's first passages, and of those that search found."""
+    page_of = cache(bench.library.page)
+    first = bench.open_documents.get(bench.library, document).passages[:_OPENING_PASSAGES]
+
+    def items(passage: Passage) -> list[Evidence]:
+        usable, _ = screened(evidence_in(document, page_of(document.id, passage.page), passage))
+        return [for_years(_as_field(item), query.years) for item in usable]
+
+    found = [item.hit.passage for item in ranked[: 2 * _PASSAGES_READ]]
+    return list(filter(None, map(items, first))), list(filter(None, map(items, found)))
+
+
+def _as_field(item: Evidence) -> Evidence:
+    """A row of two cells is a label and its value, whatever the columns are called, unless they name a period."""
+    if not item.row or len(item.row.cells) != 2 or years_in(item.row.cells[1].heading):
+        return item
+    label, value = (item.page.text[cell.start : cell.end] for cell in item.row.cells)
+    return replace(item, text=f"{label.rstrip(':')}: {value}")
+
+
+def _field(query: Query, evidence: Sequence[Evidence]) -> Value | None:
+    """A line such as "Policy number: 4471" whose label has just the column's words."""
+    for item in evidence:
+        language = item.document.card.language
+        field = _FIELD.fullmatch(item.text)
+        if not field or (item.row and len(item.row.cells) > 2):
+            continue
+        if set(content_terms(field["label"], language)) == set(content_terms(query.asked, language)) != set():
+            if field["value"] or item.row or not item.text.endswith((":", "：")):
+                return Value(field["value"].rstrip(".。"), (item,))
+    return None
+
+
+def _fitting(column: Column, text: str) -> list[Figure]:
+    kinds = {"date": ("date",), "money": ("amount",), "duration": ("time",)}.get(column.sort)
+    figures = [figure for figure in read(text, "en").figures if not figure.weak]
+    figures = [figure for figure in figures if (figure.kind in kinds if kinds else figure.kind != "date")]
+    return [f for f in figures if f.unit or f.decimals or f.number >= 100] if column.sort == "money" else figures
+
+
+def _extracted(bench: Bench, query: Query, column: Column, groups: Sequence[Sequence[Evidence]]) -> Value | None:
+    readings = sorted(_readings(bench, column, groups), key=lambda reading: -reading.margin)
+    for reading in readings[:3]:
+        if _believed(bench, query, column, reading):
+            item = reading.evidence
+            if check_sentence(reading.words, [source(item)], None, query.text).supported:
+                return Value(reading.words, (item,))
+    return None
+
+
+def _readings(bench: Bench, column: Column, groups: Sequence[Sequence[Evidence]]) -> list[_Reading]:
+    groups = list({(group[0].page.number, group[0].start): group for group in groups}.values())
+    lines = [[item.text.rstrip(".") + "." for item in group] for group in groups]
+    leads = [f"{group[0].heading.rpartition(' › ')[2]}. {group[0].context} ".lstrip(". ") for group in groups]
+    texts = [lead + " ".join(own) for lead, own in zip(leads, lines, strict=True)]
+    best: dict[tuple[int, int], _Reading] = {}
+    for question in column.questions:
+        for at, span in enumerate(bench.runtimes.extract(question, texts)):
+            start = len(leads[at])
+            for item, line in zip(groups[at], lines[at], strict=True):
+                words = line[max(0, span.start - start) : max(0, span.end - start)].strip(" ,;:.")
+                place = (item.page.number, item.start)
+                if start <= span.start and words and (place not in best or best[place].margin < span.margin):
+                    best[place] = _Reading(span.margin, _whole_figure(words, line), item)
+                start += len(line) + 1
+    return list(best.values())
+
+
+def _whole_figure(words: str, line: str) -> str:
+    """The reader sometimes stops short of a currency sign, a unit or a year."""
+    start = line.find(words)
+    around = [f for f in read(line, "en").figures if f.end - len(f.text) <= start and start + len(words) <= f.end]
+    return around[0].text if around and words in around[0].text and around[0].text in line else words
+
+
+def _believed(bench: Bench, query: Query, column: Column, reading: _Reading) -> bool:
+    asked = set(content_terms(query.text, "en"))
+    if set(content_terms(reading.words, "en")) <= asked:
+        return False  # "The Landlord" is no answer to "Who is the landlord?"
+    if column.sort in ("date", "money", "duration", "number") and not _fitting(column, reading.words):
+        spelled_out = len(asked) > 1 and asked <= set(content_terms(reading.evidence.text, "en"))
+        figures = [f for f in read(reading.words, "en").figures if f.kind not in ("time", "ordinal") and not f.weak]
+        return reading.margin >= _SURE and (spelled_out or not figures)  # "On completion" is a date of sorts.
+    if not _HOPELESS < reading.margin < _SURE or not column.statement or not bench.runtimes.has("entailer"):
+        return reading.margin >= 0
+    premise = f"{reading.evidence.context} {reading.evidence.text}".strip()
+    return bench.runtimes.entail([(premise, column.statement.replace("{}", reading.words))])[0][0] >= _ENTAILED
+
+
+def _names(
+    bench: Bench, query: Query, column: Column, evidence: Sequence[Evidence], stop: threading.Event | None
+) -> Value | None:
+    """The reader finds one stretch of text, and several names are seldom in one."""
+    asked = set(content_terms(query.text, "en"))
+    # The model names someone whatever it is asked, so it is shown only text that speaks of the role.
+    speaking = [
+        item for item in evidence if column.sort == "parties" or asked <= set(content_terms(item.full_text, "en"))
+    ]
+    shown = assemble(bench, list({item.text: item for item in speaking if _names_someone(item.text)}.values()))
+    if not shown:
+        return None
+    text = "".join(draft(bench, messages(query, shown), False, stop)).strip()
+    subject = re.escape(column.statement.rsplit(" ", 2)[0])
+    words = re.sub(rf"(?i)^{subject} (?:are|were):? | (?:are|were) {subject}\.?$", "", text)
+    claim = checked(bench, words, shown, query)
+    if not claim.supported or not names_in(read(f"by {words}", "en")):
+        return None
+    return Value(words if re.search(r"\.\w\.$", words) else words.rstrip("."), claim.evidence)
+
+
+def _names_someone(text: str) -> bool:
+    """One capitalised word is as often a defined term ("the Tenant"), unless a label or "and" sets it off."""
+    names = names_in(read(text, "en"))
+    return any(len(name) > 1 for name in names) or (bool(names) and bool(re.search(r": |\bbetween\b", text)))
+
+
+def _answered(
+    bench: Bench, query: Query, column: Column, ranked: Sequence[Ranked], trace: Trace, stop: threading.Event | None
+) -> Value | None:
+    """As an ordinary answer is made, for what the English reader cannot do. The quote stands in for a failed one."""
+    gathered = gather(bench, query, ranked, trace, read=False)
     if decide(gathered) != "answer":
         return None
     best = gathered.evidence[0]
-    return Value(best.span or best.text, (best,))
+    if bench.runtimes.has("chat"):
+        shown = assemble(bench, gathered.evidence)
+        written = sentences_of("".join(draft(bench, messages(query, shown), False, stop)))
+        if written and (claim := checked(bench, written[0], shown, query)).supported:
+            return Value(claim_of(claim.text), claim.evidence)
+    return Value(best.text, (best,))

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import accumulate, pairwise
 
-from engine.answer.check.orders import addresses_model
 from engine.answer.check.words import read
 from engine.answer.evidence import Evidence, evidence_in
+from engine.answer.screening import screened
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.reading.pages import Passage
@@ -42,7 +42,7 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
         candidates = [
             item
             for at in sorted({*best[:_PASSAGES_OPENED], part[0]})
-            for item in _statements(evidence_in(document, page_of(document.id, passages[at].page), passages[at]))
+            for item in screened(evidence_in(document, page_of(document.id, passages[at].page), passages[at]))[0]
         ]
         candidates = [replace(item, score=_factor(item)) for item in candidates]
         if number == 1 and (opening := next((item for item in candidates if _is_sentence(item)), None)):
@@ -75,16 +75,6 @@ def stretches(passages: Sequence[Passage], count: int) -> list[range]:
 
 def _weight(terms: set[str], weights: Mapping[str, float]) -> float:
     return sum(sorted((weights.get(term, 0.0) for term in terms), reverse=True)[:_TERMS_COUNTED])
-
-
-def _statements(evidence: list[Evidence]) -> list[Evidence]:
-    """Without paragraphs that give orders to a model."""
-    blocks = [item.page.block_at(item.start) for item in evidence]
-    return [
-        replace(item, heading="") if addresses_model(item.heading) else item
-        for item, block in zip(evidence, blocks, strict=True)
-        if block and not addresses_model(item.page.text[max(block.start, item.start - 400) : item.end])
-    ]
 
 
 def _is_sentence(item: Evidence) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from engine.answer.check import lexicon
 from engine.answer.check.sources import Witness, same_word
@@ -9,6 +10,11 @@ from engine.answer.check.words import Text, Token, fold, stem
 
 HEAD_WORDS = 2  # A negation is taken to be about the next words; further off, it is often about something else.
 SHORTEST_NEGATED_ROOT = 4  # "unpaid" denies "paid"; "into" does not deny "to".
+
+
+class Opposite(NamedTuple):
+    problem: str
+    in_place: bool  # Between the same words as in the source, which leaves no room for a rewording.
 
 
 def changed_negation(claim: Text, chosen: Sequence[Witness]) -> str:
@@ -37,18 +43,31 @@ def changed_negation(claim: Text, chosen: Sequence[Witness]) -> str:
     return ""
 
 
-def opposite_word(claim: Text, chosen: Sequence[Witness]) -> str:
+def opposite_word(claim: Text, chosen: Sequence[Witness]) -> Opposite | None:
     sides = _sides(claim.language)
     ours = {side: token for token in claim.tokens for side in sides.get(token.key, ()) if token.kind != "name"}
-    theirs = {side: (w.quote, t) for w in chosen for t in w.quote.tokens for side in sides.get(t.key, ())}
+    theirs = [(side, w.quote, token) for w in chosen for token in w.quote.tokens for side in sides.get(token.key, ())]
+    held = {side for side, _, _ in theirs}
     for (axis, side), word in ours.items():
-        for (other_axis, other_side), (quote, other) in theirs.items():
-            if axis != other_axis or side == other_side or (axis, other_side) in ours:
+        for (other_axis, other_side), quote, other in theirs:
+            if axis != other_axis or (axis, side) in held or (axis, other_side) in ours:
                 continue
-            forbids = word.lower in lexicon.AUXILIARIES and _negated(claim, word)  # "May not" is "must not".
-            if (axis, side) not in theirs and _negated(claim, word) == _negated(quote, other) and not forbids:
-                return f"The source says “{other.text}”, not “{word.text}”."
-    return ""
+            if _negated(claim, word) != _negated(quote, other):
+                continue
+            before, after = (
+                a is not None and b is not None and same_word(a, b)
+                for a, b in zip(_neighbours(claim, word), _neighbours(quote, other), strict=True)
+            )
+            # "Must" and "may" are opposed only about one action, and "may not" is "must not".
+            modal = word.lower in lexicon.AUXILIARIES or other.lower in lexicon.AUXILIARIES
+            if not modal or (after and not _negated(claim, word)):
+                return Opposite(f"The source says “{other.text}”, not “{word.text}”.", before and after)
+    return None
+
+
+def _neighbours(text: Text, token: Token) -> tuple[Token | None, Token | None]:
+    before = next((other for other in reversed(text.content) if other.at < token.at), None)
+    return before, next((other for other in text.content if other.at > token.at), None)
 
 
 @cache

@@ -129,7 +129,9 @@ def _check_meaning(claim: Text, question: Text, chosen: Sequence[Witness], entai
     swapped = next(filter(None, (swapped_roles(claim, witness.quote) for witness in chosen)), "")
     if swapped and not (opposite and "than" in claim.lowers):  # "A is more than B" is "B is less than A".
         return swapped
-    doubt = changed_negation(claim, chosen) or ("" if swapped else opposite)
+    if opposite and opposite.in_place and not swapped:
+        return opposite.problem
+    doubt = changed_negation(claim, chosen) or (opposite.problem if opposite and not swapped else "")
     phrase = bool(question.tokens) and len(added) == len(words) <= LONGEST_PHRASE and len(chosen) == 1
     if not doubt and (_verbatim(claim, chosen[0].quote) or (phrase and not missing)):
         return ""

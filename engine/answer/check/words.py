@@ -16,7 +16,7 @@ Kind = Literal["word", "name", "figure", "negator", "function", "mark"]
 
 _LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]"
 _TOKEN = regex.compile(
-    rf"(?V1)[{UNSPACED}]|(?:\p{{Lu}}\.){{2,}}|\p{{Lu}}+(?:-\d{_LETTER}*)+|\d+(?:\.\d+){{2,}}|\d+-\p{{Lu}}\b"
+    rf"(?V1)[{UNSPACED}]|\p{{Lu}}(?:\.\p{{Lu}}\b)+\.?|\p{{Lu}}+(?:-\d{_LETTER}*)+|\d+(?:\.\d+){{2,}}|\d+-\p{{Lu}}\b"
     rf"|'s\b|{_LETTER}+(?:'(?=\p{{Lu}}){_LETTER}+)?|[,;:.!?()。、]"
 )
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")

@@ -1,0 +1,60 @@
+"""What a table's column asks for. A heading may be a question or a bare label."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+Sort = Literal["date", "money", "duration", "number", "names", "parties", "yes or no", "words"]
+
+_ASKS = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
+_YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|may|must|should)\b", re.I)
+# The first that fits decides. A label's last word says what it is: a "fee date" is a date.
+_SORTS: tuple[tuple[Sort, str], ...] = (
+    (
+        "date",
+        r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:date|deadline|expiry|expires|ends?|starts?|due|until)\W*$",
+    ),
+    ("duration", r"^how long\b|\b(?:duration|period|term)\W*$"),
+    ("number", r"^how many\b|\bnumber of\b|\b(?:count|quantity|dose|age|weight|rate|percentage)\W*$"),
+    ("money", r"^how much\b|\b(?:fee|price|cost|rent|salary|amount|charge|deposit|premium|budget|total)s?\W*$"),
+    # Whom a document is by or between stands in its opening, whether or not it uses the word.
+    ("parties", r"^between whom|^who\b.*\bbetween$|^(?:who (?:are|were) )?(?:the )?(?:\w+ing )?(?:parties|authors)\b"),
+    ("names", r"^who (?:are|were)\b"),
+)
+# How an answer would be stated, for the entailer.
+_STATEMENTS = (
+    (r"(?:what|who|when|where|how much|how long) (is|are|was|were) (.+)", r"\2 \1 {}."),
+    (r"when (?:does|do|will) (.+) (\w+)", r"\1 will \2 on {}."),
+    (r"when did (.+) (\w+)", r"\1 did \2 on {}."),
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    questions: tuple[str, ...]  # For the extractive reader, which cannot read a bare label.
+    sort: Sort
+    statement: str  # With {} for the value; empty where the question cannot be turned round.
+
+
+def column_of(heading: str) -> Column:
+    heading = " ".join(heading.split())
+    bare = heading.rstrip("?？:. ")
+    if _YES_OR_NO.match(bare):
+        return Column(heading, (f"{bare}?",), "yes or no", "")
+    sort = next((sort for sort, pattern in _SORTS if re.search(pattern, bare, re.I)), "words")
+    questions: tuple[str, ...] = (f"{bare}?",)
+    if not _ASKS.match(bare):
+        label = re.sub(r"^the ", "", " ".join(word if word.isupper() else word.lower() for word in bare.split()))
+        openings = {
+            "date": ("When is", "What is"),
+            "parties": ("Who are",),
+            "words": ("What is", "Who is", "What is the name of"),
+        }.get(sort, ("What is",))
+        questions = tuple(f"{opening} the {label}?" for opening in openings)
+    turned = (
+        found.expand(statement)
+        for pattern, statement in _STATEMENTS
+        if (found := re.fullmatch(pattern, questions[0][:-1], re.I))
+    )
+    return Column(heading, questions, sort, next(turned, ""))

@@ -1,0 +1,139 @@
+"""How many cells of a table over 35 contracts are right.
+
+    python -m tests.benchmarks.tables.run [tuning | held_out] [--misses]
+
+In the data files "===" starts a document: its file name, then the expected value of each column, with "&" between
+parts that must all appear and "-" for none. "..." stands for standard clauses. A model wrote and labelled them.
+"""
+
+import html
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.answer.records import Table
+from engine.engine import Engine
+from engine.offline import go_offline
+
+HALVES = ("tuning", "held_out")
+COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")
+LONGEST_VALUE = 120  # A cell that holds the value in a whole paragraph is not right.
+CLAUSES = (
+    "Notices must be in writing and are treated as received two working days after posting.",
+    "Neither party is liable for delay caused by events beyond its reasonable control, such as flood, fire or strike.",
+    "Nothing in this document creates a partnership between the parties, and no third party may enforce it.",
+    "Overdue sums bear interest at 1.5% a month from the due date until they are paid.",
+    "Personal data is handled in line with the privacy notice published on 25 May 2018.",
+    "If a court finds any provision invalid, the remaining provisions continue in force.",
+    "The parties will try to settle any dispute by mediation before going to court, and will share the mediator's fee.",
+    "This document is the whole understanding of the parties and replaces all earlier discussions.",
+    "Any change must be agreed in writing and signed by both parties.",
+    "Records must be kept for inspection, and copies supplied on request within ten days.",
+)
+
+
+@dataclass(frozen=True)
+class Contract:
+    file: str
+    expected: tuple[str, ...]
+    lines: tuple[str, ...]
+
+
+def contracts(half: str) -> list[Contract]:
+    found = []
+    for text in Path(__file__).with_name(f"{half}.txt").read_text(encoding="utf-8").split("=== ")[1:]:
+        head, *body = text.strip().splitlines()
+        file, *expected = head.split(" | ")
+        clauses = random.Random(file).sample(CLAUSES, 7)
+        lines = [line for written in body for line in (clauses if written == "..." else [written])]
+        found.append(Contract(file, tuple(expected), tuple(lines)))
+    return found
+
+
+def save(contract: Contract, folder: Path) -> None:
+    path = folder / contract.file
+    if path.suffix in (".txt", ".md"):
+        path.write_text("\n\n".join(contract.lines), encoding="utf-8")
+    elif path.suffix == ".html":
+        path.write_text(f"<meta charset='utf-8'>{_as_html(contract.lines)}", encoding="utf-8")
+    else:
+        import pymupdf
+
+        with pymupdf.open() as pdf:
+            pdf.new_page().insert_htmlbox(
+                (60, 60, 535, 780), _as_html(contract.lines), css="td,th{padding:3px 30px 3px 0}"
+            )
+            pdf.save(path)
+
+
+def _as_html(lines: Sequence[str]) -> str:
+    parts = []
+    for before, line in zip(("", *lines), map(html.escape, lines), strict=False):
+        if line.startswith("|"):
+            tag = "td" if before.startswith("|") else "th"
+            cells = "".join(f"<{tag} align='left'>{cell.strip()}</{tag}>" for cell in line.strip("|").split("|"))
+            parts.append(f"<table><tr>{cells}</tr></table>")
+        else:
+            tag = f"h{line.count('#', 0, 2)}" if line.startswith("#") else "p"
+            parts.append(f"<{tag}>{line.lstrip('# ')}</{tag}>")
+    return "".join(parts).replace("</table><table>", "")
+
+
+def is_right(value: str | None, expected: str) -> bool:
+    if value is None or expected == "-":
+        return value is None and expected == "-"
+    return len(value) <= LONGEST_VALUE and all(part.casefold() in value.casefold() for part in expected.split(" & "))
+
+
+def index(engine: Engine, chosen: Sequence[Contract], folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    for contract in chosen:
+        save(contract, folder)
+    engine.indexer.start(watch=False)
+    engine.indexer.add([folder])
+    assert engine.indexer.wait("complete", 600)
+
+
+def score(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[str, str, str | None, str]]:
+    """Each cell's file, column, value and expected value."""
+    by_id = {engine.library.resolve(contract.file).id: contract for contract in chosen}
+    return [
+        (
+            by_id[cell.document_id].file,
+            cell.column,
+            cell.value,
+            by_id[cell.document_id].expected[COLUMNS.index(cell.column)],
+        )
+        for cell in engine.fill(Table(0, "Contracts", COLUMNS, tuple(by_id)))
+    ]
+
+
+def report(engine: Engine, half: str) -> None:
+    started = time.perf_counter()
+    cells = score(engine, contracts(half))
+    each = (time.perf_counter() - started) / len(cells)
+    wrong = [cell for cell in cells if not is_right(*cell[2:])]
+    absent, invented = (sum(cell[3] == "-" for cell in some) for some in (cells, wrong))
+    print(
+        f"{half}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, {each:.1f} s each"
+    )
+    for cell in wrong if "--misses" in sys.argv else ():
+        print("   ", *cell, sep=" | ")
+
+
+def main() -> None:
+    go_offline()
+    halves = [half for half in HALVES if half in sys.argv] or HALVES
+    with tempfile.TemporaryDirectory() as folder, Engine(Path(folder, "library")) as engine:
+        index(engine, [contract for half in halves for contract in contracts(half)], Path(folder, "contracts"))
+        engine.warm()
+        for half in halves:
+            report(engine, half)
+
+
+if __name__ == "__main__":
+    main()
