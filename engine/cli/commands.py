@@ -45,6 +45,9 @@ def run(argv: Sequence[str], open_window: Callable[[Path | None, list[Path]], in
         return int(leaving.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Trouble as trouble:  # The window could not open.
+        print(f"Error: {trouble}", file=sys.stderr)
+        return 1
 
 
 def _run_command(args: argparse.Namespace) -> int:

@@ -4,6 +4,7 @@ import pytest
 
 from engine.cli.arguments import parse
 from engine.cli.commands import _COMMANDS
+from models.trouble import Trouble
 from models.version import VERSION
 from tests.engine.cli.conftest import invoke
 
@@ -92,3 +93,12 @@ def test_without_a_command_the_window_opens(argv, library, files):
 
     assert reply.status == 7
     assert opened == [(library, [Path(name) for name in files])]
+
+
+def test_a_window_that_cannot_open_says_why():
+    def no_display(*_):
+        raise Trouble("There is no display.")
+
+    reply = invoke(open_window=no_display)
+
+    assert (reply.status, reply.err) == (1, "Error: There is no display.\n")
