@@ -4,9 +4,9 @@ import re
 import unicodedata
 
 CJK = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f"
-# Controls, lone surrogates, direction marks, zero-width spaces, soft hyphens, and the invisible "tag" alphabet.
+# Terminal colours, controls, lone surrogates, direction marks, zero-width spaces, soft hyphens and invisible "tags".
 _UNSEEN = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
 # Ligatures, Arabic presentation forms, and the radicals that some fonts give for Chinese characters.

@@ -126,7 +126,7 @@ def _count_titles(rows: list[GridRow]) -> int:
     for index, row in enumerate(rows):
         filled = len(_filled(row))
         note = filled == 2 and widest > 3 and row.cells[left:][:1] != [""] and _filled(row)[0].endswith(":")
-        if not note and (filled > 1 or (len(row.cells) > left + 1 and widest > 2)):
+        if not note and (filled > 1 or (len(row.cells) > left + 1 and widest > 1)):
             return index
     return len(rows)
 
@@ -144,9 +144,18 @@ def _count_headings(rows: list[GridRow], strict: bool) -> int:
         return 0
     if widest == 2 and _lists_properties(rows):
         return 0
+    if len(rows) > 2 and _gives_units(rows[1], rows[2]):
+        return 2
     gaps = len(_filled(first)) < widest - 1 or (len(_filled(first)) < widest and bool(first.cells[0]))
     gaps = gaps and any(cell and not "".join(first.cells[i : i + 1]) for i, cell in enumerate(rows[1].cells))
     return 2 if gaps and len(rows) > 2 and _is_worded(rows[1]) and len(_filled(rows[1])) > 1 else 1
+
+
+def _gives_units(row: GridRow, below: GridRow) -> bool:
+    """A line such as "kg" or "(EUR)" under the headings, over columns of figures."""
+    pairs = [(cell, under) for cell, under in zip(row.cells, below.cells, strict=False) if cell]
+    short = all(len(cell) <= 10 and not _is_value(cell) and _is_value(under) for cell, under in pairs)
+    return bool(pairs) and short and not row.cells[0] and bool(below.cells[0])
 
 
 def _lists_properties(rows: list[GridRow]) -> bool:
@@ -168,6 +177,6 @@ def _stack(rows: list[GridRow]) -> dict[int, str]:
                 below = index < len(rows[-1].cells) and rows[-1].cells[index]
                 cell = cell or (spanning if below else "")
                 spanning = cell if below else ""
-            if cell and cell not in stacked[index]:
+            if cell.strip("-") and cell not in stacked[index]:
                 stacked[index].append(cell)
     return {index: " ".join(parts) for index, parts in stacked.items()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from charset_normalizer import from_bytes
+import chardet
 
 from engine.reading.characters import CJK
 from engine.reading.flow import Flow
@@ -20,10 +20,13 @@ _CJK_BREAK = re.compile(f"(?<=[{CJK}])\n(?=[{CJK}])")
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data).best()
-    if match is None:
+    # Left to choose among every old code page, a short Windows file is often taken for a DOS or Mac one.
+    found = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=True
+    )
+    if found["encoding"] is None:
         raise Unreadable("This file does not hold text. Check that its name has the right ending.")
-    return str(match)
+    return data.decode(found["encoding"], "replace")
 
 
 def read(source: Source) -> Iterator[Page]:

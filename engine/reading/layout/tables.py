@@ -75,7 +75,8 @@ def _table_end(lines: list[Line], start: int) -> int:
     for index in range(start + 1, len(lines)):
         line, above = lines[index], lines[index - 1]
         step = (line.base - above.base) / line.size
-        if step > ROW_GAP or index - last > MAX_LOOSE_LINES:
+        padded = not data and line.gapped and abs(line.fragments[1].x0 - values) < 1  # Tall cells of a ruled table.
+        if step > ROW_GAP * (1.5 if padded else 1) or index - last > MAX_LOOSE_LINES:
             break
         if line.gapped or (len(line.fragments) > 1 and line.fragments[-1].is_amount):
             amounts = _has_amounts(line)
@@ -129,29 +130,32 @@ def _lines_up(lines: list[Line]) -> bool:
 def _body_start(lines: list[Line], start: int, end: int) -> int:
     rows = [index for index in range(start, end) if len(lines[index].fragments) > 1]
     data = [index for index in rows if _has_amounts(lines[index])]
-    if len(data) > 2 and 2 * _count_amounts(lines[data[0]]) < min(
-        len(lines[data[0]].fragments) - 1, _count_amounts(lines[data[1]])
-    ):
-        del data[0]  # A figure among the headings, such as a threshold or a note's number.
+    if len(data) > 2:
+        first, second = lines[data[0]], lines[data[1]]
+        if 2 * _count_amounts(first) < min(len(first.fragments) - 1, _count_amounts(second)):
+            del data[0]  # A figure among the headings, such as a threshold or a note's number.
     if data and data[0] - start <= MAX_HEADING_LINES + 3 and 3 * len(data) >= len(rows) - rows.index(data[0]):
         first = lines[data[0]]
         heading = [index for index in range(start, data[0]) if _over_values(lines[index], first)]
+        if not heading:
+            return start + (len(data) > 1 and _numbers_as_headings(first, lines[data[1]]))
         labelled = [lines[i] for i in heading if lines[i].gapped and lines[i].x0 < first.x0 + first.size]
         plain = [line for line in labelled if not line.fragments[-1].bold and not line.fragments[-1].is_year]
         # Several plain labelled lines, or one among rows of words, open a list of names and values.
         listed = len(plain) > 1 or (plain and len(data) < len(rows) - len(heading))
-        if heading and not (listed and len(first.fragments) == 2):
+        if not (listed and len(first.fragments) == 2):
             return heading[-1] + 1
-        if not heading:  # Headings can be numbers too; then nothing stands over the labels.
-            return start + (
-                len(data) > 1
-                and first.fragments[0].is_amount
-                and first.x0 > lines[data[1]].x0 + 8 * first.size
-                and not lines[data[1]].fragments[0].is_amount
-            )
-    if len(rows) < 2:
-        return start
-    bold = start
+    return _worded_body_start(lines, rows, end)
+
+
+def _numbers_as_headings(first: Line, second: Line) -> bool:
+    """Headings can be numbers too; then nothing stands over the labels."""
+    labelled = not second.fragments[0].is_amount
+    return labelled and first.fragments[0].is_amount and first.x0 > second.x0 + 8 * first.size
+
+
+def _worded_body_start(lines: list[Line], rows: list[int], end: int) -> int:
+    start = bold = rows[0]
     while bold < end and lines[bold].bold and (bold == start or lines[bold].x1 > lines[start].fragments[1].x0):
         bold += 1
     if start < bold <= rows[-1]:

@@ -1,0 +1,55 @@
+from email.message import EmailMessage
+
+import pymupdf
+
+from engine.reading.limits import MAX_NESTING
+from tests.engine.reading.outlook_file import outlook_message
+from tests.engine.reading.samples import blocks, place_of, read_bytes
+
+
+def message(subject, body="See below."):
+    mail = EmailMessage()
+    mail["Subject"], mail["From"] = subject, "Ines <ines@example.org>"
+    mail.set_content(body, charset="latin-1")
+    return mail
+
+
+def test_every_attachment_is_read_or_reported(tmp_path):
+    plan = pymupdf.open()
+    for text in ("Cover", "Dredge in May."):
+        plan.new_page().insert_text((72, 100), text)
+    mail = message("Café plan")
+    mail.add_alternative("<p>See <b>below</b>.</p>", subtype="html")
+    for name, content in {
+        "plan.pdf": plan.tobytes(),
+        "locked.pdf": plan.tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="x", owner_pw="y"),
+        "song.mp3": b"ID3",
+    }.items():
+        mail.add_attachment(content, "application", "octet-stream", filename=name)
+    mail.add_attachment(message("Earlier", "Renée agreed."))
+    body, _, second, locked, song, forwarded = read_bytes(tmp_path, "a.eml", bytes(mail))
+    assert blocks(body)[:3] == ["Café plan", "From: Ines <ines@example.org>", "See below."]
+    assert body.text.count("See below.") == 1
+    assert (second.number, second.text, second.place) == (3, "Dredge in May.", "Attachment plan.pdf, page 2")
+    assert (locked.state, song.state) == ("unread", "unread")
+    assert "password" in locked.reason
+    assert ".mp3" in song.reason
+    assert (blocks(forwarded)[-1], forwarded.place) == ("Renée agreed.", "Attachment Earlier.eml")
+
+
+def test_messages_within_messages_stop_at_the_limit(tmp_path):
+    mail = message("Innermost")
+    for depth in range(MAX_NESTING + 3):
+        outer = message(f"Level {depth}")
+        outer.add_attachment(mail)
+        mail = outer
+    pages = read_bytes(tmp_path, "a.eml", bytes(mail))
+    assert [page.state for page in pages] == ["text"] * (MAX_NESTING + 1) + ["unread"]
+    assert "attachments deep" in pages[-1].reason
+
+
+def test_an_outlook_message_with_an_attachment(tmp_path):
+    content = outlook_message("Fees", "Renée sent the list.", {"fees.csv": b"Boat,Fee\nTern,12\n"})
+    body, attached = read_bytes(tmp_path, "a.msg", content)
+    assert blocks(body) == ["Fees", "Renée sent the list.", "Attachments: fees.csv"]
+    assert place_of(attached, "Tern") == "Attachment fees.csv, row 2"
