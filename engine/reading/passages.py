@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, takewhile
 from pathlib import Path
 
@@ -23,7 +23,7 @@ _CONTEXT_CHARACTERS = 240
 _CAPTION_CHARACTERS = 150  # Less than this above a table belongs to the table's first passage.
 _MARGIN_BLOCKS = 2  # How many blocks at a page's top and bottom can be a running header or footer.
 _RUNNING_SHARE = 0.3  # Under a half, because left and right pages often alternate.
-_DIGITS = re.compile(r"\d+")
+_SPARE_TOKENS = 6  # For the start and end marks, and a prefix such as "passage:".
 _PAGE_NUMBER = re.compile(r"\W*(?:[Pp]age )?\d{1,4}(?: of \d+)?\W*")
 _EDGE_NUMBER = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: of \d+)?$")
 _CLOSED = tuple(".!?:;。！？\"”')")
@@ -40,7 +40,7 @@ def split_passages(pages: Sequence[Page], card: Card, tokenizer: Path | None, ma
         passages += _page_passages(page, body, outline, unfinished)
         unfinished = _unfinished_sentence(page, body)
     if tokenizer:
-        passages = _fitted(passages, _counter(tokenizer), max_tokens)
+        passages = _fitted(passages, _token_counter(tokenizer), max_tokens)
     return [replace(passage, terms=" ".join(terms(passage.full_text, card.language))) for passage in passages]
 
 
@@ -197,23 +197,22 @@ def _body(page: Page, running: dict[str, int], paged: bool) -> list[Block]:
 
 
 @cache
-def _counter(path: Path) -> Tokenizer:
+def _token_counter(path: Path) -> Callable[[str], int]:
+    """Counts word by word, remembering each: no token spans a space, and most words recur."""
     tokenizer = Tokenizer.from_file(str(path))
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return tokenizer
+
+    @lru_cache(maxsize=100_000)
+    def in_word(word: str) -> int:
+        return len(tokenizer.encode(f" {word}", add_special_tokens=False))
+
+    return lambda text: sum(map(in_word, text.split())) + _SPARE_TOKENS
 
 
-def _fitted(passages: list[Passage], tokenizer: Tokenizer, max_tokens: int) -> list[Passage]:
+def _fitted(passages: list[Passage], count: Callable[[str], int], max_tokens: int) -> list[Passage]:
     fitted = []
     for passage in passages:
-        meaning = passage.meaning
-        # Plain English never needs more than a token for every three letters, so most passages need no counting.
-        short = meaning.isascii() and len(meaning) + 3 * len(_DIGITS.findall(meaning)) < 2.5 * max_tokens
-        if short or len(tokenizer.encode(meaning)) <= max_tokens or len(passage.text) < 2:
-            fitted.append(passage)
-        else:
-            fitted += _fitted(_halved(passage), tokenizer, max_tokens)
+        fits = count(passage.meaning) <= max_tokens or len(passage.text) < 2
+        fitted += [passage] if fits else _fitted(_halved(passage), count, max_tokens)
     return fitted
 
 

@@ -31,7 +31,7 @@ would yet you your yours don't doesn't didn't isn't aren't wasn't weren't can't 
 
 def terms(text: str, language: str) -> list[str]:
     """Every term of the text, in order."""
-    return [term for word in WORD.findall(text) for term in word_terms(word, language)]
+    return [term for chunk in text.split() for term in _chunk_terms(chunk, language)]
 
 
 def content_terms(text: str, language: str) -> list[str]:
@@ -59,6 +59,12 @@ def is_stop_word(word: str, language: str) -> bool:
 
 
 @lru_cache(maxsize=100_000)
+def _chunk_terms(chunk: str, language: str) -> tuple[str, ...]:
+    """What stands between spaces recurs so often that remembering it halves the time to index."""
+    return tuple(term for word in WORD.findall(chunk) for term in word_terms(word, language))
+
+
+@lru_cache(maxsize=20_000)
 def word_terms(word: str, language: str) -> tuple[str, ...]:
     """A word's stem; a code's parts and its whole; an unspaced run's characters and their pairs."""
     word = unicodedata.normalize("NFKC", word).casefold()
