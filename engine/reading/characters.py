@@ -11,12 +11,22 @@ _UNSEEN = re.compile(
 )
 # Ligatures, Arabic presentation forms, and the radicals that some fonts give for Chinese characters.
 _SHAPED = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
-_SYMBOL_BULLET = re.compile("[\uf06c-\uf076\uf0a1-\uf0a8\uf0b7\uf0d8\uf0fc]")
+# The Symbol and Wingdings fonts give their bullets and tick boxes private codes.
+_SYMBOLS = {
+    code: symbol
+    for symbol, codes in (
+        ("•", (0xF06C, 0xF06E, 0xF076, 0xF0A7, 0xF0B7, 0xF0D8)),
+        ("☐", (0xF06F, 0xF0A8)),
+        ("☒", (0xF078, 0xF0FD, 0xF0FE)),
+        ("✓", (0xF0FC,)),
+    )
+    for code in codes
+}
 
 
 def clean(text: str) -> str:
     """One line, with single spaces."""
     if not (text.isascii() and text.isprintable()):
         text = _SHAPED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _UNSEEN.sub("", text))
-        text = unicodedata.normalize("NFC", _SYMBOL_BULLET.sub("•", text))
+        text = unicodedata.normalize("NFC", text.translate(_SYMBOLS))
     return " ".join(text.split())

@@ -12,7 +12,7 @@ from engine.reading.kinds import image as pictures
 from engine.reading.pages import Box, Unreadable
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
 from engine.reading.source import Source
-from engine.reading.views import Layout, PageImage
+from engine.reading.views import Layout, Matrix, PageImage
 from models.trouble import Trouble
 
 MAX_DRAWN_PIXELS = 40_000_000  # 120 MB. A poster at a high zoom is drawn smaller than asked.
@@ -103,15 +103,13 @@ def _bounded(scale: float, width: float, height: float) -> float:
     return min(scale, math.sqrt(MAX_DRAWN_PIXELS / max(width * height, 1)))
 
 
-def _shape(
-    document: pymupdf.Document, index: int
-) -> tuple[tuple[float, float], tuple[float, float, float, float, float, float]]:
+def _shape(document: pymupdf.Document, index: int) -> tuple[tuple[float, float], Matrix]:
     try:
         page = document[index]
     except PDF_ERRORS:
         return pymupdf.paper_size("a4"), _IDENTITY
-    a, b, c, d, e, f = page.rotation_matrix
-    return (page.rect.width, page.rect.height), (a, b, c, d, e, f)
+    turn = page.rotation_matrix
+    return (page.rect.width, page.rect.height), (turn.a, turn.b, turn.c, turn.d, turn.e, turn.f)
 
 
 def _pictures_as_pdf(source: Source) -> pymupdf.Document:

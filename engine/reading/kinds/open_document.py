@@ -25,11 +25,11 @@ _MAX_REPEAT = 100
 
 def read(source: Source) -> Iterator[Page]:
     check_package(source)
-    document = odfdo.Document(io.BytesIO(source.read()))
-    if b"encryption-data" in document.container.get_part("META-INF/manifest.xml"):
+    package: Any = odfdo.Container(io.BytesIO(source.read()))
+    if b"encryption-data" in package.get_part("META-INF/manifest.xml"):
         raise Unreadable("This file has a password. Open it and save a copy without one.")
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
-    content = etree.fromstring(document.container.get_part("content.xml"), parser)
+    content = etree.fromstring(package.get_part("content.xml"), parser)
     flow = Flow()
     _Reader(content, flow).blocks(content.find("{*}body"))
     yield from flow.pages()

@@ -17,7 +17,7 @@ CURRENCIES = frozenset("$€£¥₹₩₽") | {"US$", "C$", "A$", "R$", "($"}
 BULLETS = frozenset("•●○◦▪■□·‣⁃➢➤►✓✔◆◇∙§*o-–")
 _CLOSERS = re.compile(r"[)%]+")
 _NOTE_MARK = re.compile(r"(\((\d|[a-z])\),?)+|[*†‡]+")
-_FIGURE = re.compile(r"[-–−+(<>~$€£¥₹ ]*(\d[\d.,' ]*(?<![, ])|\.\d+)[ )%$€£x*]*(\(\w\)[ ,]?)*|[$€£¥ ]*[—–-]{1,3}[ %]*")
+_FIGURE = re.compile(r"[-–−+(<>~$€£¥₹ ]*(\d+(?:[.,' ]\d+)*\.?|\.\d+)[ )%$€£x*]*(\(\w\)[ ,]?)*|[$€£¥ ]*[—–-]{1,3}[ %]*")
 _YEAR = re.compile(r"(19|20)\d\d( ?\(\w\)|\*)*")
 _NUMBERING = re.compile(r"\(?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+){2,}|\[\d+\]|[*†‡]+")
 _SECTION_NUMBER = re.compile(r"\d{1,2}(\.\d+)?|\w{2,9} \d{1,2}[A-Z]?[.:]")
@@ -169,6 +169,7 @@ def make_line(band: list[Fragment]) -> Line:
     main = max(fragments, key=lambda fragment: fragment.x1 - fragment.x0)
     gapped = len(fragments) > 1 and (
         any(right.x0 - left.x1 > CELL_GAP * main.size for left, right in pairwise(fragments))
+        or (first.is_amount and not item and fragments[1].x0 - first.x1 > WORD_GAP * main.size)
         or all(fragment.is_amount or fragment.is_year for fragment in fragments[-2:])
     )
     bold = all(fragment.bold for fragment in fragments)

@@ -58,6 +58,10 @@ def _stretches(lines: list[Line], measure: Measure) -> Iterator[list[Line]]:
     start = 0
     for index, (upper, lower) in enumerate(pairwise(lines), 1):
         spaced = lower.base - upper.base > (measure.pitch + 0.3) * max(upper.size, lower.size)
+        # Double spacing on a page that is mostly single-spaced: the line is full, and its sentence unfinished.
+        if spaced and lower.base - upper.base < 2.7 * lower.size and not (lower.item or _ends_sentence(upper)):
+            full = upper.x1 - upper.x0 > 0.85 * (measure.right - measure.left) and not upper.gapped
+            spaced = not (full and lower.bold == upper.bold and len(lower.words) > 1 and len(upper.words) > 6)
         resized = abs(upper.size - lower.size) > 0.1 * upper.size
         restyled = upper.bold != lower.bold or upper.italic != lower.italic
         mid_sentence = lower.fragments[0].words[0][4][0].islower() or (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from engine.reading.layout.lines import FIGURE_GAP, Draft, Fragment, Line, Rule, Word, reading_order, split_at_gaps
 
 _YEAR_ALONE = re.compile(r"(19|20)\d\d\W*(\w\W)?")
+_NOTE = re.compile(r" ?\(\w\)")
 
 
 @dataclass
@@ -13,6 +14,7 @@ class Column:
     x0: float
     x1: float
     heading: str = ""
+    top: Fragment | None = None  # The highest of its own headings so far.
     words: list[Word] = field(default_factory=list)  # Of the headings that stand over this column alone.
 
     @property
@@ -46,6 +48,7 @@ def head_columns(lines: list[Line], columns: list[Column], rules: list[Rule]) ->
                 columns[index].heading = f"{' '.join(word[4] for word in words)} {columns[index].heading}".strip()
             if len(span) == 1:
                 columns[span[0]].words[:0] = words
+                columns[span[0]].top = fragment
             else:
                 wide.append(words)
         if wide:
@@ -77,18 +80,33 @@ def _span(fragment: Fragment, line: list[Fragment], columns: list[Column], rules
             return under
         # One heading over a pair of columns, such as an amount and its share, overlaps neither by much.
         return _underlined(fragment, peers, columns, rules) or [home]
-    if ruled := _underlined(fragment, peers, columns, rules):
+    ruled = _underlined(fragment, peers, columns, rules)
+    if len(ruled) > 1:
         return ruled
+    if not ruled and len(under) < 2 and _same_cell(fragment, columns[home]):
+        return [home]
     period, rest = divmod(len(below), len(peers))
-    if len(peers) > 1 and not rest and below == below[:period] * len(peers):
+    pattern = [_NOTE.sub("", heading) for heading in below]
+    if len(peers) > 1 and not rest and pattern == pattern[:period] * len(peers):
         start = 1 + period * peers.index(fragment)
         return list(range(start, start + period))
+    if ruled:
+        return ruled
     own = [i for i in values if min(peers, key=lambda peer: abs(peer.centre - columns[i].centre)) is fragment]
     if _YEAR_ALONE.fullmatch(columns[home].heading):
         return [i for i in own if _YEAR_ALONE.fullmatch(columns[i].heading)] or [home]
     if len(under) == 1 and below.count(columns[home].heading) == 1:
         return [home]
     return _centred(fragment, own, columns) or under or [home]
+
+
+def _same_cell(fragment: Fragment, column: Column) -> bool:
+    """Whether a heading is only the line above in the column's own heading: close to it, and lined up with it."""
+    below = column.top
+    if below is None or fragment.is_year or _YEAR_ALONE.fullmatch(column.heading):
+        return False
+    offset = min(abs(fragment.centre - below.centre), abs(fragment.x1 - below.x1))
+    return below.base - fragment.base < 1.35 * fragment.size and offset < 0.4 * fragment.size
 
 
 def _underlined(fragment: Fragment, peers: list[Fragment], columns: list[Column], rules: list[Rule]) -> list[int]:

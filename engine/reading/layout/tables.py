@@ -32,7 +32,8 @@ def find_tables(lines: list[Line]) -> Iterator[Table]:
         end = _table_end(lines, index)
         body = _body_start(lines, index, end)
         if _lines_up(lines[index:end]):
-            yield Table(_heading_start(lines, index, end, floor), body, end)
+            figures = any(map(_has_amounts, lines[index:end]))
+            yield Table(_heading_start(lines, index, end, floor) if figures else index, body, end)
             floor = end
         index = end
 
@@ -85,6 +86,8 @@ def _table_end(lines: list[Line], start: int) -> int:
             if line.x0 < left + 6 * line.size or not data:
                 values = line.fragments[1].x0
             left, last, data = min(left, line.x0), index, data or amounts
+        elif _interrupts(line, step, lines[last], left):
+            break
         elif line.x0 > values - 2 * line.size:
             if last == index - 1 and step < WRAP_GAP and not (data and line.bold and not above.bold):
                 last = index
@@ -95,6 +98,14 @@ def _table_end(lines: list[Line], start: int) -> int:
         elif last == index - 1 and step < WRAP_GAP and line.fragments[0].words[0][4][0].islower():
             last = index
     return last + 1
+
+
+def _interrupts(line: Line, step: float, row: Line, left: float) -> bool:
+    """A centred title in larger type, or a sentence that introduces the next table."""
+    if line.x0 > left + 3 * line.size:
+        return line.size > 1.25 * row.size
+    words = line.words
+    return step > WRAP_GAP + 0.3 and len(words) > 7 and words[-1][4].endswith(":") and not line.bold
 
 
 def _crosses(line: Line, row: Line, left: float, values: float) -> bool:
@@ -140,7 +151,9 @@ def _body_start(lines: list[Line], start: int, end: int) -> int:
         if not heading:
             return start + (len(data) > 1 and _numbers_as_headings(first, lines[data[1]]))
         labelled = [lines[i] for i in heading if lines[i].gapped and lines[i].x0 < first.x0 + first.size]
-        plain = [line for line in labelled if not line.fragments[-1].bold and not line.fragments[-1].is_year]
+        plain = [
+            line for line in labelled if not any(f.bold for f in line.fragments) and not line.fragments[-1].is_year
+        ]
         # Several plain labelled lines, or one among rows of words, open a list of names and values.
         listed = len(plain) > 1 or (plain and len(data) < len(rows) - len(heading))
         if not (listed and len(first.fragments) == 2):

@@ -56,7 +56,7 @@ def remove_hidden(page: pymupdf.Page, ink: Ink, pixels: Pixels) -> str:
             words = [word for word in run.words if len(run.spans) == 1 or _holds(span["bbox"], word)]
             if not painted or beneath_scan:
                 on_scan = any(_holds(picture, span["bbox"]) for picture in ink.pictures)
-                legible = on_scan and span["size"] >= tiny and not _plain(pixels.under(span["bbox"]))
+                legible = on_scan and span["size"] >= tiny and _inked(pixels.under(span["bbox"]))
                 run.ocr |= legible
                 unseen = [word for word in words if not legible or _blacked_out(pixels.under(word, 0.25))]
             elif span["size"] < tiny or (index not in overlaid and _is_padding(span, ink)):
@@ -125,6 +125,15 @@ def _beneath_scan(page: pymupdf.Page, ink: Ink) -> bool:
 
 def _plain(patch: np.ndarray) -> bool:
     return not patch.size or int(np.ptp(patch.reshape(-1, 3), axis=0).max()) < FAINT
+
+
+def _inked(patch: np.ndarray) -> bool:
+    """Marks on a plain ground, as under a scan's text layer and not under invisible text on a photograph."""
+    if not patch.size:
+        return False
+    grey = patch[..., 1].astype(np.int16)
+    difference = np.abs(grey - np.median(grey))
+    return bool((difference < FAINT).mean() > 0.35 and difference.max() > 2 * FAINT)
 
 
 def _blacked_out(patch: np.ndarray) -> bool:

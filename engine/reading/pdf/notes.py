@@ -26,4 +26,4 @@ def note_drafts(page: pymupdf.Page) -> list[Draft]:
                     notes.append((field.rect, f"{name}: {'ticked' if ticked else 'not ticked'}"))
                 elif ticked and str(value) == str(field.on_state()):
                     notes.append((field.rect, f"{name}: {value}"))
-    return [Draft("paragraph", [[(*box, clean(text))]]) for box, text in notes]
+    return [Draft("paragraph", [[(box.x0, box.y0, box.x1, box.y1, clean(text))]]) for box, text in notes]

@@ -11,7 +11,7 @@ import pymupdf
 
 from engine.reading.characters import clean
 from engine.reading.layout.arrange import Arranger
-from engine.reading.layout.lines import Draft, Fragment, Rule, Word
+from engine.reading.layout.lines import Fragment, Rule, Word
 from engine.reading.pages import Box, Page
 from engine.reading.pdf.hidden import Pixels, remove_hidden
 from engine.reading.pdf.ink import Ink, Run, read_ink
@@ -81,8 +81,7 @@ class _PageReader:
             fragments = [part for run in runs for part in _fragments(run, turn)]
             drafts = self._arranger.arrange(fragments, _rules(ink, turn), area.width)
             setter.add(drafts, _original_box if turn else None, ocr)
-        notes: list[Draft] = note_drafts(page)
-        setter.add(notes)
+        setter.add(note_drafts(page))
         return setter.page()
 
 
