@@ -1,7 +1,6 @@
 """Answers and search results, for people."""
 
 import contextlib
-import shlex
 from collections.abc import Iterable, Iterator
 
 from rich.console import Group
@@ -64,7 +63,7 @@ def show_lines(terminal: Terminal, lines: Iterable[Line]) -> None:
 def show_answer(terminal: Terminal, answer: Answer) -> None:
     show_lines(terminal, answer_lines(answer))
     if answer.table_column:
-        terminal.tell(f"\nTo ask each document: stackroom table --column {shlex.quote(answer.table_column)}")
+        terminal.suggest("\nTo ask each document:", "table", "--column", answer.table_column)
 
 
 def show_explanation(terminal: Terminal, explanation: Explanation | None) -> None:
@@ -77,8 +76,8 @@ def show_results(terminal: Terminal, results: Results, every_match: bool) -> Non
         place = f"{one_line(found.file)}, {where(found.place, found.page)}"
         times = counted(found.count, "match", "matches")
         terminal.say(f"{place}: {times}" if every_match else f"[{rank}] {place}", "cyan")
-        if found.context:
-            terminal.say(one_line(found.context), "dim", indent=4)
+        for part in found.context.splitlines():
+            terminal.say(part, "dim", indent=4)
         for line in _marked(found).split("\n"):
             terminal.say(line, indent=4)
         terminal.say()

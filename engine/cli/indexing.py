@@ -76,7 +76,7 @@ def add(args: Namespace, terminal: Terminal) -> int:
         skipped = f" {counted(len(added.skipped), 'file')} skipped." if added.skipped else ""
         terminal.say(f"{tally(documents) if documents else 'No documents added.'}{known}{skipped}")
         if args.sample:
-            terminal.tell(f'Try: stackroom ask "{SAMPLE_QUESTIONS[0]}"')
+            terminal.suggest("Now try:", "ask", SAMPLE_QUESTIONS[0])
     for line in filter(None, advice):
         terminal.tell(line)
     return 1 if failed or trouble else 0

@@ -38,10 +38,11 @@ def _list(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
     if not terminal.as_json:
         rows = []
         for offer in store.offers():
-            state = "in use" if offer.chosen else "installed" if offer.installed else size(offer.download_bytes)
+            absent = f"{size(offer.download_bytes)} to fetch"
+            state = "in use" if offer.chosen else "installed" if offer.installed else absent
             advice = "too big here" if not offer.fits else "recommended" * (offer.recommended and not offer.installed)
             rows.append((offer.name, offer.role, ", ".join(filter(None, (state, advice))), offer.licence))
-        terminal.columns(("Model", "Role", "State or download", "Licence"), rows)
+        terminal.columns(("Model", "Role", "State", "Licence"), rows)
         terminal.say()
     if store.installed():
         return f"Models are kept in {store.folder}"

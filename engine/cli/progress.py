@@ -10,6 +10,7 @@ from rich.table import Column
 from engine.cli.terminal import Terminal
 from engine.export.wording import one_line
 
+_BAR_WIDTH = 12
 _LINE_SECONDS = 15.0  # Often enough to show life in a log, and a job shorter than this prints nothing.
 
 Report = Callable[[str, float | None], None]  # What is happening, and the fraction done where it is known.
@@ -20,15 +21,16 @@ def progress(terminal: Terminal) -> Iterator[Report]:
     if not terminal.err.is_terminal:
         yield _lines(terminal)
         return
-    words = TextColumn("{task.description}", markup=False, table_column=Column(no_wrap=True, ratio=1))
+    # The line stops short of the edge, or the "^C" that a terminal echoes would wrap and leave the bar behind.
+    room = Column(no_wrap=True, max_width=max(10, terminal.err.width - _BAR_WIDTH - 12))
+    words = TextColumn("{task.description}", markup=False, table_column=room)
     with Progress(
         SpinnerColumn(),
-        BarColumn(bar_width=20),
+        BarColumn(bar_width=_BAR_WIDTH),
         TaskProgressColumn(),
         words,
         console=terminal.err,
         transient=True,
-        expand=True,
         redirect_stdout=False,
         refresh_per_second=5,
     ) as bar:

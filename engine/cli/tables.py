@@ -49,6 +49,8 @@ def _readable(terminal: Terminal, library: Library, scope: tuple[str, ...] | Non
     for document in chosen:
         if document.id not in searchable:
             terminal.tell(f"Left out, because it has not been read ({document.state}): {document.file}", "yellow")
+        elif missing := len(document.unread_pages) + len(document.pending_pages):
+            terminal.tell(f"Not seen, because unread so far: {counted(missing, 'page')} of {document.file}", "yellow")
     documents = {document.id: document for document in chosen if document.id in searchable}
     if not documents:
         raise Trouble('There is no document to ask. Add some with "stackroom add PATH".')

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -49,6 +50,11 @@ class Terminal:
     def tell(self, message: str, style: str = "") -> None:
         _print(self.err, Text(printable(message), style), 0)
 
+    def suggest(self, purpose: str, *argv: str) -> None:
+        """A command on a line of its own, unwrapped so that it can be copied."""
+        self.tell(purpose)
+        self.err.print(Text(f"  stackroom {one_line(shlex.join(argv))}"), soft_wrap=True)
+
     def complain(self, message: str) -> None:
         self.tell(f"Error: {message}", "red")
 
@@ -62,15 +68,17 @@ class Terminal:
     def columns(self, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         """A table: fitted to a terminal, and elsewhere one line for each row, however long."""
         lines = [[one_line(cell) for cell in row] for row in (headings, *rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         if self.out.is_terminal:
             table = Table(box=None, pad_edge=False)
-            for heading in lines[0]:
-                table.add_column(Text(heading), overflow="fold")
+            for at, heading in enumerate(lines[0]):
+                # The first column holds names that people copy, so it stays whole while it leaves the others room.
+                whole = at == 0 and widths[0] <= self.out.width // 2
+                table.add_column(Text(heading), overflow="fold", no_wrap=whole)
             for line in lines[1:]:
                 table.add_row(*map(Text, line))
             self.out.print(table)
             return
-        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
         for line in lines:
             padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
             self.verbatim("  ".join(padded).rstrip())

@@ -67,8 +67,7 @@ def source_lines(citations: Sequence[Citation]) -> Iterator[Line]:
     for citation in citations:
         ocr = f" ({FROM_OCR})" if citation.ocr else ""
         yield Line("source", f"[{citation.id}] {citation.file}, {where(citation.place, citation.page)}{ocr}")
-        if citation.context:
-            yield Line("context", citation.context)
+        yield from (Line("context", part) for part in citation.context.splitlines() if part)
         yield Line("quote", f"“{citation.quote}”")
 
 
