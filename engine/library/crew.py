@@ -95,12 +95,16 @@ class Crew:
         interrupt()
 
     def _work(self, name: str, step: Callable[[], bool], rest: Callable[[], None]) -> None:
-        busy = time.monotonic()
+        busy, worked = time.monotonic(), False
         while not self.closing.is_set():
             with self._changed:
                 seen, (_, retry_at) = self._round, self._troubles.get(name, ("", 0.0))
             if time.monotonic() >= retry_at and self._attempt(name, step):
-                busy = time.monotonic()
+                busy, worked = time.monotonic(), True
+                self._idle.pop(name, None)
+                continue
+            if worked:  # Once after a run of work and not after each piece, since every thread looks up.
+                worked = False
                 self.wake()
                 continue
             if time.monotonic() - busy > _REST_SECONDS:

@@ -8,7 +8,7 @@ from engine.library.crew import Crew
 from engine.library.folder import ORIGINALS, storing, sync_folder
 from engine.library.library import Library
 from engine.library.records import Added
-from engine.library.walking import File, Skipped, unreachable
+from engine.library.walking import NO_SUCH_FILE, File, Skipped, unreachable
 
 _BATCH_SECONDS = 0.25  # Reading starts this soon, and a folder of small files does not cost a commit each.
 
@@ -29,7 +29,8 @@ def take_in(library: Library, crew: Crew, found: Iterable[File | Skipped]) -> Ad
                 for item in batch:
                     if isinstance(item, Skipped):
                         skipped.append(item)
-                        db.execute("INSERT OR REPLACE INTO skipped VALUES (?, ?)", [item.key, item.reason])
+                        if item.reason != NO_SUCH_FILE:  # A mistyped name is told once, and not listed for ever.
+                            db.execute("INSERT OR REPLACE INTO skipped VALUES (?, ?)", [item.key, item.reason])
                     else:
                         ids.setdefault(versions.id_for(item[1]), versions.place(db, *item))
         crew.wake()

@@ -6,6 +6,7 @@ Rows are only ever added whole editions or batches at a time; the catalogue says
 
 import collections
 import contextlib
+import math
 import shutil
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -31,7 +32,7 @@ EXACT_ROWS = 40_000
 _REFINE = 4  # Candidates read at full precision for each one wanted.
 _FRAGMENT_ROWS = 50_000  # Bounds what one compaction rewrites and holds in memory.
 _MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
-_OLD_VERSIONS = timedelta(minutes=2)  # Far longer than a search in another process holds a version.
+_OLD_VERSIONS = timedelta(minutes=2)  # Spares most searches in other processes a second try.
 _CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
 _DURABLE = {"local_fsync": "true"}  # Honoured by create_table and open_table only.
 
@@ -88,7 +89,8 @@ class Lance:
 
     def matching(self, name: str, terms: Sequence[str], limit: int, where: Expr | None) -> pa.Table:
         with self._using(name) as table:
-            query = table.search(MatchQuery(" ".join(terms), "terms")).select(["key", *PASSAGE_FIELDS, "_score"])
+            match = MatchQuery(" ".join(terms), "terms")  # type: ignore[call-arg]  # mypy misses pydantic's defaults.
+            query = table.search(match).select(["key", *PASSAGE_FIELDS, "_score"])
             return (query if where is None else query.where(where, prefilter=True)).limit(limit).to_arrow()
 
     def nearest(self, name: str, vector: np.ndarray, limit: int, where: Expr | None, exact: bool) -> pa.Table:
@@ -158,14 +160,19 @@ class Lance:
             rows, present = stats["num_rows"], {index.columns[0]: index.name for index in table.list_indices()}
             wanted: dict[str, Any] = {}
             if rows > EXACT_ROWS:
-                wanted = {"key": BTree()} if "terms" in present else {"digest": BTree(), "vector": _approximate()}
+                wanted = {"key": BTree()} if "terms" in present else {"digest": BTree(), "vector": _approximate(rows)}
                 wanted["edition"] = BTree()
             main = present.get("terms") or present.get("vector")
             behind = table.index_stats(main).num_unindexed_rows if main else 0
             spare_files = stats["fragment_stats"]["num_fragments"] - 2 * rows // _FRAGMENT_ROWS
             if behind > slack * rows or spare_files > _MANY_FRAGMENTS:
+                if "vector" in present and rows.bit_length() > (rows - behind).bit_length():
+                    # Its clusters were found in a smaller table. They are found anew each time the table doubles.
+                    table.drop_index(present.pop("vector"))
                 options = {"target_rows_per_fragment": _FRAGMENT_ROWS}
                 table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options=options)
+            elif not behind:  # Merges nothing, and frees the space of versions that were too young to go last time.
+                table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options={"target_rows_per_fragment": 1})
             for column in wanted.keys() - present.keys():
                 table.create_index(column, config=wanted[column])
 
@@ -202,5 +209,6 @@ class Lance:
             raise damage(self._folder) from error
 
 
-def _approximate() -> IvfRq:
-    return IvfRq(distance_type="cosine")
+def _approximate(rows: int) -> IvfRq:
+    # A tenth or less of LanceDB's default training, which takes minutes at a million rows.
+    return IvfRq(distance_type="cosine", num_partitions=math.isqrt(rows), sample_rate=40, max_iterations=12)

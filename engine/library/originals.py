@@ -9,6 +9,7 @@ from pathlib import Path
 
 from engine.library.folder import ORIGINALS, SCRATCH, storing
 
+MISSING = "The library's copy of this file is missing. Add the file again."
 _BLOCK_BYTES = 1 << 20
 _CHECKSUM = re.compile("[0-9a-f]{64}")
 

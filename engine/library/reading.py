@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from engine.library import spaces
+from engine.library import originals, spaces
 from engine.library.crew import Closing, Crew, log_fault
 from engine.library.library import Library
 from engine.library.page_rows import PageRow
@@ -97,6 +97,9 @@ class Reading:
         with self._lock:
             job.worker = None
             self._finished.append(job)
+            first = len(self._finished) == 1
+        if first:
+            self._crew.wake()
         return True
 
     def _take(self, worker: Worker) -> Job | None:
@@ -143,7 +146,7 @@ class Reading:
     def _read(self, job: Job, worker: Worker, name: str) -> None:
         path, password = self._library.original(job.document), self._passwords.get(job.document)
         if not path.exists():
-            raise Unreadable("The library's copy of this file is missing. Add the file again.")
+            raise Unreadable(originals.MISSING)
         job.rows, expected, reported = [], 1, time.monotonic()
         items = worker.stream("read", path, name, password, job.chunker, deadline=PAGE_DEADLINE, stop=job.cancelled)
         with contextlib.closing(items):

@@ -9,6 +9,7 @@ import sqlite3
 import time
 from collections.abc import Iterable
 
+from engine.library.originals import MISSING
 from engine.library.walking import File
 
 _ID_LENGTH = 16  # Hex digits of the checksum: two of a million documents clash once in 30 million libraries.
@@ -26,14 +27,14 @@ def dismissal(path: str, stamp: str) -> str:
 def place(db: sqlite3.Connection, file: File, checksum: str) -> bool:
     """Record that the file holds this content, and say whether the library had it already."""
     document, name = id_for(checksum), os.path.basename(file.key)
-    had = db.execute("SELECT file, state, retired FROM documents WHERE id = ?", [document]).fetchone()
+    had = db.execute("SELECT file, state, error, retired FROM documents WHERE id = ?", [document]).fetchone()
     if had is None:
         db.execute(
             "INSERT INTO documents (id, checksum, file, path, size, added) VALUES (?, ?, ?, ?, ?, ?)",
             [document, checksum, name, file.key, file.status.st_size, time.time()],
         )
-    elif had["state"] == "failed" and _suffix(had["file"]) != _suffix(name):
-        db.execute(  # The extension was wrong, and has been put right.
+    elif had["state"] == "failed" and (had["error"] == MISSING or _suffix(had["file"]) != _suffix(name)):
+        db.execute(  # The copy is back, or a wrong extension has been put right.
             "UPDATE documents SET file = ?, path = ?, state = 'queued', error = NULL WHERE id = ?",
             [name, file.key, document],
         )

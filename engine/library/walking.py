@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.library.folder import CATALOGUE, ORIGINALS
 
+NO_SUCH_FILE = "There is no such file or folder. Check the name, and that its drive is connected."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
 _UNFINISHED = (".tmp", ".part", ".partial", ".crdownload", ".download", "~")
 
@@ -77,7 +78,7 @@ def walk(root: Path) -> Iterator[File | Skipped]:
 
 def unreachable(path: Path, error: OSError) -> Skipped:
     if isinstance(error, FileNotFoundError):
-        return Skipped(shown(path), "There is no such file or folder. Check the name, and that its drive is in.", True)
+        return Skipped(shown(path), NO_SUCH_FILE, True)
     reason = f"It cannot be opened ({error.strerror}). Check that you may read it and that no program has locked it."
     return Skipped(shown(path), reason, True)
 

@@ -27,7 +27,7 @@ def test_a_folder_as_people_have_it(shelf):
     skipped = {os.path.basename(path): reason for path, reason in added.skipped}
     assert skipped.keys() == {"song.mp3", "broken.txt", "pipe.txt", "absent.pdf", "library"}
     assert ".mp3" in skipped["song.mp3"]
-    assert shelf.library.skipped() == sorted(added.skipped)
+    assert shelf.library.skipped() == sorted(item for item in added.skipped if os.path.exists(item[0]))
     assert shelf.library.resolve(os.fsdecode(b"caf\xe9.txt")).state == "complete"
 
 

@@ -140,6 +140,28 @@ def test_restore_refuses_what_is_not_a_whole_backup(used, tmp_path):
         assert not (tmp_path / "new" / "catalogue.sqlite").exists() and not (tmp_path / "outside.txt").exists()
 
 
+def test_a_stored_library_of_format_1_opens_and_can_be_written(shelf, tmp_path):
+    """The archive was written by the first release. Never make it again."""
+    shelf.close()
+    shelf.folder = tmp_path / "stored"
+    shutil.unpack_archive(Path(__file__).with_name("format-1.zip"), shelf.folder)
+    shelf.restart()
+    library = shelf.library
+    assert upkeep.check(shelf.folder) == [] and shelf.states() == {"ferry.pdf": "complete", "rent.txt": "complete"}
+    (best,) = library.index.nearest(shelf.runtimes.embed_question("ferry leaves at noon", "first"), 1)
+    page = library.page(best.document_id, best.passage.page)
+    assert page.text == "The ferry leaves at noon." and page.boxes(0, 3)[0][0] == pytest.approx(30, abs=1)
+    (said,) = library.conversations.answers(1)
+    cited = library.document(said.citations[0].document_id)
+    assert cited.retired == "superseded" and library.page_texts(cited.id) == [said.citations[0].quote]
+    assert library.tables.get(1).cells[0].value == "noon"
+    assert [hit.document_id for hit in library.index.keyword(["rent"], 9)] == list(library.collections.all()["Home"])
+
+    shelf.add("new.txt", "Terns hover.")
+    shelf.indexer.remove([library.resolve("rent.txt").id])
+    assert shelf.holding("terns") == ["new.txt"] and library.conversations.all() == []
+
+
 def test_a_newer_format_is_refused_untouched(used):
     used.close()
     run_sql(used.folder, f"PRAGMA user_version = {len(schema.MIGRATIONS) + 1}")
