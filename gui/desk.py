@@ -148,6 +148,8 @@ class Desk(QWidget):
 
     def _refresh(self) -> None:
         saved = self._saved(self.tabs.current)
-        self._title.setText(saved.title if saved else "")
+        asked = [*self.table.table.columns[:1], *(turn.question for turn in self.chat.turns[:1])]
+        repeated = saved is None or any(question.startswith(saved.title.rstrip("…")) for question in asked)
+        self._title.setText(saved.title if saved and not repeated else "")
         self._new.setVisible(saved is not None)
         self._more.setVisible(saved is not None)

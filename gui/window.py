@@ -36,8 +36,8 @@ _CRASHING = "Stackroom's engine keeps stopping. The computer may be short of mem
 
 class MainWindow(QMainWindow):
     def __init__(self, folder: Path) -> None:
+        theme().install()
         super().__init__()
-        theme()
         self.setWindowTitle(f"{library_name(folder)} – Stackroom")
         self.setAcceptDrops(True)
         self.bridge, self.notices, self.failures = Bridge(folder), Notices(), Failures(self)

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QFontMetrics,
     QHelpEvent,
     QImage,
+    QMouseEvent,
     QPainter,
     QResizeEvent,
     QTextBlockFormat,
@@ -114,6 +115,11 @@ class Prose(QTextBrowser):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self.textCursor().selectedText() == "\ufffc":  # The keyboard's ring has no place after a click.
+            self.moveCursor(QTextCursor.MoveOperation.Right)
 
     def loadResource(self, kind: int, url: QUrl | str) -> Any:
         """Only chips are images here. Nothing is ever read from the disk."""

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from engine.answer.records import Citation
 from gui.chat.prose import source_name
-from gui.look.controls import STRETCH, Line, column, label, row
+from gui.look.controls import Line, column, label, row
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
-from gui.look.wording import shortened
+from gui.look.wording import shortened, tip
 
 RETIRED = {"superseded": "Superseded", "deleted": "File deleted"}
 FROM_SCAN = "From a scan (OCR)"
@@ -28,15 +28,20 @@ class QuoteCard(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        self._name = Line(citation.file, "strong")
-        place = Line(citation.place or f"page {citation.page}", "muted")
+        setting = " ".join(citation.context.split())
+        place = Line((citation.place or f"page {citation.page}") + "  ·" * bool(setting and show_quote), "small")
         marks = [label(tag, "tag", wrap=False) for tag in tags]
-        layout = column(row(self._name, place, STRETCH, *marks), gap=3, margins=(theme().px(38), 9, 12, 9))
+        layout = column(gap=3, margins=(theme().px(38), 9, 12, 9))
         self.setLayout(layout)
         if show_quote:
-            layout.addWidget(label(shortened(citation.quote, _PREVIEW_CHARACTERS), "muted"))
+            layout.addWidget(label(shortened(citation.quote, _PREVIEW_CHARACTERS)))
+        elif setting:  # The quote stands above as the answer, and this is what it needs: a row's column headings.
+            layout.addWidget(label(setting[-_PREVIEW_CHARACTERS:], "muted"))
+        context = Line(setting if show_quote else "", "small", Qt.TextElideMode.ElideLeft)
+        context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Takes only spare room.
+        layout.addLayout(row(Line(citation.file, "source"), place, context, *marks, gap=6, grow=context))
         if citation.context:
-            layout.addWidget(Line(shortened(citation.context, _PREVIEW_CHARACTERS), "small"))
+            self.setToolTip(tip(citation.context))
 
     def nextCheckState(self) -> None:
         """Checked means open in the reader, which only the reader can say."""
@@ -54,6 +59,6 @@ class QuoteCard(QAbstractButton):
             painter.setPen(colour("text" if self.hasFocus() else "accent" if self.isChecked() else "line"))
             painter.setBrush(colour("side" if self.underMouse() else "page"))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 10, 10)
-            chip = QRectF(theme().px(11), self._name.geometry().center().y() - side / 2 + 1, side, side)
+            chip = QRectF(theme().px(11), 9, side, side)
             colours = ("on_accent", "accent") if self.isChecked() else ("accent", "tint")
             paint_chip(painter, chip, str(self.citation.id), *colours)

@@ -51,7 +51,8 @@ class Start(QStackedWidget):
         ready = [one for one in shelf.documents.values() if one.state in ("searchable", "complete")]
         self._title.setText("What would you like to know?")
         if ready:
-            self._lead.setText(f"Ask about your {count(len(ready), 'document')}. Every answer opens its source.")
+            whom = "document" if len(ready) == 1 else count(len(ready), "document")
+            self._lead.setText(f"Ask about your {whom}. Every answer opens its source.")
         elif not shelf.status:
             self._lead.setText("Opening your library. You can start typing.")
         elif all(one.state in ("failed", "locked") for one in shelf.documents.values()):

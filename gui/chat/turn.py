@@ -117,6 +117,11 @@ class Turn(QWidget):
         self._floor.changeSize(0, height, QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Minimum)
         self._layout.invalidate()
 
+    def mark_retired(self, retired: Mapping[str, str]) -> None:
+        if any(retired.get(one.document_id) != self._retired.get(one.document_id) for one in self.citations):
+            self._retired = retired
+            self._show_cards()
+
     def mark_open(self, citation: Citation | None) -> None:
         self._open = citation
         for card in self.cards:

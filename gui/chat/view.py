@@ -60,6 +60,7 @@ class ChatView(QWidget):
         self.composer.editor.textChanged.connect(self._warm)
         self.start.asked.connect(self.ask)
         self.start.check.connect(partial(self.composer.set_checking, True))
+        shelf.documents_changed.connect(self._look_for_retired)
         bar = self.scroller.verticalScrollBar()
         bar.rangeChanged.connect(self._hold)
         bar.actionTriggered.connect(self._let_go)
@@ -150,6 +151,7 @@ class ChatView(QWidget):
             self.conversation = conversation
             receive = partial(self._receive, turn)
             self._set_call(self._bridge.stream(*request(conversation), each=receive, then=end, failed=fail))
+            self.changed.emit()
 
         def end(_: object) -> None:
             if not turn.answer:
@@ -167,7 +169,6 @@ class ChatView(QWidget):
         if self.conversation is None:
             self.title = shortened(turn.question, _TITLE_CHARACTERS)
             self._set_call(self._bridge.call("library.conversations.create", self.title, then=run, failed=fail))
-            self.changed.emit()
         else:
             run(self.conversation)
 
@@ -197,6 +198,14 @@ class ChatView(QWidget):
             QTimer.singleShot(0, self, partial(show, position + 1))
 
         show(0)
+
+    def _look_for_retired(self) -> None:
+        def mark(retired: dict[str, str]) -> None:
+            for turn in self.turns:
+                turn.mark_retired(retired)
+
+        if any(one.document_id not in self._shelf.documents for turn in self.turns for one in turn.citations):
+            self._bridge.call("retired", then=mark)
 
     def _load_failed(self, message: str) -> None:
         self._set_call(None)

@@ -185,16 +185,13 @@ class DocumentActions(QObject):
         def erase() -> None:
             self.erasing.emit(ids)
             self._notices.post("erasing", "Erasing…")
-            self._bridge.call("remove", ids, then=lambda _: finish("Erased."), failed=fail)
+            done, failed = partial(finish, self._notices.say, "Erased."), partial(finish, self._bridge.trouble.emit)
+            self._bridge.call("remove", ids, then=lambda _: done(), failed=failed)
 
-        def finish(text: str) -> None:
+        def finish(tell: Handler, message: str) -> None:
             self._notices.post("erasing", None)
-            self._notices.say(text)
             self.erased.emit()
-
-        def fail(message: str) -> None:
-            finish("")
-            self._bridge.trouble.emit(message)
+            tell(message)
 
         name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else count(len(ids), "document")
         name = count(len(ids), "old version") if documents[0].retired else name

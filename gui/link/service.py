@@ -92,9 +92,11 @@ class Service:
         return library.conversations.all(search), tables
 
     def conversation(self, conversation_id: int) -> tuple[list[Answer], dict[str, str]]:
-        """Its answers, and how each document that has left the library's list did so."""
-        retired = {one.id: str(one.retired) for one in self.engine.library.retired()}
-        return self.engine.library.conversations.answers(conversation_id), retired
+        return self.engine.library.conversations.answers(conversation_id), self.retired()
+
+    def retired(self) -> dict[str, str]:
+        """For each document that has left the library's list, how it did so."""
+        return {one.id: str(one.retired) for one in self.engine.library.retired()}
 
     def check(
         self, conversation_id: int, statement: str, scope: tuple[str, ...] | None, stop: threading.Event

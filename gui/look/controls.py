@@ -151,8 +151,11 @@ def live_menu(parent: QWidget, fill: Callable[[QMenu], object]) -> QMenu:
 class Line(QLabel):
     """One line that gives way, with an ellipsis, instead of widening its pane."""
 
-    def __init__(self, text: str = "", kind: str = "body") -> None:
+    def __init__(
+        self, text: str = "", kind: str = "body", elide: Qt.TextElideMode = Qt.TextElideMode.ElideMiddle
+    ) -> None:
         super().__init__()
+        self._elide = elide
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("kind", kind)
         self.setText(text)
@@ -161,7 +164,7 @@ class Line(QLabel):
         return QSize(1, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
+        text = self.fontMetrics().elidedText(self.text(), self._elide, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 

@@ -39,6 +39,8 @@ class Dialog(QDialog):
         self.ensurePolished()
         width = self.minimumWidth()
         self.resize(width, self.heightForWidth(width))
+        if parent := self.parentWidget():
+            self.move(parent.frameGeometry().center() - self.rect().center())
         super().open()
 
 

@@ -23,7 +23,7 @@ _PATHS = {
     "left": "M15 6l-6 6 6 6",
     "right": "M9 6l6 6-6 6",
     "send": "M12 19V5M6 11l6-6 6 6",
-    "stop": "M7 7h10v10H7zM10 10h4v4h-4z",
+    "stop": "M6.5 6.5h11v11h-11z",
     "pause": "M9 6v12M15 6v12",
     "play": "M8 5.5v13l10-6.5z",
     "more": "M5 11.5v1M12 11.5v1M19 11.5v1M5.5 11.5v1M12.5 11.5v1M18.5 11.5v1",

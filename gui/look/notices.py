@@ -5,8 +5,10 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gui.look.controls import Action, Button, Glyph, column, label, panel, row
+from gui.look.theme import theme
 
 _PASSING_MILLISECONDS = 7000
+_TOAST_WIDTH, _TOAST_LIFT = 440, 112  # Clear of the question box.
 
 
 def announce(widget: QWidget, text: str) -> None:
@@ -24,12 +26,13 @@ def callout(text: str, *after: QWidget, warning: bool = False) -> QFrame:
 class Notices(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self._toast: QFrame | None = None
         self._shown: dict[str, QFrame] = {}
         self._texts: dict[str, str] = {}  # Kept after a dismissal, so that the same notice does not come back.
         self._list = column(gap=6, margins=(16, 0, 16, 8))
         self.setLayout(self._list)
         self._timer = QTimer(self, singleShot=True, interval=_PASSING_MILLISECONDS)
-        self._timer.timeout.connect(lambda: self.post("passing", None))
+        self._timer.timeout.connect(self._drop_toast)
         self.hide()
 
     def post(
@@ -49,10 +52,28 @@ class Notices(QWidget):
             announce(self, text)
 
     def say(self, text: str, verb: str = "", act: Action | None = None) -> None:
-        """A notice that goes by itself."""
-        self.post("passing", None)
-        self.post("passing", text, verb, act)
-        self._timer.start()
+        """A notice that goes by itself. It floats over the pane, so that nothing moves when it comes and goes."""
+        self._drop_toast()
+        if pane := self.parentWidget():
+            close = Button("Dismiss", self._drop_toast, "icon", "close")
+            self._toast = toast = callout(text, *([Button(verb, act, "link")] if act else []), close)
+            toast.setObjectName("toast")
+            toast.setParent(pane)
+            toast.ensurePolished()
+            width = min(theme().px(_TOAST_WIDTH), pane.width() - 32)
+            height = toast.heightForWidth(width)
+            toast.setGeometry(
+                (pane.width() - width) // 2, pane.height() - height - theme().px(_TOAST_LIFT), width, height
+            )
+            toast.show()
+            announce(self, text)
+            self._timer.start()
+
+    def _drop_toast(self) -> None:
+        if self._toast:
+            self._toast.hide()
+            self._toast.deleteLater()
+        self._toast = None
 
     def _dismiss(self, topic: str) -> None:
         if notice := self._shown.pop(topic, None):

@@ -83,9 +83,15 @@ class Theme(QObject):
         self.scale = float(str(saved.value("scale", 1.0)))
         self.colours = LIGHT
         self._system_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-        QApplication.setStyle("Fusion")
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
-        self._apply()
+        self._installed = False
+
+    def install(self) -> None:
+        """Call before making any widget."""
+        if not self._installed:
+            self._installed = True
+            QApplication.setStyle("Fusion")
+            QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+            self._apply()
 
     def colour(self, name: str) -> QColor:
         return QColor(getattr(self.colours, name))

@@ -125,7 +125,7 @@ class ReaderPane(QWidget):
         back = Button("Previous citation", partial(self.step, -1), "icon", "left")
         on = Button("Next citation", partial(self.step, 1), "icon", "right")
         self._stepper = panel(row(back, self._which, on, gap=2))
-        more = Button("More for this document", kind="icon", glyph="more").opens(self._fill_menu)
+        more = Button("More for this document", kind="icon", glyph="more").opens(self.fill_menu)
         close = Button("Close the document", self.dismiss, "icon", "close")
         return panel(row(self._name, self._stepper, more, close, gap=2, margins=(16, 12, 8, 2), grow=self._name))
 
@@ -162,7 +162,7 @@ class ReaderPane(QWidget):
         )
         return self._tools
 
-    def _fill_menu(self, menu: QMenu) -> None:
+    def fill_menu(self, menu: QMenu) -> None:
         if not (document := self._shelf.documents.get(self.document_id, self.document)):
             return
         entry(menu, "Show the text as it was read", self._toggle_text, self.view is self.text, bool(self._layout))

@@ -28,7 +28,7 @@ class ModelsPage(QWidget):
         super().__init__()
         self._shelf, self._installer = shelf, installer
         self._busy = False
-        quick = QRadioButton("Quick: reads a few passages for each answer")
+        self.quick = quick = QRadioButton("Quick: reads a few passages for each answer")
         self.thorough = QRadioButton("Thorough: searches deeper and reads more, which takes longer")
         (self.thorough if prefers_thorough() else quick).setChecked(True)
         self.thorough.toggled.connect(self._set_thorough)
@@ -69,9 +69,10 @@ class ModelsPage(QWidget):
         )
         empty(self._writers)
         empty(self._others)
+        offers = sorted(self._shelf.models.offers, key=lambda offer: (not offer.installed, not offer.recommended))
         for role, purpose in PURPOSES.items():
             lines = self._writers if role == "chat" else column(gap=0)
-            for offer in (offer for offer in self._shelf.models.offers if offer.role == role):
+            for offer in (offer for offer in offers if offer.role == role):
                 if lines.count():
                     lines.addWidget(rule())
                 lines.addWidget(self._line(offer))
@@ -81,10 +82,10 @@ class ModelsPage(QWidget):
 
     def _line(self, offer: Offer) -> QWidget:
         assert self._shelf.models
-        fit = "Recommended for this computer" if offer.recommended else "Fits this computer"
+        fit = "Recommended for this computer" if offer.recommended else "Fits in this computer's memory"
         facts = [
             fit if offer.fits else "Too much for this computer",
-            f"{size(offer.memory_bytes)} of memory",
+            f"needs {size(offer.memory_bytes)}",
             offer.licence,
         ]
         words = column(

@@ -135,7 +135,6 @@ class Grid(QTableView):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSectionsClickable(False)
-        header.setStretchLastSection(True)
         self.clicked.connect(self.opened)
         cells.modelReset.connect(self._share_width)
         theme().changed.connect(self._share_width)
@@ -156,6 +155,7 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
     def _share_width(self) -> None:
-        share = self.viewport().width() // self.model().columnCount()
-        self.horizontalHeader().setDefaultSectionSize(max(theme().px(_NARROWEST), share))
+        columns, room = self.model().columnCount(), self.viewport().width()
+        for column in range(columns):
+            self.setColumnWidth(column, max(theme().px(_NARROWEST), (room + column) // columns))
         self.verticalHeader().setDefaultSectionSize(QFontMetrics(theme().font()).height() * 2 + 10)

@@ -1,0 +1,98 @@
+"""Conversations, with the real engine."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QLineEdit, QTreeWidget
+
+from gui.window import MainWindow
+from tests.gui import papers
+from tests.gui.user import ask, call, choosing, click_cell, click_document, dialog, enter, pick, press, until, words
+
+MARMALADE = "Where is the marmalade kept?"
+
+
+def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
+    window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    chat = window.desk.chat
+    enter(chat.composer.editor, MARMALADE)
+    turn = chat.turns[-1]
+    until(lambda: turn.cards)
+    assert turn.answer is None and papers.NOTES_FACT in words(turn)
+    until(lambda: not chat.busy)
+
+    press(turn, "Copy")
+    assert "blue cupboard" in until(lambda: papers.NOTES in (text := QGuiApplication.clipboard().text()) and text)
+    choosing(monkeypatch, target=tmp_path / "answers.md")
+    pick(window.desk.fill_exports, "Export as Markdown")
+    until(lambda: "Saved answers.md" in words(window.desk))
+    assert "blue cupboard" in (tmp_path / "answers.md").read_text("utf-8")
+    press(turn, "How this was found")
+    found = dialog("How this was found")
+    assert papers.NOTES_FACT in words(found) and found.findChildren(QTreeWidget)[0].topLevelItemCount() > 2
+
+
+def test_stop_ends_an_answer(window: MainWindow) -> None:
+    chat = window.desk.chat
+    enter(chat.composer.editor, "Describe everything about the front desk and the bicycles.")
+    until(lambda: chat.conversation)
+    press(chat.composer, "Stop")
+    until(lambda: not chat.busy)
+    assert "Stopped" in words(chat.turns[-1])
+
+
+def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window: MainWindow) -> None:
+    chat = window.desk.chat
+    click_document(window, papers.HANDBOOK, tick=True)
+    turn = ask(window, MARMALADE)
+    assert "Not found" in words(turn) and not turn.cards and window.reader.isHidden()
+
+    click_document(window, papers.HANDBOOK, tick=True)
+    press(turn, "Edit and ask again")
+    assert chat.composer.editor.toPlainText() == MARMALADE
+    press(chat.composer, "Ask")
+    until(lambda: not chat.busy)
+    assert [turn.citations[0].file for turn in chat.turns] == [papers.NOTES]
+    assert call(window, "library.conversations.answers", chat.conversation) == chat.answers
+
+
+def test_a_wrong_statement_is_marked_in_words_and_the_view_stays_on_its_question(window: MainWindow) -> None:
+    chat = window.desk.chat
+    window.desk.check_statement()
+    assert "Matches the source" in words(ask(window, papers.FACT))
+    turn = ask(window, papers.FACT.replace("14", "18"))
+    assert "Not supported" in words(turn) and "14" in turn.answer.sentences[0].problem
+    until(lambda: 0 <= turn.y() - chat.scroller.verticalScrollBar().value() <= 16 < turn.y())
+
+
+def test_the_button_on_a_document_summarises_it(window: MainWindow) -> None:
+    click_document(window, papers.NOTES)
+    press(window.reader, "Summarise")
+    turn = window.desk.chat.turns[-1]
+    assert until(lambda: turn.answer).kind == "summary" and {one.file for one in turn.citations} == {papers.NOTES}
+
+
+def test_conversations_are_found_renamed_reopened_and_deleted(
+    window: MainWindow, open_window: Callable[[Path], MainWindow]
+) -> None:
+    window.desk.check_statement()
+    ask(window, "The library lends atlases for three weeks.")
+    later = open_window(window.bridge.folder)  # What the next start finds, here beside the first window.
+    history = later.sidebar.history
+    press(later, "History")
+    enter(history.filter, "atlases")
+    until(lambda: len(history.rows.items) == 1)
+    click_cell(history.list, 0)
+    assert until(lambda: later.desk.chat.answers) == window.desk.chat.answers
+    until(lambda: "Another Stackroom window" in words(later.desk))
+
+    history.rename(history.rows.items[0])
+    enter(dialog("Rename").findChildren(QLineEdit)[0], "Loans")
+    until(lambda: history.rows.items[0].title == later.desk.chat.title == "Loans")
+    history.erase(history.rows.items[0])
+    press(dialog("Delete this conversation"), "Delete")
+    until(lambda: not history.rows.items)
+    assert not later.desk.chat.turns

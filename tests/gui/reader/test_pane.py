@@ -1,0 +1,91 @@
+"""Reading documents, with the real engine."""
+
+from pathlib import Path
+
+import pymupdf
+import pytest
+from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtTest import QTest
+
+from gui.link.records import Spot
+from gui.window import MainWindow
+from tests.gui import papers
+from tests.gui.user import (
+    LEFT,
+    PLAIN,
+    added,
+    ask,
+    choosing,
+    click_cell,
+    click_document,
+    enter,
+    pick,
+    press,
+    until,
+    words,
+)
+
+
+def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
+    reader, view = window.reader, window.reader.pages
+    click_document(window, papers.HANDBOOK)
+    sheets = until(lambda: view.sheets if view.sheets and 1 in view.sheets.pictures else None)
+    assert 4 not in sheets.pictures  # Pages out of view are not drawn.
+
+    press(reader, "Outline")
+    click_cell(reader.outline, 2)
+    assert view.page == 3
+    enter(reader.number, "2")
+    assert view.page == 2
+
+    press(reader, "Find in this document")
+    enter(reader.finder.field, "FRONT  desk")
+    until(lambda: reader.finder.tally.text() == "3 of 3")
+    press(reader, "Next match")
+    assert reader.finder.tally.text() == "1 of 3" and reader.number.value() == 1
+
+    fitted = sheets.rect(1).width()
+    press(reader, "Zoom in")
+    until(lambda: 1 in sheets.pictures and sheets.pictures[1][1].width() > fitted * 1.1)  # Drawn anew, not stretched.
+    press(reader, "Fit to width")
+    assert sheets.rect(1).width() == fitted
+
+    text = until(lambda: sheets.texts.get(1)).text
+    view.show_quote(Spot(1, text.index("sign"), text.index(" front")))
+    (line,) = view.highlights()
+    QTest.mousePress(view.viewport(), LEFT, PLAIN, line.adjusted(2, 4, 0, 0).topLeft().toPoint())
+    QTest.mouseMove(view.viewport(), line.adjusted(0, 4, -2, 0).topRight().toPoint())
+    QTest.mouseRelease(view.viewport(), LEFT)
+    view.copy()
+    until(lambda: QGuiApplication.clipboard().text() == "sign in at the")
+
+
+def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
+    window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    claim, view = "The crane lifts nine tonnes.", window.reader.pages
+    added(window, papers.pdf(tmp_path / "sideways.pdf", claim, rotation=90))
+    window.desk.check_statement()
+    press(ask(window, claim), "Source 1")
+    until(lambda: view.sheets and view.sheets.pictures)
+    (line,) = view.highlights()
+    shot, x = view.viewport().grab().toImage(), round(line.center().x())
+    assert line.height() > line.width()
+    assert min(QColor(shot.pixel(x, y)).lightness() for y in range(int(line.top()), int(line.bottom()))) < 120
+
+    choosing(monkeypatch, target=tmp_path / "marked.pdf")
+    pick(window.reader.fill_menu, "Save a copy")
+    until(lambda: "Saved marked.pdf" in words(window.desk))
+    with pymupdf.open(tmp_path / "marked.pdf") as copy:
+        assert [note.type[1] for note in copy[0].annots()] == ["Highlight"]
+
+
+def test_a_text_file_opens_with_the_right_words_highlighted_and_steps_between_citations(window: MainWindow) -> None:
+    window.desk.check_statement()
+    press(ask(window, f"{papers.NOTES_FACT} {papers.FACT}"), "Source 1")
+    assert until(window.reader.text.highlighted) == papers.NOTES_FACT
+
+    press(window.reader, "Next citation")
+    until(lambda: window.reader.pages.sheets)
+    pick(window.reader.fill_menu, "Show the text as it was read")
+    assert until(window.reader.text.highlighted) == papers.FACT

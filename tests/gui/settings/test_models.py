@@ -1,0 +1,102 @@
+"""The first start, and changing models."""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from engine import download
+from gui.settings.models import prefers_thorough
+from gui.window import MainWindow
+from models import bundle
+from models.store import ModelStore
+from models.trouble import Trouble
+from tests.gui.user import LEFT, PLAIN, added, ask, call, dialog, drop, press, until, words
+
+
+def test_the_first_start_offers_two_ways_and_works_without_either(
+    open_window: Callable[[Path], MainWindow], models_folder: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    fetches = []
+
+    def failing_fetch(names: Sequence[str], stop: threading.Event) -> Iterator[download.Step]:
+        fetches.append(names)
+        yield download.Step("A model", "Downloading", 1_000_000, 4_000_000)
+        stop.wait()
+        raise Trouble("The connection was lost.")
+
+    monkeypatch.setattr(download, "fetch", failing_fetch)
+    monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "models"))
+    window = open_window(tmp_path / "library")
+    until(window.welcome.isVisible)
+    assert all(word in words(window.welcome) for word in ("Writes answers", "Apache-2.0", " MB")) and not fetches
+    press(window.welcome, "Download once")
+    until(lambda: "1 MB of 4 MB" in words(window.welcome))
+    press(window.welcome, "Stop")
+    until(lambda: "The connection was lost." in words(window.welcome))
+
+    (tmp_path / "junk.gguf").write_bytes(b"not a model")
+    drop(window, tmp_path / "junk.gguf")
+    until(lambda: "junk.gguf" in window.installer.failure)
+    assert not window.shelf.documents
+
+    press(window.welcome, "Look around first")
+    press(window, "Try the sample")
+    until(lambda: window.shelf.status and window.shelf.status.progress.searchable)
+    assert "roof" in ask(window, "Who pays for repairs to the roof?").answer.text
+
+    embedder = ModelStore(models_folder).chosen("embedder")
+    shutil.copytree(embedder.folder, tmp_path / "one model" / embedder.name)
+    bundle.export_bundle(ModelStore(tmp_path / "one model"), tmp_path / "from a stick")
+    drop(window, tmp_path / "from a stick")
+    until(lambda: window.shelf.models.has("embedder"))
+
+
+def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
+    open_window: Callable[[Path], MainWindow], models_folder: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    embedder, store = ModelStore(models_folder).chosen("embedder"), ModelStore(tmp_path / "models")
+    for name in (embedder.name, "twin"):
+        shutil.copytree(
+            embedder.folder, store.folder / name, copy_function=os.link if os.name == "posix" else shutil.copy
+        )
+    manifest = store.folder / "twin" / "manifest.json"
+    text = manifest.read_text().replace(f'"{embedder.name}"', '"twin"').replace(embedder.fingerprint, "0" * 64, 1)
+    manifest.unlink()
+    manifest.write_text(text)
+    monkeypatch.setenv("STACKROOM_MODELS", str(store.folder))
+    monkeypatch.setenv("STACKROOM_NO_DOWNLOAD", "1")
+    window = open_window(tmp_path / "library")
+    until(window.welcome.isVisible)
+    assert "switched off" in words(window.welcome) and window.welcome.download.isHidden()
+    press(window.welcome, "Look around first")
+    (tmp_path / "Hausordnung.txt").write_text("Die Haustür wird jeden Abend um zehn Uhr abgeschlossen. " * 3, "utf-8")
+    added(window, tmp_path / "Hausordnung.txt")
+    press(window.desk, "Use it")
+    press(dialog("Downloading is switched off"), "OK")
+
+    press(window.sidebar, "Settings")
+    press(window.settings, "Advanced")
+    press(window.settings, "Use twin")
+    press(window.settings, "Close")
+    press(window.desk, "Rebuild")
+    assert call(window, "library.index.embedder.__str__") == embedder.name
+    press(dialog("Rebuild the index"), "Rebuild")
+    until(lambda: call(window, "library.index.embedder.__str__") == "twin")
+
+
+def test_settings_show_the_device_the_guards_and_keep_the_choice_of_thoroughness(window: MainWindow) -> None:
+    press(window.sidebar, "Settings")
+    page = window.settings.models
+    until(lambda: "Running on: CPU" in words(page) and "In use" in words(page))
+    for choice, thorough in ((page.thorough, True), (page.quick, False)):
+        QTest.mouseClick(choice, LEFT, PLAIN, QPoint(6, choice.height() // 2))
+        until(lambda thorough=thorough: call(window, "thorough.__bool__") == prefers_thorough() == thorough)
+    press(window.settings, "Privacy")
+    until(lambda: "Network refused" in words(window.settings.privacy))
+    assert str(window.bridge.folder) in words(window.settings.privacy)

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from gui.window import MainWindow
+from tests.gui import papers
+from tests.gui.user import choosing, click_cell, click_document, enter, pick, press, until, words
+
+BOILER, MARMALADE = "How often is the boiler serviced?", "Where is the marmalade kept?"
+
+
+def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
+    window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    view, cells = window.desk.table, window.desk.table.cells
+    click_document(window, papers.HANDBOOK, tick=True)
+    press(window.desk.tabs, "Table")
+    enter(view.field, BOILER)
+    until(lambda: "1 cell to fill, about" in words(view))
+    press(view, "Fill in")
+    press(view, "Stop")
+    until(lambda: not view.busy)
+    assert not cells.cells
+    press(view, "Fill in")
+    until(lambda: not view.busy)
+    (first,) = cells.cells.values()
+    assert first.value and "14 months" in first.value
+
+    press(window.desk, "New")  # What follows is read back from the library, as after a restart.
+    press(window.sidebar, "History")
+    until(lambda: BOILER in [saved.title for saved in window.sidebar.history.rows.items])
+    click_cell(window.sidebar.history.list, 0)
+    until(lambda: view.table.id)
+    press(window.sidebar, "Documents")
+    click_document(window, papers.NOTES, tick=True)
+    press(view, "Add 1 ticked document")
+    enter(view.field, MARMALADE)
+    until(lambda: "3 cells to fill" in words(view))
+    press(view, "Resume")
+    until(lambda: not view.busy)
+    assert cells.index(1, 1).data() == "not stated" and "blue cupboard" in cells.index(1, 2).data()
+
+    click_cell(view.grid, 0, 1)
+    until(window.reader.pages.highlights)
+    assert window.reader.number.value() == papers.FACT_PAGE
+    choosing(monkeypatch, target=tmp_path / "table.xlsx")
+    pick(view.fill_exports, "Export as an Excel")
+    until(lambda: "Saved table.xlsx" in words(window.desk))
+    sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").worksheets[0]
+    assert first.value in [value for row in sheet.values for value in row]
