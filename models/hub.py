@@ -57,6 +57,7 @@ def download(source: Source, role: str, folder: Path, report: Callable[[int, int
     """Bring `folder` up to date with the source, reporting bytes done and in all."""
     hide_progress_bars()
     hub.logging.set_verbosity_error()
+    hub.constants.DOWNLOAD_CHUNK_SIZE = 1 << 20  # With its usual 10 MB, progress on a slow line would seem to hang.
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(folder / ".lock", timeout=0):

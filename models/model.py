@@ -43,7 +43,7 @@ class Model:
 
 
 def is_plain_name(name: str) -> bool:
-    return _NAME.fullmatch(name) is not None
+    return _NAME.fullmatch(name) is not None and name.casefold() != CHOICES
 
 
 def write_manifest(model: Model) -> None:
@@ -63,6 +63,6 @@ def parse_manifest(text: bytes, folder: Path) -> Model:
     if model.name != folder.name or model.role not in ROLES or not all(map(is_plain_name, parts)):
         raise ValueError("not a manifest of this folder")
     essential = GGUF if model.role == "chat" else f"{QUICK}/tokenizer.json"
-    if essential not in model.checksums or MANIFEST in model.checksums or model.name.casefold() == CHOICES:
+    if essential not in model.checksums or MANIFEST in model.checksums:
         raise ValueError("not a manifest of a usable model")
     return model

@@ -1,0 +1,118 @@
+"""Real model files with random weights, small enough to convert and install in a moment."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
+
+from models.probes import TEXTS
+
+CHATML = (
+    "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+WIDTH = 256  # The least that llama.cpp's 4-bit blocks divide.
+
+
+def byte_level_tokenizer() -> Tokenizer:
+    tokenizer = Tokenizer(models.BPE())
+    steps = [pre_tokenizers.Digits(individual_digits=True), pre_tokenizers.ByteLevel(add_prefix_space=False)]
+    tokenizer.pre_tokenizer, tokenizer.decoder = pre_tokenizers.Sequence(steps), decoders.ByteLevel()
+    markers, alphabet = ["<|im_start|>", "<|im_end|>"], pre_tokenizers.ByteLevel.alphabet()
+    trainer = trainers.BpeTrainer(
+        vocab_size=400, special_tokens=markers, initial_alphabet=alphabet, show_progress=False
+    )
+    tokenizer.train_from_iterator(TEXTS, trainer)
+    tokenizer.add_tokens(["<think>", "</think>"])
+    return tokenizer
+
+
+def sentencepiece_tokenizer() -> Tokenizer:
+    merges = [("▁", "t"), ("h", "e"), ("▁t", "he"), ("i", "n"), ("▁", "in"), ("e", "n")]
+    pieces = ["<|im_start|>", "<|im_end|>", "<unk>", *(f"<0x{byte:02X}>" for byte in range(256))]
+    pieces += [*map("".join, merges), *"▁abcdefghijklmnopqrstuvwxyz"]
+    tokenizer = Tokenizer(models.BPE({piece: i for i, piece in enumerate(pieces)}, merges, byte_fallback=True))
+    tokenizer.normalizer = normalizers.Sequence([normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")])
+    tokenizer.add_special_tokens(pieces[:3])
+    return tokenizer
+
+
+def llama_folder(folder: Path, template=CHATML, seed=0, tokenizer=None, says=(), **settings) -> Path:
+    """`says`: tokens that the model gives one after the other, whatever it has read, once it has read the first."""
+    folder.mkdir(parents=True)
+    tokenizer = tokenizer or byte_level_tokenizer()
+    tokenizer.save(str(folder / "tokenizer.json"))
+    words = tokenizer.get_vocab_size()
+    config = {
+        "architectures": ["LlamaForCausalLM"],
+        "model_type": "llama",
+        "vocab_size": words,
+        "hidden_size": WIDTH,
+        "intermediate_size": WIDTH,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 4,
+        "num_key_value_heads": 2,
+        "max_position_embeddings": 4096,
+        "rms_norm_eps": 1e-5,
+        "rope_theta": 10000.0,
+        "bos_token_id": 0,
+        "eos_token_id": 1,
+    }
+    (folder / "config.json").write_text(json.dumps(config | settings))
+    (folder / "tokenizer_config.json").write_text(json.dumps({"chat_template": template} if template else {}))
+    random = np.random.default_rng(seed)
+
+    def matrix(rows, size=WIDTH**-0.5):
+        return random.normal(0, size, (rows, WIDTH)).astype(np.float32)
+
+    ones = np.ones(WIDTH, np.float32)
+    table, head = matrix(words, 100 if says else 1), matrix(words)
+    chain = [tokenizer.token_to_id(token) for token in says]
+    head[chain[1:]] = table[chain[:-1]] / 100
+    tensors = {"model.embed_tokens.weight": table, "lm_head.weight": head, "model.norm.weight": ones}
+    for layer in range(2):
+        parts = {f"mlp.{name}_proj": matrix(WIDTH) for name in ("gate", "up", "down")}
+        parts |= {f"self_attn.{name}_proj": matrix(WIDTH, 0.1) for name in "qo"}
+        parts |= {f"self_attn.{name}_proj": matrix(WIDTH // 2, 0.1) for name in "kv"}
+        parts |= {"input_layernorm": ones, "post_attention_layernorm": ones}
+        tensors |= {f"model.layers.{layer}.{name}.weight": value for name, value in parts.items()}
+    save_file(tensors, folder / "model.safetensors")
+    return folder
+
+
+def gguf_file(path: Path, **options) -> Path:
+    from models.convert import convert
+
+    folder = llama_folder(path.with_name(f"{path.stem}-source"), **options)
+    convert(folder, path)
+    shutil.rmtree(folder)
+    return path
+
+
+def link_model(source: Path, store: Path) -> None:
+    """Into another store. Its large files are shared with the first, so replace them rather than write to them."""
+
+    def link(old, new):
+        try:
+            return os.link(old, new) if os.path.getsize(old) > 1 << 20 else shutil.copy2(old, new)
+        except OSError:
+            return shutil.copy2(old, new)
+
+    shutil.copytree(source, store / source.name, copy_function=link)
+
+
+def flip_a_byte(path: Path, at: float = 0.5) -> None:
+    data = bytearray(path.read_bytes())
+    data[int(len(data) * at)] ^= 0xFF
+    path.unlink()
+    path.write_bytes(data)
+
+
+def snapshot(folder: Path) -> dict[str, bytes]:
+    """Every file but the store's own bookkeeping."""
+    files = [file for file in folder.rglob("*") if file.is_file() and not file.name.startswith(".")]
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
