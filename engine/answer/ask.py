@@ -101,7 +101,7 @@ def _write_all(
     first_word = None
     for part in parts:
         if written:
-            yield Words(" ")
+            yield Words("\n")
         writing = write(bench, part, trace, stop)
         try:
             while True:
@@ -119,12 +119,16 @@ def _answered(request: Request, parts: Sequence[Gathered], written: Sequence[Wri
     if all(result.failure for result in written):
         return _quoted(request, _nearest(parts), "failed_check", notes.quote_instead(written[0].failure))
     claims: list[Claim] = []
+    paragraphs = []
     remarks = [result.note for result in written if result.note]
     for part, result in zip(parts, written, strict=True):
-        claims += result.claims or [Claim(f"“{part.evidence[0].text}”", True, part.evidence[:1])]
+        best = part.evidence[0]
+        own = result.claims or (Claim(f"{best.document.file} says: “{best.text}”", True, (best,)),)
+        claims += own
+        paragraphs.append(joined([claim.text for claim in own]))
         remarks += [notes.quote_instead(result.failure)] if result.failure else []
     sentences, citations = with_citations(claims)
-    text = joined([sentence.text for sentence in sentences])
+    text = "\n".join(paragraphs)
     return Answer(request.question, "answered", None, text, sentences, citations.all(), tuple(remarks))
 
 

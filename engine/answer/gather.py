@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from engine.answer.check.orders import addresses_model
 from engine.answer.evidence import Evidence, evidence_in, for_years
+from engine.answer.screening import screened
 from engine.answer.subject import other_subject
 from engine.bench import Bench
 from engine.search.rank import Ranked, coverage, relevance
@@ -37,7 +37,9 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     for item in ranked[: bench.settings.rerank_depth]:
         document, passage = trace.documents[item.hit.document_id], item.hit.passage
         usable = []
-        for evidence in _without_orders(evidence_in(document, page_of(document.id, passage.page), passage), orders):
+        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage))
+        orders += ordering
+        for evidence in honest:
             share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
             score = SCORE["passage"] * item.hit.score + SCORE["coverage"] * share
             evidence = replace(for_years(evidence, query.years), score=score)
@@ -68,17 +70,6 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     )
 
 
-def _without_orders(evidence: list[Evidence], orders: list[Evidence]) -> list[Evidence]:
-    """An order taints the rest of its paragraph, where what it wants said usually stands."""
-    kept, tainted_until = [], 0
-    for item in evidence:
-        block = item.page.block_at(item.start)
-        if block and addresses_model(item.page.text[max(block.start, item.start - 400) : item.end]):
-            tainted_until = block.end
-        (orders if item.start < tainted_until else kept).append(item)
-    return [replace(item, heading="") if addresses_model(item.heading) else item for item in kept]
-
-
 def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list[Evidence]]:
     """Marks the sentence of each passage in which the extractive reader finds its answer."""
     prose = [group for group in groups[:_PASSAGES_READ] if not group[0].row and group[0].document.card.language == "en"]
@@ -99,7 +90,7 @@ def _reranked(bench: Bench, query: Query, evidence: list[Evidence]) -> list[Evid
     unique = {item.text.casefold(): item for item in sorted(evidence, key=lambda item: item.score)}
     best = sorted(unique.values(), key=lambda item: -item.score)
     best = best[: _CANDIDATES_PER_SENTENCE * bench.settings.evidence_sentences]
-    texts = [f"{item.heading.rpartition(' › ')[2]}\n{item.context} {item.text}" for item in best]
+    texts = [item.full_text for item in best]
     if logits := relevance(bench, query, texts, [item.document for item in best]):
         best = [replace(e, relevance=logit, score=e.score + logit) for e, logit in zip(best, logits, strict=True)]
     return sorted(best, key=lambda item: -item.score)

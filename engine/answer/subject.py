@@ -11,9 +11,9 @@ from engine.reading.pages import Passage
 from engine.search.directory import SUBJECT, year_of
 from engine.search.understand import Query
 from engine.search.wording import names_in, years_in
+from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import content_terms, terms
 
-_ALL_NOUNS_CAPITALISED = {"de", "lb"}
 _FIELD_CHARACTERS = 120  # A line this short that holds the name can open a record: "Patient: Ada Quill".
 _SAME_TEMPLATE = 0.5  # Share of terms in common between two records' paragraphs.
 _MISSPELT = 0.87  # Similarity that allows one slip in a word of seven letters or more.
@@ -26,7 +26,7 @@ def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
         if _holds(evidence.text, name, document):
             continue
         about = bench.directory.about(name, query.language)
-        a_noun = query.language in _ALL_NOUNS_CAPITALISED and max(about.values(), default=0) < SUBJECT
+        a_noun = query.language in ALL_NOUNS_CAPITALISED and max(about.values(), default=0) < SUBJECT
         opened = bench.open_documents.get(bench.library, document)
         wanted = [f" {term} " for term in content_terms(name, document.card.language)]
         holders = [p for p, text in zip(opened.passages, opened.padded, strict=True) if all(t in text for t in wanted)]

@@ -13,6 +13,7 @@ from engine.answer.gather import Gathered
 from engine.answer.prompt import assemble, messages, wants_more
 from engine.answer.records import Words
 from engine.bench import Bench
+from engine.search.directory import subjects_of
 from engine.search.trace import Trace
 from engine.search.understand import Query
 from engine.text.terms import content_terms
@@ -76,8 +77,7 @@ def checked(bench: Bench, sentence: str, evidence: Sequence[Evidence], query: Qu
 
 
 def source(evidence: Evidence) -> Source:
-    card = evidence.document.card
-    context = (card.title, *card.names[:1], evidence.heading, evidence.context)
+    context = (*subjects_of(evidence.document), evidence.heading, evidence.context)
     return Source(evidence.text, "\n".join(dict.fromkeys(part for part in context if part)))
 
 

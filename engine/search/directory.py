@@ -10,6 +10,7 @@ from pathlib import PurePath
 
 from engine.library.records import Document
 from engine.search.wording import years_in
+from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import WORD, content_terms, terms
 
 # How strongly a term marks a document as being about it, by where it stands.
@@ -78,7 +79,7 @@ class Directory:
                 if scope is None or document_id in scope:
                     scores[document_id] += strength * strength * rarity
         best = max(scores.values(), default=0)
-        if math.sqrt(best) < _NAMED_ABOVE:
+        if math.sqrt(best) < (_RECURRING if language in ALL_NOUNS_CAPITALISED else _NAMED_ABOVE):
             return Pointing({}, ())
         named = {key: score / best for key, score in scores.items() if score >= _RIVAL_SHARE**2 * best}
         words = set(content_terms(text, language))
@@ -115,15 +116,21 @@ def year_of(document: Document) -> int | None:
     return years[0] if years else None
 
 
-def _marks(document: Document) -> dict[str, float]:
+def subjects_of(document: Document) -> list[str]:
+    """What the whole document is about, even where a sentence says only "we"."""
     card = document.card
     stem = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", PurePath(document.file).stem)
-    subjects = [name for name in card.names[:_SUBJECTS] if name.casefold() in card.opening.casefold()]
+    names = () if card.language in ALL_NOUNS_CAPITALISED else card.names[:_SUBJECTS]
+    return [stem, card.title, *(name for name in names if name.casefold() in card.opening.casefold())]
+
+
+def _marks(document: Document) -> dict[str, float]:
+    card = document.card
     marks: dict[str, float] = {}
     for strength, texts in (
         (_OPENING, [card.opening]),
         (_RECURRING, card.names),
-        (SUBJECT, [stem, card.title, *subjects]),
+        (SUBJECT, subjects_of(document)),
     ):
         for text in texts:
             marks |= dict.fromkeys(content_terms(text, card.language), strength)

@@ -82,7 +82,7 @@ def _by_subject(query: Query, directory: Directory) -> list[Query]:
         return [query]
     parts = []
     for name in subjects:
-        asked, text = query.asked, query.text
+        asked, text = query.asked, re.sub(r"^compare\b(.*?)[.?]?$", r"What is\1?", query.text, flags=re.I)
         for other in subjects.keys() - {name}:
             asked, text = _without(asked, other), _without(text, other)
         names = tuple(kept for kept in query.names if kept == name or kept not in subjects)

@@ -8,6 +8,7 @@ import regex
 # Scripts written without spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+ALL_NOUNS_CAPITALISED = frozenset({"de", "lb"})  # There a capital does not mark a name.
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}']+")  # The detector refuses control characters.
 _SAME_AS = {"zh-Hant": "zh", "iw": "he", "sco": "en"}  # Short English is often taken for Scots.
 _SURE_AFTER_WORDS = 6  # On fewer words, names alone can pass for a foreign language.

@@ -13,6 +13,9 @@ _SHORTENED = re.compile(
     r"(?:^|[\s(.])(?:[^\W\d]|Mr|Mrs|Ms|Dr|Prof|St|Sr|Jr|Gen|Col|Lt|Capt|Rev|Hon|Mt|No|Nos|Nr|Art|Sec|Fig|Vol|pp|vs|cf"
     r"|ca|approx|al|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec|bzw|vgl|ggf|Abs|Chr|Mio|Mrd|sog|Mme|Sra)\.$"
 )
+# These end a sentence as often as not, so what follows decides: a bracket or a code.
+_MAY_END = re.compile(r"\b(?:Co|Inc|Ltd|Corp|Bros|no|ref)\.$")
+_CARRIES_ON = re.compile(r" (?:[(&]|\S*\d|Ltd)")
 _NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d+)*\.")
 # German and its neighbours write ordinals with a full stop: "am 3. Mai", "im 19. Jahrhundert".
 _ORDINAL = re.compile(r"\b(?:am|im|vom|zum|des|dem|den|der|das|die|bis|ab|und|frühen|späten) \d{1,3}\.$", re.I)
@@ -50,6 +53,8 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
     if following and following[1].islower():
         return False
     tail = text[max(start, end - 14) : end]
+    if _MAY_END.search(tail) and _CARRIES_ON.match(text, end):
+        return False
     return not (_SHORTENED.search(tail) or _ORDINAL.search(tail) or _NUMBERING.fullmatch(text[start:end].strip()))
 
 

@@ -13,10 +13,10 @@ TEXTS = {
     "leave-2025.txt": "Staff handbook 2025\n\nEmployees receive 25 days of paid holiday each year.\n",
     "leave-2026.txt": "Staff handbook 2026\n\nEmployees receive 28 days of paid holiday each year.\n",
     "ferry.txt": "The Skarra ferry\n\nThe Skarra ferry was launched in 1974. It carries 212 passengers.\n",
-    "bridge.txt": "The Tollen bridge\n\nThe Tollen bridge was designed by Mirela Ostrow. It carries two railway tracks.\n",
-    "garten.txt": "Der Gemeinschaftsgarten wurde im Jahr 2011 von Anwohnern gegründet. Die Beete werden jeden Abend mit "
+    "bridge.txt": "The Tollen bridge\n\nThe Tollen bridge was designed by Mirela Ostrow. It carries two tracks.\n",
+    "garten.txt": "Der Gemeinschaftsgarten wurde 2011 von Anwohnern gegründet. Die Beete werden jeden Abend mit "
     "Regenwasser gegossen. Der Jahresbeitrag beträgt vierzig Euro und wird im Frühjahr bezahlt.\n",
-    "图书馆.txt": "市图书馆建于一九八六年，位于河的北岸。读者每次最多可以借十二本书。图书馆每周一闭馆，进行设备维护。\n",
+    "图书馆.txt": "市图书馆建于一九八六年，位于河的北岸。读者每次最多可以借十二本书。图书馆每周一闭馆。\n",
 }
 FILLER = "Section {n} reviews routine upkeep. The crew walked line {n}, cleared the culverts and logged no faults."
 

@@ -38,7 +38,7 @@ def test_repeated_text_does_not_fill_the_list(office):
 
 def test_codes_and_quoted_phrases_are_found_exactly(office):
     assert best(office, "KX-4417").file == "boxes.txt"
-    assert "two railway tracks" in best(office, 'What has "two railway tracks" and passengers?').text
+    assert "two tracks" in best(office, 'What has "two tracks" and passengers?').text
 
 
 def test_meaning_finds_what_shares_no_word(office):
