@@ -10,7 +10,7 @@ from engine.answer.check.figures import Figure
 from engine.answer.check.names import names_in
 from engine.answer.check.verdict import check_sentence
 from engine.answer.check.words import read
-from engine.answer.column import Column, column_of
+from engine.answer.column import Column, column_of, figure_wanted
 from engine.answer.draft import claim_of, draft, sentences_of
 from engine.answer.evidence import Evidence, evidence_in, for_years
 from engine.answer.gather import gather
@@ -198,6 +198,16 @@ def _names_someone(text: str) -> bool:
     return any(len(name) > 1 for name in names) or (bool(names) and bool(re.search(r": |\bbetween\b", text)))
 
 
+def _only_figure(query: Query, item: Evidence) -> Figure | None:
+    """When a figure is asked for and the evidence has just one, nothing needs writing."""
+    asked = read(query.asked, query.language).keys
+    tokens = read(item.text, item.document.card.language).tokens
+    figures = [token.figure for token in tokens if token.figure and not token.figure.weak and token.key not in asked]
+    if len(figures) != 1 or not (wanted := figure_wanted(query.asked)):
+        return None
+    return figures[0] if (figures[0].kind == "date") == (wanted == "date") else None
+
+
 def _answered(
     bench: Bench, query: Query, column: Column, ranked: Sequence[Ranked], trace: Trace, stop: threading.Event | None
 ) -> Value | None:
@@ -206,6 +216,8 @@ def _answered(
     if decide(gathered) != "answer":
         return None
     best = gathered.evidence[0]
+    if figure := _only_figure(query, best):
+        return Value(figure.text, (best,))
     if bench.runtimes.has("chat"):
         shown = assemble(bench, gathered.evidence)
         written = sentences_of("".join(draft(bench, messages(query, shown), False, stop)))

@@ -15,12 +15,19 @@ _SORTS: tuple[tuple[Sort, str], ...] = (
         r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:date|deadline|expiry|expires|ends?|starts?|due|until)\W*$",
     ),
     ("duration", r"^how long\b|\b(?:duration|period|term)\W*$"),
-    ("number", r"^how many\b|\bnumber of\b|\b(?:count|quantity|dose|age|weight|rate|percentage)\W*$"),
+    (
+        "number",
+        r"^how many\b|^how much (?!.*\b(?:cost|pa[iy]|charge|fee|rent|price))(?:\w+ )?(?:do|does|did|must|should)\b|\bnumber of\b|\b(?:count|quantity|dose|age|weight|rate|percentage)\W*$",
+    ),
     ("money", r"^how much\b|\b(?:fee|price|cost|rent|salary|amount|charge|deposit|premium|budget|total)s?\W*$"),
     # Whom a document is by or between stands in its opening, whether or not it uses the word.
     ("parties", r"^between whom|^who\b.*\bbetween$|^(?:who (?:are|were) )?(?:the )?(?:\w+ing )?(?:parties|authors)\b"),
     ("names", r"^who (?:are|were)\b"),
 )
+_ASKS_FOR_FIGURE = {
+    "date": r"^(?:wann|quand|¿?cuándo|quando|wanneer|когда)\b|datum\W*$|何时|什么时候|哪一?[年天]|日期",
+    "number": r"\b(?:wie ?(?:viel\w*|hoch|lange?)|combien|cuánt\w+|quant[oaie]s?|hoeveel|сколько)\b|多少|多久|金额",
+}
 # How an answer would be stated, for the entailer.
 _STATEMENTS = (
     (r"(?:what|who|when|where|how much|how long) (is|are|was|were) (.+)", r"\2 \1 {}."),
@@ -58,3 +65,8 @@ def column_of(heading: str) -> Column:
         if (found := re.fullmatch(pattern, questions[0][:-1], re.I))
     )
     return Column(heading, questions, sort, next(turned, ""))
+
+
+def figure_wanted(question: str) -> str:
+    """For a question that is not in English: "date", "number", or "" when it asks for something else."""
+    return next((sort for sort, pattern in _ASKS_FOR_FIGURE.items() if re.search(pattern, question, re.I)), "")

@@ -23,6 +23,7 @@ _ASKS = {
     rf"|\b(?:{_CHANGE})\w* (?:in|of) .*\b(?:from|between)\b",
     "sum": r"\bsum of|combined|together|altogether|\bin total|\bplus\b|\btotal\b.*\band\b",
 }
+_ASKS_WHY = regex.compile(r"(?i)\b(?:why|caus|reason|dr[io]ve|explain)")
 _OPERATION_WORDS = regex.compile(
     rf"(?:{_CHANGE}|percent|differen|ratio|share|proportion|sum|combin|together|altogether|plus|times|rate"
     r"|more|less|fewer|higher|lower|compar).*"
@@ -75,7 +76,7 @@ class Operand:
 def calculate(question: str, sources: Sequence[Source]) -> Calculation | None:
     """The result that an English question asks for, if it plainly asks for one and points to exactly two figures."""
     operation = next((name for name, pattern in _ASKS.items() if regex.search(pattern, question, regex.I)), None)
-    if operation is None:
+    if operation is None or _ASKS_WHY.search(question):
         return None
     asked = read(question, "en")
     pair = _pointed_to(asked, witnesses(sources, "en"))
@@ -152,10 +153,9 @@ def _pointed_to(text: Text, candidates: Sequence[Witness]) -> tuple[Operand, Ope
         return None
     if any(words[i].figure and i not in a_fit | b_fit for i in named) and (a.year or b.year):
         return None  # A period was asked for that neither figure is from.
-    if 2 * sum(a.witness.knows(word) or b.witness.knows(word) for word in words if word.kind == "word") <= sum(
-        word.kind == "word" for word in words
-    ) - (not any(word.kind == "word" for word in words)):
-        return None
+    plain = [a.witness.knows(word) or b.witness.knows(word) for word in words if word.kind == "word"]
+    if plain and 2 * sum(plain) <= len(plain):
+        return None  # The years fit, but the row is about something else.
     return (a, b) if min(a_fit - b_fit) < min(b_fit - a_fit) else (b, a)
 
 

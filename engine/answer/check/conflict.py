@@ -1,6 +1,9 @@
 """Whether two sources give different answers to one question."""
 
+from collections.abc import Sequence
 from typing import Protocol
+
+import regex
 
 from engine.answer.check.amounts import same_figure
 from engine.answer.check.names import mentions, names_in, namesake
@@ -8,16 +11,23 @@ from engine.answer.check.numbers import nearness
 from engine.answer.check.polarity import changed_negation, opposite_word
 from engine.answer.check.sources import Source, Witness, claimed, witnesses
 from engine.answer.check.words import Text, Token, read
+from models.span import Span
 
 SAME_SUBJECT = 0.5  # The share of the question's words that both quotes must hold.
-SAME_WORDING = 0.6  # The share of the shorter quote's plain words that the other must hold, to be its counterpart.
+SAME_WORDING = 0.6  # The share of the longer quote's plain words that the other must hold, to be its counterpart.
+ANSWERS_IT = 6.0  # The reader's margin from which a quote in other wording counts as an answer too.
+_ASKS_FOR_FACT = regex.compile(r"(?i)\b(?:what|which|who|whom|whose|when|where|how)\b")
 
 
-class Models(Protocol):
+class Reader(Protocol):
+    """What is needed of `Runtimes`."""
+
     def has(self, role: str) -> bool: ...
 
+    def extract(self, question: str, texts: Sequence[str]) -> list[Span]: ...
 
-def disagree(question: str, a: Source, b: Source, runtimes: Models | None, language: str = "en") -> bool:
+
+def disagree(question: str, a: Source, b: Source, runtimes: Reader | None, language: str = "en") -> bool:
     """`a` answers the question. True if `b` speaks of the same thing and gives another value."""
     asked = read(question, language)
     first, second = witnesses((a, b), language)
@@ -28,16 +38,35 @@ def disagree(question: str, a: Source, b: Source, runtimes: Models | None, langu
     if shared < SAME_SUBJECT or not any(first.quotes(word) and second.quotes(word) for word in words):
         return False
     alike = _alike(first.quote, second.quote)
-    ours, theirs = _answers(first, words), _answers(second, words)
-    if common := ours.keys() & theirs.keys():
-        kinds = common - {"date"} or common
-        if any(_differ(first, ours[kind], second, theirs[kind]) for kind in kinds):
-            return alike or all(second.knows(word) for word in words if first.knows(word))
+    if runtimes and language == "en" and _ASKS_FOR_FACT.search(question) and runtimes.has("extractor"):
+        spans = runtimes.extract(question, [a.text, b.text])
+        if min(span.margin for span in spans) >= (0 if alike else ANSWERS_IT):
+            said = [s.text[span.start : span.end] for s, span in zip((a, b), spans, strict=True)]
+            return _other_answer(first, read(said[0], language), second, read(said[1], language), alike)
     if not alike:
         return False
+    ours, theirs = _answers(first, words), _answers(second, words)
+    common = ours.keys() & theirs.keys()
+    if any(_differ(first, ours[kind], second, theirs[kind]) for kind in common - {"date"} or common):
+        return True
     if changed_negation(first.quote, [second]) or opposite_word(first.quote, [second]):
         return True
     return _other_names(first, second, asked) and _other_names(second, first, asked)
+
+
+def _other_answer(first: Witness, ours: Text, second: Witness, theirs: Text, alike: bool) -> bool:
+    """Figures can be compared anywhere. Other words may be two ways to say one thing, unless all else is the same."""
+    # The reader's span may stop short of the unit, so the figures are taken from the whole quotes.
+    a, b = (
+        [t for t in witness.quote.tokens if t.figure and any(figure.text in t.text for figure in span.figures)]
+        for witness, span in ((first, ours), (second, theirs))
+    )
+    if a and b:
+        same_kind = {t.figure.kind for t in a if t.figure} & {t.figure.kind for t in b if t.figure}
+        return bool(same_kind) and _differ(first, a, second, b)
+    if any(namesake(name, [theirs]) for name in names_in(ours)):
+        return alike
+    return alike and not any(map(second.quotes, ours.content)) and not any(map(first.quotes, theirs.content))
 
 
 def _told_apart(question: Text, first: Witness, second: Witness) -> bool:
@@ -66,7 +95,7 @@ def _answers(witness: Witness, words: list[Token]) -> dict[str, list[Token]]:
     }
 
 
-def _differ(first: Witness, ours: list[Token], second: Witness, theirs: list[Token]) -> bool:
+def _differ(first: Witness, ours: Sequence[Token], second: Witness, theirs: Sequence[Token]) -> bool:
     return not any(
         same_figure(a.figure, b.figure, second.setting) or same_figure(b.figure, a.figure, first.setting)
         for a in ours
@@ -77,7 +106,7 @@ def _differ(first: Witness, ours: list[Token], second: Witness, theirs: list[Tok
 
 def _alike(a: Text, b: Text) -> bool:
     ours, theirs = ({token.key for token in text.tokens if token.kind == "word"} for text in (a, b))
-    return len(ours & theirs) >= SAME_WORDING * max(1, min(len(ours), len(theirs)))
+    return len(ours & theirs) >= SAME_WORDING * max(1, len(ours), len(theirs))
 
 
 def _other_names(witness: Witness, other: Witness, question: Text) -> bool:

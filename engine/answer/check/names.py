@@ -1,6 +1,8 @@
 """Faults in a sentence's names: one that the source lacks, or a namesake in its place."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
+from operator import or_
 
 from engine.answer.check.sources import Witness
 from engine.answer.check.words import Text, Token, fold
@@ -9,6 +11,8 @@ Name = tuple[Token, ...]
 
 _ADJECTIVE_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "ic", "i", "ern")  # Europe, European.
 SHORTEST_COMPOUND_PART = 4
+EASILY_CONFUSED = 0.8  # Anna Berg and Anna Borg are; New World and New France are not.
+CAPITAL_NOUNS = frozenset({"de", "lb"})  # Languages in which a capital does not make a name.
 
 
 def names_in(text: Text) -> list[Name]:
@@ -25,23 +29,29 @@ def names_in(text: Text) -> list[Name]:
 
 def wrong_name(claim: Text, question: Text, chosen: Sequence[Witness]) -> str:
     texts = [text for witness in chosen for text in (witness.quote, witness.context)]
-    asked = names_in(question)
-    for name in names_in(claim) + asked:
+    stated, asked = names_in(claim), names_in(question)
+    # A bare "1950" is still about whom the question names. With one of them found, the others may be mere background.
+    if any(all(mentions(token, name, texts) for token in name) for name in asked):
+        asked = [name for name in asked if (other := namesake(name, texts)) and _confusable(name, other)]
+    for name in stated + asked:
         if other := namesake(name, texts):
             return f"The source names {_written(other)}, not {_written(name)}."
-    for name in names_in(claim):
+    for name in stated:
         present = [mentions(token, name, texts) for token in name]
+        given = [token.key in question.keys for token in name]
         # A source may call Anna Berg just Berg, but then the longer form has to come from the question.
-        if not any(present) or not all(p or t.key in question.keys for p, t in zip(present, name, strict=True)):
+        if not all(map(or_, present, given)) or not (any(present) or claim.language in CAPITAL_NOUNS):
             return f"The source does not mention {_written(name)}."
-    if asked and not any(mentions(token, name, texts) for name in asked for token in name):
-        return f"The source does not mention {_written(asked[0])}."
     return ""
+
+
+def _confusable(name: Name, other: Name) -> bool:
+    return SequenceMatcher(None, _written(name), _written(other)).ratio() >= EASILY_CONFUSED
 
 
 def namesake(name: Name, texts: Sequence[Text]) -> Name | None:
     """A name that shares a word with this one and differs in another, unless the name itself is there too."""
-    if len(name) < 2 or texts[0].language == "de":  # German capitalises every noun, so runs are not names.
+    if len(name) < 2 or texts[0].language in CAPITAL_NOUNS:
         return None
     words = [fold(token.text) for token in name]
     found = None
@@ -49,11 +59,10 @@ def namesake(name: Name, texts: Sequence[Text]) -> Name | None:
         theirs = [fold(token.text) for token in other]
         missing = [word for word in words if not any(_same_part(word, their) for their in theirs)]
         extra = [their for their in theirs if not any(_same_part(word, their) for word in words)]
-        if not missing:
+        if not missing or (not extra and len(other) > 1):
             return None
-        if (len(missing) < len(words) and extra and not all(_among_words(word, texts) for word in missing)) or (
-            len(missing) < len(words) and extra and len(other) == len(name)
-        ):
+        # The word that differs may stand elsewhere: "the Scottish Parliament checks the government".
+        if len(missing) < len(words) and extra and not all(_among_words(word, texts) for word in missing):
             found = found or other
     return found
 
@@ -66,7 +75,7 @@ def mentions(token: Token, name: Name, texts: Sequence[Text]) -> bool:
             return True
         if token.key in text.keys and not any(t.key == token.key and t.kind == "name" for t in text.tokens):
             return True
-        if text.language == "de" and len(token.key) >= SHORTEST_COMPOUND_PART and token.key in fold(text.text):
+        if text.language in CAPITAL_NOUNS and len(token.key) >= SHORTEST_COMPOUND_PART and token.key in fold(text.text):
             return True
         if token.text.isupper() and len(word) > 1 and word in _initials(text.tokens):
             return True
@@ -82,7 +91,7 @@ def _same_part(a: str, b: str) -> bool:
 
 
 def _among_words(word: str, texts: Sequence[Text]) -> bool:
-    return any(fold(token.text) == word for text in texts for token in text.tokens)
+    return any(fold(token.text) == word and token.kind != "name" for text in texts for token in text.tokens)
 
 
 def _derived(root: str, word: str) -> bool:

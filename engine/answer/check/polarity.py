@@ -1,12 +1,12 @@
 """Faults of direction: a negation added or dropped, or a word exchanged for its opposite."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from engine.answer.check import lexicon
-from engine.answer.check.sources import Witness, same_word
-from engine.answer.check.words import Text, Token, fold, stem
+from engine.answer.check.sources import Witness
+from engine.answer.check.words import Text, Token, same_word, stem
 
 HEAD_WORDS = 2  # A negation is taken to be about the next words; further off, it is often about something else.
 SHORTEST_NEGATED_ROOT = 4  # "unpaid" denies "paid"; "into" does not deny "to".
@@ -22,7 +22,7 @@ def changed_negation(claim: Text, chosen: Sequence[Witness]) -> str:
     for negator in _negators(claim):
         heads = _heads(claim, negator)
         said = [(quote, match) for quote in quotes for head in heads for match in _matches(head, quote)]
-        denied = any(_denies(other, head) for quote in quotes for other in quote.content for head in heads)
+        denied = any(head.key in _roots_denied(quote) for quote in quotes for head in heads)
         reworded = not said and any(_negators(quote) for quote in quotes)
         if not (denied or reworded or any(_negated(quote, match) for quote, match in said)):
             return f"The sentence says “{negator.text}” where the source does not."
@@ -33,13 +33,13 @@ def changed_negation(claim: Text, chosen: Sequence[Witness]) -> str:
                 affirmed = any(not _negated(other, match) for other in quotes for match in _matches(head, other))
                 if repeated and not affirmed and not any(_negated(claim, match) for match in repeated):
                     return f"The source says “{negator.text}”, which the sentence leaves out."
-    for word in claim.content:
-        for quote in quotes:
-            for other in quote.content:
-                opposed = _denies(word, other) or _denies(other, word)
-                alone = not any(_matches(word, text) for text in quotes) and not _matches(other, claim)
-                if opposed and alone and _negated(claim, word) == _negated(quote, other):
-                    return f"The source says “{other.text}”, not “{word.text}”."
+    for quote in quotes:
+        pairs = [(word, other) for other in quote.content if (word := _roots_denied(claim).get(other.key))]
+        pairs += [(word, other) for word in claim.content if (other := _roots_denied(quote).get(word.key))]
+        for word, other in pairs:
+            alone = not any(_matches(word, text) for text in quotes) and not _matches(other, claim)
+            if alone and _negated(claim, word) == _negated(quote, other):
+                return f"The source says “{other.text}”, not “{word.text}”."
     return ""
 
 
@@ -86,7 +86,7 @@ def _negators(text: Text) -> list[Token]:
 
 
 def _matches(word: Token, text: Text) -> list[Token]:
-    return [token for token in text.content if same_word(word, token)]
+    return [token for token in text.matches(word) if token.content]
 
 
 def _ends_clause(token: Token) -> bool:
@@ -128,14 +128,22 @@ def _denied(text: Text, negator: Token) -> list[Token]:
 
 
 def _negated(text: Text, token: Token) -> bool:
-    return any(other.kind == "negator" for other in _clause(text, token)) or any(
-        token in _list_after(text, negator) for negator in _negators(text)
-    )
+    return token.at in _under_negation(text)
 
 
-def _denies(word: Token, root: Token) -> bool:
-    """Whether `word` is `root` with a negative prefix."""
-    long, short = fold(word.text), fold(root.text)
-    if word.kind != "word" or root.kind != "word" or len(short) < SHORTEST_NEGATED_ROOT:
-        return False
-    return any(long == prefix + short or word.key == prefix + root.key for prefix in lexicon.NEGATIVE_PREFIXES)
+@lru_cache(maxsize=64)
+def _under_negation(text: Text) -> frozenset[int]:
+    reach = (token for negator in _negators(text) for token in (*_clause(text, negator), *_list_after(text, negator)))
+    return frozenset(token.at for token in reach)
+
+
+@lru_cache(maxsize=64)
+def _roots_denied(text: Text) -> dict[str, Token]:
+    """The words that may have a negative prefix, by the stem of what follows it."""
+    return {
+        stem(token.lower.removeprefix(prefix), text.language): token
+        for token in text.content
+        for prefix in lexicon.NEGATIVE_PREFIXES
+        if token.kind == "word" and token.lower.startswith(prefix)
+        if len(token.lower) - len(prefix) >= SHORTEST_NEGATED_ROOT
+    }

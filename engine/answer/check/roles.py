@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from engine.answer.check import lexicon
-from engine.answer.check.sources import same_word
-from engine.answer.check.words import Text, Token, unspaced
+from engine.answer.check.words import Text, Token, same_word, unspaced
 
 _AGENT_MARKS = frozenset({"by", "von", "vom", "durch", "par", "por", "被", "由"})
 
@@ -22,11 +21,13 @@ def swapped_roles(claim: Text, quote: Text) -> str:
     if quote.label_end:
         return ""
     phrases = _phrases(claim, quote)
+    markers = {phrase: (_marker(claim, phrase.ours), _marker(quote, phrase.theirs)) for phrase in phrases}
     for a, b in combinations(phrases, 2):
+        (a_ours, a_theirs), (b_ours, b_theirs) = markers[a], markers[b]
+        if a.theirs < b.theirs and (a_ours, b_ours) == (a_theirs, b_theirs):
+            continue
         if _listed(claim, a.ours, b.ours) or _listed(quote, *sorted((a.theirs, b.theirs))):
             continue
-        a_ours, b_ours = _marker(claim, a.ours), _marker(claim, b.ours)
-        a_theirs, b_theirs = _marker(quote, a.theirs), _marker(quote, b.theirs)
         between = [p for p in phrases if a.ours < p.ours < b.ours]
         if (a_ours, b_ours) == (b_theirs, a_theirs):
             if a_ours and b_ours and a_ours != b_ours:
@@ -48,8 +49,8 @@ def _phrases(claim: Text, quote: Text) -> list[Phrase]:
     """Aligns the words that occur once in each text, and joins neighbours."""
     phrases: list[Phrase] = []
     for token in claim.content:
-        matches = [other for other in quote.content if same_word(token, other)]
-        if len(matches) != 1 or sum(same_word(token, other) for other in claim.content) != 1:
+        matches = quote.matches(token)
+        if len(matches) != 1 or len(claim.matches(token)) != 1:
             continue
         at = matches[0].at
         last = phrases[-1] if phrases else None

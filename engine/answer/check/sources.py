@@ -9,7 +9,6 @@ from engine.answer.check.amounts import Setting, same_figure, setting_of
 from engine.answer.check.words import Text, Token, read
 
 MOST_SOURCES = 3  # A sentence that needs more is stitched together from scraps.
-SHORTEST_ROOT = 5  # "employ" in "employee" is the same word; "car" in "care" is not.
 
 
 @dataclass(frozen=True)
@@ -41,19 +40,16 @@ class Witness:
     def find(self, token: Token, text: Text) -> list[Token]:
         """Where `text`, this source's quote or context, says the same as `token`."""
         if figure := token.figure:
-            return [other for other in text.tokens if other.figure and same_figure(figure, other.figure, self.setting)]
-        return [other for other in text.tokens if other.kind != "mark" and same_word(token, other)]
+            return [
+                other
+                for other in text.figure_tokens
+                if other.figure and same_figure(figure, other.figure, self.setting)
+            ]
+        return text.matches(token)
 
 
 def witnesses(sources: Sequence[Source], language: str) -> list[Witness]:
     return [Witness(i, read(source.text, language), read(source.context, language)) for i, source in enumerate(sources)]
-
-
-def same_word(a: Token, b: Token) -> bool:
-    if a.key == b.key:
-        return True
-    short, long = sorted((a.key, b.key), key=len)
-    return a.kind == b.kind == "word" and len(short) >= SHORTEST_ROOT and long.startswith(short)
 
 
 def claimed(text: Text) -> list[Token]:

@@ -14,6 +14,8 @@ from engine.text.terms import is_stop_word, word_terms
 
 Kind = Literal["word", "name", "figure", "negator", "function", "mark"]
 
+SHORTEST_ROOT = 5  # "employ" in "employee" is the same word; "car" in "care" is not.
+
 _LETTER = rf"[[\p{{L}}\p{{M}}\d]--[{UNSPACED}]]"
 _TOKEN = regex.compile(
     rf"(?V1)[{UNSPACED}]|\p{{Lu}}(?:\.\p{{Lu}}\b)+\.?|\p{{Lu}}+(?:-\d{_LETTER}*)+|\d+(?:\.\d+){{2,}}|\d+-\p{{Lu}}\b"
@@ -22,7 +24,7 @@ _TOKEN = regex.compile(
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 _NOT_NEGATING = regex.compile(
     r"(?i)not (?:only|just|limited|least)|no\. ?\w*\d|no (?:doubt|matter|later than)|without (?:limitation|prejudice)"
-    r"|(?<=whether or )not|nicht nur|不[仅但过同久]|非[常洲]|未来|无论|(?<=是)否"
+    r"|not un\w+ that|(?<=whether or )not|nicht nur|不[仅但过同久]|非[常洲]|未来|无论|(?<=是)否"
 )
 _REWRITTEN = (
     (regex.compile(r"(?i)\bcan't|\bcannot"), "can not"),
@@ -50,11 +52,27 @@ class Token:
         return self.kind in ("word", "name", "figure")
 
 
-@dataclass(frozen=True)
+def same_word(a: Token, b: Token) -> bool:
+    short, long = sorted((a.key, b.key), key=len)
+    return short == long or (a.kind == b.kind == "word" and len(short) >= SHORTEST_ROOT and long.startswith(short))
+
+
+@dataclass(frozen=True, eq=False)
 class Text:
     text: str
     language: str
     tokens: tuple[Token, ...]
+
+    def matches(self, word: Token) -> list[Token]:
+        """Where this text has the same word."""
+        return [token for token in self._by_root.get(word.key[:SHORTEST_ROOT], ()) if same_word(word, token)]
+
+    @cached_property
+    def _by_root(self) -> dict[str, list[Token]]:
+        roots: dict[str, list[Token]] = {}
+        for token in self.tokens:
+            roots.setdefault(token.key[:SHORTEST_ROOT], []).append(token)
+        return roots
 
     @cached_property
     def content(self) -> tuple[Token, ...]:
@@ -67,6 +85,10 @@ class Text:
     @cached_property
     def lowers(self) -> frozenset[str]:
         return frozenset(token.lower for token in self.tokens)
+
+    @cached_property
+    def figure_tokens(self) -> tuple[Token, ...]:
+        return tuple(token for token in self.tokens if token.figure)
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
@@ -92,6 +114,7 @@ def unspaced(word: str) -> bool:
     return bool(_UNSPACED_LETTER.match(word))
 
 
+@lru_cache(maxsize=10_000)
 def fold(word: str) -> str:
     return regex.sub(r"(?<=\p{Latin})\p{Mn}+|[.'-]", "", unicodedata.normalize("NFD", word.casefold()))
 
@@ -116,13 +139,18 @@ def read(text: str, language: str) -> Text:
     for figure in (*figures_in(text, language), None):
         for match in _TOKEN.finditer(text, position, max(position, figure.start) if figure else len(text)):
             kind = _kind(match, language, first=not tokens or tokens[-1].text in ".:!?")
-            coded = any(character.isdigit() for character in match[0])
-            tokens.append(Token(match[0], fold(match[0]) if coded else stem(match[0], language), kind, len(tokens)))
+            tokens.append(Token(match[0], _key(match[0], kind, language), kind, len(tokens)))
         if figure:
             key = str(figure.dates[0]) if figure.dates else f"{figure.value:.12g}"
             tokens.append(Token(figure.text, key, "figure", len(tokens), figure))
             position = figure.end
     return Text(text, language, tuple(tokens))
+
+
+def _key(word: str, kind: Kind, language: str) -> str:
+    if kind == "name" and len(word) == 1:
+        return word  # The A of "Schedule A" is not the article.
+    return fold(word) if any(character.isdigit() for character in word) else stem(word, language)
 
 
 def _kind(match: regex.Match, language: str, first: bool) -> Kind:
