@@ -10,6 +10,7 @@ from models.checksums import require_intact
 from models.model import ORIGINAL, QUICK, Model
 from models.probes import softmax, unit
 from models.span import Span
+from models.trouble import Trouble, first_line
 
 _CHARACTERS_PER_TOKEN = 20  # Generous: text beyond this is past the model's limit, and is not even tokenized.
 _MAX_ANSWER_TOKENS = 30  # As in the extractor's training.
@@ -117,7 +118,15 @@ class Encoders:
     def load(self, model: Model) -> None:
         if model.role not in self._loaded or self._loaded[model.role].model != model:
             self._loaded.pop(model.role, None)
-            self._loaded[model.role] = Encoder(model, self._device)
+            try:
+                self._loaded[model.role] = Encoder(model, self._device)
+            except Exception as error:  # The libraries raise every kind. No document has been near them yet.
+                if isinstance(error, Trouble) or self._device != "cpu":  # After a GPU, the caller tries the CPU.
+                    raise
+                raise Trouble(
+                    f"The model {model.name} could not be started ({first_line(error)}). "
+                    "Close other programs to free memory, or remove the model and install it again."
+                ) from error
 
     def run(self, model: Model, method: str, *args: object) -> object:
         self.load(model)

@@ -16,7 +16,7 @@ from models.probes import agree, probes
 from models.quick import QuickNetwork, graph_path, load_tokenizer, tokenize
 from models.reference import ReferenceNetwork
 from models.tracing import trace
-from models.trouble import Trouble
+from models.trouble import Trouble, first_line
 
 _WEIGHTS = "weights.bin"
 _log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ def quicken(model: Model) -> Model:
         expected = reference.run(probes(model))
         tokenizer = Tokenizer.from_str(reference.tokenizer.backend_tokenizer.to_str())
     except Exception as error:  # The libraries raise every kind for a folder they cannot use.
-        reason = str(error).strip().partition("\n")[0][:200]
+        reason = first_line(error)
         raise Trouble(f"{model.name} cannot be loaded ({reason}). Copy or download the model again.") from error
     if model.role.endswith("reranker") and expected[0].shape != (1,):
         raise Trouble(f"{model.name} sorts texts into classes and gives no single score. Choose a reranker.")

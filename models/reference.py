@@ -24,7 +24,7 @@ class ReferenceNetwork:
         self._role, self._device = model.role, device
         self._batch = _CPU_BATCH if device == "cpu" else _GPU_BATCH
         folder = str(model.folder / ORIGINAL)
-        options = {"dtype": torch.float32, "use_safetensors": True}
+        options: dict[str, Any] = {"dtype": torch.float32, "use_safetensors": True}
         self.module: Any
         if model.role == "extractor":
             load = transformers.AutoModelForQuestionAnswering.from_pretrained

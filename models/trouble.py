@@ -10,3 +10,8 @@ class Trouble(Exception):
 
 class Refused(Trouble):
     """The hub will not give a model from this source. Another source, or another model, may do."""
+
+
+def first_line(error: Exception) -> str:
+    """A library's own words for what went wrong, short enough to quote."""
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__

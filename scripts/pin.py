@@ -10,22 +10,25 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def main() -> None:
+def needed(extras: bool) -> set[str]:
+    """The names of the project's dependencies, and of theirs."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    groups = [project["dependencies"], *project["optional-dependencies"].values()]
+    groups = [project["dependencies"], *(project["optional-dependencies"].values() if extras else [])]
     queue = [Requirement(line) for group in groups for line in group]
-    versions, seen = {}, set()
+    seen: set[tuple[str, str]] = set()
     while queue:
         wanted = queue.pop()
-        name = canonicalize_name(wanted.name)
-        versions[name] = metadata.version(name).partition("+")[0]  # Any build of it: CPU or GPU.
-        for extra in {"", *wanted.extras}:
-            if (name, extra) not in seen:
-                seen.add((name, extra))
-                needs = map(Requirement, metadata.requires(name) or [])
-                queue += [need for need in needs if not need.marker or need.marker.evaluate({"extra": extra})]
-    lines = ["# Written by scripts/pin.py.", *(f"{name}=={version}" for name, version in sorted(versions.items()))]
-    (ROOT / "constraints.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
+        for name, extra in {(canonicalize_name(wanted.name), extra) for extra in ("", *wanted.extras)} - seen:
+            seen.add((name, extra))
+            needs = map(Requirement, metadata.requires(name) or [])
+            queue += [need for need in needs if not need.marker or need.marker.evaluate({"extra": extra})]
+    return {name for name, _ in seen}
+
+
+def main() -> None:
+    # Without the local part, so that any build will do: CPU or GPU.
+    pins = [f"{name}=={metadata.version(name).partition('+')[0]}\n" for name in sorted(needed(extras=True))]
+    (ROOT / "constraints.txt").write_text("".join(["# Written by scripts/pin.py.\n", *pins]), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from models import probes, quicken
-from models.encoders import Encoder
+from models.encoders import Encoder, Encoders
 from models.model import ORIGINAL
 from models.store import ModelStore
 from models.trouble import Trouble
@@ -79,6 +79,12 @@ def test_odd_text_is_only_text(chosen):
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
     assert np.array_equal(vectors[3], vectors[4])
     assert embedder.embed([], "").shape == (0, 384)
+
+
+def test_a_model_that_cannot_start_names_the_cause(chosen, tmp_path):
+    gone = dataclasses.replace(chosen("embedder"), folder=tmp_path, checksums={})
+    with pytest.raises(Trouble, match=r"could not be started \(No such file"):
+        Encoders("cpu").load(gone)
 
 
 @pytest.fixture(scope="module")
