@@ -1,0 +1,62 @@
+"""Each measurement gets a fresh process, so that none inherits another's imports, caches or memory."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parents[3]
+_SAMPLE_SECONDS = 1.0  # Reading PSS walks the page tables; more often would slow what is measured.
+
+
+def measure(module: str, function: str, *args: object, python: Path | None = None) -> dict:
+    """What the function of that sibling module returns, with the peak summed PSS of its process tree."""
+    command = [python or sys.executable, "-m", f"{__package__}.child", module, function, json.dumps(args, default=str)]
+    peak = 0
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as child:
+        while True:
+            try:
+                output, _ = child.communicate(timeout=_SAMPLE_SECONDS)
+                break
+            except subprocess.TimeoutExpired:
+                peak = max(peak, _tree_pss(child.pid))
+    if child.returncode:
+        raise SystemExit(f"{module}.{function} failed with status {child.returncode}")
+    return json.loads(output.splitlines()[-1]) | {"peak_pss": peak}
+
+
+def _tree_pss(pid: int) -> int:
+    total = 0
+    with contextlib.suppress(psutil.Error):
+        for process in (psutil.Process(pid), *psutil.Process(pid).children(recursive=True)):
+            with contextlib.suppress(psutil.Error):  # It ended meanwhile.
+                total += process.memory_full_info().pss
+    return total
+
+
+def _in_peer_environment(work: Path, name: str) -> Path:
+    folder = str(work / "llamaindex")
+    return Path(sysconfig.get_path(name, "venv", {"base": folder, "platbase": folder}))
+
+
+def install_llamaindex(work: Path) -> None:
+    """Into an environment that also sees ours, so that both run the very same torch and llama.cpp builds."""
+    venv.create(work / "llamaindex", symlinks=True)
+    (_in_peer_environment(work, "purelib") / "project.pth").write_text(sysconfig.get_path("purelib"))
+    requirements = Path(__file__).with_name("requirements.txt")
+    pip = [sys.executable, "-m", "pip", "--python", peer_python(work, "llamaindex")]
+    subprocess.run([*pip, "install", "--quiet", "-r", requirements], check=True)
+
+
+def peer_python(work: Path, peer: str) -> Path | None:
+    if peer != "llamaindex":
+        return None
+    python = _in_peer_environment(work, "scripts") / "python"
+    if not python.exists():
+        raise SystemExit('LlamaIndex is not installed in the work folder. Run the step "setup" first.')
+    return python

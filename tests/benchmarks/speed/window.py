@@ -1,0 +1,116 @@
+"""The real window: how soon it opens, and how it and the memory fare under load."""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from tests.benchmarks.speed.indexing import question_library
+from tests.benchmarks.speed.inputs import answerable, emptied, files_in, write_scan
+from tests.benchmarks.speed.processes import ROOT, measure
+
+_LAUNCHES = 5
+_SCAN_PAGES = 30  # OCR is then still at work when the text pages have been read.
+_TICK_MILLISECONDS = 5
+_BREATHING_SECONDS = 8.0  # Questions hold indexing off. In this pause OCR and the embedder load and get going.
+_GIVE_UP_SECONDS = 600
+
+
+def _fresh_settings(work: Path) -> None:
+    os.environ["XDG_CONFIG_HOME"] = str(emptied(work / "settings"))
+
+
+def launch(args: Namespace) -> dict:
+    _fresh_settings(args.work)
+    figures: dict[str, list[float]] = {"empty": [], "stackroom": [], "listed": []}
+    arguments = {"empty": [], "stackroom": ["--library", question_library(args)]}
+    for _, name in itertools.product(range(1 + _LAUNCHES), arguments):
+        command, began = [sys.executable, "-m", f"{__package__}.launching", *arguments[name]], time.time()
+        times = json.loads(subprocess.check_output(command, cwd=ROOT, timeout=_GIVE_UP_SECONDS))
+        figures[name].append(times["usable"] - began)
+        if name == "stackroom":
+            figures["listed"].append(times["listed"] - began)
+    return {name: seconds[1:] for name, seconds in figures.items()}
+
+
+def under_load(args: Namespace) -> dict:
+    _fresh_settings(args.work)
+    dropped = [*files_in(args.documents), write_scan(args.documents, _SCAN_PAGES, args.work / "scan.pdf")]
+    library, asked = question_library(args, copy=True), answerable(args.questions)
+    return measure("window", "drive", library, dropped, asked, args.seconds)
+
+
+def drive(library: str, dropped: list[str], asked: list[str], least_seconds: float) -> dict:
+    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from gui.app import Launcher
+
+    application, launcher = QApplication([]), Launcher()
+    launcher.open(Path(library))
+    figures, ticks = {"answers": 0, "overlapped": False}, []
+    steps = _user(launcher.window, list(map(Path, dropped)), asked, least_seconds, figures, ticks)
+
+    def tick() -> None:
+        ticks.append(time.perf_counter())
+        try:
+            next(steps)
+        except StopIteration:
+            application.exit(0)
+        except Exception:
+            application.exit(1)
+            raise
+
+    timer = QTimer(interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
+    timer.start()
+    failed = application.exec()
+    timer.stop()
+    launcher.close()
+    if failed:
+        raise SystemExit(failed)
+    gaps = sorted(((later - at, at - ticks[0]) for at, later in itertools.pairwise(ticks)), reverse=True)
+    longest = [{"seconds": gap, "after": after} for gap, after in gaps[:5]]
+    return figures | {"stall": gaps[0][0], "seconds": ticks[-1] - ticks[0], "longest": longest}
+
+
+def _user(window, dropped: list[Path], asked: list[str], least_seconds: float, figures: dict, ticks: list) -> Iterator:
+    """Drops the files and types questions. Yields to the event loop between keystrokes and while waiting."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    from tests.gui.user import drop
+
+    shelf, chat = window.shelf, window.desk.chat
+
+    def until(condition) -> Iterator:
+        while not condition():
+            assert not shelf.failure and ticks[-1] - ticks[0] < _GIVE_UP_SECONDS, shelf.failure
+            yield
+
+    yield from until(lambda: shelf.documents and shelf.status and shelf.models)
+    del ticks[:-1]  # Opening is the launch row's business.
+    drop(window, *dropped)
+    for question in itertools.cycle(asked):
+        for character in question:
+            chat.composer.editor.insertPlainText(character)
+            yield
+        QTest.keyClick(chat.composer.editor, Qt.Key.Key_Return)
+        yield from until(lambda: not chat.busy)
+        documents = list(shelf.documents.values())
+        reading = any(document.state in ("queued", "reading") for document in documents)
+        scans = any(document.pending_pages for document in documents)
+        vectors = any(document.state == "searchable" and not document.pending_pages for document in documents)
+        wrote = chat.turns[-1].answer.seconds.first_word is not None
+        figures["answers"] += wrote
+        figures["overlapped"] |= bool(figures.get("embedding") and wrote and scans and vectors)
+        settled = figures["overlapped"] or not (reading or (scans and vectors))
+        if settled and ticks[-1] - ticks[0] >= least_seconds:
+            return
+        figures["embedding"] = not reading  # It starts once all is read, so it runs in the pause that follows.
+        resume = time.perf_counter() + _BREATHING_SECONDS
+        yield from until(lambda resume=resume: time.perf_counter() > resume)
