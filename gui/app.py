@@ -1,5 +1,6 @@
 """Starts Qt and keeps one window open, on one library at a time."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,14 +35,16 @@ class Launcher(QObject):
         instance = Instance(folder)
         if not instance.claim(files):
             return False
-        old = self.window
+        if old := self.window:
+            old.remember()
+        window = MainWindow(folder)
+        window.show()  # Before the old one closes, or Qt would quit for want of a window.
         self.close()
-        self._instance, self.window = instance, MainWindow(folder)
+        self._instance, self.window = instance, window
         instance.summoned.connect(self._summon)
-        self.window.libraries.chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
-        self.window.show()
-        QTimer.singleShot(0, self.window, self.window.start)  # After the first paint.
-        self.window.take([file.absolute() for file in files])
+        window.libraries.chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
+        QTimer.singleShot(0, window, window.start)
+        window.take([file.absolute() for file in files])
         if old:
             old.deleteLater()
         return True
@@ -89,6 +92,7 @@ def open_window(library: Path | None, files: list[Path]) -> int:
         application.installEventFilter(launcher)
     if not launcher.open(library or next(iter(recent_libraries()), default_folder()), files):
         return 0
+    gc.freeze()  # Or each full collection would walk all of Qt's classes, and stall the window.
     sys.excepthook = launcher.report
     try:
         return application.exec()

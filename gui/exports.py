@@ -20,11 +20,8 @@ class Exports:
     def __init__(self, window: QWidget, bridge: Bridge, notices: Notices) -> None:
         self._window, self._bridge, self._notices = window, bridge, notices
 
-    def answers(self, answers: Sequence[Answer | None], title: str, suffix: str) -> None:
-        if present := [answer for answer in answers if answer]:
-            self._save(title, suffix, "export_answers", present, title)
-        else:
-            self._notices.say("There is no answer to export yet.")
+    def answers(self, answers: Sequence[Answer], title: str, suffix: str) -> None:
+        self._save(title, suffix, "export_answers", answers, title)
 
     def table(self, table_id: int, title: str, suffix: str) -> None:
         self._save(title, suffix, "export_table", table_id)

@@ -75,8 +75,8 @@ def _edit(menu: QMenu, window: MainWindow) -> None:
             act()
 
     def find() -> None:
-        if window.reader.isVisible():
-            window.reader.finder.summon()
+        if window.panes.reading:
+            window.panes.reader.finder.summon()
         else:
             window.desk.go(SEARCH)
 
@@ -101,8 +101,8 @@ def _view(menu: QMenu, window: MainWindow) -> None:
     menu.addSeparator()
     _add(menu, "Documents", partial(window.sidebar.show_tab, 0), "Ctrl+D")
     _add(menu, "History", partial(window.sidebar.show_tab, 1), "Ctrl+Shift+H")
-    _add(menu, "Show or hide the library", window.toggle_sidebar, "Ctrl+B")
-    _add(menu, "Next pane", window.next_pane, "F6")
+    _add(menu, "Show or hide the library", window.panes.toggle_sidebar, "Ctrl+B")
+    _add(menu, "Next pane", window.panes.focus_next, "F6")
     menu.addSeparator()
     _submenu(menu, "Appearance", live_menu(menu, schemes))
     _add(menu, "Larger text", lambda: theme().set_scale(theme().scale + 0.1), "Ctrl+Shift+.", "Ctrl+>")
@@ -111,32 +111,31 @@ def _view(menu: QMenu, window: MainWindow) -> None:
 
 
 def _document(menu: QMenu, window: MainWindow) -> None:
-    reader = window.reader
+    panes = window.panes
 
     def cite(by: int) -> None:
-        if reader.citations:
-            reader.step(by)
+        if panes.reading and panes.reader.citations:
+            panes.reader.step(by)
         elif turns := [turn for turn in window.desk.chat.turns if turn.citations]:
-            reader.cite(turns[-1].citations, 0)
+            panes.reader.cite(turns[-1].citations, 0)
 
     _add(menu, "Next citation", partial(cite, 1), "Ctrl+]")
     _add(menu, "Previous citation", partial(cite, -1), "Ctrl+[")
     menu.addSeparator()
     needing = [
-        _add(menu, "Next match", partial(reader.finder.step, 1), Key.FindNext),
-        _add(menu, "Previous match", partial(reader.finder.step, -1), Key.FindPrevious),
-        _add(menu, "Go to page", reader.go_to_page, "Ctrl+L"),
+        _add(menu, "Next match", lambda: panes.reader.finder.step(1), Key.FindNext),
+        _add(menu, "Previous match", lambda: panes.reader.finder.step(-1), Key.FindPrevious),
+        _add(menu, "Go to page", lambda: panes.reader.go_to_page(), "Ctrl+L"),
         menu.addSeparator(),
-        _add(menu, "Zoom in", partial(reader.zoom, 1), Key.ZoomIn, "Ctrl+="),
-        _add(menu, "Zoom out", partial(reader.zoom, -1), Key.ZoomOut),
-        _add(menu, "Fit to width", partial(reader.zoom, None), "Ctrl+0"),
+        _add(menu, "Zoom in", lambda: panes.reader.zoom(1), Key.ZoomIn, "Ctrl+="),
+        _add(menu, "Zoom out", lambda: panes.reader.zoom(-1), Key.ZoomOut),
+        _add(menu, "Fit to width", lambda: panes.reader.zoom(None), "Ctrl+0"),
         menu.addSeparator(),
-        _add(menu, "Close the document", reader.dismiss, Key.Close),
+        _add(menu, "Close the document", lambda: panes.reader.dismiss(), Key.Close),
     ]
     for action in needing:
         action.setEnabled(False)
-        reader.opened.connect(partial(action.setEnabled, True))
-        reader.closed.connect(partial(action.setEnabled, False))
+        panes.reading_changed.connect(action.setEnabled)
 
 
 def _help(menu: QMenu, window: MainWindow) -> None:

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QPointF, QSize, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
-from PySide6.QtWidgets import QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from engine.export.wording import counted, where
 from engine.search.records import Found, Request, Results
 from gui.chat.explanation import show_explanation
 from gui.exports import Exports
@@ -11,10 +12,10 @@ from gui.library.scope import ScopeButton
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
 from gui.link.records import Spot
-from gui.look.controls import STRETCH, Button, Field, Placeholder, Segments, centred, column, label, panel, row
+from gui.look.controls import STRETCH, Button, Field, Placeholder, Segments, centred, column, entry, label, panel, row
 from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
 from gui.look.theme import theme
-from gui.look.wording import count, qt_length
+from gui.look.wording import qt_length
 
 _PASSAGES = 20
 _LINES = 3
@@ -26,8 +27,8 @@ _INVITATIONS = (
 
 
 def _place(found: Found) -> str:
-    times = f" · {count(found.count, 'match', 'matches')}" if found.count else ""
-    return (found.place or f"page {found.page}") + times
+    times = f" · {counted(found.count, 'match', 'matches')}" if found.count else ""
+    return where(found.place, found.page) + times
 
 
 class _Painter(QStyledItemDelegate):
@@ -85,7 +86,7 @@ def _snippet(found: Found) -> QTextLayout:
 
 
 class SearchView(QWidget):
-    opened = Signal(str, Spot)
+    opened = Signal(str, object)
 
     def __init__(self, shelf: Shelf, exports: Exports) -> None:
         super().__init__()
@@ -113,6 +114,7 @@ class SearchView(QWidget):
         self.setLayout(centred(panel(body), 800, (16, 8, 16, 8)))
         self.setFocusProxy(self.field)
         self.field.returnPressed.connect(self.search)
+        self.field.textEdited.connect(lambda: shelf.warm(chat=False))
         self.modes.chosen.connect(self.search)
         self.list.opened.connect(self._open)
         shelf.scope_changed.connect(
@@ -129,6 +131,9 @@ class SearchView(QWidget):
             call = ("all_matches", request) if self.modes.current else ("search", request, _PASSAGES)
             self._call = self._shelf.bridge.call(*call, then=self._show, failed=self._fail)
 
+    def fill_exports(self, menu: QMenu) -> None:
+        entry(menu, "Export all matches as CSV…", self.export.click, enabled=not self.export.isHidden())
+
     def clear(self) -> None:
         if self._call:
             self._call.cancel()
@@ -143,16 +148,16 @@ class SearchView(QWidget):
         self.results, found = results, results.passages
         notes = list(results.notes)
         if results.unread_pages and not notes:
-            notes.append(f"{count(results.unread_pages, 'page')} could not be searched.")
+            notes.append(f"{counted(results.unread_pages, 'page')} could not be searched.")
         if not found:
             self._nothing.say("Nothing found", " ".join([*notes, "Try other words, or search more documents."]))
             return
-        where = count(len({one.document_id for one in found}), "document")
+        among = counted(len({one.document_id for one in found}), "document")
         if self.modes.current:
-            total = count(sum(one.count for one in found), "match", "matches")
-            headline = f"{total} on {count(len(found), 'page')} in {where}."
+            total = counted(sum(one.count for one in found), "match", "matches")
+            headline = f"{total} on {counted(len(found), 'page')} in {among}."
         else:
-            headline = f"{count(len(found), 'passage')} from {where}."
+            headline = f"{counted(len(found), 'passage')} from {among}."
         self.summary.setText(" ".join([headline, *notes]))
         self.summary.show()
         self.export.setVisible(bool(self.modes.current))

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
+from engine.export.wording import counted
 from engine.search.records import Candidate, Explanation
 from gui.look.controls import STRETCH, Item, Segments, label, row
 from gui.look.dialogs import Dialog, report
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
 
 def show_explanation(parent: QWidget, explanation: Explanation) -> None:
@@ -23,7 +24,7 @@ def show_explanation(parent: QWidget, explanation: Explanation) -> None:
     stages.header().setStretchLastSection(False)
     stages.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     for stage in explanation.stages:
-        found = f" ({count(len(stage.candidates), 'candidate')})" if stage.candidates else ""
+        found = f" ({counted(len(stage.candidates), 'candidate')})" if stage.candidates else ""
         name = stage.name[:1].upper() + stage.name[1:]
         item = QTreeWidgetItem(stages, [name + found, "", f"{stage.seconds * 1000:,.0f} ms"])
         item.addChildren([_candidate(one) for one in stage.candidates])

@@ -26,6 +26,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QToolTip
 
 from engine.answer.records import Answer, Citation, Sentence
+from engine.export.wording import where
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
 from gui.look.wording import tip
@@ -55,7 +56,7 @@ def table_format() -> QTextTableFormat:
 
 
 def source_name(citation: Citation) -> str:
-    return f"{citation.file}, {citation.place or f'page {citation.page}'}"
+    return f"{citation.file}, {where(citation.place, citation.page)}"
 
 
 class Prose(QTextBrowser):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from engine.answer.records import Citation
+from engine.export.wording import one_line, where
 from gui.chat.prose import source_name
 from gui.look.controls import Line, column, label, row
 from gui.look.icons import paint_chip
@@ -28,8 +29,8 @@ class QuoteCard(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        setting = " ".join(citation.context.split())
-        place = Line((citation.place or f"page {citation.page}") + "  ·" * bool(setting and show_quote), "small")
+        setting = one_line(citation.context)
+        place = Line(where(citation.place, citation.page) + " ·" * bool(setting and show_quote), "small")
         marks = [label(tag, "tag", wrap=False) for tag in tags]
         layout = column(gap=3, margins=(theme().px(38), 9, 12, 9))
         self.setLayout(layout)

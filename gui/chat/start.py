@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
+from engine.export.wording import counted
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf
 from gui.look.controls import STRETCH, Button, Glyph, centred, column, empty, label, panel, row
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
 _FORMATS = "PDFs, scans, Office files, email, web pages, or whole folders."
 
@@ -51,7 +52,7 @@ class Start(QStackedWidget):
         ready = [one for one in shelf.documents.values() if one.state in ("searchable", "complete")]
         self._title.setText("What would you like to know?")
         if ready:
-            whom = "document" if len(ready) == 1 else count(len(ready), "document")
+            whom = "document" if len(ready) == 1 else counted(len(ready), "document")
             self._lead.setText(f"Ask about your {whom}. Every answer opens its source.")
         elif not shelf.status:
             self._lead.setText("Opening your library. You can start typing.")

@@ -7,14 +7,21 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
 from engine.answer.records import Answer, Citation
+from engine.export.wording import counted
 from gui.chat.explanation import show_explanation
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, entry, label, row
 from gui.look.notices import announce, callout
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
 _CARDS_AT_FIRST = 4
+_LONGEST_HEADING = 1000
+_WAITING = {
+    "answer": "Searching your documents…",
+    "summary": "Choosing the key passages…",
+    "verification": "Checking it against your documents…",
+}
 
 
 def verdict(answer: Answer) -> tuple[str, str, str]:
@@ -33,7 +40,7 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         return "Not supported by your documents", "warning", "warning"
     if unsupported:
         return (
-            f"{unsupported} of {count(len(answer.sentences), 'sentence')} not found in the {sources}",
+            f"{unsupported} of {counted(len(answer.sentences), 'sentence')} not found in the {sources}",
             "warning",
             "warning",
         )
@@ -47,15 +54,16 @@ class Turn(QWidget):
     export = Signal(str)
     tabulate = Signal(str)
 
-    def __init__(self, question: str, waiting: str = "Searching your documents…") -> None:
+    def __init__(self, question: str, kind: str = "answer") -> None:
         super().__init__()
-        self.question = question
+        self.question, self.kind = question, kind
         self.answer: Answer | None = None
         self.citations: tuple[Citation, ...] = ()
         self.cards: list[QuoteCard] = []
         self._retired: Mapping[str, str] = {}
         self._open: Citation | None = None
-        title = label(question, "heading" if len(question) < 200 else "strong", select=True)
+        heading = "Do the documents say this?" if kind == "verification" else shortened(question, _LONGEST_HEADING)
+        title = label(heading, "heading" if len(heading) < 200 else "strong", select=True)
         self.edit_button = Button("Edit and ask again", self.edit.emit, "icon", "edit")
         self.edit_button.setEnabled(False)
         self.state = label(kind="muted")
@@ -73,7 +81,10 @@ class Turn(QWidget):
         self.setLayout(layout)
         self._layout = layout
         self.prose.cited.connect(self._cite)
-        self._say(waiting, "search", "muted")
+        self._say(_WAITING[kind], "search", "muted")
+        if kind == "verification":
+            self.prose.draft(question)
+            self.prose.show()
 
     def show_quotes(self, citations: tuple[Citation, ...]) -> None:
         self.citations = citations
@@ -106,9 +117,13 @@ class Turn(QWidget):
         if live:
             announce(self, f"{self.state.text()}. {answer.text}")
 
+    def stopping(self) -> None:
+        if not self.edit_button.isEnabled():
+            self._say("Stopping…", "info", "muted")
+
     def fail(self, message: str) -> None:
         self._say("No answer", "warning", "warning")
-        self.prose.hide()
+        self.prose.setVisible(self.kind == "verification")
         self._remarks.addWidget(callout(message, warning=True))
         self.edit_button.setEnabled(True)
 
@@ -145,7 +160,7 @@ class Turn(QWidget):
             card.clicked.connect(partial(self._cite, card.citation.id))
             self._cards.addWidget(card)
         if more := len(self.citations) - len(shown):
-            button = Button(f"Show {count(more, 'more source')}", partial(self._show_cards, True), "link")
+            button = Button(f"Show {counted(more, 'more source')}", partial(self._show_cards, True), "link")
             self._cards.addLayout(row(button, STRETCH))
         self.mark_open(self._open)
 

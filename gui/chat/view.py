@@ -1,28 +1,29 @@
 """The Ask view: one conversation, and the box for the next question."""
 
-import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.answer.records import Answer, Citation, Event, Quotes, Words
+from engine.export.wording import one_line
 from gui.chat.composer import Composer
 from gui.chat.start import Start
 from gui.chat.turn import Turn
 from gui.exports import Exports
 from gui.library.actions import DocumentActions
+from gui.library.history import Saved
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
-from gui.look.controls import Button, centred, column, panel, scrolling
+from gui.look.controls import Button, centred, column, entry, panel, scrolling
 from gui.look.notices import callout
 from gui.look.wording import shortened
 
 _COLUMN_WIDTH = 720
 _TITLE_CHARACTERS = 80
-_WARM_SECONDS = 60  # Well inside the time after which an idle model is unloaded.
 _GAP = 32
 
 
@@ -39,7 +40,6 @@ class ChatView(QWidget):
         self.turns: list[Turn] = []
         self._call: Call | None = None
         self._editing: Turn | None = None
-        self._warmed = -float("inf")
         self._anchored = False
         self.start = Start(shelf, actions)
         self._list = column(gap=_GAP, margins=(0, 8, 0, 8))
@@ -57,7 +57,7 @@ class ChatView(QWidget):
         self.setFocusProxy(self.composer)
         self.composer.submitted.connect(self._submit)
         self.composer.stopped.connect(self.stop)
-        self.composer.editor.textChanged.connect(self._warm)
+        self.composer.editor.textChanged.connect(lambda: shelf.warm(chat=not self.composer.checking))
         self.start.asked.connect(self.ask)
         self.start.check.connect(partial(self.composer.set_checking, True))
         shelf.documents_changed.connect(self._look_for_retired)
@@ -73,20 +73,28 @@ class ChatView(QWidget):
     def answers(self) -> list[Answer]:
         return [turn.answer for turn in self.turns if turn.answer]
 
+    @property
+    def saved(self) -> Saved | None:
+        return None if self.conversation is None else Saved("conversation", self.conversation, self.title)
+
+    @property
+    def first_question(self) -> str:
+        return one_line(self.turns[0].question) if self.turns else self.title
+
     def ask(self, question: str) -> None:
         scope = self._shelf.scope()
         self._begin(Turn(question), lambda conversation: ("converse", conversation, question, scope))
 
     def check(self, statement: str) -> None:
         scope = self._shelf.scope()
-        turn = Turn(statement, "Checking it against your documents…")
+        turn = Turn(statement, "verification")
         self._begin(turn, lambda conversation: ("check", conversation, statement, scope))
 
     def summarise(self, document_id: str) -> None:
         if document := self._shelf.documents.get(document_id):
             if self.busy:
                 self.new()
-            turn = Turn(f"Summarise {document.file}", "Choosing the key passages…")
+            turn = Turn(f"Summarise {document.file}", "summary")
             self._begin(turn, lambda conversation: ("summarise", conversation, document_id))
 
     def retitle(self, title: str) -> None:
@@ -95,6 +103,8 @@ class ChatView(QWidget):
     def stop(self) -> None:
         if self._call:
             self._call.stop()
+            if self.turns:
+                self.turns[-1].stopping()
 
     def new(self) -> None:
         if self._call:
@@ -106,22 +116,24 @@ class ChatView(QWidget):
         self._body.setCurrentWidget(self.start)
         self.changed.emit()
 
-    def open(self, conversation: int, title: str) -> None:
+    def open(self, saved: Saved) -> None:
         self.new()
-        self.conversation, self.title = conversation, title
-        self._set_call(self._bridge.call("conversation", conversation, then=self._load, failed=self._load_failed))
+        self.conversation, self.title = saved.id, saved.title
+        self._set_call(self._bridge.call("conversation", saved.id, then=self._load, failed=self._load_failed))
         self.changed.emit()
 
     def reload(self) -> None:
-        if self.conversation is not None:
-            self.open(self.conversation, self.title)
+        if self.saved:
+            self.open(self.saved)
 
     def mark_open(self, citation: Citation | None) -> None:
         for turn in self.turns:
             turn.mark_open(citation)
 
-    def export(self, suffix: str) -> None:
-        self._exports.answers(self.answers, self.title, suffix)
+    def fill_exports(self, menu: QMenu) -> None:
+        for name, suffix in (("PDF", ".pdf"), ("Markdown", ".md")):
+            export = partial(self._exports.answers, self.answers, self.title, suffix)
+            entry(menu, f"Export as {name}…", export, enabled=bool(self.answers))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -179,11 +191,14 @@ class ChatView(QWidget):
             turn.add_words(event.text)
         else:
             turn.finish(event.answer, live=True)
+            self._order_tabs(turn)
 
     def _load(self, stored: tuple[list[Answer], dict[str, str]]) -> None:
         """One answer to each turn of the event loop, so that a long conversation opens without a stall."""
         answers, retired = stored
         call = self._call
+        if not answers:  # They were erased with their documents.
+            self.new()
 
         def show(position: int) -> None:
             if self._call is not call:
@@ -192,9 +207,10 @@ class ChatView(QWidget):
                 self._set_call(None)
                 self.changed.emit()
                 return
-            turn = Turn(answers[position].question)
+            turn = Turn(answers[position].question, answers[position].kind)
             turn.finish(answers[position], retired)
             self._add(turn)
+            self._order_tabs(turn)
             QTimer.singleShot(0, self, partial(show, position + 1))
 
         show(0)
@@ -218,7 +234,9 @@ class ChatView(QWidget):
         turn.copy.connect(
             lambda: self._bridge.call("answer_text", turn.answer, then=QGuiApplication.clipboard().setText)
         )
-        turn.export.connect(lambda suffix: self._exports.answers([turn.answer], turn.question, suffix))
+        turn.export.connect(
+            lambda suffix: self._exports.answers([turn.answer] if turn.answer else [], turn.question, suffix)
+        )
         if self.turns:
             self.turns[-1].set_floor(0)
         self.turns.append(turn)
@@ -226,6 +244,18 @@ class ChatView(QWidget):
         self._body.setCurrentWidget(self.scroller)
         self._anchored = True
         self._pad()
+
+    def _order_tabs(self, turn: Turn) -> None:
+        """Qt puts new widgets last. An answer belongs just before the question box."""
+        stops = [one for one in turn.findChildren(QWidget) if one.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        for before, after in pairwise([self._last_stop(), *stops]):
+            self.setTabOrder(before, after)
+
+    def _last_stop(self) -> QWidget:
+        widget = self.composer.editor.previousInFocusChain()
+        while widget and (widget.focusProxy() or not widget.focusPolicy() & Qt.FocusPolicy.TabFocus):
+            widget = widget.previousInFocusChain()
+        return widget or self
 
     def _drop_from(self, position: int) -> None:
         for turn in self.turns[position:]:
@@ -239,7 +269,7 @@ class ChatView(QWidget):
             return
         saved = turn is not None and self.conversation is not None
         if turn:
-            self.composer.set_checking(bool(turn.answer and turn.answer.kind == "verification"))
+            self.composer.set_checking(turn.kind == "verification")
             self.composer.set_text(turn.question)
         self._editing = turn if saved else None
         self._edit_notice.setVisible(saved)
@@ -247,11 +277,6 @@ class ChatView(QWidget):
     def _set_call(self, call: Call | None) -> None:
         self._call = call
         self.composer.set_busy(call is not None)
-
-    def _warm(self) -> None:
-        if time.monotonic() - self._warmed > _WARM_SECONDS and self._shelf.documents:
-            self._warmed = time.monotonic()
-            self._bridge.call("warm", failed=lambda message: None)  # The question itself will report the cause.
 
     def _pad(self) -> None:
         """The last turn fills the view, so that its question can stay at the top while the answer grows below."""

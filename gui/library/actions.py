@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
+from engine.export.wording import counted
 from engine.library.records import Added, Document, Removal
 from gui.library.folders import WatchedFolders
 from gui.library.report import show_report, show_skipped
@@ -15,7 +16,7 @@ from gui.link.bridge import Handler
 from gui.look import dialogs
 from gui.look.controls import entry, label
 from gui.look.notices import Notices, callout
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
 _PASSWORD_WARNING = (
     "The text of this document will be kept in your library without encryption, so that it can be searched. "
@@ -38,7 +39,7 @@ class DocumentActions(QObject):
     def add(self, paths: Sequence[Path]) -> None:
         if paths:
             self._notices.say(
-                f"Adding {shortened(paths[0].name, 60) if len(paths) == 1 else count(len(paths), 'item')}…"
+                f"Adding {shortened(paths[0].name, 60) if len(paths) == 1 else counted(len(paths), 'item')}…"
             )
             self._bridge.call("indexer.add", list(paths), then=self._added)
 
@@ -168,13 +169,13 @@ class DocumentActions(QObject):
             dialogs.tell(self._window, "The file is no longer there", text)
 
     def _added(self, added: Added) -> None:
-        parts = [f"Added {count(new, 'document')}."] if (new := len(set(added.ids) - set(added.known))) else []
+        parts = [f"Added {counted(new, 'document')}."] if (new := len(set(added.ids) - set(added.known))) else []
         if added.known:
-            parts.append(f"{count(len(added.known), 'file was', 'files were')} already in the library.")
+            parts.append(f"{counted(len(added.known), 'file was', 'files were')} already in the library.")
         if name := self._shelf.collection:
             self._bridge.call("library.collections.add", name, added.ids)
         if added.skipped:
-            parts.append(f"{count(len(added.skipped), 'file was', 'files were')} skipped.")
+            parts.append(f"{counted(len(added.skipped), 'file was', 'files were')} skipped.")
             self._notices.say(" ".join(parts), "See why", partial(show_skipped, self._window, added.skipped))
         else:
             self._notices.say(" ".join(parts) or "There were no documents to add.")
@@ -193,18 +194,18 @@ class DocumentActions(QObject):
             self.erased.emit()
             tell(message)
 
-        name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else count(len(ids), "document")
-        name = count(len(ids), "old version") if documents[0].retired else name
+        name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else counted(len(ids), "document")
+        name = counted(len(ids), "old version") if documents[0].retired else name
         dialogs.confirm(self._window, f"Remove {name}?", _removal_text(removal), "Remove and erase", erase, danger=True)
 
 
 def _removal_text(removal: Removal) -> str:
     going = ["the library's copy, its text and everything made from it for searching"]
     if removal.versions:
-        going.append(count(removal.versions, "earlier version"))
+        going.append(counted(removal.versions, "earlier version"))
     if removal.answers:
-        going.append(f"{count(removal.answers, 'answer')} drawn from it")
+        going.append(f"{counted(removal.answers, 'answer')} drawn from it")
     if removal.cells:
-        going.append(count(removal.cells, "table cell"))
+        going.append(counted(removal.cells, "table cell"))
     listed = "\n".join(f"  •  {item}" for item in going)
     return f"This erases, for good:\n{listed}\n\nYour own files are not touched."

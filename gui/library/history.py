@@ -1,6 +1,6 @@
 """The History tab of the left pane: saved conversations and tables."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field
 from functools import partial
 
 from PySide6.QtCore import QDateTime, QLocale, QRect, QSize, Signal
@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QMenu, QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.answer.records import Table
+from engine.export.wording import counted
 from engine.library.records import Conversation
 from gui.link.bridge import Bridge, Call
 from gui.look import dialogs
@@ -15,15 +16,15 @@ from gui.look.controls import Field, column, entry, label, row
 from gui.look.icons import paint_icon
 from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
 from gui.look.theme import theme
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
 
 @dataclass(frozen=True)
 class Saved:
     kind: str  # "conversation" or "table".
     id: int
-    title: str
-    detail: str
+    title: str = field(compare=False)
+    detail: str = field(default="", compare=False)
 
 
 class _Painter(QStyledItemDelegate):
@@ -101,10 +102,10 @@ class HistoryPane(QWidget):
         conversations, tables = found
         items = [Saved("conversation", one.id, one.title, _when(one.updated)) for one in conversations]
         for table in tables:
-            shape = f"{count(len(table.documents), 'document')}, {count(len(table.columns), 'column')}"
+            shape = f"{counted(len(table.documents), 'document')}, {counted(len(table.columns), 'column')}"
             items.append(Saved("table", table.id, table.title, shape))
         items.sort(key=lambda saved: saved.kind != "table")
-        if items != self.rows.items:
+        if list(map(astuple, items)) != list(map(astuple, self.rows.items)):
             self.rows.replace(items)
         self._nothing.setText(
             "Nothing matches." if self.filter.text() else "Your conversations and tables are kept here."

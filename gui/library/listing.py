@@ -7,12 +7,12 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPo
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.export.wording import counted
 from engine.library.records import Document
 from gui.library.shelf import Shelf
 from gui.look.icons import paint_icon
 from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
 from gui.look.theme import theme
-from gui.look.wording import count
 
 _ATTENTION = {"failed": 0, "locked": 1}
 ORDERS: dict[str, Callable[[Document], Any]] = {
@@ -26,7 +26,7 @@ _TICK_WIDTH = 34
 
 def state_of(document: Document) -> tuple[str, str]:
     """A document's state in words, and the colour they take."""
-    pages = count(document.pages, "page")
+    pages = counted(document.pages, "page")
     match document.state:
         case "queued":
             return "Waiting to be read", "muted"
@@ -37,7 +37,7 @@ def state_of(document: Document) -> tuple[str, str]:
         case "failed":
             return f"Not read: {document.error}", "danger"
     if document.pending_pages:
-        return f"Searchable, {count(len(document.pending_pages), 'scanned page')} to go", "muted"
+        return f"Searchable, {counted(len(document.pending_pages), 'scanned page')} to go", "muted"
     if document.state == "searchable":
         return "Searchable, still improving", "muted"
     if document.unread_pages:

@@ -4,12 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from engine.export.wording import counted
 from gui.library.actions import DocumentActions
 from gui.library.activity import Activity
 from gui.library.listing import ORDERS, DocumentList
 from gui.library.shelf import Shelf
 from gui.look.controls import STRETCH, Button, Field, column, entry, label, row
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
 
 class LibraryPane(QWidget):
@@ -70,7 +71,7 @@ class LibraryPane(QWidget):
         problems = status.progress.failed + status.progress.locked if status else 0
         self._problems.say(f"{problems:,} not read")
         self._problems.setVisible(bool(problems))
-        self._skipped.say(f"{count(status.skipped if status else 0, 'file')} skipped")
+        self._skipped.say(f"{counted(status.skipped if status else 0, 'file')} skipped")
         self._skipped.setVisible(bool(status and status.skipped))
         self._body.setCurrentWidget(self.list if self.list.rows.items else self._nothing)
         if not status:

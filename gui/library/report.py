@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtWidgets import QWidget
 
+from engine.export.wording import counted
 from engine.library.records import Document
 from gui.library.listing import state_of
 from gui.look.controls import Action, label
 from gui.look.dialogs import Dialog, report
-from gui.look.wording import count, size
+from gui.look.wording import size
 
 _MOST_LISTED = 2000  # More would stall the dialog, and `stackroom add` prints them all.
 
@@ -27,7 +28,7 @@ def page_ranges(numbers: Iterable[int]) -> str:
 
 def report_text(document: Document) -> str:
     def pages(title: str, numbers: Sequence[int]) -> list[str]:
-        return [f"{title}: {count(len(numbers), 'page')} ({page_ranges(numbers)})"] if numbers else []
+        return [f"{title}: {counted(len(numbers), 'page')} ({page_ranges(numbers)})"] if numbers else []
 
     lines = [state_of(document)[0]]
     if document.state in ("searchable", "complete"):
@@ -35,7 +36,7 @@ def report_text(document: Document) -> str:
         for number, reason in document.unread_pages:
             reasons[reason].append(number)
         other = {*document.ocr_pages, *document.pending_pages, *(number for number, _ in document.unread_pages)}
-        lines = [f"Read as text: {document.pages - len(other):,} of {count(document.pages, 'page')}"]
+        lines = [f"Read as text: {document.pages - len(other):,} of {counted(document.pages, 'page')}"]
         lines += pages("Read from scans by OCR, which can misread", document.ocr_pages)
         lines += pages("Scans still to be read", document.pending_pages)
         for reason, numbers in reasons.items():
@@ -64,6 +65,6 @@ def show_skipped(parent: QWidget, skipped: Sequence[tuple[object, str]]) -> None
         lines.append(f"and {len(skipped) - _MOST_LISTED:,} more")
     box = report("Skipped files", "\n".join(lines), 280)
     text = label("These files were not added, so answers cannot draw on them.", "muted")
-    dialog = Dialog(parent, f"{count(len(skipped), 'file')} skipped", text, box, width=640, grow=box)
+    dialog = Dialog(parent, f"{counted(len(skipped), 'file')} skipped", text, box, width=640, grow=box)
     dialog.offer("Close", default=True).setFocus()
     dialog.open()

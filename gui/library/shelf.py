@@ -1,12 +1,16 @@
 """What the window knows about the open library, kept up to date by the engine, and which documents are in scope."""
 
+import time
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from engine.export.wording import counted
 from engine.library.records import Document
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Changes, Models, Status
-from gui.look.wording import count, shortened
+from gui.look.wording import shortened
 
+_WARM_SECONDS = 60  # Well inside the time after which an idle model is unloaded.
 _SETTLE_MILLISECONDS = 80  # A large library arrives in many messages; the panels redraw once for several.
 
 
@@ -18,7 +22,7 @@ class Shelf(QObject):
     notice = Signal(str)
 
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__()
+        super().__init__(bridge.parent())
         self.bridge = bridge
         self.documents: dict[str, Document] = {}
         self.status: Status | None = None  # None until the library is open.
@@ -26,6 +30,7 @@ class Shelf(QObject):
         self.models: Models | None = None
         self.ticked: set[str] = set()
         self.collection = ""
+        self._warm_until: dict[bool, float] = {}
         self._following: Call | None = None
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self.documents_changed)
@@ -45,6 +50,12 @@ class Shelf(QObject):
 
     def load_models(self) -> None:
         self.bridge.call("models", then=self._set_models)
+
+    def warm(self, chat: bool) -> None:
+        """Have the models loaded while the user is still typing."""
+        if self.documents and time.monotonic() > self._warm_until.get(chat, 0):
+            self._warm_until[chat] = time.monotonic() + _WARM_SECONDS
+            self.bridge.call("warm", chat, failed=lambda message: None)  # The question itself will report the cause.
 
     @property
     def collections(self) -> dict[str, tuple[str, ...]]:
@@ -66,7 +77,7 @@ class Shelf(QObject):
         if len(self.ticked) == 1:
             return "Only " + shortened(self.documents[next(iter(self.ticked))].file, 28)
         if self.ticked:
-            return count(len(self.ticked), "ticked document")
+            return counted(len(self.ticked), "ticked document")
         if self.collection:
             return f"{shortened(self.collection, 24)} ({len(self.shown()):,})"
         return "All documents"

@@ -55,8 +55,8 @@ class Bridge(QObject):
     gave_up = Signal()
     _arrived = Signal(object, object)
 
-    def __init__(self, folder: Path) -> None:
-        super().__init__()
+    def __init__(self, folder: Path, parent: QObject | None = None) -> None:
+        super().__init__(parent)
         self.folder = folder
         self._numbers = itertools.count(1)
         self._calls: dict[int, Call] = {}

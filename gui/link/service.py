@@ -20,6 +20,7 @@ from engine.library.records import Conversation, Document
 from engine.reading.pages import Locked
 from engine.runtimes import Runtimes
 from engine.search.records import Request
+from engine.viewing import Viewer
 from gui.link.excerpt import excerpt
 from gui.link.news import news
 from gui.link.records import MOST_MATCHES, Changes, Excerpt, Models, Opened, OpenTable, Spot, Status
@@ -62,8 +63,11 @@ class Service:
         self.engine.library.collections.add(name, ids)
 
     def unlock(self, document_id: str, password: str) -> None:
+        """Tries it first, so that a wrong password is refused at once and never reaches the reading queue."""
+        with contextlib.closing(Viewer(self.engine.library)) as trial:
+            trial.passwords[document_id] = password
+            trial.layout(document_id)
         self.engine.unlock(document_id, password)
-        self.engine.layout(document_id)  # Says at once if the password is wrong.
 
     def privacy(self) -> privacy.PrivacyReport:
         return privacy.report(self._folder)

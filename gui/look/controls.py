@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.export.wording import one_line
 from gui.look.icons import icon, paint_icon
 from gui.look.theme import theme
 from gui.look.wording import caption, tip
@@ -164,7 +165,7 @@ class Line(QLabel):
         return QSize(1, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), self._elide, self.width() + 1)
+        text = self.fontMetrics().elidedText(one_line(self.text()), self._elide, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 
@@ -194,6 +195,7 @@ class Button(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.say(text)
+        theme().changed.connect(self._tint)
         if act:
             self.clicked.connect(lambda: act())
 
@@ -221,15 +223,14 @@ class Button(QPushButton):
         else:
             super().keyPressEvent(event)
 
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange):
-            self._tint()
-        super().changeEvent(event)
+    def setEnabled(self, enabled: bool) -> None:
+        super().setEnabled(enabled)
+        self._tint()
 
     def _tint(self) -> None:
         if self._glyph:
             self.setIcon(
-                icon(self._glyph, _ICON_TONES.get(self.property("kind"), "muted") if self.isEnabled() else "edge")
+                icon(self._glyph, _ICON_TONES.get(self.property("kind"), "muted") if self.isEnabledTo(self) else "edge")
             )
             self.setIconSize(QSize(theme().px(16), theme().px(16)))
 
@@ -240,6 +241,7 @@ class Field(QLineEdit):
         self._glyph = glyph
         self.setAccessibleName(name)
         self.setPlaceholderText(hint or name)
+        self.setAcceptDrops(False)  # A file dropped here is for the library.
         self.setObjectName("large" if large else "")
         self.setTextMargins(theme().px(22) if glyph else 0, 0, 0, 0)
 

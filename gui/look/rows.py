@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from engine.export.wording import one_line
 from gui.look.theme import theme
 from gui.look.wording import tip
 
@@ -104,5 +105,5 @@ def paint_line(
 ) -> None:
     painter.setFont(theme().font(size, strong))
     painter.setPen(theme().colour(tone))
-    text = painter.fontMetrics().elidedText(" ".join(text.split()), elide, rect.width())
+    text = painter.fontMetrics().elidedText(one_line(text), elide, rect.width())
     painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)

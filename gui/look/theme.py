@@ -86,7 +86,7 @@ class Theme(QObject):
         self._installed = False
 
     def install(self) -> None:
-        """Call before making any widget."""
+        """Best called once the window is built: under a style sheet, every widget is restyled at each new parent."""
         if not self._installed:
             self._installed = True
             QApplication.setStyle("Fusion")

@@ -4,9 +4,7 @@ import html
 
 from PySide6.QtCore import QLocale
 
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+from engine.export.wording import counted, one_line, printable
 
 
 def size(byte_count: int) -> str:
@@ -20,19 +18,19 @@ def duration(seconds: float) -> str:
     if seconds < 55:
         return f"about {max(5, round(seconds / 5) * 5)} seconds"
     if seconds < 90 * 60:
-        return f"about {count(round(seconds / 60), 'minute')}"
-    return f"about {count(round(seconds / 3600), 'hour')}"
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {counted(round(seconds / 3600), 'hour')}"
 
 
 def shortened(text: str, limit: int) -> str:
-    text = " ".join(text.split())
+    text = one_line(text)
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
 def tip(text: str) -> str:
     """For a tooltip, which would otherwise take a file's name for HTML."""
     wrap = "pre-wrap" if len(text) > 60 else "pre"
-    return f"<p style='white-space:{wrap}'>{html.escape(text)}</p>"
+    return f"<p style='white-space:{wrap}'>{html.escape(printable(text))}</p>"
 
 
 def caption(text: str) -> str:

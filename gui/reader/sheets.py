@@ -81,6 +81,9 @@ class Sheets(QObject):
         kept = range(pages.start - _KEPT_AROUND, pages.stop + _KEPT_AROUND)
         self.pictures = {page: picture for page, picture in self.pictures.items() if page in kept}
         self.texts = {page: text for page, text in self.texts.items() if page in kept}
+        # A page that failed is tried again once it has been out of view.
+        self.failures = {page: failure for page, failure in self.failures.items() if page in kept}
+        self._reading.intersection_update(kept)
         for page in set(pages) - self.texts.keys() - self._reading:
             self._reading.add(page)
             self._bridge.call("library.page", self.document_id, page, then=self._read, failed=lambda message: None)

@@ -43,13 +43,14 @@ class Welcome(QWidget):
         self.pick = Button("Import from a file…", partial(installer.choose_file, self))
         self._note = label(kind="muted", centre=True)
         self.skip = Button("Look around first", self.skipped.emit, "link")
+        progress = InstallProgress(installer)
         body = column(
             logo,
             label("Welcome to Stackroom", "title", centre=True),
             label(_LEAD, "lead", centre=True),
             6,
             panel(self._models, "card"),
-            InstallProgress(installer),
+            progress,
             6,
             row(STRETCH, self.download, self.pick, STRETCH),
             self._note,
@@ -57,13 +58,16 @@ class Welcome(QWidget):
             gap=10,
         )
         self.setLayout(column(scrolling(column(STRETCH, centred(panel(body), 640, (24, 16, 24, 16)), STRETCH))))
-        self.setFocusProxy(self.download)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         shelf.models_changed.connect(self._list)
         installer.changed.connect(self._enable)
+        self._list()
+        self._enable()
+        progress.refresh()
 
     def _list(self) -> None:
-        assert self._shelf.models
-        models = self._shelf.models
+        if not (models := self._shelf.models):
+            return
         empty(self._models)
         for down, offer in enumerate(models.missing):
             amount = label(size(offer.download_bytes), wrap=False)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QR
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from engine.answer.records import Table, TableCell
+from engine.export.wording import cell_text, one_line
 from engine.library.records import Document
 from gui.chat.prose import source_name
 from gui.chat.quote import FROM_SCAN, RETIRED
@@ -78,7 +79,7 @@ class Cells(QAbstractTableModel):
 
     def _text(self, index: Index) -> str:
         if index.column() > 0:
-            return (cell.value or "not stated") if (cell := self.cell(index)) else ""
+            return cell_text(cell) if (cell := self.cell(index)) else ""
         id = self.table.documents[index.row()]
         return self._shelf.documents[id].file if id in self._shelf.documents else self._retired.get(id, "")
 
@@ -106,7 +107,7 @@ class _Painter(QStyledItemDelegate):
         font.setItalic(bool(cell and cell.value is None))
         painter.setFont(font)
         painter.setPen(theme().colour("text" if index.column() == 0 or (cell and cell.value) else "muted"))
-        text, metrics = " ".join(index.data().split()) or "–", painter.fontMetrics()
+        text, metrics = one_line(index.data()) or "–", painter.fontMetrics()
         if index.column() == 0 or metrics.horizontalAdvance(text.split()[0]) > area.width():
             text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
         else:  # Two lines, less what wrapping wastes.

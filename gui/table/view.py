@@ -7,14 +7,16 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.answer.records import Table, TableCell
+from engine.export.wording import counted
 from gui.exports import Exports
+from gui.library.history import Saved
 from gui.library.scope import ScopeButton
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
 from gui.link.records import OpenTable
 from gui.look import dialogs
 from gui.look.controls import STRETCH, Button, Field, Placeholder, column, entry, label, panel, progress_bar, row
-from gui.look.wording import count, duration, shortened
+from gui.look.wording import duration, shortened
 from gui.table.grid import NO_TABLE, Cells, Grid
 
 _INVITATION = (
@@ -55,6 +57,7 @@ class TableView(QWidget):
         self.setLayout(column(self.field, self._body, gap=12, margins=(16, 8, 16, 16), grow=self._body))
         self.setFocusProxy(self.field)
         self.field.returnPressed.connect(lambda: self.add_column(self.field.text()))
+        self.field.textEdited.connect(lambda: shelf.warm(chat=True))
         self.grid.opened.connect(self._open)
         self.grid.customContextMenuRequested.connect(self._show_menu)
         header = self.grid.horizontalHeader()
@@ -70,18 +73,26 @@ class TableView(QWidget):
     def busy(self) -> bool:
         return self._filling is not None
 
+    @property
+    def saved(self) -> Saved | None:
+        return Saved("table", self.table.id, self.table.title) if self.table.id else None
+
+    @property
+    def first_question(self) -> str:
+        return next(iter(self.table.columns), "")
+
     def new(self) -> None:
         self._halt()
         self._queued = []
         self._show(OpenTable(NO_TABLE))
 
-    def open(self, table_id: int) -> None:
+    def open(self, saved: Saved) -> None:
         self._halt()
-        self._saving = self._bridge.call("table", table_id, then=self._show, failed=self._fail)
+        self._saving = self._bridge.call("table", saved.id, then=self._show, failed=self._fail)
 
     def reload(self) -> None:
-        if self.table.id:
-            self.open(self.table.id)
+        if self.saved:
+            self.open(self.saved)
 
     def add_column(self, question: str) -> None:
         question = " ".join(question.split())
@@ -173,11 +184,11 @@ class TableView(QWidget):
         done, total = len(self.cells.cells), self.cells.total
         time = duration((total - done) * self._seconds_a_cell)
         if self._filling:
-            text = f"{done:,} of {count(total, 'cell')} filled, {time} left."
+            text = f"{done:,} of {counted(total, 'cell')} filled, {time} left."
         elif done < total:
-            text = f"{count(total - done, 'cell')} to fill, {time}."
+            text = f"{counted(total - done, 'cell')} to fill, {time}."
         else:
-            text = f"{count(total, 'cell')} filled. Click a value to see its source."
+            text = f"{counted(total, 'cell')} filled. Click a value to see its source."
         self.status.setText(text)
         self._bar.setValue(1000 * done // max(1, total))
         self._bar.setVisible(self.busy)
@@ -185,7 +196,7 @@ class TableView(QWidget):
         self.run.setEnabled(not self._saving)
         self.run.setVisible(self.busy or done < total)
         more = len(self._missing_rows())
-        self.extend.say(f"Add {count(more, 'ticked document' if self._shelf.ticked else 'more document')}")
+        self.extend.say(f"Add {counted(more, 'ticked document' if self._shelf.ticked else 'more document')}")
         self.extend.setVisible(more > 0)
 
     def fill_exports(self, menu: QMenu) -> None:

@@ -48,7 +48,7 @@ def window(shared_window: MainWindow) -> Iterator[MainWindow]:
     shared_window.activateWindow()
     yield shared_window
     close_dialogs()
-    shared_window.reader.dismiss()
+    shared_window.panes.reader.dismiss()
     shared_window.shelf.choose_collection("")
     shared_window.sidebar.show_tab(0)
     shared_window.desk.table.new()

@@ -14,8 +14,8 @@ def test_a_passage_opens_its_page_and_follows_the_scope(window: MainWindow) -> N
     enter(search.field, "heating maintenance")
     assert papers.FACT in until(lambda: search.results).passages[0].text
     click_cell(search.list, 0)
-    until(window.reader.pages.highlights)
-    assert window.reader.number.value() == papers.FACT_PAGE
+    until(window.panes.reader.pages.highlights)
+    assert window.panes.reader.number.value() == papers.FACT_PAGE
 
     click_document(window, papers.NOTES, tick=True)
     assert {one.file for one in until(lambda: search.results).passages} <= {papers.NOTES}

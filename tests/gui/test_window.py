@@ -23,9 +23,9 @@ def test_a_dropped_pdf_answers_a_question_and_the_citation_highlights_its_words(
 
     QTest.mouseClick(turn.prose.viewport(), LEFT, PLAIN, turn.prose.chip_rect(1).center().toPoint())
 
-    view = window.reader.pages
+    view = window.panes.reader.pages
     sheets = until(lambda: view.sheets if view.sheets and papers.FACT_PAGE in view.sheets.pictures else None)
-    assert window.reader.number.value() == papers.FACT_PAGE and turn.cards[0].isChecked()
+    assert window.panes.reader.number.value() == papers.FACT_PAGE and turn.cards[0].isChecked()
     # Where each word is on screen, from the user's own file, against the pixels that are drawn there.
     shot, scale = view.viewport().grab().toImage(), sheets.scale(papers.FACT_PAGE)
     corner = sheets.rect(papers.FACT_PAGE).translated(0, -view.verticalScrollBar().value()).topLeft()
@@ -34,8 +34,10 @@ def test_a_dropped_pdf_answers_a_question_and_the_citation_highlights_its_words(
         for x0, y0, x1, y1, word, *_ in original[papers.FACT_PAGE - 1].get_text("words"):
             box = QRectF(x0 * scale, y0 * scale, (x1 - x0) * scale, (y1 - y0) * scale).translated(corner).toRect()
             if shot.rect().contains(box):
-                pixels = {shot.pixel(x, box.center().y()) for x in range(box.left(), box.right())}
-                marked += [word] if QColor(LIGHT.mark).rgb() in pixels and len(pixels) > 1 else []
+                pixels = {
+                    shot.pixel(x, y) for x in range(box.left(), box.right()) for y in range(box.top(), box.bottom())
+                }
+                marked += [word] if QColor(LIGHT.mark).rgb() in pixels and len(pixels) > 5 else []
     assert " ".join(marked) == papers.FACT
 
 
@@ -45,7 +47,7 @@ def test_markup_in_names_and_documents_stays_text(window: MainWindow) -> None:
     assert papers.HOSTILE_TEXT in turn.prose.toPlainText() and papers.HOSTILE in words(turn)
     click_document(window, papers.HOSTILE, tick=True)
     click_document(window, papers.HOSTILE)
-    until(lambda: papers.HOSTILE_TEXT in window.reader.text.sheet.toPlainText())
+    until(lambda: papers.HOSTILE_TEXT in window.panes.reader.text.sheet.toPlainText())
     window.documents.remove([until(lambda: named(window, papers.HOSTILE))])
     assert papers.HOSTILE in words(dialog("Remove"))
 
@@ -83,7 +85,7 @@ def test_shortcuts_are_distinct_and_work(window: MainWindow) -> None:
 
 def test_three_panes_fit_a_small_screen_also_with_larger_text(window: MainWindow) -> None:
     click_document(window, papers.HANDBOOK)
-    until(lambda: window.reader.document)
+    until(lambda: window.panes.reader.document)
     before = window.desk.chat.composer.button.font().pointSizeF()
     theme().set_scale(1.3)
     try:
@@ -101,7 +103,7 @@ def test_the_layout_is_remembered(tmp_path: Path) -> None:
     first.close()
     second = MainWindow(tmp_path)
     assert second.sidebar.isHidden() and second.sidebar.documents.list.order == "Newest first"
-    second.toggle_sidebar()
+    second.panes.toggle_sidebar()
     second.sidebar.documents.list.set_order("Name")
     second.close()
 

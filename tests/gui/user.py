@@ -45,7 +45,7 @@ def drop(window: QWidget, *paths: Path) -> None:
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(600, 300), actions, data, LEFT, PLAIN))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 300), actions, data, LEFT, PLAIN))
     event = QDropEvent(QPointF(600, 300), actions, data, LEFT, PLAIN)
     QApplication.sendEvent(window, event)
     assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction

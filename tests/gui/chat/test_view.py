@@ -4,7 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
 from gui.window import MainWindow
@@ -20,8 +22,8 @@ def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
     chat = window.desk.chat
     enter(chat.composer.editor, MARMALADE)
     turn = chat.turns[-1]
-    until(lambda: turn.cards)
-    assert turn.answer is None and papers.NOTES_FACT in words(turn)
+    until(lambda: papers.NOTES_FACT in words(turn) or turn.answer)
+    assert turn.answer is None
     until(lambda: not chat.busy)
 
     press(turn, "Copy")
@@ -48,7 +50,7 @@ def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window
     chat = window.desk.chat
     click_document(window, papers.HANDBOOK, tick=True)
     turn = ask(window, MARMALADE)
-    assert "Not found" in words(turn) and not turn.cards and window.reader.isHidden()
+    assert "Not found" in words(turn) and not turn.cards and window.panes.reader.isHidden()
 
     click_document(window, papers.HANDBOOK, tick=True)
     press(turn, "Edit and ask again")
@@ -65,12 +67,14 @@ def test_a_wrong_statement_is_marked_in_words_and_the_view_stays_on_its_question
     assert "Matches the source" in words(ask(window, papers.FACT))
     turn = ask(window, papers.FACT.replace("14", "18"))
     assert "Not supported" in words(turn) and "14" in turn.answer.sentences[0].problem
+    QTest.keyClick(chat.composer.editor, Qt.Key.Key_Backtab)
+    assert turn.isAncestorOf(window.focusWidget())
     until(lambda: 0 <= turn.y() - chat.scroller.verticalScrollBar().value() <= 16 < turn.y())
 
 
 def test_the_button_on_a_document_summarises_it(window: MainWindow) -> None:
     click_document(window, papers.NOTES)
-    press(window.reader, "Summarise")
+    press(window.panes.reader, "Summarise")
     turn = window.desk.chat.turns[-1]
     assert until(lambda: turn.answer).kind == "summary" and {one.file for one in turn.citations} == {papers.NOTES}
 

@@ -58,7 +58,7 @@ def test_a_locked_pdf_warns_before_it_takes_a_password(window: MainWindow, tmp_p
         enter(field, password)
     until(lambda: named(window, locked.file).state in ("searchable", "complete"))
     click_document(window, locked.file)
-    until(lambda: window.reader.pages.sheets and window.reader.pages.sheets.pictures)
+    until(lambda: window.panes.reader.pages.sheets and window.panes.reader.pages.sheets.pictures)
 
 
 def test_a_collection_is_a_scope(window: MainWindow) -> None:
@@ -101,7 +101,7 @@ def test_a_watched_file_is_superseded_and_remove_says_what_it_erases(
     press(folders, "Close")
     until(lambda: chat.turns and "Superseded" in words(chat.turns[0]))
     press(chat.turns[0], "Source 1")
-    until(lambda: "25 days" in window.reader.text.highlighted() and "Superseded" in words(window.reader))
+    until(lambda: "25 days" in window.panes.reader.text.highlighted() and "Superseded" in words(window.panes.reader))
 
     listing = window.sidebar.documents.list
     listing.setCurrentIndex(listing.rows.index([one.id for one in listing.rows.items].index(new.id)))
@@ -110,4 +110,4 @@ def test_a_watched_file_is_superseded_and_remove_says_what_it_erases(
     assert "1 earlier version" in words(warning) and "1 answer" in words(warning)
     press(warning, "Remove and erase")
     until(lambda: "Erased." in words(window.desk) and not named(window, policy.name) and not chat.busy)
-    assert policy.exists() and window.reader.isHidden() and not chat.turns
+    assert policy.exists() and window.panes.reader.isHidden() and not chat.turns

@@ -27,7 +27,7 @@ from tests.gui.user import (
 
 
 def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
-    reader, view = window.reader, window.reader.pages
+    reader, view = window.panes.reader, window.panes.reader.pages
     click_document(window, papers.HANDBOOK)
     sheets = until(lambda: view.sheets if view.sheets and 1 in view.sheets.pictures else None)
     assert 4 not in sheets.pictures  # Pages out of view are not drawn.
@@ -63,7 +63,7 @@ def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
 def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
     window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    claim, view = "The crane lifts nine tonnes.", window.reader.pages
+    claim, view = "The crane lifts nine tonnes.", window.panes.reader.pages
     added(window, papers.pdf(tmp_path / "sideways.pdf", claim, rotation=90))
     window.desk.check_statement()
     press(ask(window, claim), "Source 1")
@@ -74,7 +74,7 @@ def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
     assert min(QColor(shot.pixel(x, y)).lightness() for y in range(int(line.top()), int(line.bottom()))) < 120
 
     choosing(monkeypatch, target=tmp_path / "marked.pdf")
-    pick(window.reader.fill_menu, "Save a copy")
+    pick(window.panes.reader.fill_menu, "Save a copy")
     until(lambda: "Saved marked.pdf" in words(window.desk))
     with pymupdf.open(tmp_path / "marked.pdf") as copy:
         assert [note.type[1] for note in copy[0].annots()] == ["Highlight"]
@@ -83,9 +83,9 @@ def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
 def test_a_text_file_opens_with_the_right_words_highlighted_and_steps_between_citations(window: MainWindow) -> None:
     window.desk.check_statement()
     press(ask(window, f"{papers.NOTES_FACT} {papers.FACT}"), "Source 1")
-    assert until(window.reader.text.highlighted) == papers.NOTES_FACT
+    assert until(window.panes.reader.text.highlighted) == papers.NOTES_FACT
 
-    press(window.reader, "Next citation")
-    until(lambda: window.reader.pages.sheets)
-    pick(window.reader.fill_menu, "Show the text as it was read")
-    assert until(window.reader.text.highlighted) == papers.FACT
+    press(window.panes.reader, "Next citation")
+    until(lambda: window.panes.reader.pages.sheets)
+    pick(window.panes.reader.fill_menu, "Show the text as it was read")
+    assert until(window.panes.reader.text.highlighted) == papers.FACT

@@ -19,7 +19,7 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     enter(view.field, BOILER)
     until(lambda: "1 cell to fill, about" in words(view))
     press(view, "Fill in")
-    press(view, "Stop")
+    view.stop()
     until(lambda: not view.busy)
     assert not cells.cells
     press(view, "Fill in")
@@ -42,8 +42,8 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     assert cells.index(1, 1).data() == "not stated" and "blue cupboard" in cells.index(1, 2).data()
 
     click_cell(view.grid, 0, 1)
-    until(window.reader.pages.highlights)
-    assert window.reader.number.value() == papers.FACT_PAGE
+    until(window.panes.reader.pages.highlights)
+    assert window.panes.reader.number.value() == papers.FACT_PAGE
     choosing(monkeypatch, target=tmp_path / "table.xlsx")
     pick(view.fill_exports, "Export as an Excel")
     until(lambda: "Saved table.xlsx" in words(window.desk))
