@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
+from engine.reading.pages import Unreadable
 from engine.search.records import Turn
 from models.trouble import Trouble
 
@@ -23,15 +24,14 @@ Line = TypeVar("Line", bound=QuestionLine)
 
 def file_lines(path: Path) -> list[bytes]:
     """The lines in UTF-8, however the file was saved."""
-    from charset_normalizer import from_bytes
+    from engine.reading.kinds.text import decode
 
     try:
-        text = from_bytes(path.read_bytes()).best()
+        return decode(path.read_bytes()).encode().splitlines()
     except OSError as error:
         raise Trouble(f"{path} cannot be read: {error.strerror}. Check the name and its permissions.") from None
-    if text is None:
-        raise Trouble(f"{path} is not text. Save it with one question on each line, like {_EXAMPLE}")
-    return str(text).encode().splitlines()
+    except Unreadable:
+        raise Trouble(f"{path} is not text. Save it with one question on each line, like {_EXAMPLE}") from None
 
 
 def numbered(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:

@@ -1,6 +1,7 @@
 """Runs one command, and turns however it ends into a message and an exit status."""
 
 import argparse
+import logging
 import os
 import pkgutil
 import sys
@@ -56,7 +57,9 @@ def _run_command(args: argparse.Namespace) -> int:
         give_up_network()
     from engine.cli.terminal import Terminal  # Late, because the window needs none of it.
 
-    terminal = Terminal(args.json)
+    terminal, debugging = Terminal(args.json), os.environ.get("STACKROOM_DEBUG")
+    if not debugging:  # A background fault reaches people as a message; its log entry would print a traceback too.
+        logging.getLogger("engine").addHandler(logging.NullHandler())
     try:
         return pkgutil.resolve_name(f"engine.cli.{_COMMANDS[args.command]}")(args, terminal)
     except KeyboardInterrupt:
@@ -72,7 +75,7 @@ def _run_command(args: argparse.Namespace) -> int:
         place = f": {error.filename}" if error.filename else ""
         terminal.complain(f"{error.strerror or error}{place}. Check the path, its permissions and the free space.")
     except Exception as error:
-        if os.environ.get("STACKROOM_DEBUG"):
+        if debugging:
             raise
         # The error's own message may hold document text, and this line is meant to be passed on.
         frame = traceback.extract_tb(error.__traceback__)[-1]

@@ -71,8 +71,8 @@ def verify(args: Namespace, terminal: Terminal) -> int:
 
 def summarize(args: Namespace, terminal: Terminal) -> int:
     kept: list[Answer] = []
-    check_destination(args.out)
     with Engine(args.library) as engine:
+        check_destination(args.out, engine.library.documents())
         document = engine.library.resolve(args.name)
         with terminal.busy("Loading the models"):
             engine.warm()
@@ -89,7 +89,7 @@ def _each_request(
     warm: Callable[[], None] | None,
 ) -> int:
     """Replies to the question, or to each line of the batch. A bad line costs only itself."""
-    check_destination(args.out)
+    check_destination(args.out, engine.library.documents())
     scope = scope_of(engine.library, args.names, args.collections)
     lines = None if args.batch is None else sys.stdin.buffer if args.batch == "-" else file_lines(Path(args.batch))
     if warm:

@@ -21,9 +21,9 @@ _TITLE = "From the terminal: "  # Only tables with this title are extended; thos
 
 
 def table(args: Namespace, terminal: Terminal) -> int:
-    check_destination(args.out)
     with Engine(args.library) as engine:
         library = engine.library
+        check_destination(args.out, library.documents())
         scope = scope_of(library, args.names, args.collections)
         documents = _readable(terminal, library, scope)
         columns = tuple(column.strip() for column in args.columns)

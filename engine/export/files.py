@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from engine.answer.records import Answer, Record, Table
@@ -40,10 +40,13 @@ def export_matches(results: Results, out: Path) -> None:
     _write(out, matches_csv(results))
 
 
-def check_destination(out: Path | None) -> None:
+def check_destination(out: Path | None, documents: Iterable[Document] = ()) -> None:
     """Refuses a place that cannot be written, so that it can be done before the long work and not after."""
     if out is None:
         return
+    place = str(out.resolve())
+    if out.exists() and any(place in document.paths for document in documents):
+        raise Trouble(f"{out} is one of the library's documents, and would be overwritten. Choose another name.")
     if out.is_dir():
         raise Trouble(f"{out} is a folder. Give the name of a file.")
     if not out.parent.is_dir():

@@ -165,6 +165,15 @@ def test_a_missing_batch_file_or_folder_to_save_in_is_named(stackroom, tmp_path)
         assert str(tmp_path / "absent") in reply.err
 
 
+def test_an_export_never_replaces_a_document(stackroom, papers):
+    before = (papers / "orchard.pdf").read_bytes()
+
+    reply = stackroom("summarize", "orchard.pdf", "--out", papers / "orchard.pdf")
+
+    assert (reply.status, (papers / "orchard.pdf").read_bytes()) == (1, before)
+    assert "overwritten" in reply.err
+
+
 def test_a_table_is_extended_without_asking_again(stackroom, tmp_path):
     built, hot = "Who built the kiln?", "How hot does the kiln get?"
 
