@@ -15,7 +15,7 @@ from tests.benchmarks.speed.inputs import answerable, emptied, files_in, write_s
 from tests.benchmarks.speed.processes import ROOT, measure
 
 _LAUNCHES = 5
-_SCAN_PAGES = 30  # OCR is then still at work when the text pages have been read.
+_SCAN_PAGES = 60  # OCR is then still at work when the text pages have been read.
 _TICK_MILLISECONDS = 5
 _BREATHING_SECONDS = 8.0  # Questions hold indexing off. In this pause OCR and the embedder load and get going.
 _GIVE_UP_SECONDS = 600
