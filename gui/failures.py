@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from gui.link import log
 from gui.link.bridge import UNEXPECTED
-from gui.link.log import log_file
 from gui.look.controls import label
 from gui.look.dialogs import Dialog, show_folder
 
@@ -21,11 +21,11 @@ class Failures(QObject):
 
     def bug(self) -> None:
         text = (
-            f"{UNEXPECTED}\n\nThe details are in {log_file()}. "
+            f"{UNEXPECTED}\n\nThe details are in {log.log_file()}. "
             "That file holds no document text or questions, and is sent nowhere."
         )
         if dialog := self._dialog("An unexpected error", text):
-            dialog.offer("Show the log", lambda: show_folder(log_file().parent))
+            dialog.offer("Show the log", lambda: show_folder(log.log_file().parent))
             dialog.open()
 
     def _dialog(self, title: str, text: str) -> Dialog | None:

@@ -29,8 +29,8 @@ class QuoteCard(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        setting = one_line(citation.context)
-        place = Line(where(citation.place, citation.page) + " ·" * bool(setting and show_quote), "small")
+        setting = one_line(citation.context).rpartition(" › ")[2]  # The nearest heading; the tooltip has all.
+        place = Line(where(citation.place, citation.page), "small")
         marks = [label(tag, "tag", wrap=False) for tag in tags]
         layout = column(gap=3, margins=(theme().px(38), 9, 12, 9))
         self.setLayout(layout)
@@ -40,7 +40,8 @@ class QuoteCard(QAbstractButton):
             layout.addWidget(label(setting[-_PREVIEW_CHARACTERS:], "muted"))
         context = Line(setting if show_quote else "", "small", Qt.TextElideMode.ElideLeft)
         context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Takes only spare room.
-        layout.addLayout(row(Line(citation.file, "source"), place, context, *marks, gap=6, grow=context))
+        dot = [Line("·", "small")] if setting and show_quote else []
+        layout.addLayout(row(Line(citation.file, "source"), place, *dot, context, *marks, gap=6, grow=context))
         if citation.context:
             self.setToolTip(tip(citation.context))
 

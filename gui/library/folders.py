@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from gui.library.shelf import Shelf
+from gui.look import dialogs
 from gui.look.controls import STRETCH, Button, Line, column, empty, label, panel, row
-from gui.look.dialogs import Dialog, choose_folder
 
 _EXPLANATION = (
     "New, changed and deleted files in these folders are picked up, also after Stackroom was closed. "
@@ -15,7 +15,7 @@ _EXPLANATION = (
 )
 
 
-class WatchedFolders(Dialog):
+class WatchedFolders(dialogs.Dialog):
     def __init__(self, parent: QWidget, shelf: Shelf) -> None:
         self._list = column(gap=6)
         add = Button("Watch a folder…", self._watch, glyph="add")
@@ -29,7 +29,7 @@ class WatchedFolders(Dialog):
         self._refresh()
 
     def _watch(self) -> None:
-        if folder := choose_folder(self, "Watch a folder"):
+        if folder := dialogs.choose_folder(self, "Watch a folder"):
             self._shelf.bridge.call("indexer.watch", folder)
 
     def _refresh(self) -> None:

@@ -48,6 +48,7 @@ class LibraryPane(QWidget):
         self.list.opened.connect(lambda index: actions.open(self.list.rows.items[index]))
         self.list.delete_pressed.connect(lambda: actions.remove(self.list.selected()))
         self._problems.clicked.connect(self.list.scrollToTop)
+        self.list.rows.modelReset.connect(self._refresh)
         shelf.scope_changed.connect(self._refresh)
         shelf.status_changed.connect(self._refresh)
         self._refresh()

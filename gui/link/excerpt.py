@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.reading.pages import Block, Page
 from gui.link.records import Excerpt, Piece
 
-# In characters. A block or a cell costs Qt about as much as 40 of them; the whole is laid out in some 30 ms.
-_BEFORE, _AFTER, _OVERHEAD = 8_000, 20_000, 40
+# In characters. A block or a cell costs Qt about as much as 80 of them; the whole is laid out in under 50 ms.
+_BEFORE, _AFTER, _OVERHEAD = 8_000, 20_000, 80
 _LONGEST_PIECE = 4_000
 
 

@@ -34,6 +34,7 @@ class PageView(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Pages")
+        self.setObjectName("pages")
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setMouseTracking(True)

@@ -35,8 +35,8 @@ def test_the_first_start_offers_two_ways_and_works_without_either(
     window = open_window(tmp_path / "library")
     until(window.welcome.isVisible)
     QTest.keyClicks(window.focusWidget(), "still typing ")
-    assert not window.installer.doing
-    assert all(word in words(window.welcome) for word in ("Writes answers", "Apache-2.0", " MB")) and not fetches
+    assert not window.installer.doing and not fetches
+    until(lambda: all(word in words(window.welcome) for word in ("Writes answers", "Apache-2.0", " MB")))
     press(window.welcome, "Download once")
     until(lambda: "1 MB of 4 MB" in words(window.welcome))
     press(window.welcome, "Stop")

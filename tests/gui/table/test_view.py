@@ -17,15 +17,16 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     click_document(window, papers.HANDBOOK, tick=True)
     press(window.desk.tabs, "Table")
     enter(view.field, BOILER)
-    until(lambda: "1 cell to fill, about" in words(view))
+    enter(view.field, MARMALADE)
+    until(lambda: "2 cells to fill, about" in words(view))
     press(view, "Fill in")
-    view.stop()
+    press(view, "Stop")
+    until(lambda: not view.busy and view.run.isEnabled())
+    assert len(cells.cells) < 2
+    view.run.click()
     until(lambda: not view.busy)
-    assert not cells.cells
-    press(view, "Fill in")
-    until(lambda: not view.busy)
-    (first,) = cells.cells.values()
-    assert first.value and "14 months" in first.value
+    first = cells.cell(cells.index(0, 1))
+    assert first and first.value and "14 months" in first.value
 
     press(window.desk, "New")  # What follows is read back from the library, as after a restart.
     press(window.sidebar, "History")
@@ -35,8 +36,7 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     press(window.sidebar, "Documents")
     click_document(window, papers.NOTES, tick=True)
     press(view, "Add 1 ticked document")
-    enter(view.field, MARMALADE)
-    until(lambda: "3 cells to fill" in words(view))
+    until(lambda: "2 cells to fill" in words(view))
     press(view, "Resume")
     until(lambda: not view.busy)
     assert cells.index(1, 1).data() == "not stated" and "blue cupboard" in cells.index(1, 2).data()
