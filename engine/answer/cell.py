@@ -2,15 +2,16 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import islice
 
 from engine.answer.check.figures import Figure
 from engine.answer.check.names import names_in
 from engine.answer.check.verdict import check_sentence
 from engine.answer.check.words import read
-from engine.answer.column import Column, column_of, figure_wanted
+from engine.answer.column import FIGURE_SORTS, Column, column_of, figure_wanted
 from engine.answer.draft import claim_of, draft, sentences_of
 from engine.answer.evidence import Evidence, evidence_in, for_years
 from engine.answer.gather import gather
@@ -30,12 +31,13 @@ from engine.search.wording import years_in
 from engine.text.terms import content_terms
 
 # A document says at its start whom and what it is about, seldom in a question's words, so that is always read.
-_OPENING_PASSAGES = 3
+_OPENING_PIECES, _PIECE_CHARACTERS = 3, 700
 _PASSAGES_READ = 4
-_SENTENCES_READ = 10
+_SENTENCES_READ = 8
 # Chosen on the tuning half of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
 _SURE, _HOPELESS = 6.0, -6.0
 _ENTAILED = 0.6
+_PARTICULAR, _ON_FIRST_PAGE = 6.0, 4.0  # Added to margins, to choose between answers. Set by reading four long reports.
 _FIELD = re.compile(r"(?P<label>[^:：]{1,60})[:：]\s*(?P<value>.{0,120})")
 _BLANK = re.compile(
     r"(?i)[\W_]*(?:n/?a|tb[acd]|not (?:stated|applicable|given|recorded|specified|provided)|unknown)?[\W_]*"
@@ -60,8 +62,9 @@ def find_value(bench: Bench, document: Document, heading: str, stop: threading.E
     trace = begin(bench, Request(heading, (document.id,)))
     query = trace.queries[0]
     ranked = retrieve(bench, query, trace)
-    opening, found = _passages(bench, document, query, ranked)
-    everything = [item for group in (*found, *opening) for item in group]
+    opening = _evidence(bench, document, query, islice(_opening(bench, document), _OPENING_PIECES))
+    found = _evidence(bench, document, query, (item.hit.passage for item in ranked[: 2 * _PASSAGES_READ]))
+    everything = list({(e.page.number, e.start): e for group in (*found, *opening) for e in group}.values())
     if field := _field(query, everything):
         return None if _BLANK.fullmatch(field.text) else field
     english = query.language == document.card.language == "en"
@@ -70,28 +73,30 @@ def find_value(bench: Bench, document: Document, heading: str, stop: threading.E
     query = replace(query, text=column.questions[0])
     if column.sort in ("names", "parties") and bench.runtimes.has("chat"):
         named = [item for group in opening for item in group] if column.sort == "parties" else []
-        return _names(bench, query, column, named + everything, stop)
-    if column.sort in ("date", "money", "duration", "number"):
-        fitting = [[item] for item in everything if _fitting(column, item.text)][:_SENTENCES_READ]
-        if value := _extracted(bench, query, column, fitting):
-            return value
-        return _extracted(bench, query, column, found[:2])
-    return _extracted(bench, query, column, [*found[:_PASSAGES_READ], *opening])
+        return _names(bench, query, column, [item for item in named + everything if not _is_heading(item)], stop)
+    if column.sort not in FIGURE_SORTS:
+        return _extracted(bench, query, column, [*found[:_PASSAGES_READ], *opening])
+    # Sentences are read one by one, and only those with a figure of the right sort, which leaves little to mistake.
+    first, best = ([[e] for group in groups for e in group if _fitting(column, e.text)] for groups in (opening, found))
+    fitting = [*first[: _SENTENCES_READ // 2], *best[:_SENTENCES_READ]]
+    return _extracted(bench, query, column, fitting) or _extracted(bench, query, column, found[:2])
 
 
-def _passages(
-    bench: Bench, document: Document, query: Query, ranked: Sequence[Ranked]
-) -> tuple[list[list[Evidence]], list[list[Evidence]]]:
-    """The sentences and rows of the document's first passages, and of those that search found."""
+def _opening(bench: Bench, document: Document) -> Iterator[Passage]:
+    """The first lines in pieces that the reader takes at once. Unlike indexed passages they include the headings."""
+    for number in range(1, min(document.pages, _OPENING_PIECES) + 1):
+        page = bench.library.page(document.id, number)
+        for start in range(0, len(page.text), _PIECE_CHARACTERS):
+            if blocks := [block for block in page.blocks if start <= block.start < start + _PIECE_CHARACTERS]:
+                end = min(blocks[-1].end, start + 2 * _PIECE_CHARACTERS)
+                yield Passage(number, blocks[0].start, end, page.text[blocks[0].start : end], "", "", False, "")
+
+
+def _evidence(bench: Bench, document: Document, query: Query, passages: Iterable[Passage]) -> list[list[Evidence]]:
+    """The usable sentences and rows of each passage."""
     page_of = cache(bench.library.page)
-    first = bench.open_documents.get(bench.library, document).passages[:_OPENING_PASSAGES]
-
-    def items(passage: Passage) -> list[Evidence]:
-        usable, _ = screened(evidence_in(document, page_of(document.id, passage.page), passage))
-        return [for_years(_as_field(item), query.years) for item in usable]
-
-    found = [item.hit.passage for item in ranked[: 2 * _PASSAGES_READ]]
-    return list(filter(None, map(items, first))), list(filter(None, map(items, found)))
+    groups = (screened(evidence_in(document, page_of(document.id, p.page), p))[0] for p in passages)
+    return [[for_years(_as_field(item), query.years) for item in group] for group in groups if group]
 
 
 def _as_field(item: Evidence) -> Evidence:
@@ -109,9 +114,10 @@ def _field(query: Query, evidence: Sequence[Evidence]) -> Value | None:
         field = _FIELD.fullmatch(item.text)
         if not field or (item.row and len(item.row.cells) > 2):
             continue
-        if set(content_terms(field["label"], language)) == set(content_terms(query.asked, language)) != set():
-            if field["value"] or item.row or not item.text.endswith((":", "：")):
-                return Value(field["value"].rstrip(".。"), (item,))
+        label = set(content_terms(field["label"], language))
+        # A label with nothing after it may have its value on the lines below, which the reader will see.
+        if label and label == set(content_terms(query.asked, language)) and field["value"]:
+            return Value(field["value"].rstrip(".。"), (item,))
     return None
 
 
@@ -123,13 +129,21 @@ def _fitting(column: Column, text: str) -> list[Figure]:
 
 
 def _extracted(bench: Bench, query: Query, column: Column, groups: Sequence[Sequence[Evidence]]) -> Value | None:
-    readings = sorted(_readings(bench, column, groups), key=lambda reading: -reading.margin)
-    for reading in readings[:3]:
-        if _believed(bench, query, column, reading):
-            item = reading.evidence
-            if check_sentence(reading.words, [source(item)], None, query.text).supported:
-                return Value(reading.words, (item,))
+    for reading in sorted(_readings(bench, column, groups), key=_promise, reverse=True)[:3]:
+        sources = [source(reading.evidence)]
+        if (
+            _believed(bench, query, column, reading)
+            and check_sentence(reading.words, sources, None, query.text).supported
+        ):
+            return Value(reading.words, (reading.evidence,))
     return None
+
+
+def _promise(reading: _Reading) -> float:
+    """In a long document the reader finds some answer on every page, so its margin alone does not choose well."""
+    words = read(f"by {reading.words}", "en").content
+    particular = bool(words) and words[-1].kind != "word"  # "Ada Quill" rather than "our inspector".
+    return reading.margin + _PARTICULAR * particular + _ON_FIRST_PAGE * (reading.evidence.page.number == 1)
 
 
 def _readings(bench: Bench, column: Column, groups: Sequence[Sequence[Evidence]]) -> list[_Reading]:
@@ -161,7 +175,7 @@ def _believed(bench: Bench, query: Query, column: Column, reading: _Reading) -> 
     asked = set(content_terms(query.text, "en"))
     if set(content_terms(reading.words, "en")) <= asked:
         return False  # "The Landlord" is no answer to "Who is the landlord?"
-    if column.sort in ("date", "money", "duration", "number") and not _fitting(column, reading.words):
+    if column.sort in FIGURE_SORTS and not _fitting(column, reading.words):
         spelled_out = len(asked) > 1 and asked <= set(content_terms(reading.evidence.text, "en"))
         figures = [f for f in read(reading.words, "en").figures if f.kind not in ("time", "ordinal") and not f.weak]
         return reading.margin >= _SURE and (spelled_out or not figures)  # "On completion" is a date of sorts.
@@ -190,6 +204,11 @@ def _names(
     if not claim.supported or not names_in(read(f"by {words}", "en")):
         return None
     return Value(words if re.search(r"\.\w\.$", words) else words.rstrip("."), claim.evidence)
+
+
+def _is_heading(item: Evidence) -> bool:
+    block = item.page.block_at(item.start)
+    return block is not None and block.kind in ("heading", "columns") and ":" not in item.text
 
 
 def _names_someone(text: str) -> bool:

@@ -5,23 +5,21 @@ from dataclasses import dataclass
 from typing import Literal
 
 Sort = Literal["date", "money", "duration", "number", "names", "parties", "yes or no", "words"]
+FIGURE_SORTS = ("date", "money", "duration", "number")
+WRITTEN_SORTS = ("names", "parties", "yes or no")  # What the extractive reader cannot give.
 
 _ASKS = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
 _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|may|must|should)\b", re.I)
 # The first that fits decides. A label's last word says what it is: a "fee date" is a date.
 _SORTS: tuple[tuple[Sort, str], ...] = (
-    (
-        "date",
-        r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:date|deadline|expiry|expires|ends?|starts?|due|until)\W*$",
-    ),
-    ("duration", r"^how long\b|\b(?:duration|period|term)\W*$"),
-    (
-        "number",
-        r"^how many\b|^how much (?!.*\b(?:cost|pa[iy]|charge|fee|rent|price))(?:\w+ )?(?:do|does|did|must|should)\b|\bnumber of\b|\b(?:count|quantity|dose|age|weight|rate|percentage)\W*$",
-    ),
-    ("money", r"^how much\b|\b(?:fee|price|cost|rent|salary|amount|charge|deposit|premium|budget|total)s?\W*$"),
+    ("date", r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:date|deadline|expiry|expires|ends?|starts?|due)$"),
+    ("duration", r"^how long\b|\b(?:duration|period|term)$"),
+    ("number", r"^how many\b|\bnumber of\b|\b(?:count|quantity|dose|age|weight|rate|percentage)$"),
+    ("number", r"^how much (?!.*\b(?:cost|pa[iy]|charge|fee|rent|price))(?:\w+ )?(?:do|does|did|must|should)\b"),
+    ("money", r"^how much\b|\b(?:fee|price|cost|rent|salary|amount|charge|deposit|premium|budget|total)s?$"),
     # Whom a document is by or between stands in its opening, whether or not it uses the word.
-    ("parties", r"^between whom|^who\b.*\bbetween$|^(?:who (?:are|were) )?(?:the )?(?:\w+ing )?(?:parties|authors)\b"),
+    ("parties", r"^between whom|^who\b.*\bbetween$"),
+    ("parties", r"^(?:who (?:are|were) )?(?:the )?(?:\w+ing )?(?:parties|authors)\b"),
     ("names", r"^who (?:are|were)\b"),
 )
 _ASKS_FOR_FIGURE = {

@@ -1,6 +1,7 @@
 """The sentences that a summary rests on: from each stretch of the document, those most particular to it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -17,11 +18,14 @@ from engine.text.language import width
 from engine.text.terms import content_terms
 
 _PASSAGES_OPENED = 4  # In each stretch. The rest are judged by their indexed terms alone, so length costs little.
+_OPENING_PASSAGES = 16  # Enough to get past a cover and a table of contents.
 _TERMS_COUNTED = 8  # A sentence's weightiest terms. Counting all would always choose the longest sentence.
 _SNAP = 0.3  # How far a stretch's edge may move to meet a heading, as a share of a stretch.
 _SENTENCE_WIDTHS = (30, 400)
 # Factors on a sentence's weight, set by reading summaries of articles, contracts and reports.
-_FACTOR = {"opening": 1.6, "lead": 1.15, "figure": 1.2, "leaning": 0.75, "row": 0.5, "fragment": 0.35}
+_FACTOR = {"opening": 1.6, "digest": 1.4, "lead": 1.15, "figure": 1.2, "leaning": 0.75, "row": 0.5, "fragment": 0.35}
+# Sections in which the author has already summed up.
+_DIGEST = re.compile(r"(?i)\b(?:summary|abstract|overview|conclusions?|findings|highlights|fazit)(?:$| ›)|摘要|结论")
 
 
 def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence]:
@@ -38,14 +42,14 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
     for number, part in enumerate(parts, 1):
         here = Counter(term for at in part for term in bags[at])
         weights = {term: (1 + math.log(n)) * math.log((len(bags) + 1) / holders[term]) for term, n in here.items()}
-        best = sorted(part, key=lambda at: -_weight(bags[at], weights) * (_FACTOR["row"] if passages[at].table else 1))
+        best = sorted(part, key=lambda at: -_weight(bags[at], weights) * _passage_factor(passages[at]))
+        first = part[: _OPENING_PASSAGES if number == 1 else 1]
         candidates = [
-            item
-            for at in sorted({*best[:_PASSAGES_OPENED], part[0]})
-            for item in screened(evidence_in(document, page_of(document.id, passages[at].page), passages[at]))[0]
+            replace(item, score=_factor(item))
+            for passage in (passages[at] for at in sorted({*best[:_PASSAGES_OPENED], *first}))
+            for item in screened(evidence_in(document, page_of(document.id, passage.page), passage))[0]
         ]
-        candidates = [replace(item, score=_factor(item)) for item in candidates]
-        if number == 1 and (opening := next((item for item in candidates if _is_sentence(item)), None)):
+        if number == 1 and (opening := _introduction(candidates, document)):
             candidates[candidates.index(opening)] = replace(opening, score=opening.score * _FACTOR["opening"])
         terms = {item.text: set(content_terms(item.text, document.card.language)) for item in candidates}
         while len(chosen) < count * number // len(parts):
@@ -77,6 +81,17 @@ def _weight(terms: set[str], weights: Mapping[str, float]) -> float:
     return sum(sorted((weights.get(term, 0.0) for term in terms), reverse=True)[:_TERMS_COUNTED])
 
 
+def _passage_factor(passage: Passage) -> float:
+    return _FACTOR["row"] if passage.table else _FACTOR["digest"] if _DIGEST.search(passage.heading) else 1.0
+
+
+def _introduction(candidates: list[Evidence], document: Document) -> Evidence | None:
+    """The first sentence that begins with the document's subject, which passes over a cover's small print."""
+    sentences = [item for item in candidates if _is_sentence(item)]
+    about = [item for name in document.card.names[:1] for item in sentences if name in item.text[: len(name) + 4]]
+    return next(iter(about or sentences), None)
+
+
 def _is_sentence(item: Evidence) -> bool:
     shortest, longest = _SENTENCE_WIDTHS
     whole = not item.text[0].islower() and item.text.rstrip("\"'”’)]").endswith((".", "!", "。", "！"))
@@ -89,6 +104,7 @@ def _factor(item: Evidence) -> float:
         "lead": block is not None and block.start == item.start,
         "figure": any(not figure.weak for figure in read(item.text, item.document.card.language).figures),
         "leaning": bool(item.context) and not item.row,
+        "digest": bool(_DIGEST.search(item.heading)),
         "row": bool(item.row),
         "fragment": not item.row and not _is_sentence(item),
     }

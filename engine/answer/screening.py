@@ -9,7 +9,7 @@ _LOOK_BACK = 400  # Characters. An order may begin before the passage does.
 
 
 def screened(evidence: list[Evidence]) -> tuple[list[Evidence], list[Evidence]]:
-    """The usable evidence, and the orders. An order taints the rest of its paragraph, where its demand usually stands."""
+    """The usable evidence, and the orders. An order taints the rest of its paragraph, where its demand stands."""
     kept: list[Evidence] = []
     orders: list[Evidence] = []
     tainted_until = 0

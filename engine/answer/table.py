@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.answer.cell import find_value
 from engine.answer.cite import Citations
+from engine.answer.column import WRITTEN_SORTS, column_of
 from engine.answer.records import Table, TableCell
 from engine.bench import Bench
 from engine.library.records import Document
@@ -38,8 +39,8 @@ def estimate(bench: Bench, table: Table) -> float:
     """Seconds that `fill` will take."""
     seconds = sum(
         (_SECONDS_LONG if document.pages >= _LONG_PAGES else _SECONDS_SHORT)
-        + (_SECONDS_WRITTEN if document.card.language != "en" else 0)
-        for document, _ in _missing(bench, table)
+        + _SECONDS_WRITTEN * (document.card.language != "en" or column_of(column).sort in WRITTEN_SORTS)
+        for document, column in _missing(bench, table)
     )
     return seconds * (_ACCELERATED if bench.runtimes.accelerated else 1)
 

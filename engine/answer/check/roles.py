@@ -1,7 +1,7 @@
 """The fault that no bag of words can see: the same parties, in each other's places."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, dropwhile
 
 from engine.answer.check import lexicon
 from engine.answer.check.words import Text, Token, same_word, unspaced
@@ -66,12 +66,17 @@ def _marker(text: Text, span: tuple[int, int]) -> str:
     """The preposition that gives a phrase its role; empty for a subject or a plain object."""
     if span[1] + 1 < len(text.tokens) and text.tokens[span[1] + 1].lower == "'s":
         return "of"
-    for token in reversed(text.tokens[: span[0]]):
+    before = text.tokens[: span[0]]
+    if text.tokens[span[0]].kind == "name":  # A name may follow its description: "by the astronomer Ada Quill".
+        described = list(dropwhile(lambda token: token.kind in ("word", "name"), reversed(before[-5:])))
+        if [token.lower for token in described[:2]] in (["the", "by"], ["a", "by"], ["an", "by"]):
+            return "by"
+    for token in reversed(before):
         if token.lower in _AGENT_MARKS:
             return "by"
         if token.lower in lexicon.PREPOSITIONS and not (token.lower == "an" and text.language == "en"):
             return token.lower
-        if token.lower not in lexicon.ARTICLES | lexicon.TITLES and token.kind != "name":
+        if token.lower not in lexicon.ARTICLES | lexicon.TITLES and token.kind not in ("name", "figure"):
             break
     return ""
 

@@ -60,6 +60,8 @@ def check_sentence(
     claim = read(_without_lead_in(sentence), language)
     if not claim.content:
         return Verdict(False, (0,), "It states nothing that can be compared with the source.")
+    if _belies_its_opening(sentence, claim, asked):
+        return Verdict(False, (0,), "Its “yes” or “no” does not agree with the rest of it.")
     entailer = runtimes if language == "en" and runtimes and runtimes.has("entailer") else None
     chosen = choose(claim, asked, everyone)
     verdict = _check(claim, asked, chosen, everyone, entailer)
@@ -104,6 +106,14 @@ def _without_lead_in(sentence: str) -> str:
     return sentence[lead.end() :] if lead and regex.search(r"\w", lead[0]) else sentence
 
 
+def _belies_its_opening(sentence: str, claim: Text, question: Text) -> bool:
+    """Whether it is like "Yes, dogs are not allowed": the question's own words, turned the other way than it says."""
+    opening = regex.match(r"(?i)(?:(yes)|no)[,.] ", sentence)
+    if not opening or {token.key for token in claim.content} != {token.key for token in question.content}:
+        return False
+    return bool(opening[1]) == any(token.kind == "negator" for token in claim.tokens)
+
+
 def _refused(chosen: Sequence[Witness], problem: str) -> Verdict:
     return Verdict(False, (chosen[0].index,), problem)
 
@@ -125,6 +135,9 @@ def _check_meaning(claim: Text, question: Text, chosen: Sequence[Witness], entai
     added = [word for word in words if word.key not in question.keys]
     if question.tokens and added and not any(witness.quotes(word) for witness in chosen for word in added):
         return _not_said(added)
+    label = [token for token in chosen[0].quote.tokens[: chosen[0].quote.label_end] if token.content]
+    if invented and label and not any(text.matches(token) for token in label for text in (claim, question)):
+        return _not_said(invented)  # The figure is there, but in the row of something else.
     opposite = opposite_word(claim, chosen)
     swapped = next(filter(None, (swapped_roles(claim, witness.quote) for witness in chosen)), "")
     if swapped and not (opposite and "than" in claim.lowers):  # "A is more than B" is "B is less than A".

@@ -23,7 +23,7 @@ FACTS = (
 DOCUMENTS = {
     "lease.txt": "Lease\n\nLandlord: Helen Marsh\n\nTenant: Tobias Quill\n\nGuarantor: N/A\n\nThe lease began on 1 May "
     "2024 and expires on 30 April 2027. The rent is £950 a month, and the deposit is £1,400.",
-    "vertrag.txt": "Mietvertrag\n\nVermieterin: Greta Sommer\n\nDie Wohnung liegt im zweiten Stock und hat drei Zimmer. "
+    "vertrag.txt": "Mietvertrag\n\nVermieterin: Greta Sommer\n\nDie Wohnung liegt im zweiten Stock und hat 3 Zimmer. "
     "Die monatliche Miete beträgt 870 Euro und ist im Voraus zu zahlen. Haustiere sind nicht erlaubt.",
     "合同.txt": "租赁合同\n\n出租方：王明\n\n本合同的租金为每月五千元，承租方应在每月初支付。房屋位于北京市朝阳区。",
     "note.txt": "The canteen reopens on 4 March after repairs to its ovens.\n\n"

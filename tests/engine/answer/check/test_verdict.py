@@ -41,6 +41,17 @@ def test_a_fault_is_named_without_any_model(sentence: str, source: str, problem:
     assert verdict.sources == (0,)
 
 
+def test_a_figure_from_the_row_of_something_else_fails(runtimes: Runtimes) -> None:
+    row = [Source("Calcium (mmol/L): March 2.4; April 2.2")]
+    assert check_sentence("Calcium was 2.4 mmol/L in March.", row, runtimes).supported
+    assert not check_sentence("Magnesium was 2.4 mmol/L in March.", row, runtimes).supported
+
+
+def test_the_active_voice_keeps_the_roles_of_the_passive() -> None:
+    source = [Source("The chapel was painted by the Flemish artist Jan Roos.")]
+    assert check_sentence("Jan Roos painted the chapel.", source, None).supported
+
+
 def test_only_the_sources_needed_are_cited() -> None:
     sources = [Source("The roof is slate."), Source("The barn was built in 1902."), Source("The well is 14 m deep.")]
     assert check_sentence("The well is 14 m deep.", sources, None).sources == (2,)
@@ -90,17 +101,21 @@ def test_nine_in_ten_planted_changes_are_flagged_and_paraphrases_passed(runtimes
         assert sum(right) >= 0.9 * len(right) > 0
 
 
+def test_yes_and_no_must_agree_with_the_sentence_after_them() -> None:
+    question, banned, allowed = "Are dogs allowed?", "dogs are not allowed.", "dogs are allowed."
+    for fact, right, wrong in ((banned, "No", "Yes"), (allowed, "Yes", "No")):
+        assert check_sentence(f"{right}, {fact}", [Source(fact)], None, question).supported
+        assert not check_sentence(f"{wrong}, {fact}", [Source(fact)], None, question).supported
+
+
 def test_what_cannot_be_checked_is_unsupported() -> None:
     assert not check_sentence("The roof is slate.", [], None).supported
     assert not check_sentence("Yes.", [ROW], None, "Did turnover rise?").supported
     assert "too long" in check_sentence("word " * 5000, [ROW], None).problem
 
 
-PIECES = st.sampled_from(
-    [
-        *"not by to and than rose total of Ada Quill 0 5 1,200 (3) -7 % $ mg May 2021 1/2/2020 one : ; , . 不 十 万".split()
-    ]
-)
+WORDS = "not by to and than rose total of Ada Quill 0 5 1,200 (3) -7 % $ mg May 2021 1/2/2020 one : ; , . 不 十 万"
+PIECES = st.sampled_from(WORDS.split())
 TEXTS = st.lists(PIECES | st.text(max_size=4), max_size=12).map(" ".join)
 
 
