@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from engine.answer.gather import Gathered
+from engine.search.directory import is_report
 from engine.search.rank import coverage
 from engine.text.terms import WORD
 
@@ -36,7 +37,7 @@ def decide(gathered: Gathered) -> Outcome:
     best = max(gathered.relevance, gathered.own_relevance or gathered.relevance)
     margin = max((item.margin for item in evidence if item.margin is not None), default=None)
     named = bool(evidence) and evidence[0].document.id in query.preferred
-    report = named and evidence[0].document.pages >= 20
+    report = named and is_report(evidence[0].document)
     sure = share == 1 or (margin is not None and margin >= SURE_MARGIN)
     if best < HOPELESS[english] and not (report or (sure and best > HOPELESS[english] - 3)):
         return "not_found"

@@ -21,9 +21,11 @@ _OPENING = 0.45
 _NAMED_ABOVE = 0.38  # One rare term of the opening is just enough to name a document.
 _RIVAL_SHARE = 0.7  # Documents that match nearly as well as the best are named too.
 _MOST_PREFERRED = 4
+_REPORT_PAGES = 20
 # A document's fit for a question about the year this many years before its own. Reports repeat earlier years.
 _YEAR_FIT = {0: 1.0, 1: 0.55, -1: 0.5, 2: 0.45}
 _OTHER_YEAR_FIT = 0.3
+_OLDER_FIT = 0.85  # A question without a year more often means the latest.
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,10 @@ class Directory:
         named = {key: score / best for key, score in scores.items() if score >= _RIVAL_SHARE**2 * best}
         words = set(content_terms(text, language))
         weights = {key: self._fit(key, years_in(text), words) * share**0.25 for key, share in named.items()}
-        ranked = sorted(weights, key=lambda key: (-weights[key], -(year_of(self._documents[key]) or 0), key))
+        latest = max(year_of(self._documents[key]) or 0 for key in weights)
+        for key in () if years_in(text) else weights:
+            weights[key] *= 1 if (year_of(self._documents[key]) or latest) == latest else _OLDER_FIT
+        ranked = sorted(weights, key=lambda key: (-weights[key], -self._documents[key].pages, key))
         if len(ranked) > 2 * _MOST_PREFERRED and weights[ranked[2 * _MOST_PREFERRED]] > 0.9 * weights[ranked[0]]:
             return Pointing({}, ())  # A name that so many share points nowhere.
         sureness = min(1.0, 0.2 + math.sqrt(best))
@@ -107,6 +112,11 @@ class Directory:
         holders = [self._holders.get(word, {}) for word in words if not word.isdigit()]
         kind = sum(held[document_id] * self._rarity(len(held)) for held in holders if document_id in held)
         return fit * (1 + 0.3 * kind)
+
+
+def is_report(document: Document) -> bool:
+    """Long enough that finding the document is only half the work."""
+    return document.pages >= _REPORT_PAGES
 
 
 def year_of(document: Document) -> int | None:
@@ -136,12 +146,15 @@ def _marks(document: Document) -> dict[str, float]:
             marks |= dict.fromkeys(content_terms(text, card.language), strength)
     for name in (*card.names, card.title):
         strength = min((marks.get(term, 0) for term in content_terms(name, card.language)), default=0)
-        for short in _initials(name):
+        for short in terms(" ".join(_initials(name)), card.language):
             marks[short] = max(marks.get(short, 0), strength)
     return marks
 
 
 def _initials(name: str) -> set[str]:
-    """How people shorten a name of several words. An ampersand is dropped or spoken as "n"."""
-    letters = "".join(word[0] for word in name.lower().split())
+    """How people shorten a name of several words. Two words give their first syllables; "&" is dropped or "n"."""
+    words = name.lower().split()
+    if len(words) == 2:
+        return {words[0][:length] + words[1][:length] for length in (2, 3)}
+    letters = "".join(word[0] for word in words)
     return {letters.replace("&", ""), letters.replace("&", "n")} if len(letters) > 2 else set()

@@ -6,15 +6,22 @@ from dataclasses import dataclass, replace
 
 from engine.bench import Bench
 from engine.library.records import Document, Hit
+from engine.search.directory import is_report
 from engine.search.recall import Ranking, holds_exactly
 from engine.search.understand import Query
 from engine.text.terms import content_terms
 
 _FUSION_OFFSET = 10  # Reciprocal rank fusion's k. The customary 60 flattens lists this short.
 # Added to the reranker's logit, which spans about -11 to 11. Chosen on all suites together; see docs/quality.md.
-BONUS = {"fusion": 4.0, "fusion_within": 8.0, "preferred": 3.0, "exact": 6.0, "same_page": -1.0}
+BONUS = {
+    "fusion": 4.0,
+    "fusion_within": 16.0,
+    "preferred": 1.0,
+    "preferred_report": 6.0,
+    "exact": 6.0,
+    "same_page": -1.0,
+}
 _SAME_TEXT = 0.85  # Share of terms in common that makes a passage a near-duplicate.
-_LONG_DOCUMENT_PAGES = 20
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,11 @@ def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[s
         logit = logits[index] if logits and index < len(logits) else None
         exact = sum(holds_exactly(hit, phrase, documents[hit.document_id]) for phrase in query.exact)
         score = (floor if logit is None else logit) + trust * hit.score
-        score += BONUS["preferred"] * query.preferred.get(hit.document_id, 0) + BONUS["exact"] * exact
+        score += (
+            BONUS["preferred_report" if in_long_document(query, documents) else "preferred"]
+            * query.preferred.get(hit.document_id, 0)
+            + BONUS["exact"] * exact
+        )
         ranked.append(Ranked(replace(hit, score=score), logit))
     return _spread(ranked) if in_long_document(query, documents) else sorted(ranked, key=lambda r: -r.hit.score)
 
@@ -70,12 +81,12 @@ def relevance(bench: Bench, query: Query, texts: list[str], sources: Sequence[Do
     foreign = query.language != "en" or sum(source.card.language != "en" for source in sources[:4]) > 1
     if not texts or not bench.runtimes.has("multilingual-reranker" if foreign else "reranker"):
         return None
-    long = any(source.id in query.preferred and source.pages >= _LONG_DOCUMENT_PAGES for source in sources)
+    long = any(source.id in query.preferred and is_report(source) for source in sources)
     return bench.runtimes.rerank(query.focus if long else query.text, texts, foreign)
 
 
 def in_long_document(query: Query, documents: Mapping[str, Document]) -> bool:
-    return any(documents[key].pages >= _LONG_DOCUMENT_PAGES for key in query.preferred)
+    return any(is_report(documents[key]) for key in query.preferred)
 
 
 def coverage(query: Query, text: str, language: str) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from engine.library.records import Document
-from engine.search.directory import SUBJECT, Directory
+from engine.search.directory import SUBJECT, Directory, is_report, year_of
 from engine.search.records import Request, Turn
 from engine.search.wording import exact_in, names_in, refers_back, separate, spelled_out, years_in
 from engine.text.language import detect
@@ -36,13 +36,13 @@ class Query:
 def understand(request: Request, documents: Mapping[str, Document], directory: Directory) -> list[Query]:
     directory.follow(documents)
     language = detect(request.question, directory.languages)
-    scope = None if request.scope is None else frozenset(request.scope) & documents.keys()
+    scope = None if request.scope is None else frozenset(documents.keys() & request.scope)
     asks, hints = separate(request.question)
     topic = _topic(request.history, language)
     queries = []
     for index, asked in enumerate(asks[:_MOST_PARTS]):
         # "Who signed the lease, and when?": a later part leans on the first.
-        leaned_on = _topic_words(asks[0], language) if index else topic
+        leaned_on = _topic_words(asks[0], language) if index and not (topic and _leans(asks[0], language)) else topic
         text = f"{asked} ({leaned_on})" if leaned_on and _leans(asked, language) else asked
         if index and not names_in(text, language) and (shared := names_in(asks[0], language)):
             text = f"{text} ({', '.join(shared)})"
@@ -64,6 +64,14 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
     for name in pointing.names:
         if directory.about(name, query.language).get(next(iter(pointing.weights)), 0) >= SUBJECT:
             focus = _without(focus, name)
+    # Likewise the year of a report, which stands on most of its pages.
+    first = documents[next(iter(pointing.weights))] if pointing.weights else None
+    if first and is_report(first) and year_of(first) in query.years:
+        focus = re.sub(
+            rf"(?:\b(?:as of|in|for|during|between|from|to|and) (?:the )?)?\b(?:{'|'.join(map(str, query.years))})\b ?",
+            "",
+            focus,
+        )
     if not content_terms(focus, query.language):
         focus = query.text
     expansions = _expansions(f"{query.text} {query.hints}", [documents[key] for key in weights])

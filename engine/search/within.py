@@ -1,5 +1,6 @@
 """Ranking inside one document, where a word's rarity, its page and its heading say more than across a library."""
 
+import re
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping
@@ -75,10 +76,7 @@ class OpenDocuments:
 
 def _opened(library: "Library", document: Document) -> OpenDocument:
     passages, vectors = library.index.passages(document.id), library.index.vectors(document.id)
-    innermost = {
-        heading: frozenset(content_terms(heading.rsplit(" › ", 1)[-1], document.card.language))
-        for heading in {passage.heading for passage in passages}
-    }
+    innermost = {heading: _own_terms(heading, document) for heading in {passage.heading for passage in passages}}
     return OpenDocument(
         passages,
         vectors if vectors is not None and len(vectors) == len(passages) else None,
@@ -87,6 +85,13 @@ def _opened(library: "Library", document: Document) -> OpenDocument:
         np.array([passage.page for passage in passages], dtype=int),
         [innermost[passage.heading] for passage in passages],
     )
+
+
+def _own_terms(heading: str, document: Document) -> frozenset[str]:
+    """What tells the innermost heading from others: not the document's subject, an aside in brackets or a number."""
+    language = document.card.language
+    words = content_terms(re.sub(r"\(.*?\)|\d+", " ", heading.rpartition(" › ")[2]), language)
+    return frozenset(words) - frozenset(content_terms(" ".join(document.card.names[:1]), language))
 
 
 def _rarity(counts: np.ndarray) -> float:

@@ -4,6 +4,7 @@ The word lists are English. Questions in other languages are searched as they we
 """
 
 import re
+from itertools import takewhile
 
 import regex
 
@@ -22,12 +23,14 @@ _QUESTION_WORD = r"(?:what|which|who|whom|whose|when|where|why|how)"
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
 _LEAD_IN = re.compile(rf"^(.+?)[,:] +(?=(?:{_QUESTION_WORD}|{_AUXILIARY})\b)", re.I)
 _FORMAT_ASIDE = re.compile(r" *\((?:in|as|to) [^()]*\)", re.I)
-_SECOND_QUESTION = re.compile(rf"[,;]? +and (?:also )?(?={_QUESTION_WORD}\b)", re.I)
+_SECOND_QUESTION = re.compile(
+    rf"(?<!\bwho)(?<!\bhow)(?<!\bwhy)(?<!when)(?<!what)(?<!where)[,;]? +and (?:also )?(?={_QUESTION_WORD}\b)", re.I
+)
 _QUOTED = re.compile(r"[\"“„«「]([^\"“”«»「」]{2,200})[\"”“»」]")
 _CODE = regex.compile(r"(?=.*\d)(?=.*\p{Lu}|.*\d[-/]\d|\d{5}).{4,}")
 _REFERS_BACK = re.compile(
     r"\b(?:he|she|him|his|hers?|it|its|they|them|theirs?|this|these|those|that one|the same|the (?:former|latter))\b"
-    r"|\b(?:that|there)\W*$|^(?:and|what about|how about|i mean[t]?)\b"
+    r"|\b(?:that|there|any|one|else)\W*$|^(?:and|what about|how about|i mean[t]?)\b"
     r"|\b(?:er|ihn|ihm|sein[emnrs]?|ihr[emnrs]?|dies[emnrs]+|da(?:von|zu|für|mit))\b|[他她它这那其]",
     re.I,
 )
@@ -43,6 +46,9 @@ def separate(question: str) -> tuple[list[str], str]:
         questions = [s for s in sentences if not _ABOUT_ANSWERING.search(s)] or sentences[:1]
         questions = [" ".join(questions)]
     asides = [sentence for sentence in sentences if not any(sentence in asked for asked in questions)]
+    # What is said before the question sets its scene: "My lease ends in May. When must I give notice?"
+    scene = [s for s in takewhile(asides.__contains__, sentences) if not _ABOUT_ANSWERING.search(s)]
+    asides = [aside for aside in asides if aside not in scene]
     asks = []
     for asked in questions:
         if (lead := _LEAD_IN.match(asked)) and _ABOUT_ANSWERING.search(lead[1]):
@@ -50,7 +56,8 @@ def separate(question: str) -> tuple[list[str], str]:
             asked = asked[lead.end() :]
         asked = _COURTESY.sub("", _FORMAT_ASIDE.sub("", asked)).strip(" ,") or asked
         asks += _SECOND_QUESTION.split(asked)
-    return [ask for ask in asks if WORD.search(ask)] or [question], _ABOUT_ANSWERING.sub("", " ".join(asides))
+    asks = [ask for ask in asks if WORD.search(ask)] or [question]
+    return [" ".join([*scene, asks[0]]), *asks[1:]], _ABOUT_ANSWERING.sub("", " ".join(asides))
 
 
 def names_in(text: str, language: str) -> list[str]:
