@@ -105,8 +105,8 @@ def _view(menu: QMenu, window: MainWindow) -> None:
     _add(menu, "Next pane", window.panes.focus_next, "F6")
     menu.addSeparator()
     _submenu(menu, "Appearance", live_menu(menu, schemes))
-    _add(menu, "Larger text", lambda: theme().set_scale(theme().scale + 0.1), "Ctrl+Shift+.", "Ctrl+>")
-    _add(menu, "Smaller text", lambda: theme().set_scale(theme().scale - 0.1), "Ctrl+Shift+,", "Ctrl+<")
+    _add(menu, "Larger text", lambda: theme().set_scale(theme().scale + 0.1), "Ctrl+>")
+    _add(menu, "Smaller text", lambda: theme().set_scale(theme().scale - 0.1), "Ctrl+<")
     _add(menu, "Normal text", partial(theme().set_scale, 1.0))
 
 

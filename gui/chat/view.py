@@ -40,7 +40,7 @@ class ChatView(QWidget):
         self.turns: list[Turn] = []
         self._call: Call | None = None
         self._editing: Turn | None = None
-        self._anchored = False
+        self._anchor: tuple[Turn, int] | None = None  # A turn, and how far below the view's top it is held.
         self.start = Start(shelf, actions)
         self._list = column(gap=_GAP, margins=(0, 8, 0, 8))
         self.scroller = scrolling(centred(panel(self._list), _COLUMN_WIDTH))
@@ -62,7 +62,7 @@ class ChatView(QWidget):
         self.start.check.connect(partial(self.composer.set_checking, True))
         shelf.documents_changed.connect(self._look_for_retired)
         bar = self.scroller.verticalScrollBar()
-        bar.rangeChanged.connect(self._hold)
+        bar.rangeChanged.connect(self._hold, Qt.ConnectionType.QueuedConnection)  # Once the turns have moved.
         bar.actionTriggered.connect(self._let_go)
 
     @property
@@ -228,6 +228,7 @@ class ChatView(QWidget):
         self._bridge.trouble.emit(message)
 
     def _add(self, turn: Turn) -> None:
+        turn.cited.connect(lambda: self._pin(turn))
         turn.cited.connect(self.cited)
         turn.tabulate.connect(self.tabulate)
         turn.edit.connect(partial(self._edit, turn))
@@ -242,7 +243,7 @@ class ChatView(QWidget):
         self.turns.append(turn)
         self._list.addWidget(turn)
         self._body.setCurrentWidget(self.scroller)
-        self._anchored = True
+        self._anchor = (turn, 8)
         self._pad()
 
     def _order_tabs(self, turn: Turn) -> None:
@@ -263,6 +264,7 @@ class ChatView(QWidget):
             turn.hide()
             turn.deleteLater()
         del self.turns[position:]
+        self._let_go()
 
     def _edit(self, turn: Turn | None) -> None:
         if turn and self.busy:
@@ -283,13 +285,14 @@ class ChatView(QWidget):
         if self.turns:
             self.turns[-1].set_floor(self.scroller.viewport().height() - 16)
 
-    def _hold(self) -> None:
-        if self._anchored:
-            QTimer.singleShot(0, self, self._scroll_to_last)
+    def _pin(self, turn: Turn) -> None:
+        """Opening the reader narrows the column, which must not carry the answer out of view."""
+        self._anchor = (turn, turn.y() - self.scroller.verticalScrollBar().value())
 
-    def _scroll_to_last(self) -> None:
-        if self._anchored and self.turns:
-            self.scroller.verticalScrollBar().setValue(self.turns[-1].y() - 8)
+    def _hold(self) -> None:
+        if self._anchor:
+            turn, below = self._anchor
+            self.scroller.verticalScrollBar().setValue(turn.y() - below)
 
     def _let_go(self) -> None:
-        self._anchored = False
+        self._anchor = None

@@ -200,11 +200,11 @@ class DocumentActions(QObject):
 
 
 def _removal_text(removal: Removal) -> str:
-    going = ["the library's copy, its text and everything made from it for searching"]
+    going = ["the library's copy, its text and its place in the index"]
     if removal.versions:
         going.append(counted(removal.versions, "earlier version"))
     if removal.answers:
-        going.append(f"{counted(removal.answers, 'answer')} drawn from it")
+        going.append(counted(removal.answers, "answer that draws on it", "answers that draw on it"))
     if removal.cells:
         going.append(counted(removal.cells, "table cell"))
     listed = "\n".join(f"  •  {item}" for item in going)

@@ -47,6 +47,7 @@ class Installer(QObject):
     def cancel(self) -> None:
         if self.stop:
             self.stop.set()
+            self._step("Stopping. What was downloaded is kept for next time.", -1)
 
     def install(self, paths: Sequence[Path]) -> None:
         self._waiting += paths

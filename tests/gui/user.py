@@ -68,7 +68,8 @@ def ask(window: MainWindow, question: str) -> Turn:
 def press(parent: QWidget, name: str) -> None:
     def find() -> QAbstractButton | None:
         buttons = (one for one in parent.findChildren(QAbstractButton) if one.isVisible() and one.isEnabled())
-        return next((one for one in buttons if one.accessibleName().startswith(name)), None)
+        laid_out = (one for one in buttons if one.height() >= one.minimumSizeHint().height())
+        return next((one for one in laid_out if one.accessibleName().startswith(name)), None)
 
     QTest.mouseClick(until(find), LEFT)
 

@@ -1,9 +1,9 @@
 """The first start, and changing models."""
 
-import os
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,6 +14,7 @@ from engine import download
 from gui.settings.models import prefers_thorough
 from gui.window import MainWindow
 from models import bundle
+from models.model import write_manifest
 from models.store import ModelStore
 from models.trouble import Trouble
 from tests.gui.user import LEFT, PLAIN, added, ask, call, dialog, drop, press, until, words
@@ -64,13 +65,8 @@ def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
 ) -> None:
     embedder, store = ModelStore(models_folder).chosen("embedder"), ModelStore(tmp_path / "models")
     for name in (embedder.name, "twin"):
-        shutil.copytree(
-            embedder.folder, store.folder / name, copy_function=os.link if os.name == "posix" else shutil.copy
-        )
-    manifest = store.folder / "twin" / "manifest.json"
-    text = manifest.read_text().replace(f'"{embedder.name}"', '"twin"').replace(embedder.fingerprint, "0" * 64, 1)
-    manifest.unlink()
-    manifest.write_text(text)
+        shutil.copytree(embedder.folder, store.folder / name)
+    write_manifest(replace(embedder, name="twin", folder=store.folder / "twin"))
     monkeypatch.setenv("STACKROOM_MODELS", str(store.folder))
     monkeypatch.setenv("STACKROOM_NO_DOWNLOAD", "1")
     window = open_window(tmp_path / "library")
@@ -85,6 +81,7 @@ def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
     press(window.sidebar, "Settings")
     press(window.settings, "Advanced")
     press(window.settings, "Use twin")
+    until(lambda: store.chosen("embedder").name == "twin")
     press(window.settings, "Close")
     press(window.desk, "Rebuild")
     assert call(window, "library.index.embedder.__str__") == embedder.name
