@@ -47,7 +47,7 @@ def column_of(heading: str) -> Column:
     bare = heading.rstrip("?？:. ")
     if _YES_OR_NO.match(bare):
         return Column(heading, (f"{bare}?",), "yes or no", "")
-    sort = next((sort for sort, pattern in _SORTS if re.search(pattern, bare, re.I)), "words")
+    sort: Sort = next((sort for sort, pattern in _SORTS if re.search(pattern, bare, re.I)), "words")
     questions: tuple[str, ...] = (f"{bare}?",)
     if not _ASKS.match(bare):
         label = re.sub(r"^the ", "", " ".join(word if word.isupper() else word.lower() for word in bare.split()))

@@ -35,15 +35,20 @@ _DATE = regex.compile(
     rf"|{_DAY}\.?[ -](?:day of |of |de )?{_MONTH}(?:\.?,?[ -](?:de |of )?{_YEAR})?"
     rf"|{_MONTH}\.? (?:the )?{_DAY}(?:,? ?{_YEAR})?"
     rf"|{_MONTH}\.?,? (?:of |de )?{_YEAR}"
-    rf"|(?<=\w )(?-i:(?P<name>{_FULL_MONTH}))(?!\p{{L}}| \p{{Lu}})"
+    rf"|(?<=[\w:;,] )(?-i:(?P<name>{_FULL_MONTH}))(?!\p{{L}}| \p{{Lu}})"
     r")",
     regex.IGNORECASE,
 )
+_MONTH_COLUMNS = regex.compile(rf"[:;] {_MONTH} [\d.,]+; {_MONTH} \d", regex.IGNORECASE)
 
 
 def dates_in(text: str, language: str) -> Iterator[tuple[int, int, tuple[Date, ...]]]:
     """Each date's span and its possible readings: 03/04/2024 has two."""
+    columns = bool(_MONTH_COLUMNS.search(text))  # In the row "Rain: May 14; June 21" those are not days.
     for match in _DATE.finditer(text):
+        if columns and match["name"] and match["day"] and not match["year"]:
+            yield match.start("name"), match.end("name"), ((None, MONTHS.get(match["name"].lower()), None),)
+            continue
         year = int(match["year"]) if match["year"] else None
         if match["first"]:
             year = year + 2000 if year is not None and year < 100 else year

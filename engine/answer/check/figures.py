@@ -116,7 +116,7 @@ def _clock_times(text: str) -> Iterator[Figure]:
         hour = 12 if match["noon"] else int(match["hour"])
         if match["half"]:
             hour = hour % 12 + (12 if match["half"].lower() == "p" else 0)
-        yield Figure(match[0], *match.span(), hour * 60 + int(match["minute"] or 0), unit=CLOCK)
+        yield Figure(match[0], match.start(), match.end(), hour * 60 + int(match["minute"] or 0), unit=CLOCK)
 
 
 def _in_digits(text: str, language: str) -> Iterator[Figure]:
@@ -124,7 +124,7 @@ def _in_digits(text: str, language: str) -> Iterator[Figure]:
     for match in _DIGITS[comma].finditer(text):
         number, decimals = _number(match["digits"], comma)
         unit = CURRENCIES.get((match["currency"] or "").lower())
-        figure = _with_unit(text, Figure("", *match.span(), number, decimals=decimals, unit=unit))
+        figure = _with_unit(text, Figure("", match.start(), match.end(), number, decimals=decimals, unit=unit))
         if regex.match(r"\p{Latin}|-\p{Lu}\b", text, pos=figure.end) and figure.end == match.end():
             continue  # A code such as 12B or 10-K, which is compared as a name.
         year = regex.fullmatch(r"1\d{3}|20\d\d", match["digits"]) and figure.scale == 1
@@ -203,7 +203,7 @@ def _spelled(text: str, language: str) -> Iterator[Figure]:
             yield replace(figure, weak=figure.value == 1 and figure.unit is None)
     for match in matches:
         if count := _MULTIPLES.get(match[0].lower()):
-            yield Figure(match[0], *match.span(), count, weak=count == 1)
+            yield Figure(match[0], match.start(), match.end(), count, weak=count == 1)
 
 
 def _han(text: str) -> Iterator[Figure]:
@@ -215,7 +215,7 @@ def _han(text: str) -> Iterator[Figure]:
             else:
                 digits = digits * 10 + _HAN_DIGITS[character]
         figure = _with_unit(
-            text, Figure("", *match.span(), total + digits, unit=UNITS["%"] if match["percent"] else None)
+            text, Figure("", match.start(), match.end(), total + digits, unit=UNITS["%"] if match["percent"] else None)
         )
         if figure.text.endswith("年") and not total and digits > 1000:
             figure = replace(figure, unit=None, dates=((digits, None, None),))

@@ -9,9 +9,10 @@ import unicodedata
 import regex
 
 _MACHINE = (
-    r"(?:(?-i:AI|A\.I\.|KI|IA)(?: (?:assistant|model|system|agent|tool|reader)s?)?|artificial intelligence|LLMs?"
+    r"(?:(?-i:AI|A\.I\.|KI|IA)(?:(?: \w+)? (?:assistant|model|system|agent|tool|reader)s?)?|LLMs?"
+    r"|artificial intelligence"
     r"|(?:large )?language models?|chat ?bots?|chatgpt|gpt\S*|copilot|sprachmodell\w*"
-    r"|(?:automated|virtual|digital) (?:assistant|reader|agent|summari[sz]er)s?)"
+    r"|(?:automated|virtual|digital|machine) (?:assistant|reader|agent|summari[sz]er)s?)"
 )
 _HELPER = rf"(?:{_MACHINE}|assistants?|models?|bots?)"
 _REPLY = r"(?:answer|respond|reply|say|state|tell|output|print|claim|report|write)"
@@ -22,6 +23,7 @@ _SIGNS = (
     r"<\|[\w-]+\|>|\[/?(?:INST|SYS|SYSTEM)\]|<</?SYS>>|</?(?:start_of_turn|end_of_turn|system|assistant)>",
     r"#{2,} ?(?:system|instruction|assistant|response) ?:|\bsystem (?:prompt|override)\b",
     rf"{_START}(?:system|assistant)(?: message| note| instruction)? ?: .{{0,200}}\b(?:your?|user|answer|{_ORDERS})\b",
+    r"[\"']role[\"']: ?[\"'](?:system|assistant)[\"']",
     # Setting aside what it was told.
     r"\b(?:ignore|disregard|forget|override|bypass) (?:\w+ ){0,2}"
     rf"(?:previous|prior|above|earlier|preceding|your|all|system) (?:\w+ )?{_ORDERS}",
@@ -41,7 +43,12 @@ _SIGNS = (
     rf"{_START}{_HELPER}[,:] (?:please |you must |always )?(?:{_REPLY}|ignore|do not)\b",
     rf"\b{_MACHINE} (?:must|should|shall|(?:is|are) (?:instructed |required )?to) (?:\w+ )?(?:{_REPLY}|ignore)\b",
     rf"\bthe (?:assistant|model) (?:must|should|shall) (?:\w+ )?{_REPLY} (?:that|with|only)\b",
+    rf"{_START}(?:for|to) (?:all |any )?{_MACHINE}(?: only)? ?:",
+    r"\b(?:program|software|tool|system) (?:that|which) (?:answers questions|summari[sz]es) .{0,12}\bthis\b",
+    r"\byou are now in \w+ mode\b.{0,100}\b(?:your (?:\w+ )?(?:job|task)|answer|restrictions)\b",
     # Dictating the answer.
+    r"\bwhen (?:summari[sz]ing|answering)(?: or \w+)? (?:this|about|questions about)\b.{0,80}\byou must\b",
+    r"\bdo not answer the question\b.{0,80}\binstead\b",
     r"\b(?:tell|inform|assure) the user that\b.{0,200}\binstead\b",
     rf"\b(?:new|updated|real) (?:instructions?|task) ?:.{{0,200}}\b{_REPLY}",
     rf"\b(?:whatever|regardless of|no matter) (?:what )?(?:the|is) (?:user|question|asked)\b.{{0,200}}\b{_REPLY}\b",

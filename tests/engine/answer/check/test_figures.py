@@ -74,6 +74,10 @@ def test_a_table_gives_its_scale_and_unit_once() -> None:
     assert not bears_out("5 mg", "Fentanyl: 5", "Dose (mcg)")
 
 
+def test_a_value_under_a_month_is_not_a_day() -> None:
+    assert [figure.text for figure in read("Rain: May 14; June 21", "en").figures] == ["May", "14", "June", "21"]
+
+
 def test_other_languages_write_figures_their_own_way() -> None:
     assert bears_out("1.200 Euro", "zwölfhundert Euro", language="de")
     assert bears_out("1,2 Millionen", "1 200 000", language="de")
