@@ -1,0 +1,46 @@
+"""Picks the files of the installed libraries that go into the packaged app.
+
+They go in as pip laid them out. Many load modules by name, read their own source or ship data, all of which freezing
+loses unless told; and following torch's and transformers' imports would take most of the build's time.
+"""
+
+import py_compile
+import re
+import warnings
+from importlib import metadata
+from importlib.util import cache_from_source
+from pathlib import Path
+
+from pin import needed
+
+_FROZEN = {"pyside6-essentials", "shiboken6"}  # PyInstaller knows which parts of Qt are in use.
+_UNUSED = {"hf-xet", "pymupdf4llm", "pymupdf-layout", "setuptools"}
+_UNUSED_FILES = re.compile(
+    r"^(\.\.|bin|lib|lib64|include)/|__pycache__|/tests/|/direct_url\.json$|\.(h|hpp|cuh|cpp|pxd|pyx|a|lib|cmake|proto)$"
+    r"|^torch/(test|include|share)/|^torch/bin/(?!torch_shm_manager)|^torch/lib/.*(test|backend_with)"
+    r"|^pyarrow/(src/|.*flight)|^pymupdf/(layout|mupdf-devel)/|^cv2/data/.*xml|^onnx/backend/"
+    r"|^onnxruntime/capi/libonnxruntime\.|^llama_cpp/(server/|lib/.*\.so\.\d+\.)|^sklearn/datasets/(data|images)/"
+)
+
+
+def library_files(bytecode: Path) -> dict[str, Path]:
+    """Each file by its place in the app. Compiled modules are kept in `bytecode` for the next build."""
+    files = {}
+    for package in map(metadata.distribution, sorted(needed(extras=False) - _FROZEN - _UNUSED)):
+        for name in map(str, package.files or []):
+            if _UNUSED_FILES.search(name):
+                continue
+            files[name] = source = Path(str(package.locate_file(name)))
+            if name.endswith(".py"):
+                place = Path(cache_from_source(name)).as_posix()
+                compiled = bytecode / f"{package.name}-{package.version}" / place
+                if compiled.exists() or _compile(source, compiled, name):
+                    files[place] = compiled
+    return files
+
+
+def _compile(source: Path, out: Path, name: str) -> bool:
+    # Valid whatever the source's time, which copying to a stick may change. A file for a newer Python is left as it is.
+    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    with warnings.catch_warnings(action="ignore"):
+        return bool(py_compile.compile(str(source), str(out), name, invalidation_mode=mode, quiet=2))
