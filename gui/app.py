@@ -66,6 +66,8 @@ class Launcher(QObject):
         return False
 
     def _switch(self, folder: Path) -> None:
+        if self.window:
+            remember(self.window.bridge.folder)
         if self.open(folder):
             remember(folder.resolve())
 

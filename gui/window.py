@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(shelf, self.documents, self.libraries)
         self.desk = Desk(shelf, self.documents, exports, notices, self.sidebar.history)
         self.panes = Panes(self.sidebar, self.desk, shelf, self.documents, exports)
-        self._welcoming = True  # Until the user chooses to go on without models.
+        self._welcoming: bool | None = None  # Until the user chooses: whenever no model can write answers.
         self._screens = QStackedWidget()
         self._screens.addWidget(self.panes)
         self.setCentralWidget(self._screens)
@@ -168,11 +168,12 @@ class MainWindow(QMainWindow):
         self._choose_screen()
 
     def _choose_screen(self) -> None:
+        models = self.shelf.models
         screen: QWidget = self.panes
         if self.shelf.failure:
             screen = self.broken
             self.broken.text.setText(self.shelf.failure)
-        elif self._welcoming and self.shelf.models and self.shelf.models.missing:
+        elif models and models.missing and (not models.has("chat") if self._welcoming is None else self._welcoming):
             screen = self.welcome
         if screen is not self._screens.currentWidget():
             self._screens.setCurrentWidget(screen)

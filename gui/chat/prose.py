@@ -47,6 +47,7 @@ class _Placed:
 def table_format() -> QTextTableFormat:
     style = QTextTableFormat()
     style.setBorder(1)
+    style.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
     style.setBorderCollapse(True)
     style.setBorderBrush(theme().colour("line"))
     style.setCellPadding(5)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.library.shelf import Shelf
 from gui.look import dialogs
-from gui.look.controls import STRETCH, Button, Line, column, empty, label, panel, row
+from gui.look.controls import STRETCH, Button, Line, column, empty, label, panel, row, scrolling
 
 _EXPLANATION = (
     "New, changed and deleted files in these folders are picked up, also after Stackroom was closed. "
@@ -18,9 +18,11 @@ _EXPLANATION = (
 class WatchedFolders(dialogs.Dialog):
     def __init__(self, parent: QWidget, shelf: Shelf) -> None:
         self._list = column(gap=6)
+        listed = scrolling(column(self._list, STRETCH))
+        listed.setMinimumHeight(170)
         add = Button("Watch a folder…", self._watch, glyph="add")
         super().__init__(
-            parent, "Watched folders", label(_EXPLANATION, "muted"), self._list, row(add, STRETCH), width=540
+            parent, "Watched folders", label(_EXPLANATION, "muted"), listed, row(add, STRETCH), width=540, grow=listed
         )
         self._shelf = shelf
         self._shown: tuple[str, ...] | None = None

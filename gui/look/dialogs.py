@@ -98,7 +98,8 @@ def report(name: str, text: str, height: int = 200) -> QPlainTextEdit:
 
 
 def documents_folder() -> str:
-    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    return str(folder if folder.is_dir() else Path.home())
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:

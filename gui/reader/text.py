@@ -14,6 +14,7 @@ from gui.link.records import Excerpt, Piece, Spot
 from gui.look.controls import Button, column
 from gui.look.theme import theme
 from gui.look.wording import qt_length
+from gui.reader.columns import Ruled, tables_in
 
 _MOST_COLUMNS = 12  # A wider table is unreadable in a pane, and is shown as lines.
 
@@ -132,12 +133,11 @@ class TextView(QWidget):
             if pieces[0].title:
                 self._paragraph(cursor, 18)
                 cursor.insertText(pieces[0].title, self._style("small", True, "muted"))
-            if not (tabular and self._table(cursor, pieces)):
-                for piece in pieces:
-                    heading = piece.block.kind == "heading"
-                    self._paragraph(cursor, 16 if heading else 8)
-                    style = self._style("heading" if heading else "reading", heading)
-                    self._insert(cursor, piece, piece.block.start, piece.block.end, style)
+            if tabular:
+                for ruled in tables_in(pieces):
+                    self._table(cursor, ruled)
+            else:
+                self._lines(cursor, pieces)
         cursor.endEditBlock()
         self._mark()
         self._seek()
@@ -151,21 +151,29 @@ class TextView(QWidget):
         else:
             cursor.setBlockFormat(style)
 
-    def _table(self, cursor: QTextCursor, pieces: list[Piece]) -> bool:
-        rows = _columns_of(pieces)
-        width = max(places[-1] for places in rows) + 1
-        if width > _MOST_COLUMNS:
-            return False
-        frame = table_format()
+    def _lines(self, cursor: QTextCursor, pieces: list[Piece]) -> None:
+        for piece in pieces:
+            heading = piece.block.kind == "heading"
+            self._paragraph(cursor, 16 if heading else 8)
+            style = self._style("heading" if heading else "reading", heading or piece.block.kind == "columns")
+            self._insert(cursor, piece, piece.block.start, piece.block.end, style)
+
+    def _table(self, cursor: QTextCursor, ruled: Ruled) -> None:
+        self._lines(cursor, ruled.above)
+        if not 0 < ruled.width <= _MOST_COLUMNS:
+            self._lines(cursor, [piece for piece, _ in ruled.rows])
+            return
+        frame, titled = table_format(), int(bool(ruled.titles))
         frame.setTopMargin(8)
-        table = cursor.insertTable(len(rows), width, frame)
+        table = cursor.insertTable(titled + len(ruled.rows), ruled.width, frame)
         plain, strong = self._style("body", False), self._style("body", True)
-        for down, (piece, places) in enumerate(zip(pieces, rows, strict=True)):
+        for across, title in enumerate(ruled.titles):
+            table.cellAt(0, across).firstCursorPosition().insertText(title, strong)
+        for down, (piece, places) in enumerate(ruled.rows, titled):
             for cell, across in zip(piece.block.cells, places, strict=True):
                 inside = table.cellAt(down, across).firstCursorPosition()
                 self._insert(inside, piece, cell.start, cell.end, strong if piece.block.kind == "columns" else plain)
         cursor.movePosition(QTextCursor.MoveOperation.End)
-        return True
 
     def _insert(self, cursor: QTextCursor, piece: Piece, start: int, end: int, style: QTextCharFormat) -> None:
         text = piece.text[start - piece.block.start : end - piece.block.start]
@@ -217,22 +225,3 @@ class TextView(QWidget):
 
     def _let_go(self) -> None:
         self._sought = None
-
-
-def _columns_of(pieces: list[Piece]) -> list[list[int]]:
-    """The column of each cell. A row holds only its filled cells, so their headings say where they stand."""
-    headings: list[str] = []
-    rows = []
-    for piece in pieces:
-        places: list[int] = []
-        for cell in piece.block.cells:
-            own = piece.text[cell.start - piece.block.start : cell.end - piece.block.start]
-            heading = cell.heading or (own if piece.block.kind == "columns" else "")
-            after = places[-1] + 1 if places else 0
-            if heading and heading in headings[after:]:
-                after = headings.index(heading, after)
-            elif after >= len(headings):
-                headings.append(heading)
-            places.append(after)
-        rows.append(places)
-    return rows

@@ -123,6 +123,7 @@ def close_dialogs() -> None:
 
 def words(widget: QWidget) -> str:
     """All the text that it shows in labels and boxes."""
+    QCoreApplication.processEvents()  # Qt shows a new widget on the next turn of its loop.
     labels = [one.text() for one in widget.findChildren(QLabel) if one.isVisibleTo(widget)]
     return "\n".join(labels + [one.toPlainText() for one in widget.findChildren(QPlainTextEdit)])
 

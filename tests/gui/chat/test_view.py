@@ -22,8 +22,8 @@ def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
     chat = window.desk.chat
     enter(chat.composer.editor, MARMALADE)
     turn = chat.turns[-1]
-    until(lambda: papers.NOTES_FACT in words(turn) or turn.answer)
-    assert turn.answer is None
+    until(lambda: turn.cards)
+    assert turn.answer is None and turn.citations[0].quote == papers.NOTES_FACT
     until(lambda: not chat.busy)
 
     press(turn, "Copy")
