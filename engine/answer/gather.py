@@ -15,7 +15,7 @@ from engine.search.understand import Query
 _PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
 _CANDIDATES_PER_SENTENCE = 4  # Sentences reranked for each one the prompt has room for.
 # A sentence's score: its own logit, its passage's score, and the reader's margin when its answer lies there.
-SCORE = {"passage": 0.5, "margin": 0.5, "span": 3.0, "coverage": 3.0}
+SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "coverage": 2.0}
 
 
 @dataclass(frozen=True)

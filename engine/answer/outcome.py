@@ -11,13 +11,14 @@ from engine.text.terms import WORD
 Outcome = Literal["answer", "unsure", "not_found"]
 
 # Reranker logits, English model first, then the multilingual one. docs/quality.md gives the rates they produce.
-HOPELESS = {True: -1.0, False: -2.5}
-DOUBTFUL = {True: 0.0, False: -1.5}
+HOPELESS = {True: -3.5, False: -2.5}
+DOUBTFUL = {True: -1.0, False: -1.5}
 # The reranker scores tables and long questions low even when they fit, so a named report gets more room.
-DOUBTFUL_IN_NAMED = -6.0
-NO_ANSWER_MARGIN = -1.0  # Below this the extractive reader has found that the passages do not say.
+DOUBTFUL_IN_NAMED = -5.0
+NO_ANSWER_MARGIN = -6.0  # Below this the extractive reader has found that the passages do not say.
 SURE_MARGIN = 6.0
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
+_STRAY_COVERAGE = 0.2  # Below this a question has nothing to do with the report that it was asked of.
 _SHORT_QUESTION_WORDS = 30
 # The reader learned questions whose answer is a few words of the text.
 _ASKS_FOR_FACT = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
@@ -36,10 +37,11 @@ def decide(gathered: Gathered) -> Outcome:
     english = query.language == "en" and nearest[0].document.card.language == "en"
     best = max(gathered.relevance, gathered.own_relevance or gathered.relevance)
     margin = max((item.margin for item in evidence if item.margin is not None), default=None)
-    named = bool(evidence) and evidence[0].document.id in query.preferred
-    report = named and is_report(evidence[0].document)
+    report = nearest[0].document.id in query.preferred and is_report(nearest[0].document)
     sure = share == 1 or (margin is not None and margin >= SURE_MARGIN)
-    if best < HOPELESS[english] and not (report or (sure and best > HOPELESS[english] - 3)):
+    if best < HOPELESS[english] and not (
+        (report and share >= _STRAY_COVERAGE) or (sure and best > HOPELESS[english] - 1)
+    ):
         return "not_found"
     if gathered.own_relevance is None:
         return "unsure"

@@ -1,5 +1,6 @@
 """Evidence about someone else, or about another period, is no evidence."""
 
+import calendar
 import difflib
 import re
 from collections.abc import Iterator
@@ -8,14 +9,16 @@ from engine.answer.evidence import Evidence
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.reading.pages import Passage
-from engine.search.directory import SUBJECT, year_of
+from engine.search.directory import SUBJECT, is_report, year_of
 from engine.search.understand import Query
 from engine.search.wording import names_in, years_in
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import content_terms, terms
 
 _FIELD_CHARACTERS = 120  # A line this short that holds the name can open a record: "Patient: Ada Quill".
+_LABEL = re.compile(r"(?:\S+\s){0,3}\S*[\w:–—-]\s")  # A few words before the name.
 _SAME_TEMPLATE = 0.5  # Share of terms in common between two records' paragraphs.
+_MONTHS = {*calendar.month_abbr[1:], "Sept"}
 _MISSPELT = 0.87  # Similarity that allows one slip in a word of seven letters or more.
 
 
@@ -30,10 +33,15 @@ def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
         opened = bench.open_documents.get(bench.library, document)
         wanted = [f" {term} " for term in content_terms(name, document.card.language)]
         holders = [p for p, text in zip(opened.passages, opened.padded, strict=True) if all(t in text for t in wanted)]
-        if holders:
-            if _in_another_record(bench, evidence, name, holders):
-                return name
-        elif not (a_noun or about.get(document.id, 0) >= SUBJECT or _loosely_there(bench, query, name, evidence)):
+        # Once the question has chosen its document, an abbreviation is a term of art, not another subject.
+        jargon = name.isupper() and document.id in query.preferred and max(about.values(), default=0) < SUBJECT
+        exempt = a_noun or jargon or about.get(document.id, 0) >= SUBJECT
+        if holders and _in_another_record(bench, evidence, name, holders):
+            return name
+        # A report that mentions the name in passing is still about its own subject.
+        passing = is_report(document) and document.id not in query.preferred
+        near = any(not passing or abs(passage.page - evidence.page.number) <= 1 for passage in holders)
+        if not (exempt or near or _loosely_there(bench, query, name, evidence)):
             return name
     return _other_period(bench, query, evidence)
 
@@ -48,7 +56,8 @@ def _loosely_there(bench: Bench, query: Query, name: str, evidence: Evidence) ->
     language = evidence.document.card.language
     parts = content_terms(name, language)
     if len(parts) == 1:
-        near = difflib.get_close_matches(parts[0], terms(evidence.page.text, language), 1, _MISSPELT)
+        words = terms(evidence.page.text, language)
+        near = difflib.get_close_matches(parts[0], words, 1, _MISSPELT) or (name in _MONTHS)
         return bool(near) and parts[0].isalpha() and not bench.library.index.keyword(parts, 1, query.scope)
     return set(parts) <= set(terms(evidence.page.text, language)) and not _has_rival(evidence, name)
 
@@ -68,7 +77,8 @@ def _in_another_record(bench: Bench, evidence: Evidence, name: str, holders: lis
     if _holds(f"{evidence.heading}\n{paragraph}", name, document):
         return False
     lines = [line for passage in holders[:20] for line in passage.text.split("\n") if name in line]
-    for label in {_label(line.partition(name)[0]) for line in lines if len(line) <= _FIELD_CHARACTERS} - {""}:
+    fields = (line.partition(name)[0] for line in lines if len(line) <= _FIELD_CHARACTERS)
+    for label in {_label(before) for before in fields if _LABEL.fullmatch(before)}:
         owner = next((line for line in _lines_before(bench, evidence) if _label(line).startswith(label)), None)
         if owner is not None:
             return not _holds(owner, name, document)
@@ -80,7 +90,7 @@ def _in_another_record(bench: Bench, evidence: Evidence, name: str, holders: lis
             return True
     own = set(content_terms(paragraph, document.card.language))
     theirs = (set(content_terms(line, document.card.language)) for line in lines)
-    return any(len(own & other) >= _SAME_TEMPLATE * min(len(own), len(other)) > 1 for other in theirs)
+    return any(len(own & other) >= _SAME_TEMPLATE * (len(own) + len(other)) / 2 > 1 for other in theirs)
 
 
 def _same_shape(heading: str, other: str, name: str) -> bool:

@@ -15,7 +15,7 @@ _FUSION_OFFSET = 10  # Reciprocal rank fusion's k. The customary 60 flattens lis
 # Added to the reranker's logit, which spans about -11 to 11. Chosen on all suites together; see docs/quality.md.
 BONUS = {
     "fusion": 4.0,
-    "fusion_within": 16.0,
+    "fusion_within": 24.0,
     "preferred": 1.0,
     "preferred_report": 6.0,
     "exact": 6.0,

@@ -18,7 +18,16 @@ _QUERY_LANGUAGES = 4
 # Each ranking's say in the fusion. docs/quality.md shows what each adds.
 WEIGHTS = {"keywords": 1.0, "meaning": 1.0, "conversation": 0.6, "exact": 2.0, "within": 1.0, "within a report": 3.0}
 # The parts of the ranking within a document, each scaled to a greatest value of 1 first.
-WITHIN = {"passage": 1.0, "page": 0.7, "heading": 0.6, "meaning": 1.5, "hinted heading": 0.6, "hinted meaning": 0.5}
+WITHIN = {
+    "passage": 1.0,
+    "page": 0.5,
+    "heading": 1.0,
+    "meaning": 1.5,
+    "hinted heading": 1.2,
+    "hinted meaning": 1.0,
+    "table": 1.0,
+    "page meaning": 0.5,
+}
 _HINT_WEIGHT = 0.6
 _PAIR_WEIGHT = 0.6
 
@@ -85,13 +94,19 @@ def _within(bench: Bench, query: Query, document: Document, vectors: Mapping[str
         return []
     language = document.card.language
     hinted = _weighted(query.hints, language, _HINT_WEIGHT)
-    weights = hinted | _weighted(query.focus, language, 1.0)
+    weights = hinted | _weighted(f"{query.focus}. {opened.spelled_out(f'{query.focus} {query.hints}')}", language, 1.0)
     parts = dict(zip(("passage", "page", "heading"), opened.scores(weights), strict=True))
     parts["hinted heading"] = opened.scores(hinted)[2]
     for name, vector in vectors.items():
         if vector is not None and opened.vectors is not None:
             similarity = opened.vectors @ vector
             parts[name] = np.maximum(similarity - np.median(similarity), 0)
+    if "meaning" in parts:
+        parts["page meaning"] = (
+            np.bincount(opened.pages, parts["meaning"]) / np.maximum(np.bincount(opened.pages), 1)
+        )[opened.pages]
+    if query.years:  # What is asked of a period is mostly a figure, and figures stand in tables.
+        parts["table"] = np.array([float(passage.table) for passage in opened.passages])
     total = np.sum([WITHIN[name] * scores / (scores.max() or 1) for name, scores in parts.items()], axis=0)
     best = np.argsort(-total, kind="stable")[:_DEPTH]
     return [Hit(document.id, int(at), opened.passages[at], float(total[at])) for at in best if total[at] > 0]

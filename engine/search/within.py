@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from engine.library.library import Library
 
 _KEPT_OPEN = 8
+_LABEL = re.compile(r"^[A-Za-z, ]{8,}", re.M)
 _K1, _B = 1.2, 0.6  # BM25's usual saturation; a little less length correction, as passages are much alike in length.
 
 
@@ -30,6 +31,21 @@ class OpenDocument:
     lengths: np.ndarray
     pages: np.ndarray
     headings: list[frozenset[str]]
+
+    def spelled_out(self, text: str) -> str:
+        """For abbreviations that the document never uses, the row labels with those initials ("n" for "and")."""
+        unknown = {
+            short.lower()
+            for short in re.findall(r"\b[A-Z]{3,6}\b", text)
+            if not any(f" {short.lower()} " in padded for padded in self.padded)
+        }
+        found = {}
+        for passage in self.passages if unknown else ():
+            for label in _LABEL.findall(passage.text) if passage.table else ():
+                words = re.findall(r"[a-z]+", label.lower())
+                initials = "".join("n" if word == "and" else word[0] for word in words)
+                found |= {short: " ".join(words[: len(short)]) for short in unknown if initials.startswith(short)}
+        return " ".join(found.values())
 
     def scores(self, weights: Mapping[str, float]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """BM25 of each passage and of its page, and how fully the terms spell out its heading.

@@ -71,7 +71,12 @@ def names_in(text: str, language: str) -> list[str]:
             marked = any(letter.isupper() for letter in word[0][1:]) or (index > 0 and word[0][0].isupper())
             if not marked or is_stop_word(word[0], language) or _is_period(word[0]):
                 continue
-            if names and text[names[-1][1] : word.start()] in (" ", " & ", ". ") and names[-1][1] > start:
+            if (
+                names
+                and text[names[-1][1] : word.start()] in (" ", " & ", ". ")
+                and names[-1][1] > start
+                and not text.endswith(("'s", "’s"), 0, names[-1][1])
+            ):
                 names[-1] = (names[-1][0], word.end())
             else:
                 names.append(word.span())
@@ -80,14 +85,16 @@ def names_in(text: str, language: str) -> list[str]:
 
 def years_in(text: str) -> list[int]:
     """Four digits, or two after an apostrophe or a two-letter prefix ("AY24", "'24")."""
-    long = [int(year) for year in re.findall(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%])", text)]
+    long = [int(year) for year in re.findall(r"(?:(?<![\d.,$])|(?<=Q\d))(?:19|20)\d\d(?![\d%])", text)]
     return long + [2000 + int(year) for year in re.findall(r"(?:\b[A-Z]Y ?|\s['’])([0-4]\d)\b", text)]
 
 
 def spelled_out(text: str) -> str:
     """Periods as documents write them: "Q2" is "second quarter", and "AY24" is "2024"."""
     text = re.sub(r"\b[A-Z]Y ?(?:20)?([0-4]\d)(?!\d)", r"20\1 ", text)
-    return " ".join(re.sub(r"\bQ([1-4])\b", lambda found: f"{_ORDINALS[found[1]]} quarter", text).split())
+    return " ".join(
+        re.sub(r"\bQ([1-4])(?:['’]?(?=20\d\d)|\b)", lambda q: f"{_ORDINALS[q[1]]} quarter ", text).split()
+    ).replace(" ?", "?")
 
 
 def exact_in(text: str) -> list[str]:
@@ -102,4 +109,4 @@ def refers_back(text: str) -> bool:
 
 
 def _is_period(word: str) -> bool:
-    return bool(re.fullmatch(r"[A-Z]Y\d*(?:[QH]\d)?|[QH]\d|(?:19|20)\d\d[-/]\d{2,4}", word))
+    return bool(re.fullmatch(r"[A-Z]Y\d*(?:[QH]\d)?|[QH]\d['’]?(?:\d\d){0,2}|(?:19|20)\d\d[-/]\d{2,4}", word))

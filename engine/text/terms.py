@@ -85,12 +85,16 @@ def _content(word: str, language: str) -> tuple[str, ...]:
 
 
 def _stem(word: str, language: str) -> str:
+    if language == "en":  # Accents mean nothing to its stemmer, which would take them for consonants.
+        word = _unaccented(word)
     if stemmer := _stemmer(language):
         with _STEMMING:
             word = stemmer.stemWord(word)
-    return (
-        word if word.isascii() else unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
-    )
+    return _unaccented(word)
+
+
+def _unaccented(word: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
 
 
 @cache
