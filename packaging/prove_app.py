@@ -102,8 +102,8 @@ def read_other_formats(stackroom: Installation) -> None:
         (folder / f"tides.{suffix}").write_text(form % text)
     subprocess.run(["chmod", "-R", "a+rX", folder], check=True)
     stackroom("add", folder)
-    found = {passage["file"] for passage in stackroom("search", "blue cabinet", "--top", "20")["passages"]}
-    require(found >= set(os.listdir(folder)), f"it reads {len(os.listdir(folder))} other formats", found)
+    unread = [name for name in os.listdir(folder) if "blue cabinet" not in str(stackroom("text", name))]
+    require(not unread, f"it reads {len(os.listdir(folder))} other formats", unread)
     out = Path(stackroom.environment["HOME"], "table.xlsx")
     stackroom("table", "--column", "Which pier does the ferry leave from?", "--in", "ferry.pdf", "--out", out)
     require("ferry.pdf" in str(list(openpyxl.load_workbook(out).active.values)), "it writes a table")
