@@ -45,7 +45,7 @@ QT_LIBRARIES = {
     "xkbcommon-x11": "libxkbcommon-x11-0",
 }
 PROGRAMS = {
-    "test": {"strace": "strace", "ip": "iproute2", "fc-list": "fontconfig"},
+    "test": {"strace": "strace", "fc-list": "fontconfig"},
     "build": {"objdump": "binutils", "xz": "xz-utils", "Xvfb": "xvfb", "xdotool": "xdotool"},
 }
 
