@@ -27,9 +27,10 @@ from models.trouble import Trouble
 
 ORDINAL_BITS = 32
 PASSAGE_FIELDS = ["page", "start", "end", "text", "heading", "context", "table", "terms"]
-# Up to here an exact scan is as quick as the approximate index with its second look at the best candidates.
+# Up to here an exact scan costs about 60 ms of one core, which is little beside reranking, and misses nothing.
 EXACT_ROWS = 40_000
-_REFINE = 4  # Candidates read at full precision for each one wanted.
+_EFFORT = 0.7  # LanceDB's own 0.5 found 93% of the true top 20 among 34,000 real vectors, and 0.65 found 97%.
+_REFINE = 2  # Candidates read at full precision for each one wanted; 4 found no more.
 _FRAGMENT_ROWS = 50_000  # Bounds what one compaction rewrites and holds in memory.
 _MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
 _OLD_VERSIONS = timedelta(minutes=2)  # Spares most searches in other processes a second try.
@@ -96,7 +97,7 @@ class Lance:
     def nearest(self, name: str, vector: np.ndarray, limit: int, where: Expr | None, exact: bool) -> pa.Table:
         with self._using(name) as table:
             query = table.search(vector, "vector").distance_type("cosine").select(["key", "_distance"])
-            query = query.bypass_vector_index() if exact else query.refine_factor(_REFINE)
+            query = query.bypass_vector_index() if exact else query.search_effort(_EFFORT).refine_factor(_REFINE)
             return (query if where is None else query.where(where, prefilter=True)).limit(limit).to_arrow()
 
     def first(self, name: str) -> dict[str, Any]:
@@ -158,10 +159,7 @@ class Lance:
         with self._using(name) as table:
             stats = table.stats()
             rows, present = stats["num_rows"], {index.columns[0]: index.name for index in table.list_indices()}
-            wanted: dict[str, Any] = {}
-            if rows > EXACT_ROWS:
-                wanted = {"key": BTree()} if "terms" in present else {"digest": BTree(), "vector": _approximate(rows)}
-                wanted["edition"] = BTree()
+            wanted = {"edition", "key"} if "terms" in present else {"edition", "digest", "vector"}
             main = present.get("terms") or present.get("vector")
             behind = table.index_stats(main).num_unindexed_rows if main else 0
             spare_files = stats["fragment_stats"]["num_fragments"] - 2 * rows // _FRAGMENT_ROWS
@@ -173,8 +171,8 @@ class Lance:
                 table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options=options)
             elif not behind:  # Merges nothing, and frees the space of versions that were too young to go last time.
                 table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options={"target_rows_per_fragment": 1})
-            for column in wanted.keys() - present.keys():
-                table.create_index(column, config=wanted[column])
+            for column in sorted(wanted - present.keys()) if rows > EXACT_ROWS else ():
+                table.create_index(column, config=_approximate(rows) if column == "vector" else BTree())
 
     def _path(self, name: str) -> Path:
         return self._folder / INDEX / f"{name}.lance"

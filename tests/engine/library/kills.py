@@ -183,6 +183,7 @@ def at_random(folder: Path, rounds: int, seed: int) -> collections.Counter[str]:
             arenas[job] = arena, arena.run()[1]
         arena, seconds = arenas[job]
         kills[job.__name__] += arena.run(seconds=chance.uniform(0, seconds))[0]
+        print(f"{kills.total()} kills survived: {dict(kills)}", flush=True)
     return kills
 
 
@@ -194,4 +195,4 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        print("Kills survived:", dict(importable.at_random(Path(name), options.rounds, options.seed)))
+        importable.at_random(Path(name), options.rounds, options.seed)

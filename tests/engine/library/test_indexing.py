@@ -235,6 +235,17 @@ def test_scope_filters_before_ranking_with_and_without_the_approximate_index(she
     assert index.keyword(["salt"], 5, []) == index.nearest(question, 5, ["unknown"]) == index.keyword([], 5) == []
 
 
+def test_the_approximate_index_appears_by_itself_and_is_trained_again_as_the_library_grows(shelf, monkeypatch):
+    trained, approximate = [], lance._approximate
+    monkeypatch.setattr(lance, "EXACT_ROWS", 260)
+    monkeypatch.setattr(lance, "_approximate", lambda rows: (trained.append(rows), approximate(rows))[1])
+    for topic, paragraphs in (("salt", 300), ("tin", 20), ("zinc", 300)):
+        document = shelf.add(f"{topic}.txt", long_text(topic, paragraphs))
+    assert trained == [300, 620]
+    wanted = shelf.library.index.passages(document)[7]
+    assert shelf.library.index.nearest(shelf.runtimes.embed_question(wanted.meaning, "first"), 9)[0].passage == wanted
+
+
 def test_another_reader_sees_documents_whole_while_they_are_added_replaced_and_removed(shelf):
     shelf.add("steady.txt", long_text("salt", 5))
     sizes, failures, done = set(), [], threading.Event()
