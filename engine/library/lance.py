@@ -7,7 +7,9 @@ Rows are only ever added whole editions or batches at a time; the catalogue says
 import collections
 import contextlib
 import math
+import os
 import shutil
+import tempfile
 import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
@@ -21,7 +23,7 @@ from lancedb.expr import Expr, col, lit
 from lancedb.index import FTS, BTree, IvfRq
 from lancedb.query import MatchQuery
 
-from engine.library.folder import INDEX, Damaged, make_private, storing, sync_folder
+from engine.library.folder import INDEX, SCRATCH, Damaged, make_private, storing, sync_folder
 from engine.library.reader import PassageRow
 from models.trouble import Trouble
 
@@ -35,6 +37,7 @@ _FRAGMENT_ROWS = 50_000  # Bounds what one compaction rewrites and holds in memo
 _MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
 _OLD_VERSIONS = timedelta(minutes=2)  # Spares most searches in other processes a second try.
 _CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
+_SPILLING = threading.Lock()  # The environment is one for all libraries in a process.
 _DURABLE = {"local_fsync": "true"}  # Honoured by create_table and open_table only.
 
 _KEYS = [("key", pa.int64()), ("edition", pa.int64()), ("digest", pa.int64())]
@@ -156,7 +159,7 @@ class Lance:
 
         Each update costs in proportion to the whole table, so a fixed share keeps the total linear.
         """
-        with self._using(name) as table:
+        with self._using(name) as table, _spilling_into(self._folder / SCRATCH):
             stats = table.stats()
             rows, present = stats["num_rows"], {index.columns[0]: index.name for index in table.list_indices()}
             wanted = {"edition", "key"} if "terms" in present else {"edition", "digest", "vector"}
@@ -205,6 +208,23 @@ class Lance:
         except (RuntimeError, ValueError) as error:
             self._open.pop(name, None)
             raise damage(self._folder) from error
+
+
+@contextlib.contextmanager
+def _spilling_into(folder: Path) -> Iterator[None]:
+    """LanceDB builds large indexes in the system's temporary folder, readable by all and left there by a kill."""
+    variable = "TMP" if os.name == "nt" else "TMPDIR"
+    tempfile.gettempdir()  # Python remembers its first answer, which must not be ours.
+    make_private(folder)
+    with _SPILLING:
+        before, os.environ[variable] = os.environ.get(variable), str(folder)
+        try:
+            yield
+        finally:
+            if before is None:
+                del os.environ[variable]
+            else:
+                os.environ[variable] = before
 
 
 def _approximate(rows: int) -> IvfRq:

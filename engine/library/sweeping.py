@@ -14,7 +14,7 @@ SELECT number FROM editions EXCEPT SELECT edition FROM documents EXCEPT SELECT n
 """
 # Only what Stackroom named is ever deleted: the library may have been made in a folder that held other things.
 _TABLE = re.compile(r"(passages|vectors)-[0-9a-f]{8}\.lance")
-_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link")
+_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link|\.tmp\w{6}")  # The last are LanceDB's.
 
 
 def tables(catalogue: Catalogue) -> dict[str, Space | None]:
@@ -68,4 +68,4 @@ def drop_unused_copies(library: Library) -> None:
     with storing(library.folder):
         for path in (library.folder / SCRATCH).iterdir():
             if _SCRAP.fullmatch(path.name):
-                path.unlink()
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)

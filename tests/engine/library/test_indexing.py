@@ -1,4 +1,5 @@
 import io
+import tempfile
 import threading
 
 import docx
@@ -236,12 +237,16 @@ def test_scope_filters_before_ranking_with_and_without_the_approximate_index(she
 
 
 def test_the_approximate_index_appears_by_itself_and_is_trained_again_as_the_library_grows(shelf, monkeypatch):
-    trained, approximate = [], lance._approximate
+    trained, approximate, shared = [], lance._approximate, shelf.files / "shared-temporary-folder"
+    shared.mkdir()
+    tempfile.gettempdir()
+    monkeypatch.setenv("TMPDIR", str(shared))
+    untouched = shared.stat().st_mtime_ns
     monkeypatch.setattr(lance, "EXACT_ROWS", 260)
     monkeypatch.setattr(lance, "_approximate", lambda rows: (trained.append(rows), approximate(rows))[1])
     for topic, paragraphs in (("salt", 300), ("tin", 20), ("zinc", 300)):
         document = shelf.add(f"{topic}.txt", long_text(topic, paragraphs))
-    assert trained == [300, 620]
+    assert trained == [300, 620] and shared.stat().st_mtime_ns == untouched
     wanted = shelf.library.index.passages(document)[7]
     assert shelf.library.index.nearest(shelf.runtimes.embed_question(wanted.meaning, "first"), 9)[0].passage == wanted
 
