@@ -67,5 +67,9 @@ def drop_unused_copies(library: Library) -> None:
     originals.drop_all_but(library.folder, library.catalogue.column("SELECT checksum FROM documents"))
     with storing(library.folder):
         for path in (library.folder / SCRATCH).iterdir():
-            if _SCRAP.fullmatch(path.name):
-                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+            if not _SCRAP.fullmatch(path.name):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

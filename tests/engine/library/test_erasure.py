@@ -90,6 +90,9 @@ def test_an_interrupted_erasure_finishes_at_the_next_start(shelf):
     shelf.add("kept.txt", "Terns hover.")
     document = shelf.add("a.txt", f"The {SECRET} recipe.")
     shelf.indexer.close()
+    (shelf.folder / "scratch" / ".tmpAb12Cd").mkdir()
+    for scrap in (".tmpAb12Cd/spill", "0123456789abcdef"):  # What a kill leaves of an index build and of a copy.
+        (shelf.folder / "scratch" / scrap).write_text(SECRET)
     erasure.withdraw(shelf.library.catalogue, [document])
     assert shelf.holding(SECRET) == [] and {"originals", "index"} <= traces(shelf.folder, SECRET)
     assert "erasure" in upkeep.check(shelf.folder)[0]
