@@ -11,7 +11,7 @@ from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.search import check_question
 
-# Seconds for a cell on two processor cores, from tests/benchmarks/tables and from annual reports.
+# Seconds for a cell on two cores. The first is from tests/benchmarks/tables; the others follow from the tokens read.
 _SECONDS_SHORT, _SECONDS_LONG, _SECONDS_WRITTEN = 1.0, 2.5, 4.0
 _LONG_PAGES = 10
 _ACCELERATED = 0.2
