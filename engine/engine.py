@@ -157,9 +157,7 @@ class Engine:
 
     def unlock(self, document_id: str, password: str) -> None:
         self._viewer.passwords[document_id] = password
-        document = self.library.document(document_id)
-        if document and document.state == "locked":
-            self.indexer.unlock(document_id, password)
+        self.indexer.unlock(document_id, password)
 
     def remove(self, document_ids: Sequence[str]) -> None:
         self._viewer.close()

@@ -33,24 +33,35 @@ class Evidence:
     row: Block | None = None
 
     @property
+    def label(self) -> str:
+        """What a row is about: its cells that hold words rather than figures."""
+        cells = re.split("[:;] ", self.text) if self.row else []
+        worded = [self.page.text[cell.start : cell.end] for cell in self.row.cells[1:]] if self.row else []
+        return " ".join([*cells[:1], *(text for text in worded if text[:1].isalpha())])
+
+    @property
     def full_text(self) -> str:
         return "\n".join(part for part in (self.heading, self.context, self.text) if part)
 
 
 def evidence_in(document: Document, page: Page, passage: Passage) -> list[Evidence]:
     found = []
-    group = ""
+    group = above = ""
     for block in page.blocks:
         if block.start >= passage.end:
             break
         if block.kind != "row" or len(block.cells) == 1:
             group = page.text[block.start : block.end] if block.kind == "row" else ""
+        first = page.text[block.cells[0].start : block.cells[0].end] if block.kind == "row" and block.cells else ""
+        # A label printed once serves the rows below it that start with a figure.
+        carried = above if first and not any(letter.isalpha() for letter in first) else ""
+        above = carried or (first if any(letter.isalpha() for letter in first) else "")
         if block.end <= passage.start:
             continue
         if block.kind == "row" and block.cells and block.end - block.start <= QUOTE_WIDTH:
             caption = passage.context.rpartition("\n")[0]
             context = " ".join(part for part in (caption, group if len(block.cells) > 1 else "") if part)
-            text = _row_text(page, block)
+            text = f"{carried} {_row_text(page, block)}".lstrip()
             found.append(Evidence(document, page, block.start, block.end, text, passage.heading, context, row=block))
         else:
             found += _sentences(document, page, block, passage)
@@ -65,7 +76,8 @@ def for_years(evidence: Evidence, years: tuple[int, ...]) -> Evidence:
     if not any(found & set(years) for found in dated.values()):
         return evidence
     cells = tuple(cell for at, (cell, found) in enumerate(dated.items()) if not at or not found or found & set(years))
-    return replace(evidence, text=_row_text(evidence.page, replace(evidence.row, cells=cells)))
+    carried = evidence.text.removesuffix(_row_text(evidence.page, evidence.row))
+    return replace(evidence, text=carried + _row_text(evidence.page, replace(evidence.row, cells=cells)))
 
 
 def _row_text(page: Page, row: Block) -> str:

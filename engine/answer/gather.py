@@ -11,11 +11,12 @@ from engine.bench import Bench
 from engine.search.rank import Ranked, coverage, relevance
 from engine.search.trace import Trace
 from engine.search.understand import Query
+from engine.text.terms import content_terms
 
 _PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
 _CANDIDATES_PER_SENTENCE = 4  # Sentences reranked for each one the prompt has room for.
 # A sentence's score: its own logit, its passage's score, and the reader's margin when its answer lies there.
-SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "coverage": 2.0}
+SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "label": 10.0, "coverage": 2.0}
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
             else:
                 usable.append(evidence)
         if usable:
-            kept.append((item, usable))
+            kept.append((item, _by_label(query, usable)))
         if len(kept) == wanted:
             break
     groups = [usable for _, usable in kept]
@@ -70,9 +71,28 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     )
 
 
+def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
+    """What the reader does for prose, a label does for a row. Beside a row that is asked for, the others are noise."""
+    language = evidence[0].document.card.language
+    asked = set(content_terms(f"{query.text} {query.focus}", language))
+    labels = [{term for term in content_terms(item.label, language) if not term.isdigit()} for item in evidence]
+    shares = [len(label & asked) / len(label) if label else 0.0 for label in labels]
+    if not any(shares):
+        return evidence
+    return [
+        replace(item, score=item.score + SCORE["label"] * share * coverage(query, item.full_text, language))
+        for item, share in zip(evidence, shares, strict=True)
+        if share or (not item.row and not item.text.endswith(":"))
+    ]
+
+
+def _is_english_prose(group: list[Evidence]) -> bool:
+    return group[0].document.card.language == "en" and not any(item.row for item in group)
+
+
 def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list[Evidence]]:
     """Marks the sentence of each passage in which the extractive reader finds its answer."""
-    prose = [group for group in groups[:_PASSAGES_READ] if not group[0].row and group[0].document.card.language == "en"]
+    prose = [group for group in groups[:_PASSAGES_READ] if _is_english_prose(group)]
     leads = [f"{group[0].context} ".lstrip() for group in prose]
     texts = [lead + " ".join(item.text for item in group) for lead, group in zip(leads, prose, strict=True)]
     for lead, group, text, span in zip(leads, prose, texts, bench.runtimes.extract(query.text, texts), strict=True):

@@ -12,6 +12,7 @@ from engine.search.understand import Query
 Message = dict[str, str]
 
 _WEAKER_BY = 6.0  # A sentence this far below the best only distracts a small model.
+_CAPTION_CHARACTERS = 100  # A longer one, repeated for every row, costs more time than it gives sense.
 _LANGUAGE_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES}
 _ASKS_FOR_MORE = re.compile(
     r"^(?:list|name|describe|explain|compare|why)\b|\b(?:what|which|who) (?:are|were)\b|\bsteps\b"
@@ -73,5 +74,6 @@ def wants_more(query: Query) -> bool:
 def _line(item: Evidence, others: Sequence[Evidence]) -> str:
     context = "" if any(other.text == item.context for other in others) else item.context
     if item.row:
-        context = f"{item.heading.rpartition(' › ')[2]}. {context[-120:]}".strip(". ") + "."
+        caption = context if len(context) <= _CAPTION_CHARACTERS else ""
+        context = f"{item.heading.rpartition(' › ')[2][-_CAPTION_CHARACTERS:]}. {caption}".strip(".: ") + "."
     return " ".join(f"{context} {item.text}".split()).lstrip(". ")

@@ -61,7 +61,7 @@ def write(
         return Written(failure="You stopped the answer before it was checked.")
     claims = [checked(bench, sentence, evidence, query) for sentence in sentences_of(text)]
     trace.stage("Check")
-    if failure := _failure(claims, best):
+    if failure := _failure(claims, best, query.text):
         return Written(failure=failure)
     if not rival:
         return Written(tuple(claims))
@@ -81,13 +81,16 @@ def source(evidence: Evidence) -> Source:
     return Source(evidence.text, "\n".join(dict.fromkeys(part for part in context if part)))
 
 
-def _failure(claims: list[Claim], best: Evidence) -> str:
+def _failure(claims: list[Claim], best: Evidence, asked: str) -> str:
     core = next((claim for claim in claims if not claim.text.endswith(":")), None)
     if core is None:
         return "The model wrote no answer."
     if not core.supported:
         return f"The written answer did not match the source. {core.problem}".strip()
     language = best.document.card.language
+    labels = [set(content_terms(item.label, language)) for item in core.evidence]
+    if all(labels) and not set(content_terms(f"{core.text} {asked}", language)).intersection(set().union(*labels)):
+        return "The written answer took its figure from a row about something else."
     expected = set(content_terms(best.span, language))
     said = set(content_terms(" ".join(claim.text for claim in claims), language))
     if best.margin is not None and best.margin >= READER_OVERRULES and len(expected & said) * 2 < len(expected):

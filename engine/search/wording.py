@@ -26,6 +26,7 @@ _FORMAT_ASIDE = re.compile(r" *\((?:in|as|to) [^()]*\)", re.I)
 _SECOND_QUESTION = re.compile(
     rf"(?<!\bwho)(?<!\bhow)(?<!\bwhy)(?<!when)(?<!what)(?<!where)[,;]? +and (?:also )?(?={_QUESTION_WORD}\b)", re.I
 )
+_ASKING = re.compile(rf"\b{_QUESTION_WORD}\b|^{_AUXILIARY}\b", re.I)
 _QUOTED = re.compile(r"[\"“„«「]([^\"“”«»「」]{2,200})[\"”“»」]")
 _CODE = regex.compile(r"(?=.*\d)(?=.*\p{Lu}|.*\d[-/]\d|\d{5}).{4,}")
 _REFERS_BACK = re.compile(
@@ -55,7 +56,8 @@ def separate(question: str) -> tuple[list[str], str]:
             asides.append(lead[1])
             asked = asked[lead.end() :]
         asked = _COURTESY.sub("", _FORMAT_ASIDE.sub("", asked)).strip(" ,") or asked
-        asks += _SECOND_QUESTION.split(asked)
+        parts = _SECOND_QUESTION.split(asked)
+        asks += parts if _ASKING.search(parts[0]) else [asked]
     asks = [ask for ask in asks if WORD.search(ask)] or [question]
     return [" ".join([*scene, asks[0]]), *asks[1:]], _ABOUT_ANSWERING.sub("", " ".join(asides))
 
