@@ -57,12 +57,12 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     if read and query.language == "en" and bench.runtimes.has("extractor"):
         groups = _read(bench, query, groups)
         trace.stage("Read for an answer")
-    evidence = _reranked(bench, query, [item for group in groups for item in group])
-    trace.scored("Choose sentences", ((e.document.id, e.page.number, e.score) for e in evidence[:8]))
-    own = [item.relevance for item, _ in kept] + [item.relevance for item in evidence]
+    best = _reranked(bench, query, [item for group in groups for item in group])
+    trace.scored("Choose sentences", ((e.document.id, e.page.number, e.score) for e in best[:8]))
+    own = [item.relevance for item, _ in kept] + [item.relevance for item in best]
     return Gathered(
         query,
-        tuple(evidence),
+        tuple(best),
         tuple(sorted(set_aside, key=lambda item: -item.score)),
         missing,
         max((item.relevance for item in ranked if item.relevance is not None), default=None),
