@@ -22,8 +22,9 @@ from engine.runtimes import Runtimes
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
 from engine.search.records import Request, Results, Turn
-from engine.search.search import counted, gaps, search
+from engine.search.search import gaps, search
 from engine.search.within import OpenDocuments
+from engine.text.wording import counted
 from engine.viewing import Viewer
 from models.store import ModelStore
 from models.trouble import Trouble
@@ -72,7 +73,7 @@ class Engine:
         roles += ["multilingual-reranker"] if set(self._directory.languages) != {"en"} else []
         roles += ["entailer", "chat"] if chat else []
         self.runtimes.warm([role for role in roles if self.runtimes.has(role)])
-        self.library.index.keyword(["a"], 1, None)
+        self.library.index.warm()
         if chat and self.runtimes.has("chat"):
             list(self.runtimes.generate([*OPENING, {"role": "user", "content": "Extracts:"}], 0))
 

@@ -6,7 +6,7 @@ from typing import Literal
 from engine.answer.gather import Gathered
 from engine.answer.records import Citation
 from engine.library.records import Document
-from engine.search.search import counted
+from engine.text.wording import counted
 
 Reason = Literal["requested", "failed_check", "unsure"]
 

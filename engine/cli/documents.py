@@ -3,14 +3,14 @@
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from engine.cli import shapes
 from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
-from engine.export.wording import counted, one_line, where
+from engine.export.wording import one_line, where
 from engine.library.records import Document
+from engine.text.wording import counted, page_ranges
 from models.trouble import Trouble
 
 
@@ -67,9 +67,7 @@ def remarks(document: Document) -> Iterator[str]:
 
 
 def _pages(numbers: Sequence[int]) -> str:
-    runs = [[n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])]
-    spans = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-    return f"page {spans}" if len(numbers) == 1 else f"pages {spans}"
+    return f"{'page' if len(numbers) == 1 else 'pages'} {page_ranges(numbers, '-')}"
 
 
 def text(args: Namespace, terminal: Terminal) -> int:

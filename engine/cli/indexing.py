@@ -13,11 +13,12 @@ from engine.cli.documents import remarks, skipped_json, tally
 from engine.cli.progress import about, progress
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
-from engine.export.wording import counted, one_line
+from engine.export.wording import one_line
 from engine.library.records import Document
 from engine.library.walking import located, shown
 from engine.reading.formats import SUFFIXES
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
+from engine.text.wording import counted
 from models.trouble import Trouble
 
 _POLL_SECONDS = 0.25
@@ -49,8 +50,6 @@ def add(args: Namespace, terminal: Terminal) -> int:
                 if document.state == "failed":
                     engine.indexer.retry(document.id)
         if args.collection:
-            if args.collection not in engine.library.collections.all():
-                engine.library.collections.create(args.collection)
             engine.library.collections.add(args.collection, ids)
         trouble = None
         try:

@@ -46,8 +46,7 @@ def ask(args: Namespace, terminal: Terminal) -> int:
         _present(args, terminal, engine, follow(terminal, engine.ask(request, quotes_only=args.quotes_only)), kept)
 
     with Engine(args.library) as engine:
-        if args.thorough:
-            engine.thorough = True  # For this run only; set_thorough would change the window's choice too.
+        engine.set_thorough(args.thorough)
         status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=not args.quotes_only))
     _save(terminal, kept, "Answers" if args.batch else "Answer", args.out)
     return status

@@ -12,9 +12,10 @@ from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.export.files import check_destination, export_table
 from engine.export.outline import Line, source_lines
-from engine.export.wording import cell_text, counted
+from engine.export.wording import cell_text
 from engine.library.library import Library
 from engine.library.records import Document
+from engine.text.wording import counted
 from models.trouble import Trouble
 
 _TITLE = "From the terminal: "  # Only tables with this title are extended; those made in the window are left alone.

@@ -8,11 +8,12 @@ from engine import privacy
 from engine.cli.model_store import size
 from engine.cli.terminal import Terminal
 from engine.export.files import check_destination
-from engine.export.wording import counted, one_line
+from engine.export.wording import one_line
 from engine.library import upkeep
 from engine.library.folder import default_folder
 from engine.library.library import Library
 from engine.runtimes import Runtimes
+from engine.text.wording import counted
 from models import hardware
 from models.store import ModelStore
 from models.version import VERSION

@@ -3,6 +3,7 @@
 import re
 
 from engine.answer.records import Record, TableCell
+from engine.text.wording import counted as counted
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"
@@ -21,10 +22,6 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Text that cannot start a line of its own, and so cannot pose as one of ours."""
     return " ".join(printable(text).split())
-
-
-def counted(count: int, singular: str, plural: str = "") -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
 def where(place: str, page: int) -> str:

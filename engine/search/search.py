@@ -12,6 +12,7 @@ from engine.search.records import Found, Request, Results
 from engine.search.trace import Trace
 from engine.search.understand import Query, understand
 from engine.text.terms import content_terms, marks
+from engine.text.wording import counted
 from models.trouble import Trouble
 
 MAX_QUESTION_CHARACTERS = 4000
@@ -87,10 +88,6 @@ def gaps(bench: Bench, request: Request) -> tuple[str, ...]:
         (sum(len(d.unread_pages) for d in documents), "page", "unreadable"),
     )
     return tuple(f"{counted(n, noun)} {'is' if n == 1 else 'are'} {state}." for n, noun, state in counts if n)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _found(bench: Bench, hit: Hit, document: Document, wording: str) -> Found:

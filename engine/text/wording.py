@@ -1,0 +1,18 @@
+"""Counts and page numbers as people read them."""
+
+from collections.abc import Iterable
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def page_ranges(numbers: Iterable[int], dash: str = "–") -> str:
+    """1, 2, 3 and 7 as "1–3, 7"."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(first) if first == last else f"{first}{dash}{last}" for first, last in runs)
