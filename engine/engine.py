@@ -9,6 +9,7 @@ from typing import Self
 
 from engine.answer import table as tables
 from engine.answer.ask import ask
+from engine.answer.history import turns_of, with_lenders
 from engine.answer.prompt import OPENING
 from engine.answer.records import Answer, Citation, Done, Event, Record, Table, TableCell
 from engine.answer.statement import verify
@@ -21,7 +22,7 @@ from engine.reading.views import Layout, PageImage
 from engine.runtimes import Runtimes
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
-from engine.search.records import Request, Results, Turn
+from engine.search.records import Request, Results
 from engine.search.search import gaps, search
 from engine.search.within import OpenDocuments
 from engine.text.wording import counted
@@ -92,9 +93,9 @@ class Engine:
     ) -> Iterator[Event]:
         """Ask in the light of the conversation so far, and keep the answer in it."""
         earlier = self.library.conversations.answers(conversation_id)
-        history = tuple(Turn(answer.question, answer.text if answer.citations else "") for answer in earlier)
-        events = ask(self.bench, Request(question, scope, history), False, stop, self.indexer.prefer)
-        return self._recorded(events, scope, conversation_id)
+        events = ask(self.bench, Request(question, scope, turns_of(earlier)), False, stop, self.indexer.prefer)
+        tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
+        return self._recorded(tied, scope, conversation_id)
 
     def verify(self, request: Request) -> Answer:
         with self.indexer.yielding():
@@ -163,6 +164,8 @@ class Engine:
     def remove(self, document_ids: Sequence[str]) -> None:
         self._viewer.close()
         self.indexer.remove(document_ids)
+        for document_id in document_ids:
+            self._viewer.passwords.pop(document_id, None)
         self._open_documents.forget()
         self._directory.follow(self.library.searchable())
 

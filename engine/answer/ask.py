@@ -67,13 +67,12 @@ def ask(
     left_out = [notes.unanswered(part) for part in parts if answerable and part not in answerable]
     warnings = notes.warnings(parts, answer.citations, trace.documents)
     unseen = gaps(bench, request) if answer.status == "not_found" or answer.reason == "unsure" else ()
-    seen = {item.document.id for part in parts for item in part.evidence} if trace.prompts else set()
     yield Done(
         replace(
             answer,
             notes=(*answer.notes, *left_out, *warnings, *unseen, *bench.runtimes.notices()),
             stopped=bool(stop and stop.is_set()),
-            documents=tuple(sorted(seen | _mentioned(answer, parts))),
+            documents=tuple(sorted(trace.prompted | _mentioned(answer, parts))),
             seconds=Seconds(first_quote, first_word, trace.elapsed()),
             explanation=trace.explanation(),
         )

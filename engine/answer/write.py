@@ -52,6 +52,7 @@ def write(
     evidence = assemble(bench, [item for item in gathered.evidence if not rival or item.document != rival.document])
     prompt = messages(query, evidence)
     trace.prompts.append(bench.runtimes.prompt_text(prompt))
+    trace.prompted.update(item.document.id for item in evidence)
     text = ""
     for word in draft(bench, prompt, wants_more(query), stop):
         text += word

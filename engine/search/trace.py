@@ -15,6 +15,7 @@ class Trace:
         self.documents = documents
         self.queries: Sequence[Query] = ()
         self.prompts: list[str] = []
+        self.prompted: set[str] = set()  # The documents whose text is in them.
         self._stages: list[Stage] = []
         self._began = self._lap = time.perf_counter()
 
