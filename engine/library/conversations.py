@@ -92,10 +92,9 @@ def forget_documents(db: sqlite3.Connection, ids: Collection[str]) -> None:
         if first is None:
             db.execute("DELETE FROM conversations WHERE id = ?", [conversation])
         else:  # A title that repeats the erased question would give it away.
-            db.execute(
-                "UPDATE conversations SET title = ? WHERE id = ? AND instr(?, rtrim(title, '…. ')) = 1",
-                [first[0], conversation, question],
-            )
+            (title,) = db.execute("SELECT title FROM conversations WHERE id = ?", [conversation]).fetchone()
+            if "".join(question.split()).startswith("".join(title.rstrip("…. ").split())):  # A title is on one line.
+                db.execute("UPDATE conversations SET title = ? WHERE id = ?", [first[0], conversation])
     query = f"SELECT number, body FROM answers WHERE number IN (SELECT answer FROM mentions WHERE document {AMONG})"
     for number, body in db.execute(query, among).fetchall():
         answer = _without(msgspec.json.decode(body, type=Answer), ids)

@@ -14,7 +14,7 @@ SELECT number FROM editions EXCEPT SELECT edition FROM documents EXCEPT SELECT n
 """
 # Only what Stackroom named is ever deleted: the library may have been made in a folder that held other things.
 _TABLE = re.compile(r"(passages|vectors)-[0-9a-f]{8}\.lance")
-_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link|\.tmp\w{6}")  # The last are LanceDB's.
+_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link|salvage|restore|\.tmp\w{6}")  # The last are LanceDB's.
 
 
 def tables(catalogue: Catalogue) -> dict[str, Space | None]:

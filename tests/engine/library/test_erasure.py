@@ -69,6 +69,16 @@ def test_nothing_of_a_removed_document_or_its_earlier_versions_is_left(shelf):
     assert upkeep.check(shelf.folder) == []
 
 
+def test_a_title_made_of_a_question_on_several_lines_goes_with_it(shelf):
+    going, kept, talks = shelf.add("a.txt", "Puffins dive."), shelf.add("b.txt", "Terns."), shelf.library.conversations
+    repeating, renamed = talks.create(f"One thing: why {SECRET}…"), talks.create("Birds")
+    for talk in (repeating, renamed):
+        talks.append(talk, answer(f"One thing:\n\nwhy {SECRET} and not salt?", going, "Puffins dive."))
+        talks.append(talk, answer("Terns?", kept, "Terns."))
+    shelf.indexer.remove([going])
+    assert {talk.id: talk.title for talk in talks.all()} == {repeating: "Terns?", renamed: "Birds"}
+
+
 def test_an_earlier_version_that_another_file_still_holds_is_kept(shelf):
     shelf.add("copy.txt", "Puffins dive.")
     shelf.add("a.txt", "Puffins dive.")
@@ -90,8 +100,9 @@ def test_an_interrupted_erasure_finishes_at_the_next_start(shelf):
     shelf.add("kept.txt", "Terns hover.")
     document = shelf.add("a.txt", f"The {SECRET} recipe.")
     shelf.indexer.close()
-    (shelf.folder / "scratch" / ".tmpAb12Cd").mkdir()
-    for scrap in (".tmpAb12Cd/spill", "0123456789abcdef"):  # What a kill leaves of an index build and of a copy.
+    # What a kill leaves of an index build, a copy, a repair and a restore.
+    for scrap in (".tmpAb12Cd/spill", "0123456789abcdef", "salvage/catalogue.sqlite", "restore/catalogue.sqlite"):
+        (shelf.folder / "scratch" / scrap).parent.mkdir(exist_ok=True)
         (shelf.folder / "scratch" / scrap).write_text(SECRET)
     erasure.withdraw(shelf.library.catalogue, [document])
     assert shelf.holding(SECRET) == [] and {"originals", "index"} <= traces(shelf.folder, SECRET)
