@@ -13,14 +13,18 @@ from engine.search.records import Request, Turn
 from engine.search.search import begin, gaps, retrieve
 from engine.search.trace import Trace
 from engine.search.understand import understand
+from models.trouble import Trouble
 
 _SOURCES = 4
 
 
 def verify(bench: Bench, request: Request) -> Answer:
     trace = begin(bench, request)
+    stated = sentences_of(request.question)
+    if not stated:  # With no sentence to fail, it would pass as matching the source.
+        raise Trouble("The statement has no words to check. Type or paste a sentence.")
     claims: list[Claim] = []
-    for sentence in sentences_of(request.question):
+    for sentence in stated:
         before = (Turn(claims[-1].text, ""),) if claims else request.history
         claims.append(_claim(bench, Request(sentence, request.scope, before), trace))
     sentences, citations = with_citations(claims)

@@ -6,6 +6,7 @@ import pytest
 from engine.answer.records import Done, Quotes, Words
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from engine.search.records import Request
+from models.trouble import Trouble
 
 
 def answer_to(office, question, quotes_only=False, **more):
@@ -145,6 +146,11 @@ def test_a_summary_needs_to_know_its_document(office):
     assert "Which document" in answer_to(office, "Summarise this").text
     answer = answer_to(office, "What is this about?", scope=(office.library.resolve("ferry.txt").id,))
     assert answer.kind == "summary" and {c.file for c in answer.citations} == {"ferry.txt"}
+
+
+def test_a_statement_without_words_does_not_pass(office):
+    with pytest.raises(Trouble, match="no words"):
+        office.verify(Request("???"))
 
 
 def test_a_statement_is_checked_sentence_by_sentence(office):
