@@ -1,8 +1,11 @@
 """The main window: the panes, or in their place the first start or a library that does not open."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeyEvent
@@ -19,14 +22,15 @@ from gui.library.shelf import Shelf
 from gui.link.bridge import Bridge
 from gui.look.controls import STRETCH, Button, Placeholder, row
 from gui.look.notices import Notices
-from gui.look.theme import preferences, theme
+from gui.look.theme import preferences, prefers_thorough, theme
 from gui.menus import build_menus
 from gui.panes import Panes
-from gui.settings.dialog import Settings
 from gui.settings.installer import Installer
-from gui.settings.models import prefers_thorough
-from gui.settings.welcome import Welcome
 from gui.sidebar import Sidebar
+
+if TYPE_CHECKING:
+    from gui.settings.dialog import Settings
+    from gui.settings.welcome import Welcome
 
 _FIRST_SIZE = QSize(1400, 880)
 _CRASHING = "Stackroom's engine keeps stopping. The computer may be short of memory, or the library may be damaged."
@@ -57,13 +61,18 @@ class MainWindow(QMainWindow):
         theme().install()
         self._recall()
         self.desk.focus()
+        shelf.foresee_models()
 
     @cached_property
     def settings(self) -> Settings:
+        from gui.settings.dialog import Settings
+
         return Settings(self, self.shelf, self.installer)
 
     @cached_property
     def welcome(self) -> Welcome:
+        from gui.settings.welcome import Welcome
+
         welcome = Welcome(self.shelf, self.installer)
         welcome.skipped.connect(lambda: self._set_welcoming(False))
         self._screens.addWidget(welcome)

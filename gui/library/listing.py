@@ -104,7 +104,7 @@ class DocumentList(RowList):
         self._shelf = shelf
         self.order, self._filter = "Name", ""
         shelf.documents_changed.connect(self.refresh)
-        shelf.scope_changed.connect(self.viewport().update)
+        shelf.scope_changed.connect(self._repaint)
 
     def set_order(self, order: str) -> None:
         self.order = order if order in ORDERS else self.order
@@ -126,7 +126,7 @@ class DocumentList(RowList):
         ids = [document.id for document in documents]
         if ids == [document.id for document in self.rows.items]:
             self.rows.items = documents
-            self.viewport().update()
+            self._repaint()
             return
         selected = {document.id for document in self.selected()}
         current = self.rows.items[self.currentIndex().row()].id if self.currentIndex().isValid() else None
@@ -174,6 +174,10 @@ class DocumentList(RowList):
     def _clicked(self, index: QModelIndex) -> None:
         if QApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:  # Otherwise it only selects.
             super()._clicked(index)
+
+    def _repaint(self) -> None:
+        if self.rows.items:  # The first call of viewport() has PySide load every kind of widget: not at launch.
+            self.viewport().update()
 
     def _select(self, rows: list[int]) -> None:
         chosen, selection = set(rows), QItemSelection()

@@ -8,6 +8,7 @@ from engine.export.wording import counted
 from engine.library.records import Document
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Changes, Models, Status
+from gui.look.theme import preferences
 from gui.look.wording import shortened
 
 _WARM_SECONDS = 60  # Well inside the time after which an idle model is unloaded.
@@ -47,6 +48,18 @@ class Shelf(QObject):
             self._following.cancel()
         self.status, self.failure = None, failure
         self.status_changed.emit()
+
+    def foresee_models(self) -> None:
+        """Learn before the window shows whether this is a first start: the engine would say so a second too late.
+
+        The store is slow to import, so it is not asked where a chat model was present the last time.
+        """
+        if not preferences().value("had_chat_model", False, bool):
+            from models.edition import download_switch
+            from models.store import ModelStore
+
+            if not (store := ModelStore()).chosen("chat"):
+                self._set_models(Models(tuple(store.offers()), not download_switch()))
 
     def load_models(self) -> None:
         self.bridge.call("models", then=self._set_models)
@@ -93,6 +106,7 @@ class Shelf(QObject):
 
     def _set_models(self, models: Models) -> None:
         self.models = models
+        preferences().setValue("had_chat_model", models.has("chat"))
         self.models_changed.emit()
 
     def _receive(self, news: Changes | Status | str) -> None:

@@ -1,7 +1,6 @@
 """Messages that do not interrupt: a strip above the conversation, each with at most one thing to do."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gui.look.controls import Action, Button, Glyph, column, label, panel, row
@@ -13,6 +12,8 @@ _TOAST_WIDTH, _TOAST_LIFT = 440, 112  # Clear of the question box.
 
 def announce(widget: QWidget, text: str) -> None:
     """Have a screen reader say it."""
+    from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 

@@ -73,6 +73,10 @@ def preferences() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "stackroom", "window")
 
 
+def prefers_thorough() -> bool:
+    return bool(preferences().value("thorough", False, bool))
+
+
 class Theme(QObject):
     changed = Signal()
 

@@ -10,17 +10,13 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from gui.library.shelf import Shelf
 from gui.look import dialogs
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, label, panel, row, rule
-from gui.look.theme import preferences
+from gui.look.theme import preferences, prefers_thorough
 from gui.look.wording import size
 from gui.settings.installer import Installer
 from gui.settings.welcome import PURPOSES
 
 if TYPE_CHECKING:
     from models.store import Offer
-
-
-def prefers_thorough() -> bool:
-    return bool(preferences().value("thorough", False, bool))
 
 
 class ModelsPage(QWidget):

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from engine import download
-from gui.settings.models import prefers_thorough
+from gui.look.theme import preferences, prefers_thorough
 from gui.window import MainWindow
 from models import bundle
 from models.model import write_manifest
@@ -33,8 +33,10 @@ def test_the_first_start_offers_two_ways_and_works_without_either(
 
     monkeypatch.setattr(download, "fetch", failing_fetch)
     monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "models"))
+    preferences().clear()
     window = open_window(tmp_path / "library")
-    until(window.welcome.isVisible)
+    assert window.welcome.isVisible() and not window.panes.isVisible()  # Before the engine has said a word.
+    until(window.focusWidget)
     QTest.keyClicks(window.focusWidget(), "still typing ")
     assert not window.installer.doing and not fetches
     until(lambda: all(word in words(window.welcome) for word in ("Writes answers", "Apache-2.0", " MB")))
