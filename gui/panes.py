@@ -50,6 +50,7 @@ class Panes(QSplitter):
         self.addWidget(reader)
         self.setStretchFactor(2, 1)
         reader.showing.connect(self._desk.chat.mark_open)
+        self._desk.chat.revised.connect(reader.revise)
         reader.opened.connect(lambda: self._set_reading(True))
         reader.closed.connect(lambda: self._set_reading(False))
         return reader

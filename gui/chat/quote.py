@@ -38,10 +38,10 @@ class QuoteCard(QAbstractButton):
             layout.addWidget(label(shortened(citation.quote, _PREVIEW_CHARACTERS)))
         elif setting:  # The quote stands above as the answer, and this is what it needs: a row's column headings.
             layout.addWidget(label(setting[-_PREVIEW_CHARACTERS:], "muted"))
-        context = Line(setting if show_quote else "", "small", Qt.TextElideMode.ElideLeft)
+        adds = show_quote and setting not in place.text()  # A section is named after its heading.
+        context = Line(f"· {setting}" if adds else "", "small", Qt.TextElideMode.ElideLeft)
         context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Takes only spare room.
-        dot = [Line("·", "small")] if setting and show_quote else []
-        layout.addLayout(row(Line(citation.file, "source"), place, *dot, context, *marks, gap=6, grow=context))
+        layout.addLayout(row(Line(citation.file, "source"), place, context, *marks, gap=6, grow=context))
         if citation.context:
             self.setToolTip(tip(citation.context))
 

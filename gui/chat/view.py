@@ -1,18 +1,20 @@
 """The Ask view: one conversation, and the box for the next question."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QStackedWidget, QWidget
 
 from engine.answer.records import Answer, Citation, Event, Quotes, Words
 from engine.export.wording import one_line
 from gui.chat.composer import Composer
 from gui.chat.start import Start
-from gui.chat.turn import Turn
 from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.history import Saved
@@ -22,13 +24,23 @@ from gui.look.controls import Button, centred, column, entry, panel, scrolling
 from gui.look.notices import callout
 from gui.look.wording import shortened
 
+if TYPE_CHECKING:
+    from gui.chat.turn import Turn
+
 _COLUMN_WIDTH = 720
 _TITLE_CHARACTERS = 80
 _GAP = 32
 
 
+def _turn(question: str, kind: str = "answer") -> Turn:
+    from gui.chat.turn import Turn  # With Qt's rich text, which the window does not need in order to open.
+
+    return Turn(question, kind)
+
+
 class ChatView(QWidget):
     cited = Signal(tuple, int)
+    revised = Signal(object, object)  # The citations that a turn had, and those it has now.
     tabulate = Signal(str)
     changed = Signal()  # The title, or what is saved.
 
@@ -43,11 +55,8 @@ class ChatView(QWidget):
         self._anchor: tuple[Turn, int] | None = None  # A turn, and how far below the view's top it is held.
         self.start = Start(shelf, actions)
         self._list = column(gap=_GAP, margins=(0, 8, 0, 8))
-        self.scroller = scrolling(centred(panel(self._list), _COLUMN_WIDTH))
-        self.scroller.viewport().installEventFilter(self)
         self._body = QStackedWidget()
         self._body.addWidget(self.start)
-        self._body.addWidget(self.scroller)
         self.composer = Composer(shelf)
         cancel = Button("Cancel", partial(self._edit, None), "link")
         self._edit_notice = callout("Asking again replaces that answer and those after it.", cancel)
@@ -61,9 +70,17 @@ class ChatView(QWidget):
         self.start.asked.connect(self.ask)
         self.start.check.connect(partial(self.composer.set_checking, True))
         shelf.documents_changed.connect(self._look_for_retired)
-        bar = self.scroller.verticalScrollBar()
+
+    @cached_property
+    def scroller(self) -> QScrollArea:
+        """Made with the first turn, so that the window opens quickly."""
+        scroller = scrolling(centred(panel(self._list), _COLUMN_WIDTH))
+        self._body.addWidget(scroller)
+        scroller.viewport().installEventFilter(self)
+        bar = scroller.verticalScrollBar()
         bar.rangeChanged.connect(self._hold, Qt.ConnectionType.QueuedConnection)  # Once the turns have moved.
         bar.actionTriggered.connect(self._let_go)
+        return scroller
 
     @property
     def busy(self) -> bool:
@@ -83,18 +100,18 @@ class ChatView(QWidget):
 
     def ask(self, question: str) -> None:
         scope = self._shelf.scope()
-        self._begin(Turn(question), lambda conversation: ("converse", conversation, question, scope))
+        self._begin(_turn(question), lambda conversation: ("converse", conversation, question, scope))
 
     def check(self, statement: str) -> None:
         scope = self._shelf.scope()
-        turn = Turn(statement, "verification")
+        turn = _turn(statement, "verification")
         self._begin(turn, lambda conversation: ("check", conversation, statement, scope))
 
     def summarise(self, document_id: str) -> None:
         if document := self._shelf.documents.get(document_id):
             if self.busy:
                 self.new()
-            turn = Turn(f"Summarise {document.file}", "summary")
+            turn = _turn(f"Summarise {document.file}", "summary")
             self._begin(turn, lambda conversation: ("summarise", conversation, document_id))
 
     def retitle(self, title: str) -> None:
@@ -190,7 +207,9 @@ class ChatView(QWidget):
         elif isinstance(event, Words):
             turn.add_words(event.text)
         else:
+            quoted = turn.citations
             turn.finish(event.answer, live=True)
+            self.revised.emit(quoted, turn.citations)
             self._order_tabs(turn)
 
     def _load(self, stored: tuple[list[Answer], dict[str, str]]) -> None:
@@ -207,7 +226,7 @@ class ChatView(QWidget):
                 self._set_call(None)
                 self.changed.emit()
                 return
-            turn = Turn(answers[position].question, answers[position].kind)
+            turn = _turn(answers[position].question, answers[position].kind)
             turn.finish(answers[position], retired)
             self._add(turn)
             self._order_tabs(turn)
@@ -240,9 +259,9 @@ class ChatView(QWidget):
         )
         if self.turns:
             self.turns[-1].set_floor(0)
+        self._body.setCurrentWidget(self.scroller)
         self.turns.append(turn)
         self._list.addWidget(turn)
-        self._body.setCurrentWidget(self.scroller)
         self._anchor = (turn, 8)
         self._pad()
 
@@ -263,6 +282,7 @@ class ChatView(QWidget):
             self._list.removeWidget(turn)
             turn.hide()
             turn.deleteLater()
+            self.revised.emit(turn.citations, ())
         del self.turns[position:]
         self._let_go()
 

@@ -79,9 +79,11 @@ class DocumentActions(QObject):
                 "unlock", document.id, password, then=then, failed=partial(self.unlock, document, then=then)
             )
 
-        problem = problem or document.error or ""
-        above: list[QWidget] = [label(document.file, "strong"), *([label(problem, "muted")] if problem else [])]
-        above.append(callout(_PASSWORD_WARNING, warning=True))
+        above: list[QWidget] = [label(document.file, "strong"), callout(_PASSWORD_WARNING, warning=True)]
+        if problem:
+            above.append(label(problem, "danger"))
+        elif document.error:
+            above.insert(1, label(document.error, "muted"))
         dialogs.prompt(self._window, "Enter the password", "Password", "Unlock and read", send, *above, secret=True)
 
     def remove(self, documents: list[Document]) -> None:

@@ -238,4 +238,4 @@ class PageView(QAbstractScrollArea):
         painter.restore()
         if self.quote and self.quote.page == page:  # A bar in the margin, for those who cannot see the colour.
             for line in sheets.rects(self.quote):
-                painter.fillRect(QRectF(rect.left(), line.top() - 1, 4, line.height() + 2), QColor(LIGHT.accent))
+                painter.fillRect(QRectF(rect.left(), line.top() - 4, 4, line.height() + 8), QColor(LIGHT.accent))

@@ -76,10 +76,15 @@ class ReaderPane(QWidget):
     def cite(self, citations: tuple[Citation, ...], position: int) -> None:
         one = citations[position]
         self.open(one.document_id, Spot(one.page, one.start, one.end, one.boxes))
-        self.citations, self._position = citations, position
-        self._stepper.setVisible(len(citations) > 1)
-        self._which.setText(f"Source {position + 1} of {len(citations)}")
-        self.showing.emit(one)
+        self._count(citations, position)
+
+    def revise(self, old: tuple[Citation, ...], new: tuple[Citation, ...]) -> None:
+        """An answer settled on its sources, or left the screen. The page stays, and the stepper follows."""
+        if old and self.citations == old:
+            shown = old[self._position]
+            places = [(one.document_id, one.page, one.start) for one in new]
+            place = (shown.document_id, shown.page, shown.start)
+            self._count(*((new, places.index(place)) if place in places else ((), 0)))
 
     def step(self, by: int) -> None:
         if self.citations:
@@ -109,6 +114,12 @@ class ReaderPane(QWidget):
     def zoom(self, steps: float | None) -> None:
         self.view.zoom(steps)
         self._fit.setChecked(self.view is self.pages and self.pages.scale is None)
+
+    def _count(self, citations: tuple[Citation, ...], position: int) -> None:
+        self.citations, self._position = citations, position
+        self._stepper.setVisible(len(citations) > 1)
+        self._which.setText(f"Source {position + 1} of {len(citations)}")
+        self.showing.emit(citations[position] if citations else None)
 
     def go_to_page(self) -> None:
         self.number.setFocus()

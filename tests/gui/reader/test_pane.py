@@ -89,3 +89,7 @@ def test_a_text_file_opens_with_the_right_words_highlighted_and_steps_between_ci
     until(lambda: window.panes.reader.pages.sheets)
     pick(window.panes.reader.fill_menu, "Show the text as it was read")
     assert until(window.panes.reader.text.highlighted) == papers.FACT
+
+    window.desk.new_conversation()  # The page stays, but its answer's sources are no longer there to step through.
+    assert window.panes.reading and not window.panes.reader.citations
+    assert "Source 2 of 2" not in words(window.panes.reader)
