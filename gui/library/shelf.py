@@ -58,7 +58,9 @@ class Shelf(QObject):
             from models.edition import download_switch
             from models.store import ModelStore
 
-            if not (store := ModelStore()).chosen("chat"):
+            if (store := ModelStore()).chosen("chat"):
+                preferences().setValue("had_chat_model", True)
+            else:
                 self._set_models(Models(tuple(store.offers()), not download_switch()))
 
     def load_models(self) -> None:
