@@ -1,5 +1,7 @@
 """Starts Qt and keeps one window open, on one library at a time."""
 
+from __future__ import annotations
+
 import gc
 import os
 import signal
@@ -7,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
@@ -17,8 +20,10 @@ from gui.instance import Instance
 from gui.library.libraries import recent_libraries, remember
 from gui.link import log
 from gui.look.icons import APP_ICON
-from gui.window import MainWindow
 from models.trouble import Trouble
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
 
 
 class Launcher(QObject):
@@ -35,6 +40,8 @@ class Launcher(QObject):
         instance = Instance(folder)
         if not instance.claim(files):
             return False
+        from gui.window import MainWindow  # Not for a launch that only hands over its files.
+
         if old := self.window:
             old.remember()
         window = MainWindow(folder)
@@ -84,6 +91,7 @@ def open_window(library: Path | None, files: list[Path]) -> int:
         raise Trouble(
             'There is no display to open the window on. "stackroom --help" lists the commands that need none.'
         )
+    gc.disable()  # What a launch makes is kept, so collections would only slow it.
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Stackroom")
     application.setDesktopFileName("stackroom")
@@ -95,6 +103,7 @@ def open_window(library: Path | None, files: list[Path]) -> int:
     if not launcher.open(library or next(iter(recent_libraries()), default_folder()), files):
         return 0
     gc.freeze()  # Or each full collection would walk all of Qt's classes, and stall the window.
+    gc.enable()
     sys.excepthook = launcher.report
     try:
         return application.exec()
