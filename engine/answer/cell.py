@@ -143,7 +143,11 @@ def _promise(reading: _Reading) -> float:
     """In a long document the reader finds some answer on every page, so its margin alone does not choose well."""
     words = read(f"by {reading.words}", "en").content
     particular = bool(words) and words[-1].kind != "word"  # "Ada Quill" rather than "our inspector".
-    return reading.margin + _PARTICULAR * particular + _ON_FIRST_PAGE * (reading.evidence.page.number == 1)
+    first_page = reading.evidence.page.number == 1
+    subject = first_page and any(
+        n.casefold() in reading.words.casefold() for n in reading.evidence.document.card.names[:1]
+    )
+    return reading.margin + _PARTICULAR * particular + _ON_FIRST_PAGE * (first_page + subject)
 
 
 def _readings(bench: Bench, column: Column, groups: Sequence[Sequence[Evidence]]) -> list[_Reading]:
@@ -157,6 +161,7 @@ def _readings(bench: Bench, column: Column, groups: Sequence[Sequence[Evidence]]
             start = len(leads[at])
             for item, line in zip(groups[at], lines[at], strict=True):
                 words = line[max(0, span.start - start) : max(0, span.end - start)].strip(" ,;:.")
+                words = words.removeprefix("/s/").strip()  # The mark of a typed signature.
                 place = (item.page.number, item.start)
                 if start <= span.start and words and (place not in best or best[place].margin < span.margin):
                     best[place] = _Reading(span.margin, _whole_figure(words, line), item)
@@ -175,6 +180,9 @@ def _believed(bench: Bench, query: Query, column: Column, reading: _Reading) -> 
     asked = set(content_terms(query.text, "en"))
     if set(content_terms(reading.words, "en")) <= asked:
         return False  # "The Landlord" is no answer to "Who is the landlord?"
+    last = reading.words.split()[-1]
+    if column.sort == "words" and last.islower() and set(content_terms(last, "en")) & asked:
+        return False  # Nor is "our own surveyors" to "Surveyor".
     if column.sort in FIGURE_SORTS and not _fitting(column, reading.words):
         spelled_out = len(asked) > 1 and asked <= set(content_terms(reading.evidence.text, "en"))
         figures = [f for f in read(reading.words, "en").figures if f.kind not in ("time", "ordinal") and not f.weak]
