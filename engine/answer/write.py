@@ -84,7 +84,7 @@ def source(evidence: Evidence) -> Source:
 
 def _failure(claims: list[Claim], best: Evidence, asked: str) -> str:
     core = next((claim for claim in claims if not claim.text.endswith(":")), None)
-    if core is None:
+    if core is None or core.text.endswith(("?", "？")):
         return "The model wrote no answer."
     if not core.supported:
         return f"The written answer did not match the source. {core.problem}".strip()

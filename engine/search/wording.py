@@ -50,7 +50,7 @@ def separate(question: str) -> tuple[list[str], str]:
     # What is said before the question sets its scene: "My lease ends in May. When must I give notice?"
     scene = [s for s in takewhile(asides.__contains__, sentences) if not _ABOUT_ANSWERING.search(s)]
     asides = [aside for aside in asides if aside not in scene]
-    asks = []
+    asks: list[str] = []
     for asked in questions:
         if (lead := _LEAD_IN.match(asked)) and _ABOUT_ANSWERING.search(lead[1]):
             asides.append(lead[1])

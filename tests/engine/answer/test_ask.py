@@ -109,6 +109,11 @@ def test_a_wrong_answer_gives_way_to_the_quote(office, model_says):
     assert answer.text == "The Skarra ferry was launched in 1974." and "1947" in answer.notes[0]
 
 
+def test_an_echo_of_the_question_is_no_answer(office, model_says):
+    model_says("When was the Skarra ferry launched?")
+    assert answer_to(office, "When was the Skarra ferry launched?").reason == "failed_check"
+
+
 def test_an_invented_later_sentence_is_marked_and_a_loop_is_cut(office, model_says):
     model_says("The landlord pays for repairs to the roof. " + "The council pays for a new chimney. " * 20)
     answer = answer_to(office, "Explain who pays for repairs to the roof.")
