@@ -17,8 +17,9 @@ from engine.answer.write import checked
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.records import Explanation, Request
-from engine.search.search import counted, gaps
+from engine.search.search import gaps
 from engine.search.understand import Query, understand
+from engine.text.wording import counted
 
 # A point costs less than an ordinary answer: a shorter prompt and no search. Eight stay within ten answers' time.
 FEWEST_POINTS, MOST_POINTS = 3, 8

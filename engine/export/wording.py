@@ -3,7 +3,6 @@
 import re
 
 from engine.answer.records import Record, TableCell
-from engine.text.wording import counted as counted
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
-from engine.export.wording import counted
 from engine.search.records import Candidate, Explanation
+from engine.text.wording import counted
 from gui.look.controls import STRETCH, Item, Segments, label, row
 from gui.look.dialogs import Dialog, report
 from gui.look.wording import shortened

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from engine.export.wording import counted
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
+from engine.text.wording import counted
 from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf
 from gui.look.controls import STRETCH, Button, Glyph, centred, column, empty, label, panel, row

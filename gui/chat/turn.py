@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
 from engine.answer.records import Answer, Citation
-from engine.export.wording import counted
+from engine.text.wording import counted
 from gui.chat.explanation import show_explanation
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
-from engine.export.wording import counted
 from engine.library.records import Added, Document, Removal
+from engine.text.wording import counted
 from gui.library.folders import WatchedFolders
 from gui.library.report import show_report, show_skipped
 from gui.library.shelf import Shelf

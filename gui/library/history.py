@@ -8,8 +8,8 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QMenu, QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from engine.answer.records import Table
-from engine.export.wording import counted
 from engine.library.records import Conversation
+from engine.text.wording import counted
 from gui.link.bridge import Bridge, Call
 from gui.look import dialogs
 from gui.look.controls import Field, column, entry, label, row

@@ -7,8 +7,8 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPo
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.export.wording import counted
 from engine.library.records import Document
+from engine.text.wording import counted
 from gui.library.shelf import Shelf
 from gui.look.icons import paint_icon
 from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line

@@ -1,29 +1,18 @@
 """The reading report of a document, and the list of files that were skipped."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from engine.export.wording import counted
 from engine.library.records import Document
+from engine.text.wording import counted, page_ranges
 from gui.library.listing import state_of
 from gui.look.controls import Action, label
 from gui.look.dialogs import Dialog, report
 from gui.look.wording import size
 
-_MOST_LISTED = 2000  # More would stall the dialog, and `stackroom add` prints them all.
-
-
-def page_ranges(numbers: Iterable[int]) -> str:
-    """1, 2, 3 and 7 as "1–3, 7"."""
-    runs: list[list[int]] = []
-    for number in sorted(numbers):
-        if runs and runs[-1][1] == number - 1:
-            runs[-1][1] = number
-        else:
-            runs.append([number, number])
-    return ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs)
+_MOST_LISTED = 2000  # More would stall the dialog, and `stackroom list` prints them all.
 
 
 def report_text(document: Document) -> str:

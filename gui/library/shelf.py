@@ -4,8 +4,8 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.export.wording import counted
 from engine.library.records import Document
+from engine.text.wording import counted
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Changes, Models, Status
 from gui.look.theme import preferences

@@ -4,7 +4,8 @@ import html
 
 from PySide6.QtCore import QLocale
 
-from engine.export.wording import counted, one_line, printable
+from engine.export.wording import one_line, printable
+from engine.text.wording import counted
 
 
 def size(byte_count: int) -> str:

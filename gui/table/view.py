@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.answer.records import Table, TableCell
-from engine.export.wording import counted
+from engine.text.wording import counted
 from gui.exports import Exports
 from gui.library.history import Saved
 from gui.library.scope import ScopeButton
