@@ -28,6 +28,7 @@ class Gathered:
     relevance: float | None  # The reranker's best logit for any passage,
     own_relevance: float | None  # and for a passage or sentence about the right subject.
     orders: tuple[Evidence, ...]  # Text that addresses the model, which was left out.
+    multilingual: bool  # Which reranker gave the logits.
 
 
 def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
@@ -57,7 +58,8 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     if read and query.language == "en" and bench.runtimes.has("extractor"):
         groups = _read(bench, query, groups)
         trace.stage("Read for an answer")
-    best = _reranked(bench, query, [item for group in groups for item in group])
+    multilingual = any(item.multilingual for item in ranked)
+    best = _reranked(bench, query, [item for group in groups for item in group], multilingual)
     trace.scored("Choose sentences", ((e.document.id, e.page.number, e.score) for e in best[:8]))
     own = [item.relevance for item, _ in kept] + [item.relevance for item in best]
     return Gathered(
@@ -68,6 +70,7 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
         max((item.relevance for item in ranked if item.relevance is not None), default=None),
         max((logit for logit in own if logit is not None), default=None),
         tuple(orders),
+        multilingual,
     )
 
 
@@ -106,11 +109,11 @@ def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list
     return groups
 
 
-def _reranked(bench: Bench, query: Query, evidence: list[Evidence]) -> list[Evidence]:
+def _reranked(bench: Bench, query: Query, evidence: list[Evidence], multilingual: bool) -> list[Evidence]:
     unique = {item.text.casefold(): item for item in sorted(evidence, key=lambda item: item.score)}
     best = sorted(unique.values(), key=lambda item: -item.score)
     best = best[: _CANDIDATES_PER_SENTENCE * bench.settings.evidence_sentences]
     texts = [item.full_text for item in best]
-    if logits := relevance(bench, query, texts, [item.document for item in best]):
+    if logits := relevance(bench, query, texts, [item.document for item in best], multilingual):
         best = [replace(e, relevance=logit, score=e.score + logit) for e, logit in zip(best, logits, strict=True)]
     return sorted(best, key=lambda item: -item.score)

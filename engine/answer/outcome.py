@@ -34,7 +34,7 @@ def decide(gathered: Gathered) -> Outcome:
         if share < _HOPELESS_COVERAGE:
             return "not_found"
         return "answer" if evidence and share >= _DOUBTFUL_COVERAGE else "unsure"
-    english = query.language == "en" and nearest[0].document.card.language == "en"
+    english = not gathered.multilingual
     best = max(gathered.relevance, gathered.own_relevance or gathered.relevance)
     margin = max((item.margin for item in evidence if item.margin is not None), default=None)
     report = nearest[0].document.id in query.preferred and is_report(nearest[0].document)

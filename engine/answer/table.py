@@ -29,10 +29,10 @@ def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Ite
         value = find_value(bench, document, column, stop)
         if stop and stop.is_set():
             return  # An interrupted search must not be kept as "not stated".
-        if value is None:
-            yield TableCell(document.id, column, None)
-        else:
+        if value:
             yield TableCell(document.id, column, value.text, Citations(value.evidence).all())
+        elif not document.pending_pages:  # Or a scan that is still to be read may state it.
+            yield TableCell(document.id, column, None)
 
 
 def estimate(bench: Bench, table: Table) -> float:

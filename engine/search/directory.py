@@ -72,13 +72,17 @@ class Directory:
         whole = self._holders.get(joined, {})
         return {key: max(strengths.get(key, 0), whole.get(key, 0)) for key in strengths.keys() | whole.keys()}
 
-    def point(self, text: str, names: Sequence[str], language: str, scope: Collection[str] | None) -> Pointing:
+    def point(self, text: str, names: Sequence[str], language: str, scope: Collection[str]) -> Pointing:
+        with self._lock:
+            return self._point(text, names, language, scope)
+
+    def _point(self, text: str, names: Sequence[str], language: str, scope: Collection[str]) -> Pointing:
         scores: dict[str, float] = defaultdict(float)
         matches = {name: self.about(name, language) for name in names}
         for about in matches.values():
             rarity = self._rarity(sum(strength * strength for strength in about.values()))
             for document_id, strength in about.items():
-                if scope is None or document_id in scope:
+                if document_id in scope:
                     scores[document_id] += strength * strength * rarity
         best = max(scores.values(), default=0)
         if math.sqrt(best) < (_RECURRING if language in ALL_NOUNS_CAPITALISED else _NAMED_ABOVE):

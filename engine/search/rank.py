@@ -28,6 +28,7 @@ _SAME_TEXT = 0.85  # Share of terms in common that makes a passage a near-duplic
 class Ranked:
     hit: Hit  # Its score is the final one.
     relevance: float | None  # The reranker's logit, where it read the passage.
+    multilingual: bool  # Which reranker that was. Their scales differ.
 
 
 def fuse(rankings: Iterable[Ranking]) -> list[Hit]:
@@ -58,35 +59,32 @@ def distinct(hits: Sequence[Hit], limit: int) -> list[Hit]:
 def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[str, Document]) -> list[Ranked]:
     read = hits[: bench.settings.rerank_depth]
     texts = [hit.passage.full_text for hit in read]
-    logits = relevance(bench, query, texts, [documents[hit.document_id] for hit in read])
+    sources = [documents[hit.document_id] for hit in read]
+    multilingual = query.language != "en" or sum(source.card.language != "en" for source in sources[:4]) > 1
+    logits = relevance(bench, query, texts, sources, multilingual)
+    in_report = any(is_report(documents[key]) for key in query.preferred)
     floor = min(logits or [0.0])
     # The reranker learned on short questions and prose. In a long report the fused order knows as much as it does.
-    trust = BONUS["fusion_within" if in_long_document(query, documents) else "fusion"]
+    trust = BONUS["fusion_within" if in_report else "fusion"]
+    preference = BONUS["preferred_report" if in_report else "preferred"]
     ranked = []
     for index, hit in enumerate(hits):
         logit = logits[index] if logits and index < len(logits) else None
         exact = sum(holds_exactly(hit, phrase, documents[hit.document_id]) for phrase in query.exact)
         score = (floor if logit is None else logit) + trust * hit.score
-        score += (
-            BONUS["preferred_report" if in_long_document(query, documents) else "preferred"]
-            * query.preferred.get(hit.document_id, 0)
-            + BONUS["exact"] * exact
-        )
-        ranked.append(Ranked(replace(hit, score=score), logit))
-    return _spread(ranked) if in_long_document(query, documents) else sorted(ranked, key=lambda r: -r.hit.score)
+        score += preference * query.preferred.get(hit.document_id, 0) + BONUS["exact"] * exact
+        ranked.append(Ranked(replace(hit, score=score), logit, multilingual))
+    return _spread(ranked) if in_report else sorted(ranked, key=lambda r: -r.hit.score)
 
 
-def relevance(bench: Bench, query: Query, texts: list[str], sources: Sequence[Document]) -> list[float] | None:
+def relevance(
+    bench: Bench, query: Query, texts: list[str], sources: Sequence[Document], multilingual: bool
+) -> list[float] | None:
     """Reranker logits, or None when no installed reranker reads these languages."""
-    foreign = query.language != "en" or sum(source.card.language != "en" for source in sources[:4]) > 1
-    if not texts or not bench.runtimes.has("multilingual-reranker" if foreign else "reranker"):
+    if not texts or not bench.runtimes.has("multilingual-reranker" if multilingual else "reranker"):
         return None
     long = any(source.id in query.preferred and is_report(source) for source in sources)
-    return bench.runtimes.rerank(query.focus if long else query.text, texts, foreign)
-
-
-def in_long_document(query: Query, documents: Mapping[str, Document]) -> bool:
-    return any(is_report(documents[key]) for key in query.preferred)
+    return bench.runtimes.rerank(query.focus if long else query.text, texts, multilingual)
 
 
 def coverage(query: Query, text: str, language: str) -> float:

@@ -10,8 +10,9 @@ from engine.search.records import Request, Turn
 from engine.search.wording import exact_in, names_in, refers_back, separate, spelled_out, years_in
 from engine.text.language import detect
 from engine.text.terms import WORD, content_terms
+from models.trouble import Trouble
 
-_MOST_PARTS = 4
+_MOST_PARTS = 8
 _TOPIC_WORDS = 8  # Carried from earlier turns; more would drown the new question.
 _COMPARING = re.compile(r"\b(?:compare|comparison|versus|vs|differ\w*|both|than|and|or)\b", re.I)
 
@@ -38,9 +39,11 @@ def understand(request: Request, documents: Mapping[str, Document], directory: D
     language = detect(request.question, directory.languages)
     scope = None if request.scope is None else frozenset(documents.keys() & request.scope)
     asks, hints = separate(request.question)
+    if len(asks) > _MOST_PARTS:
+        raise Trouble(f"That is {len(asks)} questions, and the limit is {_MOST_PARTS} at once. Ask them one by one.")
     topic = _topic(request.history, language)
     queries = []
-    for index, asked in enumerate(asks[:_MOST_PARTS]):
+    for index, asked in enumerate(asks):
         # "Who signed the lease, and when?": a later part leans on the first.
         leaned_on = _topic_words(asks[0], language) if index and not (topic and _leans(asks[0], language)) else topic
         text = f"{asked} ({leaned_on})" if leaned_on and _leans(asked, language) else asked
@@ -50,13 +53,14 @@ def understand(request: Request, documents: Mapping[str, Document], directory: D
         years = tuple(years_in(asked))
         query = Query(asked, spelled_out(text), "", hints, topic, language, names, years, exact, {}, scope)
         queries += [_pointed(part, documents, directory) for part in _by_subject(query, directory)]
-    return queries[:_MOST_PARTS]
+    return queries
 
 
 def _pointed(query: Query, documents: Mapping[str, Document], directory: Directory) -> Query:
     names = query.names or names_in(query.hints, query.language)
     names = names or (directory.subjects_in(query.text, query.language) if query.asked[1:].islower() else [])
-    pointing = directory.point(f"{query.text} {query.asked}", names, query.language, query.scope)
+    scope = documents if query.scope is None else query.scope
+    pointing = directory.point(f"{query.text} {query.asked}", names, query.language, scope)
     weights = pointing.weights
     if query.scope is not None and len(query.scope) <= 2:
         weights = {key: weights.get(key, 0.5) if weights else 1.0 for key in query.scope}

@@ -90,7 +90,10 @@ def test_a_question_is_never_a_query_language(office, question):
     assert office.all_matches(Request(question)).question == question
 
 
-@pytest.mark.parametrize(("question", "cause"), [(" ", "empty"), ("why " * 2000, "limit")])
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [(" ", "empty"), ("why " * 2000, "limit"), (" ".join(f"Who is in room {n}?" for n in range(9)), "9 questions")],
+)
 def test_an_impossible_question_is_refused(office, question, cause):
     with pytest.raises(Trouble, match=cause):
         office.search(Request(question))
