@@ -25,7 +25,15 @@ def start(library, *argv, **options):
     return subprocess.Popen([sys.executable, MAIN, "--library", library, *argv], start_new_session=True, **options)
 
 
-def test_a_batch_replies_line_by_line_and_ends_cleanly_on_ctrl_c(library):
+@pytest.fixture
+def interruptible():
+    """A test run in a shell's background ignores Ctrl-C, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_batch_replies_line_by_line_and_ends_cleanly_on_ctrl_c(library, interruptible):
     with start(library, "search", "--batch", "-", **PIPES) as process:
         process.stdin.write(b'{"question": "beech wood"}\n')
         process.stdin.flush()
