@@ -39,7 +39,7 @@ class OpenDocument:
             for short in re.findall(r"\b[A-Z]{3,6}\b", text)
             if not any(f" {short.lower()} " in padded for padded in self.padded)
         }
-        found = {}
+        found: dict[str, str] = {}
         for passage in self.passages if unknown else ():
             for label in _LABEL.findall(passage.text) if passage.table else ():
                 words = re.findall(r"[a-z]+", label.lower())
