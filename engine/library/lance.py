@@ -11,6 +11,7 @@ import os
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
@@ -36,6 +37,7 @@ _REFINE = 2  # Candidates read at full precision for each one wanted; 4 found no
 _FRAGMENT_ROWS = 50_000  # Bounds what one compaction rewrites and holds in memory.
 _MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
 _OLD_VERSIONS = timedelta(minutes=2)  # Spares most searches in other processes a second try.
+_OVERDUE_SECONDS = 600  # Versions that were too young to go at the last merge are freed by another after this long.
 _CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
 _SPILLING = threading.Lock()  # The environment is one for all libraries in a process.
 _DURABLE = {"local_fsync": "true"}  # Honoured by create_table and open_table only.
@@ -166,14 +168,14 @@ class Lance:
             main = present.get("terms") or present.get("vector")
             behind = table.index_stats(main).num_unindexed_rows if main else 0
             spare_files = stats["fragment_stats"]["num_fragments"] - 2 * rows // _FRAGMENT_ROWS
-            if behind > slack * rows or spare_files > _MANY_FRAGMENTS:
+            oldest, *newer = table.list_versions()
+            overdue = bool(newer) and time.time() - oldest["timestamp"].timestamp() > _OVERDUE_SECONDS
+            if behind > slack * rows or spare_files > _MANY_FRAGMENTS or (overdue and not behind):
                 if "vector" in present and rows.bit_length() > (rows - behind).bit_length():
                     # Its clusters were found in a smaller table. They are found anew each time the table doubles.
                     table.drop_index(present.pop("vector"))
                 options = {"target_rows_per_fragment": _FRAGMENT_ROWS}
                 table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options=options)
-            elif not behind:  # Merges nothing, and frees the space of versions that were too young to go last time.
-                table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options={"target_rows_per_fragment": 1})
             for column in sorted(wanted - present.keys()) if rows > EXACT_ROWS else ():
                 table.create_index(column, config=_approximate(rows) if column == "vector" else BTree())
 
