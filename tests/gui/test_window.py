@@ -109,7 +109,7 @@ def test_the_layout_is_remembered(tmp_path: Path) -> None:
 
 
 def test_the_window_imports_nothing_heavy() -> None:
-    code = "import sys, gui.app; print(*sys.modules)"
+    code = "import sys, gui.app, gui.window; print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True, check=True).stdout
     heavy = {"engine.engine", "numpy", "pymupdf", "lancedb", "onnxruntime", "torch", "llama_cpp"}
