@@ -6,13 +6,13 @@ from operator import or_
 
 from engine.answer.check.sources import Witness
 from engine.answer.check.words import Text, Token, fold
+from engine.text.language import ALL_NOUNS_CAPITALISED
 
 Name = tuple[Token, ...]
 
 _ADJECTIVE_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "ic", "i", "ern")  # Europe, European.
 SHORTEST_COMPOUND_PART = 4
 EASILY_CONFUSED = 0.8  # Anna Berg and Anna Borg are; New World and New France are not.
-CAPITAL_NOUNS = frozenset({"de", "lb"})  # Languages in which a capital does not make a name.
 
 
 def names_in(text: Text) -> list[Name]:
@@ -40,7 +40,7 @@ def wrong_name(claim: Text, question: Text, chosen: Sequence[Witness]) -> str:
         present = [mentions(token, name, texts) for token in name]
         given = [token.key in question.keys for token in name]
         # A source may call Anna Berg just Berg, but then the longer form has to come from the question.
-        if not all(map(or_, present, given)) or not (any(present) or claim.language in CAPITAL_NOUNS):
+        if not all(map(or_, present, given)) or not (any(present) or claim.language in ALL_NOUNS_CAPITALISED):
             return f"The source does not mention {_written(name)}."
     return ""
 
@@ -51,7 +51,7 @@ def _confusable(name: Name, other: Name) -> bool:
 
 def namesake(name: Name, texts: Sequence[Text]) -> Name | None:
     """A name that shares a word with this one and differs in another, unless the name itself is there too."""
-    if len(name) < 2 or texts[0].language in CAPITAL_NOUNS:
+    if len(name) < 2 or texts[0].language in ALL_NOUNS_CAPITALISED:
         return None
     words = [fold(token.text) for token in name]
     found = None
@@ -75,7 +75,11 @@ def mentions(token: Token, name: Name, texts: Sequence[Text]) -> bool:
             return True
         if token.key in text.keys and not any(t.key == token.key and t.kind == "name" for t in text.tokens):
             return True
-        if text.language in CAPITAL_NOUNS and len(token.key) >= SHORTEST_COMPOUND_PART and token.key in fold(text.text):
+        if (
+            text.language in ALL_NOUNS_CAPITALISED
+            and len(token.key) >= SHORTEST_COMPOUND_PART
+            and token.key in fold(text.text)
+        ):
             return True
         if token.text.isupper() and len(word) > 1 and word in _initials(text.tokens):
             return True
