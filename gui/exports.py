@@ -35,6 +35,5 @@ class Exports:
     def _save(self, name: str, suffix: str, method: str, *args: object) -> None:
         if out := dialogs.choose_target(self._window, "Export", name, _KINDS[suffix], suffix):
             show = partial(dialogs.show_folder, out.parent)
-            self._bridge.call(
-                method, *args, out, then=lambda _: self._notices.say(f"Saved {out.name}.", "Show in folder", show)
-            )
+            done = partial(self._notices.say, f"Saved {out.name}.", "Show in folder", show)
+            self._bridge.call("save", method, out, *args, then=lambda _: done())

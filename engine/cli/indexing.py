@@ -10,7 +10,7 @@ from typing import Literal
 
 from engine.cli import shapes
 from engine.cli.documents import remarks, skipped_json, tally
-from engine.cli.progress import about, progress
+from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.export.wording import one_line
@@ -18,7 +18,7 @@ from engine.library.records import Document
 from engine.library.walking import located, shown
 from engine.reading.formats import SUFFIXES
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
-from engine.text.wording import counted
+from engine.text.wording import counted, duration
 from models.trouble import Trouble
 
 _POLL_SECONDS = 0.25
@@ -31,7 +31,7 @@ def wait(terminal: Terminal, engine: Engine, until: Literal["searchable", "compl
     with progress(terminal) as report:
         while not engine.indexer.wait(until, _POLL_SECONDS):
             now = engine.indexer.progress()
-            left = f" ({about(now.seconds_left)} left)" if now.seconds_left else ""
+            left = f" ({duration(now.seconds_left)} left)" if now.seconds_left else ""
             report(f"{now.message or 'Finishing'}{left}", now.fraction if now.message else 1.0)
     now = engine.indexer.progress()
     if now.trouble and (until == "complete" or now.searchable + now.failed + now.locked < now.total):

@@ -48,12 +48,3 @@ def _lines(terminal: Terminal) -> Report:
             terminal.tell(one_line(message if fraction is None else f"{fraction:.0%} {message}"))
 
     return report
-
-
-def about(seconds: float) -> str:
-    """An estimate, no finer than it deserves."""
-    if seconds < 90:
-        return f"about {max(5, 5 * round(seconds / 5))} seconds"
-    if seconds < 90 * 60:
-        return f"about {round(seconds / 60)} minutes"
-    return f"about {seconds / 3600:.1f} hours"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.answer.records import Citation, Table
 from engine.cli.display import show_lines
-from engine.cli.progress import about, progress
+from engine.cli.progress import progress
 from engine.cli.scope import scope_of
 from engine.cli.shapes import table_json
 from engine.cli.terminal import Terminal
@@ -15,7 +15,7 @@ from engine.export.outline import Line, source_lines
 from engine.export.wording import cell_text
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.text.wording import counted
+from engine.text.wording import counted, duration
 from models.trouble import Trouble
 
 _TITLE = "From the terminal: "  # Only tables with this title are extended; those made in the window are left alone.
@@ -82,7 +82,7 @@ def _fill(terminal: Terminal, engine: Engine, table: Table) -> None:
         terminal.tell(f"Kept from an earlier run: {counted(done, 'cell')} of {total}. --fresh asks again.")
     if done == total:
         return
-    terminal.tell(f"Filling {counted(total - done, 'cell')} takes {about(engine.table_estimate(table))}.")
+    terminal.tell(f"Filling {counted(total - done, 'cell')} takes {duration(engine.table_estimate(table))}.")
     with progress(terminal) as report:
         report(f"{done} of {total} cells", done / total)
         for cell in engine.fill(table):

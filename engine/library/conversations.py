@@ -84,6 +84,13 @@ def forget_documents(db: sqlite3.Connection, ids: Collection[str]) -> None:
     drawn = f"FROM answers WHERE number IN (SELECT answer FROM mentions WHERE quoted AND document {AMONG})"
     erased = db.execute(f"SELECT conversation, json_extract(body, '$.question') {drawn}", among).fetchall()
     db.execute(f"DELETE {drawn}", among)
+    # A summary that failed, or was edited away, leaves no answer, only the title that it gave its conversation.
+    erased += db.execute(
+        "SELECT c.id, c.title FROM conversations c JOIN documents d"
+        " ON c.title = 'Summarise ' || d.file OR (c.title LIKE 'Summarise _%…' AND instr('Summarise ' || d.file,"
+        f" rtrim(c.title, '…')) = 1) WHERE d.id {AMONG}",
+        among,
+    ).fetchall()
     for conversation, question in erased:
         first = db.execute(
             "SELECT json_extract(body, '$.question') FROM answers WHERE conversation = ? ORDER BY number",

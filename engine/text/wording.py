@@ -1,10 +1,19 @@
-"""Counts and page numbers as people read them."""
+"""Counts, times and page numbers as people read them."""
 
 from collections.abc import Iterable
 
 
 def counted(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def duration(seconds: float) -> str:
+    """An estimate, no finer than it deserves."""
+    if seconds < 55:
+        return f"about {max(5, round(seconds / 5) * 5)} seconds"
+    if seconds < 90 * 60:
+        return f"about {counted(round(seconds / 60), 'minute')}"
+    return f"about {counted(round(seconds / 3600), 'hour')}"
 
 
 def page_ranges(numbers: Iterable[int], dash: str = "–") -> str:

@@ -89,7 +89,7 @@ class Prose(QTextBrowser):
             cursor.setBlockFormat(_paragraph())
         style = QTextCharFormat()
         style.setForeground(theme().colour("muted"))
-        cursor.insertText(words, style)
+        cursor.insertText(re.sub(r"(?m)^- ", "•  ", words), style)
 
     def show_answer(self, answer: Answer) -> None:
         self._answer = answer

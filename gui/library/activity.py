@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
+from engine.text.wording import duration
 from gui.library.shelf import Shelf
 from gui.look.controls import Button, column, label, progress_bar, row
-from gui.look.wording import duration
 
 
 class Activity(QWidget):

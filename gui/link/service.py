@@ -137,6 +137,11 @@ class Service:
     export_answers = staticmethod(files.export_answers)
     export_matches = staticmethod(files.export_matches)
 
+    def save(self, method: str, out: Path, *args: object) -> None:
+        """Runs an export, unless it would replace the file that a document came from."""
+        files.check_destination(out, self.engine.library.documents())
+        self.method(method)(*args, out)
+
     def export_table(self, table_id: int, out: Path) -> None:
         table = self.engine.library.tables.get(table_id)
         documents = {one.id: one for one in map(self.engine.library.document, table.documents) if one}

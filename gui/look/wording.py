@@ -5,22 +5,12 @@ import html
 from PySide6.QtCore import QLocale
 
 from engine.export.wording import one_line, printable
-from engine.text.wording import counted
 
 
 def size(byte_count: int) -> str:
     return QLocale.c().formattedDataSize(
         byte_count, 1 if byte_count >= 10**9 else 0, QLocale.DataSizeFormat.DataSizeSIFormat
     )
-
-
-def duration(seconds: float) -> str:
-    """A rough length of time, for estimates."""
-    if seconds < 55:
-        return f"about {max(5, round(seconds / 5) * 5)} seconds"
-    if seconds < 90 * 60:
-        return f"about {counted(round(seconds / 60), 'minute')}"
-    return f"about {counted(round(seconds / 3600), 'hour')}"
 
 
 def shortened(text: str, limit: int) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.answer.records import Table, TableCell
-from engine.text.wording import counted
+from engine.text.wording import counted, duration
 from gui.exports import Exports
 from gui.library.history import Saved
 from gui.library.scope import ScopeButton
@@ -16,7 +16,7 @@ from gui.link.bridge import Call
 from gui.link.records import OpenTable
 from gui.look import dialogs
 from gui.look.controls import STRETCH, Button, Field, Placeholder, column, entry, label, panel, progress_bar, row
-from gui.look.wording import duration, shortened
+from gui.look.wording import shortened
 from gui.table.grid import NO_TABLE, Cells, Grid
 
 _INVITATION = (

@@ -79,6 +79,16 @@ def test_a_title_made_of_a_question_on_several_lines_goes_with_it(shelf):
     assert {talk.id: talk.title for talk in talks.all()} == {repeating: "Terns?", renamed: "Birds"}
 
 
+def test_the_title_of_a_summary_that_left_no_answer_goes_with_its_document(shelf):
+    going, kept = shelf.add(f"{SECRET}.txt", "Puffins dive."), shelf.add("b.txt", "Terns.")
+    talks = shelf.library.conversations
+    talks.create(f"Summarise {SECRET}.txt")
+    edited, other = talks.create(f"Summarise {SECRET}…"), talks.create("Summarise b.txt")
+    talks.append(edited, answer("Terns?", kept, "Terns."))
+    shelf.indexer.remove([going])
+    assert {talk.id: talk.title for talk in talks.all()} == {edited: "Terns?", other: "Summarise b.txt"}
+
+
 def test_an_earlier_version_that_another_file_still_holds_is_kept(shelf):
     shelf.add("copy.txt", "Puffins dive.")
     shelf.add("a.txt", "Puffins dive.")

@@ -11,7 +11,20 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
 from gui.window import MainWindow
 from tests.gui import papers
-from tests.gui.user import ask, call, choosing, click_cell, click_document, dialog, enter, pick, press, until, words
+from tests.gui.user import (
+    ask,
+    call,
+    choosing,
+    click_cell,
+    click_document,
+    dialog,
+    enter,
+    open_dialogs,
+    pick,
+    press,
+    until,
+    words,
+)
 
 MARMALADE = "Where is the marmalade kept?"
 
@@ -35,6 +48,16 @@ def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
     press(turn, "How this was found")
     found = dialog("How this was found")
     assert papers.NOTES_FACT in words(found) and found.findChildren(QTreeWidget)[0].topLevelItemCount() > 2
+
+
+def test_an_export_does_not_replace_a_documents_own_file(window: MainWindow, monkeypatch: pytest.MonkeyPatch) -> None:
+    original = Path(next(one.path for one in window.shelf.documents.values() if one.file.endswith(".pdf")))
+    content = original.read_bytes()
+    ask(window, MARMALADE)
+    choosing(monkeypatch, target=original)
+    pick(window.desk.fill_exports, "Export as PDF")
+    until(lambda: any("would be overwritten" in words(one) for one in open_dialogs()))
+    assert original.read_bytes() == content
 
 
 def test_stop_ends_an_answer(window: MainWindow) -> None:
