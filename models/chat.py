@@ -1,6 +1,7 @@
 """Writes with the chat model: greedily, reusing what the last prompt shares, and ready to stop at any moment."""
 
 import codecs
+import ctypes
 import pkgutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from jinja2 import TemplateError
 
 from models.checksums import require_intact
+from models.guess import guess_next
 from models.hardware import describe
 from models.model import GGUF, Model
 from models.offload import free_gpu_memory, layers_that_fit
@@ -33,9 +35,11 @@ class Session:
         self.weights = Weights(path, gpu_layers)
         self.template = Template(self.weights)
         self.limit = min(_MAX_CONTEXT, llama_cpp.llama_model_n_ctx_train(self.weights.handle))
-        self._stopped = stopped
+        self._on_gpu, self._stopped = bool(gpu_layers), stopped
         self._abort = llama_cpp.ggml_abort_callback(lambda _: stopped())
         self._words = llama_cpp.llama_vocab_n_tokens(self.weights.vocabulary)
+        handle = self.weights.handle
+        self._can_forget = not (llama_cpp.llama_model_is_recurrent(handle) or llama_cpp.llama_model_is_hybrid(handle))
         self._read: list[int] = []
         self._context = self._open(self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit))
 
@@ -56,23 +60,42 @@ class Session:
             yield ""
         decoder, thoughts = codecs.getincrementaldecoder("utf-8")(errors="ignore"), ThoughtFilter()
         written = thought = 0
-        while written < max_tokens and thought < _THINKING_TOKENS:
-            token = self._likeliest()
+        for token in self._continuation() if max_tokens else ():
             if llama_cpp.llama_vocab_is_eog(self.weights.vocabulary, token):
                 break
             text = decoder.decode(self.weights.piece(token))
             yield thoughts.feed(text) if not self.weights.is_marker(token) or is_bracket_part(text) else ""
             written, thought = (written, thought + 1) if thoughts.thinking else (written + 1, thought)
-            full = len(self._read) + 1 >= llama_cpp.llama_n_ctx(self._context)
-            if written == max_tokens or full or not self._feed([token]):
+            if written == max_tokens or thought == _THINKING_TOKENS:
                 break
         yield thoughts.finish()
+
+    def _continuation(self) -> Iterator[int]:
+        """The likeliest token, again and again.
+
+        Answers mostly repeat their extracts, and reading four tokens at once costs about as much as two singly. So a
+        guess at what comes next is read along with each token, and kept as far as the model would have written it.
+        """
+        token = self._likeliest(-1)
+        yield token
+        while (room := llama_cpp.llama_n_ctx(self._context) - len(self._read) - 2) >= 0:
+            guess = guess_next([*self._read, token])[:room] if self._can_forget else []
+            if not self._feed([token, *guess], predictions=1 + len(guess)):
+                return
+            written = [self._likeliest(at) for at in range(1 + len(guess))]
+            right = next((at for at, guessed in enumerate(guess) if guessed != written[at]), len(guess))
+            if wrong := len(guess) - right:
+                self._forget_after(len(self._read) - wrong)
+            yield from written[: right + 1]
+            token = written[right]
 
     def _open(self, size: int) -> llama_cpp.llama_context_p:
         options = llama_cpp.llama_context_default_params()
         options.n_ctx = size
         options.n_batch = options.n_ubatch = _SLICE
         options.n_threads = options.n_threads_batch = describe().cores
+        if not self._on_gpu:  # There it writes 8% more slowly, and saves little memory at these lengths.
+            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         context = llama_cpp.llama_init_from_model(self.weights.handle, options)
         if not context:
             raise ValueError("llama.cpp found no memory for the context")
@@ -91,29 +114,35 @@ class Session:
         memory = llama_cpp.llama_get_memory(self._context)
         assert memory
         # Recurrent models cannot forget in part, and those with a sliding window may have dropped the beginning.
-        forgot = llama_cpp.llama_memory_seq_rm(memory, 0, shared, -1)
-        if not forgot or llama_cpp.llama_memory_seq_pos_min(memory, 0) > 0:
+        if not self._forget_after(shared) or llama_cpp.llama_memory_seq_pos_min(memory, 0) > 0:
             llama_cpp.llama_memory_clear(memory, False)
-            shared = 0
-        del self._read[shared:]
+            self._read.clear()
 
-    def _feed(self, tokens: list[int]) -> bool:
-        """False if it was stopped."""
+    def _forget_after(self, count: int) -> bool:
+        memory = llama_cpp.llama_get_memory(self._context)
+        assert memory
+        del self._read[count:]
+        return llama_cpp.llama_memory_seq_rm(memory, 0, count, -1)
+
+    def _feed(self, tokens: list[int], predictions: int = 1) -> bool:
+        """False if it was stopped. A prediction is made after each of the last `predictions` tokens."""
         if self._stopped():
             return False
-        # llama.cpp asks at every step of the network; for a single token that would cost more than it saves.
-        ask = self._abort if len(tokens) > 1 else llama_cpp.ggml_abort_callback()
+        # llama.cpp asks at every step of the network; while writing, that would cost more than it saves.
+        ask = self._abort if len(tokens) > predictions else llama_cpp.ggml_abort_callback()
         llama_cpp.llama_set_abort_callback(self._context, ask, None)
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
-        status = llama_cpp.llama_decode(self._context, llama_cpp.llama_batch_get_one(array, len(tokens)))
+        batch = llama_cpp.llama_batch_get_one(array, len(tokens))
+        batch.logits = (ctypes.c_int8 * len(tokens))(*[0] * (len(tokens) - predictions), *[1] * predictions)
+        status = llama_cpp.llama_decode(self._context, batch)
         if status not in (0, _ABORTED):
             raise RuntimeError(f"llama_decode returned {status}")
         if status == 0:
             self._read += tokens
         return status == 0
 
-    def _likeliest(self) -> int:
-        logits = llama_cpp.llama_get_logits_ith(self._context, -1)
+    def _likeliest(self, after: int) -> int:
+        logits = llama_cpp.llama_get_logits_ith(self._context, after)
         return int(np.ctypeslib.as_array(logits, (self._words,)).argmax())
 
 

@@ -2,6 +2,7 @@ import itertools
 
 import pytest
 
+from models import chat
 from models.chat import Session, llama_cpp
 from models.llama import Weights
 from models.model import GGUF
@@ -101,9 +102,20 @@ def test_it_writes_what_llama_cpps_own_greedy_sampling_does(smol):
     session, messages = Session(smol, 0, lambda: False), user("Name the three primary colours.")
     ours, prompt = write(session, messages, 8), session.template.tokens(messages)
     session.close()
-    with_library = llama_cpp.Llama(str(smol), verbose=False, flash_attn=True, n_threads=2, n_threads_batch=2)
+    with_library = llama_cpp.Llama(str(smol), verbose=False, n_threads=2, n_threads_batch=2)
     assert ours == with_library.create_completion(prompt, max_tokens=8, temperature=0)["choices"][0]["text"]
     with_library.close()
+
+
+def test_text_that_repeats_the_prompt_takes_fewer_steps_and_is_the_same(smol, decoded, monkeypatch):
+    sentence = "The harbour office closes at four on Fridays, and the keys are left with the night porter."
+    session, messages = Session(smol, 0, lambda: False), user(f"Repeat this sentence exactly: {sentence}")
+    guessing, steps = write(session, messages, 16, "The harbour"), len(decoded)
+    assert guessing.startswith(" office closes at four on Fridays") and steps < 10
+    monkeypatch.setattr(chat, "guess_next", lambda tokens: [])
+    assert write(session, messages, 16, "The harbour") == guessing
+    monkeypatch.setattr(chat, "guess_next", lambda tokens: tokens[20:23])  # Wrong guesses leave no trace.
+    assert write(session, messages, 16, "The harbour") == guessing
 
 
 def test_as_many_layers_go_to_the_gpu_as_fit(smol):
