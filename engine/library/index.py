@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.library.catalogue import Catalogue, storable
@@ -57,7 +58,8 @@ class Index:
             where, passages = self._scope(seen, documents)
             if not (seen.table and passages and limit > 0 and any(terms)):
                 return []
-            found = self.lance.matching(seen.table, [storable(term) for term in terms], limit, where).to_pylist()
+            matching = partial(self.lance.matching, seen.table, [storable(term) for term in terms], limit)
+            found = _filtered(seen, matching, where, hopeful=documents is None)
             return _hits(seen, found, {row["key"]: row.pop("_score") for row in found})
 
         return self._steadily(search)
@@ -72,8 +74,9 @@ class Index:
                 return []
             from engine.library.lance import EXACT_ROWS, PASSAGE_FIELDS, among
 
-            found = self.lance.nearest(seen.space.table, vector, limit, where, exact=passages <= EXACT_ROWS)
-            scores = {row["key"]: 1 - row["_distance"] for row in found.to_pylist()}
+            nearest = partial(self.lance.nearest, seen.space.table, vector, limit, exact=passages <= EXACT_ROWS)
+            found = _filtered(seen, nearest, where, hopeful=documents is None)
+            scores = {row["key"]: 1 - row["_distance"] for row in found}
             if not scores:
                 return []
             rows = self.lance.rows(seen.table, ["key", *PASSAGE_FIELDS], among("key", scores))
@@ -136,6 +139,20 @@ class Index:
             hidden = set(self._catalogue.column("SELECT number FROM editions")) - seen.owners.keys()
             cached = self._visible = seen, visible(max(seen.owners), hidden)
         return cached[1], seen.passages
+
+
+def _filtered(seen: Snapshot, search: Callable[[Any], Any], where: Any, hopeful: bool) -> list[dict[str, Any]]:
+    """A filter that lets a million rows through costs more than the search, and hidden rows are rare.
+
+    So a `hopeful` search goes without it first, and its rows stand if the filter would have passed them all.
+    """
+    from engine.library.lance import ORDINAL_BITS
+
+    if hopeful:
+        rows = search(None).to_pylist()
+        if all(row["key"] >> ORDINAL_BITS in seen.owners for row in rows):
+            return rows
+    return search(where).to_pylist()
 
 
 def _hits(seen: Snapshot, rows: list[dict[str, Any]], scores: dict[int, float]) -> list[Hit]:

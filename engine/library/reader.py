@@ -1,5 +1,6 @@
 """What runs inside the indexer's worker processes: reading, OCR and cutting into passages."""
 
+import gc
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,10 @@ class Cutting:
 
 
 class Reader:
+    def __init__(self) -> None:
+        # A page makes thousands of short-lived objects. Collecting after every 700 took a tenth of the time.
+        gc.set_threshold(50_000)
+
     def read(self, path: Path, name: str, password: str | None, chunker: Chunker) -> Iterator[int | PageRow | Cutting]:
         """The number of pages expected, each page as it is read, and last the passages."""
         from engine.reading.formats import count_pages, read_pages

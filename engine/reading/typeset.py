@@ -103,6 +103,12 @@ class Typesetter:
             words = list(_cleaned(words))
         if not words:
             return False
+        if len(words) == 1 and not to_page:  # Most cells of a table.
+            start, (x0, y0, x1, y1, text) = self._length + len(separator), words[0][:5]
+            self._length = start + len(text)
+            self._words.append(_pack(start, self._length, x0, y0, x1, y1))
+            self._parts.append(separator + text)
+            return True
         texts, gaps = [word[4] for word in words], [1] * len(words)
         close = [
             index

@@ -1,5 +1,6 @@
 """Which language a text is in."""
 
+import re
 from collections.abc import Collection
 
 import pycld2
@@ -8,6 +9,7 @@ import regex
 # Scripts written without spaces between words.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_FAR_SCRIPT = re.compile("[\u0e00-\u1fff\u2e80-\U0010ffff]")  # Holds all of those, and is far quicker to look for.
 ALL_NOUNS_CAPITALISED = frozenset({"de", "lb"})  # There a capital does not mark a name.
 _NOT_LETTERS = regex.compile(r"[^\p{L}\p{M}']+")  # The detector refuses control characters.
 _SAME_AS = {"zh-Hant": "zh", "iw": "he", "sco": "en"}  # Short English is often taken for Scots.
@@ -31,4 +33,6 @@ def detect(text: str, among: Collection[str] | None = None) -> str:
 
 def width(text: str) -> int:
     """Length in letters, where a character of an unspaced script says about as much as three."""
-    return len(text) if text.isascii() else len(text) + 2 * len(_UNSPACED.findall(text))
+    if text.isascii() or not _FAR_SCRIPT.search(text):
+        return len(text)
+    return len(text) + 2 * len(_UNSPACED.findall(text))

@@ -3,6 +3,7 @@
 import threading
 import unicodedata
 from functools import cache, lru_cache
+from itertools import chain, repeat
 
 import regex
 import Stemmer
@@ -31,7 +32,7 @@ would yet you your yours don't doesn't didn't isn't aren't wasn't weren't can't 
 
 def terms(text: str, language: str) -> list[str]:
     """Every term of the text, in order."""
-    return [term for chunk in text.split() for term in _chunk_terms(chunk, language)]
+    return list(chain.from_iterable(map(_chunk_terms, text.split(), repeat(language))))
 
 
 def content_terms(text: str, language: str) -> list[str]:
