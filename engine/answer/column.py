@@ -26,6 +26,7 @@ _ASKS_FOR_FIGURE = {
     "date": r"^(?:wann|quand|¿?cuándo|quando|wanneer|когда)\b|datum\W*$|何时|什么时候|哪一?[年天]|日期",
     "number": r"\b(?:wie ?(?:viel\w*|hoch|lange?)|combien|cuánt\w+|quant[oaie]s?|hoeveel|сколько)\b|多少|多久|金额",
 }
+_ROLE = re.compile(r"(?:who|what) (?:is|was) (?:the name of )?the ((?:[\w'’-]+ ){0,2}[\w-]+)\?", re.I)
 # How an answer would be stated, for the entailer.
 _STATEMENTS = (
     (r"(?:what|who|when|where|how much|how long) (is|are|was|were) (.+)", r"\2 \1 {}."),
@@ -40,6 +41,7 @@ class Column:
     questions: tuple[str, ...]  # For the extractive reader, which cannot read a bare label.
     sort: Sort
     statement: str  # With {} for the value; empty where the question cannot be turned round.
+    role: str = ""  # What one name or thing is asked for: "landlord" in "Landlord" and in "Who is the landlord?"
 
 
 def column_of(heading: str) -> Column:
@@ -62,7 +64,8 @@ def column_of(heading: str) -> Column:
         for pattern, statement in _STATEMENTS
         if (found := re.fullmatch(pattern, questions[0][:-1], re.I))
     )
-    return Column(heading, questions, sort, next(turned, ""))
+    role = _ROLE.fullmatch(questions[0]) if sort == "words" else None
+    return Column(heading, questions, sort, next(turned, ""), role[1].removesuffix(" name") if role else "")
 
 
 def figure_wanted(question: str) -> str:

@@ -1,0 +1,136 @@
+"""Who holds a role in a document: whoever it defines by that word, whoever signs in that capacity, or its subject."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from engine.answer.column import Column
+from engine.answer.evidence import Evidence
+from engine.answer.extraction import Value, first_believed, readings, usable
+from engine.bench import Bench
+from engine.library.records import Document
+from engine.search.understand import Query
+from engine.text.terms import WORD, content_terms, terms
+
+_DEFINITIONS_READ = 3
+_PASSAGES_READ = 6
+_SIGNATURE_LINES = 6  # How far from "I act as..." the signature may stand: a closing, a place and a date come between.
+_NAME_CHARACTERS = 80
+_SUBJECTS_TRIED = 4
+# (the "Tenant"), (Acme or the Seller), (hereinafter "Borrower,” "you")
+_DEFINING = (
+    r"\((?:[^()]{{0,60}}(?:\bor|\bas|,[”\"]?|\bhereinafter) )?"
+    r"[“\"]?(?:(?i:the) )?[“\"]? ?(?=[A-Z])(?i:{})(?:[,”\"][^()]{{0,60}})?\)"
+)
+# ", a company of Cork", " of 4 Mill Lane, Leeds"
+_DESCRIPTION = re.compile(
+    r"(?:, (?:an?|of|whose|having|\w+ed (?:in|at)) | of \d)(?:(?! and [A-Z]|, [a-z]+ [A-Z])[^()])*$"
+)
+_SPEAKING_AS = (
+    r"\b(?:I|we) (?:am|are|(?:have |had )?(?:served?|act(?:ed)?|been \w+ed) as) (?:\S+ ){{0,3}}{0}s?\b"
+    r"|^as (?:\S+ ){{0,3}}{0}s?, (?:I|we)\b"
+)
+_SIGNATURE = re.compile(r"(?i)(?:/s/|signed:|signature:|signed by:?) +(.+)")
+_CLOSING = re.compile(r"(?i)(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?,?|(?:\w+ )?regards,?")
+_ANY_ORGANISATION = re.compile(r"(?i)company|organi[sz]ation|business|firm|entity|institution")
+# The entailer knows which nouns stand for people and organisations. It must agree in both wordings.
+_KINDS = (("a person", "a person"), ("an organisation", "a person or an organisation"))
+_AGREED = 0.7  # The mean of the two. Chosen on 56 model-written headings; it mistakes a few, such as "Opinion".
+
+
+def declared(bench: Bench, document: Document, query: Query, column: Column) -> Value | None:
+    """Where the document says outright who holds the role."""
+    role = re.escape(column.role)
+    defining = re.compile(_DEFINING.format(role))
+    for item in islice(_sentences(bench, document, query, column, defining), _DEFINITIONS_READ):
+        if value := _defined(bench, column, item, defining):
+            return value
+    speaking = _sentences(bench, document, query, column, re.compile(_SPEAKING_AS.format(role), re.I | re.M))
+    return next(filter(None, map(_signer, speaking)), None)
+
+
+def named_in_report(
+    bench: Bench, document: Document, query: Query, column: Column, found: Sequence[Sequence[Evidence]]
+) -> Value | None:
+    """`found` are the passages that a search for the column gave, best first."""
+    if _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer"):
+        return _subject(bench, document)
+    # Somewhere in a long document the reader finds any name plausible, so it has to be sure, and near the word.
+    word = re.compile(rf"\b{re.escape(column.role)}s?\b", re.I)
+    mentioning = [group for group in found if any(word.search(item.full_text) for item in group)]
+    read = readings(bench, replace(column, questions=_questions(column)), mentioning[:_PASSAGES_READ])
+    return first_believed(bench, query, column, [r for r in read if r.margin >= 0 and _is_name(r.words, column)])
+
+
+def calls_for_name(bench: Bench, column: Column) -> bool:
+    """Whether the column asks for a person or an organisation."""
+    if not column.role or column.questions[0].lower().startswith("who") or _ANY_ORGANISATION.fullmatch(column.role):
+        return bool(column.role)
+    if not bench.runtimes.has("entailer"):
+        return False
+    spoken = [(f"I spoke of the {column.role}.", f"I spoke of {kind}.") for kind, _ in _KINDS]
+    shown = [(f"This is the {column.role}.", f"This is {kind}.") for _, kind in _KINDS]
+    chances = [entailed for entailed, _, _ in bench.runtimes.entail([*spoken, *shown])]
+    return any(first + second >= 2 * _AGREED for first, second in zip(chances, chances[len(_KINDS) :], strict=False))
+
+
+def _sentences(
+    bench: Bench, document: Document, query: Query, column: Column, pattern: re.Pattern[str]
+) -> Iterator[Evidence]:
+    """Those that match, from anywhere in the document, in reading order."""
+    opened, needle = bench.open_documents.get(bench.library, document), f" {' '.join(terms(column.role, 'en'))} "
+    for passage, padded in zip(opened.passages, opened.padded, strict=True):
+        if needle in padded and pattern.search(passage.text):
+            for group in usable(bench, document, query, [passage]):
+                yield from (item for item in group if pattern.search(item.text))
+
+
+def _questions(column: Column) -> tuple[str, ...]:
+    return f"Who is the {column.role}?", f"What is the name of the {column.role}?"
+
+
+def _defined(bench: Bench, column: Column, item: Evidence, defining: re.Pattern[str]) -> Value | None:
+    """The reader is shown the sentence only as far as the bracket, without what merely describes the holder."""
+    bracket = defining.search(item.text)
+    assert bracket
+    before = _DESCRIPTION.sub("", item.text[: bracket.start()].rstrip(", "))
+    clause = replace(item, text=f"{before} {bracket[0]}", heading="", context="")
+    read = readings(bench, replace(column, questions=_questions(column)), [[clause]])
+    names = (re.split(r" (?:to|by|with|from) ", reading.words.partition(" (")[0])[-1] for reading in read)
+    return next((Value(name, (item,)) for name in names if _is_name(name, column)), None)
+
+
+def _signer(item: Evidence) -> Value | None:
+    page = item.page
+    lines = [page.text[block.start : block.end] for block in page.blocks]
+    here = next(at for at, block in enumerate(page.blocks) if block.end > item.start)
+    near = range(max(0, here - _SIGNATURE_LINES), min(len(lines), here + _SIGNATURE_LINES + 1))
+    for at in sorted(near, key=lambda at: abs(at - here)):
+        marked = _SIGNATURE.fullmatch(lines[at])
+        name = marked[1] if marked else lines[at] if at > here and _CLOSING.fullmatch(lines[at - 1]) else ""
+        if name[:1].isupper() and len(name) <= _NAME_CHARACTERS:
+            block = page.blocks[at]
+            return Value(name, (replace(item, start=block.start, end=block.end, text=lines[at], context=""), item))
+    return None
+
+
+def _subject(bench: Bench, document: Document) -> Value | None:
+    """The organisation that a report names most, as its first page gives it."""
+    page = bench.library.page(document.id, 1)
+    names = [name for name in document.card.names[:_SUBJECTS_TRIED] if name.casefold() in page.text.casefold()]
+    verdicts = bench.runtimes.entail([(f"I spoke of {name}.", "I spoke of a company.") for name in names])
+    for name in (name for name, verdict in zip(names, verdicts, strict=True) if verdict[0] >= _AGREED):
+        # Best as a line of its own, with the "Ltd" that the list of names leaves off.
+        line = re.search(rf"(?m)^(?i:{re.escape(name)})(?:,? [A-Z][\w.]*){{0,2}}$", page.text)
+        if found := line or re.search(re.escape(name), page.text, re.I):
+            return Value(found[0], (Evidence(document, page, found.start(), found.end(), found[0], "", ""),))
+    return None
+
+
+def _is_name(text: str, column: Column) -> bool:
+    """Mostly capitalised words, and more than the role itself."""
+    words = [word for word in WORD.findall(text) if content_terms(word, "en")]
+    capitalised = [word for word in words if not word.islower() and not word.isdigit()]
+    more = set(content_terms(" ".join(capitalised), "en")) - set(content_terms(column.role, "en"))
+    return bool(more) and 2 * len(capitalised) > len(words) and len(text) <= _NAME_CHARACTERS and ":" not in text
