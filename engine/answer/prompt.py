@@ -62,8 +62,14 @@ def messages(query: Query, evidence: Sequence[Evidence]) -> list[Message]:
     strength = {(item.document.id, item.page.number): item.score for item in reversed(evidence)}
     ordered = sorted(evidence, key=lambda item: (strength[item.document.id, item.page.number], item.start))
     extracts = "\n".join(_line(item, evidence) for item in ordered)
-    language = "" if query.language == "en" else f"\nAnswer in {_LANGUAGE_NAMES.get(query.language, 'its language')}."
-    return [*OPENING, {"role": "user", "content": f"Extracts:\n{extracts}\n\nQuestion: {query.text}{language}"}]
+    return [
+        *OPENING,
+        {"role": "user", "content": f"Extracts:\n{extracts}\n\nQuestion: {query.text}{in_language(query)}"},
+    ]
+
+
+def in_language(query: Query) -> str:
+    return "" if query.language == "en" else f"\nAnswer in {_LANGUAGE_NAMES.get(query.language, 'its language')}."
 
 
 def wants_more(query: Query) -> bool:

@@ -11,7 +11,7 @@ from engine.answer.cite import Citations
 from engine.answer.draft import claim_of, draft, sentences_of
 from engine.answer.evidence import Evidence
 from engine.answer.keypoints import key_sentences
-from engine.answer.prompt import messages
+from engine.answer.prompt import OPENING, Message, in_language
 from engine.answer.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words
 from engine.answer.write import checked
 from engine.bench import Bench
@@ -21,10 +21,22 @@ from engine.search.search import gaps
 from engine.search.understand import Query, understand
 from engine.text.wording import counted
 
-# A point costs less than an ordinary answer: a shorter prompt and no search. Eight stay within ten answers' time.
-FEWEST_POINTS, MOST_POINTS = 3, 8
+# A point costs about half an ordinary answer: a shorter prompt and no search.
+FEWEST_POINTS, MOST_POINTS = 3, 10
 _KEPT = 0.4  # The share of a key sentence's words that a point must keep. With less it is true but says nothing.
-_TASK = "What does the extract say? Answer in one short sentence that keeps its names and figures."
+_TASK = "Shorten this sentence. Keep its own words, names and figures."
+# They follow the opening that questions use, so the model has to read only these, and once for all the points.
+_EXAMPLES = (
+    (
+        "We are pleased to report that, following repairs to its wheel and roof, the mill welcomed 4,200 visitors in "
+        "2019, an increase of 12%, many of whom came by boat.",
+        "The mill welcomed 4,200 visitors in 2019, an increase of 12%.",
+    ),
+    (
+        "Our aim, as it has been for many years, is to keep the valley's paths, bridges and stiles in good repair.",
+        "Our aim is to keep the valley's paths in good repair.",
+    ),
+)
 
 
 def summarize(bench: Bench, document: Document, stop: threading.Event | None = None) -> Iterator[Event]:
@@ -47,7 +59,7 @@ def summarize(bench: Bench, document: Document, stop: threading.Event | None = N
     for key in keys:
         text = ""
         if bench.runtimes.has("chat") and not (stop and stop.is_set()):
-            prompt = messages(query, [key])
+            prompt = _prompt(key, query)
             prompts.append(bench.runtimes.prompt_text(prompt))
             for word in draft(bench, prompt, False, stop):
                 first_word = first_word or time.perf_counter() - began
@@ -55,7 +67,7 @@ def summarize(bench: Bench, document: Document, stop: threading.Event | None = N
                 text += word
         points.append(None if stop and stop.is_set() else _point(bench, text, key, query))
 
-    lines = [f"- {point}" if point else f"- “{key.text}”" for point, key in zip(points, keys, strict=True)]
+    lines = [f"- {point}" if point else f"- “{_unbulleted(key)}”" for point, key in zip(points, keys, strict=True)]
     sentences = [Sentence(line, "supported", (citations.add(key),)) for line, key in zip(lines, keys, strict=True)]
     stopped = bool(stop and stop.is_set())
     notes = (_drawn_on(document, keys, passages), *_on_quotes(bench, points, stopped), *_on_hidden(document))
@@ -73,6 +85,19 @@ def summarize(bench: Bench, document: Document, stop: threading.Event | None = N
             explanation=Explanation((answer.question,), prompt="\n\n".join(prompts)),
         )
     )
+
+
+def _prompt(key: Evidence, query: Query) -> list[Message]:
+    turns = [
+        {"role": role, "content": content}
+        for at, (long, short) in enumerate(_EXAMPLES)
+        for role, content in (("user", f"{'Shorten:' if at else _TASK}\n{long}"), ("assistant", short))
+    ]
+    return [*OPENING, *turns, {"role": "user", "content": f"Shorten:\n{_unbulleted(key)}{in_language(query)}"}]
+
+
+def _unbulleted(key: Evidence) -> str:
+    return key.text.lstrip("•●▪◦ ")
 
 
 def _point(bench: Bench, text: str, key: Evidence, query: Query) -> str | None:

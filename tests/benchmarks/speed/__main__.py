@@ -21,6 +21,7 @@ GROUPS = {
     "files": indexing.small_files,
     "latency": latency.questions,
     "busy": latency.while_indexing,
+    "summary": latency.summary,
     "tokens": latency.tokens,
     "launch": window.launch,
     "window": window.under_load,
@@ -50,8 +51,8 @@ def parse() -> argparse.Namespace:
         parser.error("--fraction must be above 0 and at most 1")
     args.steps = [name for step in args.steps for name in ([*GROUPS, "table"] if step == "all" else [step])]
     needs = {
-        "documents": {"index", "peers", "tenth", "busy", "window", "million"},
-        "questions": {"latency", "busy", "launch", "window", "million"},
+        "documents": {"index", "peers", "tenth", "busy", "summary", "window", "million"},
+        "questions": {"latency", "busy", "summary", "launch", "window", "million"},
     }
     for flag, steps in needs.items():
         if getattr(args, flag):

@@ -4,7 +4,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from tests.benchmarks.speed.indexing import question_library
+from tests.benchmarks.speed.indexing import built, question_library
 from tests.benchmarks.speed.inputs import answerable, files_in
 from tests.benchmarks.speed.peers import NAMES
 from tests.benchmarks.speed.processes import measure, peer_python
@@ -12,6 +12,7 @@ from tests.benchmarks.speed.processes import measure, peer_python
 _TYPING_SECONDS = 2.0  # Between questions, so that each finds the indexer at work again.
 _STORY = [{"role": "user", "content": "Write a long story about a lighthouse keeper."}]
 _REPEATS = 3
+_SUMMARY_PAGES = 200
 
 
 def questions(args: Namespace) -> dict:
@@ -30,6 +31,13 @@ def while_indexing(args: Namespace) -> dict:
     }
 
 
+def summary(args: Namespace) -> dict:
+    return {
+        "summary": measure("latency", "summarise", built(args.work, "documents", args.documents)),
+        "answers": measure("latency", "ask", question_library(args), answerable(args.questions, args.ask), None),
+    }
+
+
 def tokens(args: Namespace) -> dict:
     return {
         "stackroom": measure("latency", "write", _STORY, args.tokens, _REPEATS),
@@ -43,7 +51,7 @@ def ask(library: str, asked: list[str], dropped: str | None) -> dict:
     from engine.engine import Engine
     from engine.search.records import Request
 
-    figures: dict[str, list] = {"first_quote": [], "first_word": [], "indexing": []}
+    figures: dict[str, list] = {"first_quote": [], "first_word": [], "total": [], "indexing": []}
     with Engine(Path(library)) as engine:
         engine.warm()
         scope = tuple(engine.library.searchable()) if dropped else None
@@ -59,9 +67,21 @@ def ask(library: str, asked: list[str], dropped: str | None) -> dict:
             for event in engine.ask(Request(question, scope)):
                 if (isinstance(event, Quotes) and event.citations) or (isinstance(event, Words) and event.text.strip()):
                     first.setdefault(type(event), time.perf_counter() - began)
+            figures["total"].append(time.perf_counter() - began)
             figures["first_quote"].append(first.get(Quotes))
             figures["first_word"].append(first.get(Words))
     return figures
+
+
+def summarise(library: str) -> dict:
+    from engine.engine import Engine
+
+    with Engine(Path(library)) as engine:
+        engine.warm()
+        document = min(engine.library.documents(), key=lambda document: abs(document.pages - _SUMMARY_PAGES))
+        *_, done = engine.summarize(document.id)
+    seconds = done.answer.seconds
+    return {"pages": document.pages, "first_quote": seconds.first_quote, "total": seconds.total}
 
 
 def write(messages: list[dict], limit: int, repeats: int) -> dict:

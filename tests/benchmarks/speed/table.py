@@ -50,6 +50,12 @@ def _busy(result: dict, until: str) -> Cells:
     return f"{_seconds(slowed)} (n={count})", f"idle: {_seconds(usual)}", "", slowed / usual
 
 
+def _summary(result: dict) -> Cells:
+    whole, answer = result["summary"]["summary"], median(result["summary"]["answers"]["total"])
+    ours = f"{_seconds(whole['total'])} for {whole['pages']} pages"
+    return ours, f"one answer: {_seconds(answer)}", "", whole["total"] / answer
+
+
 def _tokens(result: dict) -> Cells:
     ours, bare = (median(result["tokens"][name]["rates"]) for name in ("stackroom", "bare"))
     return f"{ours:.1f}", f"bare llama.cpp: {bare:.1f}", "", ours / bare
@@ -102,6 +108,7 @@ _ROWS: list[tuple[str, Callable[[dict], Cells], str, float, str]] = [
     ("Question to first written word", lambda r: _waiting(r, "first_word"), "≤", 0.3, "x"),
     ("First quote while indexing", lambda r: _busy(r, "first_quote"), "≤", 1.3, "x"),
     ("First word while indexing", lambda r: _busy(r, "first_word"), "≤", 1.3, "x"),
+    ("Summary of a long report", _summary, "≤", 10, "x"),
     ("Tokens written a second", _tokens, "≥", 0.95, "x"),
     ("Launch to a usable window", _launch, "≤", 3, "x"),
     ("Longest stall of the window", _stall, "≤", 100, " ms"),
