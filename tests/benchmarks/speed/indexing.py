@@ -31,7 +31,7 @@ def small_files(args: Namespace) -> dict:
     figures = {}
     for name, count in (("few", args.files // 10), ("many", args.files)):
         notes = write_small_files(count, emptied(args.work / "notes"))
-        figures[name] = measure("indexing", "drop", emptied(args.work / "scratch"), notes, "searchable")
+        figures[name] = measure("indexing", "drop", emptied(args.work / "scratch"), notes, "complete")
     return figures
 
 

@@ -116,7 +116,7 @@ _ROWS: list[tuple[str, Callable[[dict], Cells], str, float, str]] = [
     ("Vector recall@20 there", _recall, "≥", 0.95, ""),
     ("Time a page, all against a tenth", lambda r: _growth(r["index"], r["tenth"], "complete"), "≤", 1.2, "x"),
     ("Peak memory, all against a tenth", lambda r: _growth(r["index"], r["tenth"], "peak_pss"), "≤", 1.5, "x"),
-    ("Time a file, small files", lambda r: _growth(r["files"]["many"], r["files"]["few"], "searchable"), "≤", 1.2, "x"),
+    ("Time a file, small files", lambda r: _growth(r["files"]["many"], r["files"]["few"], "complete"), "≤", 1.2, "x"),
     ("Peak memory, small files", lambda r: _growth(r["files"]["many"], r["files"]["few"], "peak_pss"), "≤", 1.5, "x"),
     ("Peak memory with OCR, embedding and answering", _memory, "≤", 4, " GB"),
 ]
