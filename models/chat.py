@@ -82,19 +82,19 @@ class Session:
             guess = guess_next([*self._read, token])[:room] if self._can_forget else []
             if not self._feed([token, *guess], predictions=1 + len(guess)):
                 return
-            written = [self._likeliest(at) for at in range(1 + len(guess))]
-            right = next((at for at, guessed in enumerate(guess) if guessed != written[at]), len(guess))
+            own = [self._likeliest(at) for at in range(1 + len(guess))]
+            right = next((at for at, guessed in enumerate(guess) if guessed != own[at]), len(guess))
             if wrong := len(guess) - right:
                 self._forget_after(len(self._read) - wrong)
-            yield from written[: right + 1]
-            token = written[right]
+            yield from own[: right + 1]
+            token = own[right]
 
     def _open(self, size: int) -> llama_cpp.llama_context_p:
         options = llama_cpp.llama_context_default_params()
         options.n_ctx = size
         options.n_batch = options.n_ubatch = _SLICE
         options.n_threads = options.n_threads_batch = describe().cores
-        if not self._on_gpu:  # There it writes 8% more slowly, and saves little memory at these lengths.
+        if not self._on_gpu:  # With flash attention a CPU writes 8% more slowly.
             options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         context = llama_cpp.llama_init_from_model(self.weights.handle, options)
         if not context:

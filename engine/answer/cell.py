@@ -59,7 +59,7 @@ def find_value(bench: Bench, document: Document, heading: str, stop: threading.E
     if column.role and (value := declared(bench, document, query, column)):
         return value
     if is_report(document) and calls_for_name(bench, column):
-        return named_in_report(bench, document, query, column, found)
+        return named_in_report(bench, document, query, column, opening, found)
     if column.sort not in FIGURE_SORTS:
         return extracted(bench, query, column, [*found[:_PASSAGES_READ], *opening])
     # Sentences are read one by one, and only those with a figure of the right sort, which leaves little to mistake.

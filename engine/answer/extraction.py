@@ -21,7 +21,7 @@ from engine.text.terms import content_terms
 # Chosen on the tuning half of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
 _SURE, _HOPELESS = 6.0, -6.0
 _ENTAILED = 0.6
-_COVER_PAGES = 2  # The first may hold only a picture.
+COVER_PAGES = 2  # The first may hold only a picture.
 _PARTICULAR, _ON_FIRST_PAGE = 6.0, 4.0  # Added to margins, to choose between answers. Set by reading four long reports.
 
 
@@ -83,7 +83,7 @@ def _promise(query: Query, reading: Reading) -> float:
     subject = first_page and any(
         n.casefold() in reading.words.casefold() for n in reading.evidence.document.card.names[:1]
     )
-    in_its_words = reading.evidence.page.number <= _COVER_PAGES and _spells_out(query, reading.evidence)
+    in_its_words = reading.evidence.page.number <= COVER_PAGES and _spells_out(query, reading.evidence)
     return reading.margin + _PARTICULAR * particular + _ON_FIRST_PAGE * (first_page + subject + 2 * in_its_words)
 
 

@@ -7,14 +7,14 @@ from itertools import islice
 
 from engine.answer.column import Column
 from engine.answer.evidence import Evidence
-from engine.answer.extraction import Value, first_believed, readings, usable
+from engine.answer.extraction import COVER_PAGES, Value, first_believed, readings, usable
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.understand import Query
 from engine.text.terms import WORD, content_terms, terms
 
 _DEFINITIONS_READ = 3
-_PASSAGES_READ = 6
+_PASSAGES_READ = 5
 _SIGNATURE_LINES = 6  # How far from "I act as..." the signature may stand: a closing, a place and a date come between.
 _NAME_CHARACTERS = 80
 _SUBJECTS_TRIED = 4
@@ -23,15 +23,21 @@ _DEFINING = (
     r"\((?:[^()]{{0,60}}(?:\bor|\bas|,[”\"]?|\bhereinafter) )?"
     r"[“\"]?(?:(?i:the) )?[“\"]? ?(?=[A-Z])(?i:{})(?:[,”\"][^()]{{0,60}})?\)"
 )
-# ", a company of Cork", " of 4 Mill Lane, Leeds"
+# ", a company of Cork", " of 4 Mill Lane, Leeds", as long as nobody else is brought in.
 _DESCRIPTION = re.compile(
-    r"(?:, (?:an?|of|whose|having|\w+ed (?:in|at)) | of \d)(?:(?! and [A-Z]|, [a-z]+ [A-Z])[^()])*$"
+    r"(?:, (?:an?|of|whose|having|\w+ed (?:in|at)) | of \d)"
+    r"(?:(?! (?:and|to|with) (?:the )?[A-Z]|, [a-z]+ [A-Z]| (?:by|between|is(?! at)|are) )[^()])*$"
+)
+# "I am the guarantor" and "We have acted as Acme's agent", but not "We are the landlord's solicitors".
+_AS_ROLE = (
+    r"(?:(?:the|an?|your|his|her|their|its) (?:(?!of |to |for )[\w'’-]+ ){{0,2}}|(?-i:[A-Z])[\w-]*['’]s? )?"
+    r"{0}s?(?= (?:since|of|for|to|in|under|and|from|at|on)\b|[.,;]|$)"
 )
 _SPEAKING_AS = (
-    r"\b(?:I|we) (?:am|are|(?:have |had )?(?:served?|act(?:ed)?|been \w+ed) as) (?:\S+ ){{0,3}}{0}s?\b"
-    r"|^as (?:\S+ ){{0,3}}{0}s?, (?:I|we)\b"
+    rf"\b(?:I|we) (?:am|are|(?:have |had )?(?:served?|act(?:ed)?|been \w+ed) as) {_AS_ROLE}|^as {_AS_ROLE}, (?:I|we)\b"
 )
-_SIGNATURE = re.compile(r"(?i)(?:/s/|signed:|signature:|signed by:?) +(.+)")
+_LEGAL_FORM = r"(?i:,? (?:Ltd|Limited|Inc|Incorporated|plc|LL[CP]|Corp|Corporation|Co|Company|GmbH|AG|S\.?A)\b\.?)*"
+_SIGNATURE = re.compile(r"(?i)(?:/s/|signed:|signature:|signed by:?) +(.+?)(?:,? (?:in the presence|on|for) .*)?")
 _CLOSING = re.compile(r"(?i)(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?,?|(?:\w+ )?regards,?")
 _ANY_ORGANISATION = re.compile(r"(?i)company|organi[sz]ation|business|firm|entity|institution")
 # The entailer knows which nouns stand for people and organisations. It must agree in both wordings.
@@ -51,15 +57,18 @@ def declared(bench: Bench, document: Document, query: Query, column: Column) -> 
 
 
 def named_in_report(
-    bench: Bench, document: Document, query: Query, column: Column, found: Sequence[Sequence[Evidence]]
+    bench: Bench,
+    document: Document,
+    query: Query,
+    column: Column,
+    opening: Sequence[Sequence[Evidence]],
+    found: Sequence[Sequence[Evidence]],
 ) -> Value | None:
     """`found` are the passages that a search for the column gave, best first."""
     if _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer"):
         return _subject(bench, document)
-    # Somewhere in a long document the reader finds any name plausible, so it has to be sure, and near the word.
-    word = re.compile(rf"\b{re.escape(column.role)}s?\b", re.I)
-    mentioning = [group for group in found if any(word.search(item.full_text) for item in group)]
-    read = readings(bench, replace(column, questions=_questions(column)), mentioning[:_PASSAGES_READ])
+    # Somewhere in a long document the reader finds any name plausible, so it has to prefer it to "no answer".
+    read = readings(bench, replace(column, questions=_questions(column)), [*found[:_PASSAGES_READ], *opening])
     return first_believed(bench, query, column, [r for r in read if r.margin >= 0 and _is_name(r.words, column)])
 
 
@@ -106,7 +115,7 @@ def _signer(item: Evidence) -> Value | None:
     lines = [page.text[block.start : block.end] for block in page.blocks]
     here = next(at for at, block in enumerate(page.blocks) if block.end > item.start)
     near = range(max(0, here - _SIGNATURE_LINES), min(len(lines), here + _SIGNATURE_LINES + 1))
-    for at in sorted(near, key=lambda at: abs(at - here)):
+    for at in sorted(near, key=lambda at: (at < here, abs(at - here))):
         marked = _SIGNATURE.fullmatch(lines[at])
         name = marked[1] if marked else lines[at] if at > here and _CLOSING.fullmatch(lines[at - 1]) else ""
         if name[:1].isupper() and len(name) <= _NAME_CHARACTERS:
@@ -116,15 +125,15 @@ def _signer(item: Evidence) -> Value | None:
 
 
 def _subject(bench: Bench, document: Document) -> Value | None:
-    """The organisation that a report names most, as its first page gives it."""
-    page = bench.library.page(document.id, 1)
-    names = [name for name in document.card.names[:_SUBJECTS_TRIED] if name.casefold() in page.text.casefold()]
+    """The organisation that a report names most, as its cover gives it."""
+    names = document.card.names[:_SUBJECTS_TRIED]
     verdicts = bench.runtimes.entail([(f"I spoke of {name}.", "I spoke of a company.") for name in names])
+    pages = [bench.library.page(document.id, number) for number in range(1, COVER_PAGES + 1)]
     for name in (name for name, verdict in zip(names, verdicts, strict=True) if verdict[0] >= _AGREED):
-        # Best as a line of its own, with the "Ltd" that the list of names leaves off.
-        line = re.search(rf"(?m)^(?i:{re.escape(name)})(?:,? [A-Z][\w.]*){{0,2}}$", page.text)
-        if found := line or re.search(re.escape(name), page.text, re.I):
-            return Value(found[0], (Evidence(document, page, found.start(), found.end(), found[0], "", ""),))
+        for page in pages:
+            mentions = re.finditer(rf"(?i:\b{re.escape(name)}\b){_LEGAL_FORM}", page.text)
+            if found := max(mentions, key=lambda mention: len(mention[0]), default=None):
+                return Value(found[0], (Evidence(document, page, found.start(), found.end(), found[0], "", ""),))
     return None
 
 

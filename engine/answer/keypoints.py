@@ -27,7 +27,7 @@ _FRONT = 1.3  # Reports put first what matters most. This power makes the last o
 _STOCK_PASSAGES = 4  # Three words in a row that stand in more passages than this are a stock phrase.
 _WORTHY = 0.65
 _HEADLINES, _LATER = 2, 0.9  # Each further one in a summary counts for this much of the one before.
-_SAYS_WHAT = re.compile(r"^.{0,100}?\b(?:is|are) (?:an?|the|one of|(?:\w+ly )?engaged in)\b")
+_SAYS_WHAT = re.compile(r"^.{0,100}?\b(?:is|are) (?:an?|the|one of)\b")
 _ATTACHMENT = re.compile(r"(?i)(?:exhibit|appendix|annex|attachment|anhang|anlage) [\dA-Z][\w.()-]{0,7}(?:$|[:.\s])")
 
 
@@ -84,8 +84,8 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
         found = (_headlines(sentences(places[:_OPENING_PASSAGES]), topics, chosen) for places in (summed_up, changes))
         chosen += next(filter(None, found), [])
     said = {term for item in chosen for term in content_terms(item.text, document.card.language)}
-    parts = _parts(passages, document, count - len(chosen), page_of)
-    wanted, opening = count - len(chosen), len(chosen)
+    wanted, opening = max(2, count - len(chosen)), len(chosen)
+    parts = _parts(passages, document, wanted, page_of)
     for number, part in enumerate(parts, 1):
         best = sorted(part, key=lambda at: -topics.of_passage(at) * traits.passage_factor(passages[at]))
         candidates = sentences({*best[:_PASSAGES_OPENED], part[0]})

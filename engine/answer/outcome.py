@@ -6,7 +6,7 @@ from typing import Literal
 from engine.answer.gather import Gathered
 from engine.search.directory import is_report
 from engine.search.rank import coverage
-from engine.text.terms import WORD
+from engine.text.terms import WORD, content_terms
 
 Outcome = Literal["answer", "unsure", "not_found"]
 
@@ -38,7 +38,7 @@ def decide(gathered: Gathered) -> Outcome:
     best = max(gathered.relevance, gathered.own_relevance or gathered.relevance)
     margin = max((item.margin for item in evidence if item.margin is not None), default=None)
     report = nearest[0].document.id in query.preferred and is_report(nearest[0].document)
-    sure = share == 1 or (margin is not None and margin >= SURE_MARGIN)
+    sure = share == 1 or (margin is not None and margin >= SURE_MARGIN) or (report and _names_row(gathered))
     if best < HOPELESS[english] and not (
         (report and share >= _STRAY_COVERAGE) or (sure and best > HOPELESS[english] - 1)
     ):
@@ -50,6 +50,17 @@ def decide(gathered: Gathered) -> Outcome:
     if margin is not None and margin < NO_ANSWER_MARGIN and not report and _reader_can_judge(gathered):
         return "unsure"
     return "answer"
+
+
+def _names_row(gathered: Gathered) -> bool:
+    """Whether the best evidence is a row whose whole label makes up most of the question."""
+    if not gathered.evidence:
+        return False
+    row = gathered.evidence[0]
+    language = row.document.card.language
+    label = {term for term in content_terms(row.label, language) if not term.isdigit()}
+    asked = set(content_terms(gathered.query.focus, language))
+    return len(label) > 1 and label <= asked and 2 * len(label) > len(asked)
 
 
 def _reader_can_judge(gathered: Gathered) -> bool:

@@ -28,7 +28,7 @@ _FACTORS = {
 }
 # Sections in which the author has already summed up.
 _DIGEST = re.compile(r"(?i)\b(?:summary|abstract|overview|conclusions?|findings|highlights|fazit)(?:$| ›)|摘要|结论")
-_FORMALITY = re.compile(r"(?i)\b(?:cautionary|disclaimer|note to|notes:|certification|signatures|references$|glossary)")
+_FORMALITY = re.compile(r"(?i)\b(?:cautionary|disclaimer|note to|notes:|signatures|references$|glossary)")
 _CHANGE = re.compile(r"(?i)\b(?:increased?|decreased?|declined?|improved|rose|fell|grew|growth)\b[^.]{0,30}\d")
 _HEDGED = re.compile(r"\b(?:may|might|could|would|[Ii]f|whether|[Cc]ertain|generally)\b")
 # Text about the document itself, or about another: pointers, definitions, citations and small print.

@@ -236,6 +236,16 @@ def test_scope_filters_before_ranking_with_and_without_the_approximate_index(she
     assert index.keyword(["salt"], 5, []) == index.nearest(question, 5, ["unknown"]) == index.keyword([], 5) == []
 
 
+def test_an_earlier_version_does_not_crowd_the_present_one_out(shelf):
+    shelf.add("kept.txt", "Terns hover over the harbour, far from any puffins.")
+    cited = shelf.add("a.txt", "Puffins dive.")
+    shelf.indexer.close()
+    shelf.library.catalogue.write("UPDATE documents SET retired = 'replaced' WHERE id = ?", cited)
+    index, kept = shelf.library.index, shelf.library.resolve("kept.txt").id
+    vector = shelf.runtimes.embed_question("Puffins dive.", "first")
+    assert [hit.document_id for hit in (*index.keyword(["puffin"], 1), *index.nearest(vector, 1))] == [kept, kept]
+
+
 def test_the_approximate_index_appears_by_itself_and_is_trained_again_as_the_library_grows(shelf, monkeypatch):
     trained, approximate, shared = [], lance._approximate, shelf.files / "shared-temporary-folder"
     shared.mkdir()
