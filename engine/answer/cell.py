@@ -14,20 +14,19 @@ from engine.answer.draft import claim_of, draft, sentences_of
 from engine.answer.evidence import Evidence
 from engine.answer.extraction import Value, extracted, fitting_figures, usable
 from engine.answer.gather import gather
-from engine.answer.holder import calls_for_name, declared, named_in_report
+from engine.answer.holder import calls_for_name, declared, read_name
 from engine.answer.outcome import decide
 from engine.answer.prompt import assemble, messages
 from engine.answer.write import checked
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.reading.pages import Passage
-from engine.search.directory import is_report
 from engine.search.rank import Ranked
 from engine.search.records import Request
 from engine.search.search import begin, retrieve
 from engine.search.trace import Trace
 from engine.search.understand import Query
-from engine.text.terms import content_terms
+from engine.text.terms import WORD, content_terms
 
 # A document says at its start whom and what it is about, seldom in a question's words, so that is always read.
 _OPENING_PIECES, _PIECE_CHARACTERS = 3, 700
@@ -58,8 +57,8 @@ def find_value(bench: Bench, document: Document, heading: str, stop: threading.E
         return _names(bench, query, column, [item for item in named + everything if not _is_heading(item)], stop)
     if column.role and (value := declared(bench, document, query, column)):
         return value
-    if is_report(document) and calls_for_name(bench, column):
-        return named_in_report(bench, document, query, column, opening, found)
+    if calls_for_name(bench, column):
+        return read_name(bench, document, query, column, opening, found)
     if column.sort not in FIGURE_SORTS:
         return extracted(bench, query, column, [*found[:_PASSAGES_READ], *opening])
     # Sentences are read one by one, and only those with a figure of the right sort, which leaves little to mistake.
@@ -87,11 +86,18 @@ def _field(query: Query, evidence: Sequence[Evidence]) -> Value | None:
         field = _FIELD.fullmatch(item.text)
         if not field or (item.row and len(item.row.cells) > 2):
             continue
-        label = set(content_terms(field["label"], language))
+        label = _words(field["label"], language)
         # A label with nothing after it may have its value on the lines below, which the reader will see.
-        if label and label == set(content_terms(query.asked, language)) and field["value"]:
+        if label and label == _words(query.asked, language) and field["value"]:
             return Value(field["value"].rstrip(".。"), (item,))
     return None
+
+
+def _words(label: str, language: str) -> set[str]:
+    """Stems, except in English, where the insurer and the insured would be one."""
+    if language != "en":
+        return set(content_terms(label, language))
+    return {word.casefold().removesuffix("s") for word in WORD.findall(label) if content_terms(word, language)}
 
 
 def _names(

@@ -10,6 +10,7 @@ from engine.answer.evidence import Evidence
 from engine.answer.extraction import COVER_PAGES, Value, first_believed, readings, usable
 from engine.bench import Bench
 from engine.library.records import Document
+from engine.search.directory import is_report
 from engine.search.understand import Query
 from engine.text.terms import WORD, content_terms, terms
 
@@ -25,7 +26,7 @@ _DEFINING = (
 )
 # ", a company of Cork", " of 4 Mill Lane, Leeds", as long as nobody else is brought in.
 _DESCRIPTION = re.compile(
-    r"(?:, (?:an?|of|whose|having|\w+ed (?:in|at)) | of \d)"
+    r"(?:, (?:an?|of|whose|having|trading as|\w+ed (?:in|at)) | of \d+[a-z]? )"
     r"(?:(?! (?:and|to|with) (?:the )?[A-Z]|, [a-z]+ [A-Z]| (?:by|between|is(?! at)|are) )[^()])*$"
 )
 # "I am the guarantor" and "We have acted as Acme's agent", but not "We are the landlord's solicitors".
@@ -36,13 +37,16 @@ _AS_ROLE = (
 _SPEAKING_AS = (
     rf"\b(?:I|we) (?:am|are|(?:have |had )?(?:served?|act(?:ed)?|been \w+ed) as) {_AS_ROLE}|^as {_AS_ROLE}, (?:I|we)\b"
 )
+# As on a court paper: "ACME LTD, Defendant.", or the role on a line of its own below the name.
+_CAPTIONED = r"^(?:[^\na-z]{{4,80}}, )?(?=[A-Z])(?i:{}s?)[.,]?$"
 _LEGAL_FORM = r"(?i:,? (?:Ltd|Limited|Inc|Incorporated|plc|LL[CP]|Corp|Corporation|Co|Company|GmbH|AG|S\.?A)\b\.?)*"
+_PARTY_LINE = re.compile(r"(?im)^\W*(?:v|vs|and)\W*$")  # Without one, the line above a role is likelier a title.
 _SIGNATURE = re.compile(r"(?i)(?:/s/|signed:|signature:|signed by:?) +(.+?)(?:,? (?:in the presence|on|for) .*)?")
 _CLOSING = re.compile(r"(?i)(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?,?|(?:\w+ )?regards,?")
 _ANY_ORGANISATION = re.compile(r"(?i)company|organi[sz]ation|business|firm|entity|institution")
 # The entailer knows which nouns stand for people and organisations. It must agree in both wordings.
 _KINDS = (("a person", "a person"), ("an organisation", "a person or an organisation"))
-_AGREED = 0.7  # The mean of the two. Chosen on 56 model-written headings; it mistakes a few, such as "Opinion".
+_AGREED = 0.6  # The mean of the two. Chosen on 56 model-written headings; it mistakes a few, such as "Opinion".
 
 
 def declared(bench: Bench, document: Document, query: Query, column: Column) -> Value | None:
@@ -52,11 +56,14 @@ def declared(bench: Bench, document: Document, query: Query, column: Column) -> 
     for item in islice(_sentences(bench, document, query, column, defining), _DEFINITIONS_READ):
         if value := _defined(bench, column, item, defining):
             return value
+    for item in _sentences(bench, document, query, column, re.compile(_CAPTIONED.format(role), re.M)):
+        if value := _captioned(item, column):
+            return value
     speaking = _sentences(bench, document, query, column, re.compile(_SPEAKING_AS.format(role), re.I | re.M))
     return next(filter(None, map(_signer, speaking)), None)
 
 
-def named_in_report(
+def read_name(
     bench: Bench,
     document: Document,
     query: Query,
@@ -65,9 +72,9 @@ def named_in_report(
     found: Sequence[Sequence[Evidence]],
 ) -> Value | None:
     """`found` are the passages that a search for the column gave, best first."""
-    if _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer"):
+    if is_report(document) and _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer"):
         return _subject(bench, document)
-    # Somewhere in a long document the reader finds any name plausible, so it has to prefer it to "no answer".
+    # The wrong person is worse than "not stated", so the reader has to prefer the name to "no answer".
     read = readings(bench, replace(column, questions=_questions(column)), [*found[:_PASSAGES_READ], *opening])
     return first_believed(bench, query, column, [r for r in read if r.margin >= 0 and _is_name(r.words, column)])
 
@@ -108,6 +115,16 @@ def _defined(bench: Bench, column: Column, item: Evidence, defining: re.Pattern[
     read = readings(bench, replace(column, questions=_questions(column)), [[clause]])
     names = (re.split(r" (?:to|by|with|from) ", reading.words.partition(" (")[0])[-1] for reading in read)
     return next((Value(name, (item,)) for name in names if _is_name(name, column)), None)
+
+
+def _captioned(item: Evidence, column: Column) -> Value | None:
+    page = item.page
+    end = item.start + item.text.rfind(", ") if ", " in item.text else item.start - 1
+    start = page.text.rfind("\n", 0, max(0, end)) + 1
+    name = page.text[start : max(0, end)].strip()
+    if not (name.isupper() and _is_name(name, column)) or not _PARTY_LINE.search(page.text):
+        return None
+    return Value(name, (replace(item, start=start, text=page.text[start : item.end], context=""),))
 
 
 def _signer(item: Evidence) -> Value | None:

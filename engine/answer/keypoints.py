@@ -25,7 +25,7 @@ _SNAP = 0.3  # How far a stretch's edge may move to meet a heading, as a share o
 _TABLE_SHARE = 0.15  # How much a table's length counts beside that of prose.
 _FRONT = 1.3  # Reports put first what matters most. This power makes the last of ten stretches 2.5 times the first.
 _STOCK_PASSAGES = 4  # Three words in a row that stand in more passages than this are a stock phrase.
-_WORTHY = 0.65
+_WORTHY, _ENOUGH = 0.65, 3  # Below this factor a sentence is a row or small print; so many others make a summary.
 _HEADLINES, _LATER = 2, 0.9  # Each further one in a summary counts for this much of the one before.
 _SAYS_WHAT = re.compile(r"^.{0,100}?\b(?:is|are) (?:an?|the|one of)\b")
 _ATTACHMENT = re.compile(r"(?i)(?:exhibit|appendix|annex|attachment|anhang|anlage) [\dA-Z][\w.()-]{0,7}(?:$|[:.\s])")
@@ -95,9 +95,12 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
                 break
             chosen.append(candidates[weights.index(max(weights))])
             said.update(content_terms(chosen[-1].text, document.card.language))
-    # A stretch of nothing but tables or small print gives no point, where the rest give enough.
+    # In a report, a stretch of nothing but tables or small print gives no point.
     worthy = [item for at, item in enumerate(chosen) if at < opening or item.score >= _WORTHY]
-    return sorted(worthy if len(worthy) > count // 2 else chosen, key=lambda item: (item.page.number, item.start))
+    return sorted(
+        worthy if is_report(document) and len(worthy) >= _ENOUGH else chosen,
+        key=lambda item: (item.page.number, item.start),
+    )
 
 
 def _parts(passages: Sequence[Passage], document: Document, count: int, page_of: Callable[[int], Page]) -> list[range]:

@@ -22,7 +22,7 @@ _FACTORS = {
     "hedged": 0.7,
     "roll call": 0.6,
     "formality": 0.5,
-    "referring": 0.55,
+    "referring": 0.45,
     "row": 0.5,
     "fragment": 0.35,
 }

@@ -1,9 +1,10 @@
-"""How many cells of a table over 35 contracts are right.
+"""How many cells of a table are right: over 35 contracts, and over 14 papers asked who holds a role.
 
-    python -m tests.benchmarks.tables.run [tuning | held_out] [--misses]
+    python -m tests.benchmarks.tables.run [tuning | held_out | roles] [--misses]
 
 In the data files "===" starts a document: its file name, then the expected value of each column, with "&" between
-parts that must all appear and "-" for none. "..." stands for standard clauses. A model wrote and labelled them.
+parts that must all appear and "-" for none. In roles.txt each value has its own column before " = ". "..." stands for
+standard clauses. A model wrote and labelled them.
 """
 
 import html
@@ -19,7 +20,7 @@ from engine.answer.records import Table
 from engine.engine import Engine
 from engine.offline import go_offline
 
-HALVES = ("tuning", "held_out")
+SETS = ("tuning", "held_out", "roles")
 COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")
 LONGEST_VALUE = 120  # A cell that holds the value in a whole paragraph is not right.
 CLAUSES = (
@@ -39,18 +40,19 @@ CLAUSES = (
 @dataclass(frozen=True)
 class Contract:
     file: str
-    expected: tuple[str, ...]
+    expected: dict[str, str]  # By column.
     lines: tuple[str, ...]
 
 
-def contracts(half: str) -> list[Contract]:
+def contracts(name: str) -> list[Contract]:
     found = []
-    for text in Path(__file__).with_name(f"{half}.txt").read_text(encoding="utf-8").split("=== ")[1:]:
+    for text in Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").split("=== ")[1:]:
         head, *body = text.strip().splitlines()
         file, *expected = head.split(" | ")
         clauses = random.Random(file).sample(CLAUSES, 7)
         lines = [line for written in body for line in (clauses if written == "..." else [written])]
-        found.append(Contract(file, tuple(expected), tuple(lines)))
+        pairs = [cell.split(" = ") if " = " in cell else (COLUMNS[at], cell) for at, cell in enumerate(expected)]
+        found.append(Contract(file, dict(pairs), tuple(lines)))
     return found
 
 
@@ -100,26 +102,21 @@ def index(engine: Engine, chosen: Sequence[Contract], folder: Path) -> None:
 
 def score(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[str, str, str | None, str]]:
     """Each cell's file, column, value and expected value."""
-    by_id = {engine.library.resolve(contract.file).id: contract for contract in chosen}
     return [
-        (
-            by_id[cell.document_id].file,
-            cell.column,
-            cell.value,
-            by_id[cell.document_id].expected[COLUMNS.index(cell.column)],
-        )
-        for cell in engine.fill(Table(0, "Contracts", COLUMNS, tuple(by_id)))
+        (contract.file, cell.column, cell.value, contract.expected[cell.column])
+        for contract in chosen
+        for cell in engine.fill(Table(0, "", tuple(contract.expected), (engine.library.resolve(contract.file).id,)))
     ]
 
 
-def report(engine: Engine, half: str) -> None:
+def report(engine: Engine, name: str) -> None:
     started = time.perf_counter()
-    cells = score(engine, contracts(half))
+    cells = score(engine, contracts(name))
     each = (time.perf_counter() - started) / len(cells)
     wrong = [cell for cell in cells if not is_right(*cell[2:])]
     absent, invented = (sum(cell[3] == "-" for cell in some) for some in (cells, wrong))
     print(
-        f"{half}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, {each:.1f} s each"
+        f"{name}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, {each:.1f} s each"
     )
     for cell in wrong if "--misses" in sys.argv else ():
         print("   ", *cell, sep=" | ")
@@ -127,12 +124,12 @@ def report(engine: Engine, half: str) -> None:
 
 def main() -> None:
     go_offline()
-    halves = [half for half in HALVES if half in sys.argv] or HALVES
+    sets = [name for name in SETS if name in sys.argv] or SETS
     with tempfile.TemporaryDirectory() as folder, Engine(Path(folder, "library")) as engine:
-        index(engine, [contract for half in halves for contract in contracts(half)], Path(folder, "contracts"))
+        index(engine, [contract for name in sets for contract in contracts(name)], Path(folder, "contracts"))
         engine.warm()
-        for half in halves:
-            report(engine, half)
+        for name in sets:
+            report(engine, name)
 
 
 if __name__ == "__main__":
