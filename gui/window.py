@@ -94,6 +94,7 @@ class MainWindow(QMainWindow):
         self.bridge.start()
         self._tell_preferences()
         self.shelf.follow()
+        self.desk.chat.rehearse()
 
     def take(self, paths: Sequence[Path]) -> None:
         """Dropped or handed-over files: models are installed, and the rest are documents."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import pairwise
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _COLUMN_WIDTH = 720
 _TITLE_CHARACTERS = 80
 _GAP = 32
+_REHEARSAL_MILLISECONDS = 80
 
 
 def _turn(question: str, kind: str = "answer") -> Turn:
@@ -73,7 +75,7 @@ class ChatView(QWidget):
 
     @cached_property
     def scroller(self) -> QScrollArea:
-        """Made with the first turn, so that the window opens quickly."""
+        """Made late, so that the window opens quickly."""
         scroller = scrolling(centred(panel(self._list), _COLUMN_WIDTH))
         self._body.addWidget(scroller)
         scroller.viewport().installEventFilter(self)
@@ -97,6 +99,22 @@ class ChatView(QWidget):
     @property
     def first_question(self) -> str:
         return one_line(self.turns[0].question) if self.turns else self.title
+
+    def rehearse(self) -> None:
+        """Load what the first question needs, a step at a time. Just after a drop it would stall a busy computer."""
+
+        def step(remaining: list[Callable[[], object]]) -> None:
+            if remaining:
+                QTimer.singleShot(_REHEARSAL_MILLISECONDS, self, remaining[0])
+                QTimer.singleShot(_REHEARSAL_MILLISECONDS, self, partial(step, remaining[1:]))
+
+        def show_turn() -> None:
+            turn = _turn("?")
+            turn.add_words("?")
+            turn.grab()
+            turn.deleteLater()
+
+        step([partial(importlib.import_module, "gui.chat.turn"), lambda: self.scroller, show_turn])
 
     def ask(self, question: str) -> None:
         scope = self._shelf.scope()

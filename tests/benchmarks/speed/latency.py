@@ -1,5 +1,6 @@
 """From the question to the first quote and the first word, and the rate of writing."""
 
+import itertools
 import time
 from argparse import Namespace
 from pathlib import Path
@@ -11,7 +12,7 @@ from tests.benchmarks.speed.processes import measure, peer_python
 
 _TYPING_SECONDS = 2.0  # Between questions, so that each finds the indexer at work again.
 _STORY = [{"role": "user", "content": "Write a long story about a lighthouse keeper."}]
-_REPEATS = 3
+_TURNS, _REPEATS = 5, 3
 _SUMMARY_PAGES = 200
 
 
@@ -39,10 +40,12 @@ def summary(args: Namespace) -> dict:
 
 
 def tokens(args: Namespace) -> dict:
-    return {
-        "stackroom": measure("latency", "write", _STORY, args.tokens, _REPEATS),
-        "bare": measure("peers", "bare_tokens", _STORY, args.tokens, _REPEATS),
-    }
+    """The two take turns, because a computer's speed drifts by more than they differ."""
+    sides = {"stackroom": ("latency", "write"), "bare": ("peers", "bare_tokens")}
+    figures: dict[str, dict] = {name: {"rates": []} for name in sides}
+    for _, name in itertools.product(range(_TURNS), sides):
+        figures[name]["rates"] += measure(*sides[name], _STORY, args.tokens, _REPEATS)["rates"]
+    return figures
 
 
 def ask(library: str, asked: list[str], dropped: str | None) -> dict:

@@ -14,7 +14,7 @@ from tests.benchmarks.speed.indexing import question_library
 from tests.benchmarks.speed.inputs import answerable, emptied, files_in, write_scan
 from tests.benchmarks.speed.processes import ROOT, measure
 
-_LAUNCHES = 5
+_LAUNCHES = 11
 _SCAN_PAGES = 60  # OCR is then still at work when the text pages have been read.
 _TICK_MILLISECONDS = 5
 _BREATHING_SECONDS = 8.0  # Questions hold indexing off. In this pause OCR and the embedder load and get going.
