@@ -11,8 +11,8 @@ from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.search import check_question
 
-# Seconds for a cell on two cores. The first is from tests/benchmarks/tables; the others follow from the tokens read.
-_SECONDS_SHORT, _SECONDS_LONG, _SECONDS_WRITTEN = 1.0, 2.5, 4.0
+# Seconds for a cell on two cores. Rounded up from tests/benchmarks/tables and a table of long reports.
+_SECONDS_SHORT, _SECONDS_LONG, _SECONDS_WRITTEN = 0.5, 0.8, 2.0
 _LONG_PAGES = 10
 _ACCELERATED = 0.2
 
