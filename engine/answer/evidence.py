@@ -7,6 +7,7 @@ from engine.library.records import Document
 from engine.reading.pages import Block, Page, Passage
 from engine.search.wording import years_in
 from engine.text.sentences import pieces, sentence_spans
+from engine.text.terms import content_terms
 
 QUOTE_WIDTH = 600
 # A sentence that opens like this cannot be understood without the one before.
@@ -38,6 +39,10 @@ class Evidence:
         cells = re.split("[:;] ", self.text) if self.row else []
         worded = [self.page.text[cell.start : cell.end] for cell in self.row.cells[1:]] if self.row else []
         return " ".join([*cells[:1], *(text for text in worded if text[:1].isalpha())])
+
+    @property
+    def label_terms(self) -> set[str]:
+        return {term for term in content_terms(self.label, self.document.card.language) if not term.isdigit()}
 
     @property
     def full_text(self) -> str:

@@ -78,7 +78,7 @@ def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
     """What the reader does for prose, a label does for a row. Beside a row that is asked for, the others are noise."""
     language = evidence[0].document.card.language
     asked = set(content_terms(f"{query.text} {query.focus}", language))
-    labels = [{term for term in content_terms(item.label, language) if not term.isdigit()} for item in evidence]
+    labels = [item.label_terms for item in evidence]
     shares = [len(label & asked) / len(label) if label else 0.0 for label in labels]
     if not any(shares):
         return evidence

@@ -72,7 +72,7 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
 
     def sentences(places: Iterable[int]) -> list[Evidence]:
         return [
-            replace(item, score=traits.sentence_factor(item))
+            item
             for at in sorted(places)
             for item in screened(evidence_in(document, page_of(passages[at].page), passages[at]))[0]
         ]
@@ -88,7 +88,8 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
     parts = _parts(passages, document, wanted, page_of)
     for number, part in enumerate(parts, 1):
         best = sorted(part, key=lambda at: -topics.of_passage(at) * traits.passage_factor(passages[at]))
-        candidates = sentences({*best[:_PASSAGES_OPENED], part[0]})
+        opened = sentences({*best[:_PASSAGES_OPENED], part[0]})
+        candidates = [replace(item, score=traits.sentence_factor(item)) for item in opened]
         while len(chosen) - opening < wanted * number // len(parts):
             weights = [item.score * topics.of_sentence(item.text, said) for item in candidates]
             if not any(weights):

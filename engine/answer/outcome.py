@@ -57,9 +57,7 @@ def _names_row(gathered: Gathered) -> bool:
     if not gathered.evidence:
         return False
     row = gathered.evidence[0]
-    language = row.document.card.language
-    label = {term for term in content_terms(row.label, language) if not term.isdigit()}
-    asked = set(content_terms(gathered.query.focus, language))
+    label, asked = row.label_terms, set(content_terms(gathered.query.focus, row.document.card.language))
     return len(label) > 1 and label <= asked and 2 * len(label) > len(asked)
 
 

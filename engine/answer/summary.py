@@ -26,16 +26,19 @@ FEWEST_POINTS, MOST_POINTS = 3, 10
 _KEPT = 0.4  # The share of a key sentence's words that a point must keep. With less it is true but says nothing.
 _TASK = "Shorten this sentence. Keep its own words, names and figures."
 # They follow the opening that questions use, so the model has to read only these, and once for all the points.
-_EXAMPLES = (
-    (
-        "We are pleased to report that, following repairs to its wheel and roof, the mill welcomed 4,200 visitors in "
-        "2019, an increase of 12%, many of whom came by boat.",
-        "The mill welcomed 4,200 visitors in 2019, an increase of 12%.",
-    ),
-    (
-        "Our aim, as it has been for many years, is to keep the valley's paths, bridges and stiles in good repair.",
-        "Our aim is to keep the valley's paths in good repair.",
-    ),
+_EXAMPLES: tuple[Message, ...] = (
+    {
+        "role": "user",
+        "content": f"{_TASK}\nWe are pleased to report that, following repairs to its wheel and roof, the mill "
+        "welcomed 4,200 visitors in 2019, an increase of 12%, many of whom came by boat.",
+    },
+    {"role": "assistant", "content": "The mill welcomed 4,200 visitors in 2019, an increase of 12%."},
+    {
+        "role": "user",
+        "content": "Shorten:\nOur aim, as it has been for many years, is to keep the valley's paths, bridges and "
+        "stiles in good repair.",
+    },
+    {"role": "assistant", "content": "Our aim is to keep the valley's paths in good repair."},
 )
 
 
@@ -88,12 +91,7 @@ def summarize(bench: Bench, document: Document, stop: threading.Event | None = N
 
 
 def _prompt(key: Evidence, query: Query) -> list[Message]:
-    turns = [
-        {"role": role, "content": content}
-        for at, (long, short) in enumerate(_EXAMPLES)
-        for role, content in (("user", f"{'Shorten:' if at else _TASK}\n{long}"), ("assistant", short))
-    ]
-    return [*OPENING, *turns, {"role": "user", "content": f"Shorten:\n{_unbulleted(key)}{in_language(query)}"}]
+    return [*OPENING, *_EXAMPLES, {"role": "user", "content": f"Shorten:\n{_unbulleted(key)}{in_language(query)}"}]
 
 
 def _unbulleted(key: Evidence) -> str:
