@@ -74,7 +74,7 @@ def _table_end(lines: list[Line], start: int) -> int:
     left, values = lines[start].x0, lines[start].fragments[1].x0
     data = _has_amounts(lines[start])
     for index in range(start + 1, len(lines)):
-        line, above = lines[index], lines[index - 1]
+        line, above, below = lines[index], lines[index - 1], lines[min(index + 1, len(lines) - 1)]
         step = (line.base - above.base) / line.size
         padded = not data and line.gapped and abs(line.fragments[1].x0 - values) < 1  # Tall cells of a ruled table.
         if step > ROW_GAP * (1.5 if padded else 1) or index - last > MAX_LOOSE_LINES:
@@ -93,7 +93,9 @@ def _table_end(lines: list[Line], start: int) -> int:
                 last = index
         elif not data and line.x0 > left + 3 * line.size and line.x0 > lines[start].x0 + line.size:
             continue  # A spanning heading between two lines of headings.
-        elif (data and line.size > 1.2 * lines[last].size) or _crosses(line, lines[last], left, values):
+        elif line.size > 1.2 * lines[last].size and (data or line.size > 1.2 * below.size):
+            break  # A section's heading. Under small column headings, the first label is larger too, but so is the rest.
+        elif _crosses(line, lines[last], left, values):
             break
         elif last == index - 1 and step < WRAP_GAP and line.fragments[0].words[0][4][0].islower():
             last = index

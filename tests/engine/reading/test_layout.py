@@ -44,6 +44,19 @@ def test_columns_are_read_one_after_another(tmp_path, document, count, drawn_acr
     assert " ".join(blocks(read)[1:]) == " ".join(f"words of column {c} on its line {n}" for c, n in places)
 
 
+def test_a_list_of_fields_is_not_taken_for_the_headings_of_the_table_in_the_next_section(tmp_path, document):
+    page = document.new_page()
+    fields = [("Vessel", "Petrel of Kelby"), ("Owner", "Ada Quill"), ("Yard", "North slip")]
+    for at, (label, value) in enumerate(fields):
+        page.insert_text((72, 100 + 18 * at), label, fontsize=10)
+        page.insert_text((200, 100 + 18 * at), value, fontsize=10)
+    page.insert_text((72, 166), "Work", fontname="hebo", fontsize=15)
+    for at, row in enumerate([("Job", "Hours", "Cost"), ("Caulking", "12", "480"), ("Painting", "9", "360")]):
+        write_row(page, 190 + 18 * at, *row)
+    (read,) = read_pdf(tmp_path, document)
+    assert read.text.split("\n")[:5] == [*map(" ".join, fields), "Work", "Job Hours Cost"]
+
+
 def test_a_table_without_rules_keeps_labels_figures_and_stacked_headings(tmp_path, document):
     page = document.new_page()
     page.insert_text((350, 88), "Seasons ended June 30,", fontsize=10)
