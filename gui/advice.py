@@ -40,7 +40,7 @@ class Advice(QObject):
             post, progress = self._notices.post, status.progress
             post("writing", status.read_only or progress.trouble, warning=True)
             post("stale", status.stale, "Rebuild…", self._offer_rebuild)
-            post("language", status.suggestion, "Use it…", self._offer_multilingual)
+            post("language", status.suggestion, "Use it…", self._offer_multilingual, lasting=True)
 
     def _on_models(self) -> None:
         models, text = self._shelf.models, None

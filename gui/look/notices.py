@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gui.look.controls import Action, Button, Glyph, column, label, panel, row
-from gui.look.theme import theme
+from gui.look.theme import preferences, theme
 
 _PASSING_MILLISECONDS = 7000
 _TOAST_WIDTH, _TOAST_LIFT = 440, 112  # Clear of the question box.
@@ -37,16 +37,29 @@ class Notices(QWidget):
         self.hide()
 
     def post(
-        self, topic: str, text: str | None, verb: str = "", act: Action | None = None, warning: bool = False
+        self,
+        topic: str,
+        text: str | None,
+        verb: str = "",
+        act: Action | None = None,
+        warning: bool = False,
+        lasting: bool = False,
     ) -> None:
-        """Replace the notice on this topic, or with no text withdraw it."""
+        """Replace the notice on this topic, or with no text withdraw it. A `lasting` dismissal outlives the window."""
+        remembered = f"dismissed/{topic}"
+
+        def dismiss() -> None:
+            self._dismiss(topic)
+            if lasting:
+                preferences().setValue(remembered, True)
+
         if self._texts.get(topic, "") == (text or ""):
             return
         self._texts[topic] = text or ""
         self._dismiss(topic)
-        if text:
+        if text and not (lasting and preferences().value(remembered, False, bool)):
             buttons = [Button(verb, act, "link")] if act else []
-            buttons.append(Button("Dismiss", lambda: self._dismiss(topic), "icon", "close"))
+            buttons.append(Button("Dismiss", dismiss, "icon", "close"))
             self._shown[topic] = callout(text, *buttons, warning=warning)
             self._list.addWidget(self._shown[topic])
             self.show()
