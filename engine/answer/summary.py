@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engine.answer.check.hedges import drops_hedge
 from engine.answer.check.words import read
 from engine.answer.cite import Citations
 from engine.answer.draft import claim_of, draft, sentences_of
@@ -105,6 +106,8 @@ def _point(bench: Bench, text: str, key: Evidence, query: Query) -> str | None:
     kept = sum(token.key in written.keys for token in source.content)
     loses_figures = any(not figure.weak for figure in source.figures) and not written.figures
     if not point.endswith((".", "。", "”", '"')) or loses_figures or kept < _KEPT * len(source.content):
+        return None
+    if drops_hedge(written, source):
         return None
     return point if checked(bench, point, [key], query, asked=False).supported else None
 
