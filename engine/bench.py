@@ -1,6 +1,6 @@
 """What every stage of search and answering works with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.library.library import Library
 from engine.runtimes import Runtimes
@@ -17,10 +17,10 @@ class Settings:
     evidence_sentences: int = 3
 
     @staticmethod
-    def chosen(thorough: bool, accelerated: bool) -> "Settings":
-        if accelerated:
-            return Settings(100, 1400, 14) if thorough else Settings(60, 700, 8)
-        return Settings(40, 450, 6) if thorough else Settings()
+    def chosen(thorough: bool, searches_on_gpu: bool, writes_on_gpu: bool) -> "Settings":
+        """Each part follows its own model: a Vulkan build writes on the GPU, but reranks on the CPU."""
+        cpu, gpu = (Settings(40, 450, 6), Settings(100, 1400, 14)) if thorough else (Settings(), Settings(60, 700, 8))
+        return replace(gpu if writes_on_gpu else cpu, rerank_depth=(gpu if searches_on_gpu else cpu).rerank_depth)
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ class Engine:
 
     @property
     def bench(self) -> Bench:
-        settings = Settings.chosen(self.thorough, self.runtimes.accelerated)
+        settings = Settings.chosen(self.thorough, self.runtimes.searches_on_gpu, self.runtimes.writes_on_gpu)
         return Bench(self.library, self.runtimes, settings, self._directory, self._open_documents)
 
     def set_thorough(self, thorough: bool) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.workers import Worker, WorkerLost
-from models.hardware import Hardware, describe
+from models.hardware import Hardware, Placement, describe
 from models.model import Model
 from models.span import Span
 from models.store import ModelStore
@@ -26,6 +26,7 @@ _INDEXING_IDLE_SECONDS = 60.0
 _DEADLINE_SECONDS = 600  # Time enough to check and load a large model from a slow drive.
 INSTALL_SECONDS = 4 * 3600
 _SLICE = 64  # Texts in one job, so that a long list neither meets the deadline nor holds up another thread's question.
+_MOSTLY_OFFLOADED = 0.75  # The share of layers on the GPU below which the CPU still sets the pace.
 _PURPOSES = {
     "chat": "write answers",
     "embedder": "search by meaning",
@@ -38,6 +39,18 @@ _PURPOSES = {
 
 def installer(store: ModelStore) -> Worker:
     return Worker("model installer", "models.store:ModelStore", store.folder)
+
+
+def _why_not_on_gpu(backend: str, place: Placement) -> str:
+    if place.card:
+        return (
+            f"The graphics card ({place.card}) has too little free memory, so answers are written on the CPU. "
+            "Close programs that use the card, or choose a smaller chat model."
+        )
+    return (
+        f"No graphics card answers to {backend}, so answers are written on the CPU. "
+        "If this computer has one, install or update its driver."
+    )
 
 
 class _Station:
@@ -117,7 +130,7 @@ class Runtimes:
         self.store = store
         self._hardware = hardware or describe()
         self._notices: list[str] = []
-        self._chat_place: str | None = None  # Known once the model has loaded.
+        self._chat_place: Placement | None = None  # Known once the model has loaded.
         self._installers: list[Worker] = []
         self._chat = _Station(
             lambda device: Worker("chat model", CHAT, device, "engine.workers:stop_requested"),
@@ -183,19 +196,31 @@ class Runtimes:
         prefill: str = "",
     ) -> Generator[str, None, None]:
         """The answer in pieces. `prefill` begins it and is not yielded; `max_tokens=0` only reads the prompt."""
-        pieces = self._chat.stream("generate", self._chosen("chat"), messages, max_tokens, prefill, stop=stop)
+        model = self._chosen("chat")
+        if self._chat.device != "cpu" and self._chat_place is None:
+            self._load(model)
+        pieces = self._chat.stream("generate", model, messages, max_tokens, prefill, stop=stop)
         with contextlib.closing(pieces):
             yield from filter(None, pieces)
 
     @property
-    def accelerated(self) -> bool:
-        """Whether the chat model runs on a GPU."""
-        return self._chat.device != "cpu" and self._chat_place != ""
+    def writes_on_gpu(self) -> bool:
+        place = self._on_card()
+        return place is not None and place.layers >= _MOSTLY_OFFLOADED * place.total
+
+    @property
+    def searches_on_gpu(self) -> bool:
+        return self._searching.device != "cpu"
+
+    @property
+    def indexes_on_gpu(self) -> bool:
+        return self._indexing.device != "cpu"
 
     def device(self) -> str:
         cpu = f"CPU, {self._hardware.cores} core{'s' if self._hardware.cores > 1 else ''}"
-        chat = ", ".join(filter(None, [f"{self._chat.device} GPU", self._chat_place])) if self.accelerated else cpu
-        search = cpu if self._searching.device == "cpu" else "GPU"
+        place = self._on_card()
+        chat = f"{self._chat.device} GPU, {place.card}, {place.layers} of {place.total} layers" if place else cpu
+        search = "GPU" if self.searches_on_gpu else cpu
         return cpu if chat == search else f"Answers: {chat}. Search: {search}"
 
     def notices(self) -> list[str]:
@@ -223,9 +248,15 @@ class Runtimes:
 
     def _load(self, model: Model) -> None:
         if model.role == "chat":
-            self._chat_place = self._chat.call("load", model)
+            before, self._chat_place = self._chat_place, self._chat.call("load", model)
+            if self._chat.device != "cpu" and self._chat_place != before and not self._on_card():
+                self._notices.append(_why_not_on_gpu(self._chat.device, self._chat_place))
         else:
             self._station(model.role).call("load", model)
+
+    def _on_card(self) -> Placement | None:
+        place = self._chat_place
+        return place if self._chat.device != "cpu" and place and place.layers else None
 
     def _for_each(self, role: str, method: str, inputs: Sequence[object], *args: object) -> list[Any]:
         model, results = self._chosen(role), []

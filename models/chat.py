@@ -13,7 +13,7 @@ from jinja2 import TemplateError
 
 from models.checksums import require_intact
 from models.guess import guess_next
-from models.hardware import describe
+from models.hardware import Placement, describe
 from models.model import GGUF, Model
 from models.offload import free_gpu_memory, layers_that_fit
 from models.prompt import Messages, Template
@@ -153,10 +153,9 @@ class Chat:
         self._gpu = device != "cpu"
         self._stopped = pkgutil.resolve_name(stopped)
         self._loaded: tuple[Model, Session] | None = None
-        self._place = ""
+        self._place = Placement()
 
-    def load(self, model: Model) -> str:
-        """Returns what part of the model is on which GPU; "" if none is."""
+    def load(self, model: Model) -> Placement:
         self._session(model)
         return self._place
 
@@ -175,15 +174,14 @@ class Chat:
             self._loaded = None
         if not self._loaded:
             require_intact(model)
-            path, layers = model.folder / GGUF, 0
+            path = model.folder / GGUF
             if self._gpu:
                 card, free = free_gpu_memory()
-                layers, total = layers_that_fit(path, min(_MAX_CONTEXT, model.max_tokens), free)
-                self._place = f"{card}, {layers} of {total} layers" if layers else ""
+                self._place = Placement(card, *layers_that_fit(path, min(_MAX_CONTEXT, model.max_tokens), free))
             try:
-                self._loaded = model, Session(path, layers, self._stopped)
+                self._loaded = model, Session(path, self._place.layers, self._stopped)
             except ValueError:
-                if layers:
+                if self._place.layers:
                     raise  # The caller tries the CPU.
                 raise Trouble(
                     f"The model {model.name} could not be loaded. Close other programs to free memory, "

@@ -26,6 +26,15 @@ class Hardware:
     torch_gpu: str | None = None  # "cuda" or "mps": where the small models can run.
 
 
+@dataclass(frozen=True)
+class Placement:
+    """Where a chat model's layers went. `card` is empty if llama.cpp found none that it can use."""
+
+    card: str = ""
+    layers: int = 0
+    total: int = 0
+
+
 @functools.cache
 def describe() -> Hardware:
     """STACKROOM_DEVICE=cpu hides any GPU."""

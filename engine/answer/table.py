@@ -37,12 +37,13 @@ def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Ite
 
 def estimate(bench: Bench, table: Table) -> float:
     """Seconds that `fill` will take."""
-    seconds = sum(
-        (_SECONDS_LONG if document.pages >= _LONG_PAGES else _SECONDS_SHORT)
-        + _SECONDS_WRITTEN * (document.card.language != "en" or column_of(column).sort in WRITTEN_SORTS)
+    runtimes = bench.runtimes
+    reading, writing = (_ACCELERATED if on_gpu else 1 for on_gpu in (runtimes.searches_on_gpu, runtimes.writes_on_gpu))
+    return sum(
+        reading * (_SECONDS_LONG if document.pages >= _LONG_PAGES else _SECONDS_SHORT)
+        + writing * _SECONDS_WRITTEN * (document.card.language != "en" or column_of(column).sort in WRITTEN_SORTS)
         for document, column in _missing(bench, table)
     )
-    return seconds * (_ACCELERATED if bench.runtimes.accelerated else 1)
 
 
 def _missing(bench: Bench, table: Table) -> list[tuple[Document, str]]:

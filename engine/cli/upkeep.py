@@ -16,6 +16,7 @@ from engine.runtimes import Runtimes
 from engine.text.wording import counted
 from models import hardware
 from models.store import ModelStore
+from models.trouble import Trouble
 from models.version import VERSION
 
 
@@ -37,7 +38,12 @@ def check(args: Namespace, terminal: Terminal) -> int:
             library_problems = upkeep.check(folder)
         with terminal.busy("Checking the models"):
             model_problems = store.verify()
-            device = runtimes.device()
+            if hardware.describe().gpu and not model_problems:  # Only loading it shows how much of it fits there.
+                try:
+                    runtimes.warm(["chat"])
+                except Trouble as trouble:
+                    model_problems = [str(trouble)]
+            device = " ".join([runtimes.device(), *(f"({notice})" for notice in runtimes.notices())])
     finally:
         runtimes.close()
     chosen = {model.role: model.name for model in store.installed() if store.chosen(model.role) == model}

@@ -150,7 +150,7 @@ class Embedding:
 
     def _embed(self, space: Space, texts: dict[int, str], vectors: dict[int, "np.ndarray"]) -> None:
         digests, preferred, began = list(texts), self.preferred, time.monotonic()
-        size = _ACCELERATED_BATCH if self._runtimes.accelerated else _BATCH
+        size = _ACCELERATED_BATCH if self._runtimes.indexes_on_gpu else _BATCH
         for first in range(0, len(digests), size):
             self._crew.give_way()
             batch = digests[first : first + size]

@@ -1,8 +1,9 @@
-"""Model workers that fail as a bad graphics driver makes them fail."""
+"""Model workers that fail as a bad graphics driver makes them fail, or that report a card of some size."""
 
 import os
 
 from models.chat import Chat
+from models.hardware import Placement
 
 
 class DiesOnGpu(Chat):
@@ -25,3 +26,22 @@ class DiesOnGpuMidAnswer(Chat):
             yield "The"
             os._exit(134)
         yield from super().generate(*args)
+
+
+class NoCard(Chat):
+    place = Placement("", 0, 25)
+
+    def load(self, model):
+        return self.place
+
+
+class FullCard(NoCard):
+    place = Placement("Test card", 0, 25)
+
+
+class SmallCard(NoCard):
+    place = Placement("Test card", 4, 25)
+
+
+class LargeCard(NoCard):
+    place = Placement("Test card", 25, 25)

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from engine import runtimes as runtimes_module
+from engine.bench import Settings
 from engine.runtimes import Runtimes
 from engine.workers import WorkerLost
 from models.hardware import Hardware
@@ -123,12 +124,30 @@ def test_an_idle_model_is_unloaded_and_comes_back(start, monkeypatch):
 
 def test_a_death_on_the_gpu_is_retried_once_on_the_cpu_with_a_notice(start, tmp_path):
     runtimes = start(WITH_GPU, "DiesOnGpu")
-    assert runtimes.accelerated
     assert answer(runtimes) == answer(runtimes) == "YES"
     assert ["fell back to the CPU" in notice for notice in runtimes.notices()] == [True]
     assert runtimes.notices() == []
-    assert (runtimes.accelerated, runtimes.device()) == (False, "CPU, 2 cores")
+    assert (runtimes.writes_on_gpu, runtimes.device()) == (False, "CPU, 2 cores")
     assert (tmp_path / "starts").read_text().split() == ["CUDA", "cpu"]
+
+
+@pytest.mark.parametrize("card, reason", [("NoCard", "No graphics card"), ("FullCard", "too little free")])
+def test_a_gpu_build_that_ends_on_the_cpu_says_why_once(start, card, reason):
+    runtimes = start(WITH_GPU, card)
+    assert answer(runtimes) == "YES"
+    runtimes.warm(["chat"])
+    assert [reason in notice for notice in runtimes.notices()] == [True]
+    assert (runtimes.writes_on_gpu, runtimes.device()) == (False, "CPU, 2 cores")
+
+
+@pytest.mark.parametrize("card, layers, tokens", [("SmallCard", 4, 190), ("LargeCard", 25, 700)])
+def test_the_prompt_grows_only_with_most_layers_on_the_card_and_a_cpu_reranks_no_deeper(start, card, layers, tokens):
+    runtimes = start(Hardware(2, 8 << 30, "Vulkan"), card)
+    runtimes.warm(["chat"])
+    settings = Settings.chosen(False, runtimes.searches_on_gpu, runtimes.writes_on_gpu)
+    assert (settings.evidence_tokens, settings.rerank_depth) == (tokens, Settings().rerank_depth)
+    assert runtimes.device() == f"Answers: Vulkan GPU, Test card, {layers} of 25 layers. Search: CPU, 2 cores"
+    assert runtimes.notices() == []
 
 
 def test_a_model_that_dies_everywhere_is_not_restarted_in_a_loop(start, tmp_path):

@@ -32,7 +32,7 @@ FIRST, SECOND = QuickModel("first", 64), QuickModel("second", 48, max_tokens=64)
 class QuickRuntimes:
     """Embeds by hashing words, remembers what it was asked, and is its own model store."""
 
-    accelerated = False
+    indexes_on_gpu = False
 
     def __init__(self, choice: QuickModel | None = FIRST) -> None:
         self.store, self.choice = self, choice
