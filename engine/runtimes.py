@@ -196,12 +196,14 @@ class Runtimes:
         prefill: str = "",
     ) -> Generator[str, None, None]:
         """The answer in pieces. `prefill` begins it and is not yielded; `max_tokens=0` only reads the prompt."""
-        model = self._chosen("chat")
-        if self._chat.device != "cpu" and self._chat_place is None:
-            self._load(model)
-        pieces = self._chat.stream("generate", model, messages, max_tokens, prefill, stop=stop)
+        pieces = self._chat.stream("generate", self._placed_chat(), messages, max_tokens, prefill, stop=stop)
         with contextlib.closing(pieces):
             yield from filter(None, pieces)
+
+    def chance(self, messages: Sequence[Mapping[str, str]], word: str, stop: threading.Event | None) -> float | None:
+        """The probability that the reply begins with `word`; None if stopped. `generate` then finds the prompt read."""
+        progress = list(self._chat.stream("chance", self._placed_chat(), messages, word, stop=stop))
+        return progress[-1] if progress and progress[-1] != "" else None
 
     @property
     def writes_on_gpu(self) -> bool:
@@ -253,6 +255,12 @@ class Runtimes:
                 self._notices.append(_why_not_on_gpu(self._chat.device, self._chat_place))
         else:
             self._station(model.role).call("load", model)
+
+    def _placed_chat(self) -> Model:
+        model = self._chosen("chat")
+        if self._chat.device != "cpu" and self._chat_place is None:
+            self._load(model)
+        return model
 
     def _on_card(self) -> Placement | None:
         place = self._chat_place

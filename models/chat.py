@@ -3,7 +3,7 @@
 import codecs
 import ctypes
 import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 
 from models.llama import Weights, llama_cpp  # isort: skip  (It prepares the environment that llama_cpp loads in.)
@@ -49,15 +49,8 @@ class Session:
 
     def generate(self, messages: Messages, max_tokens: int, prefill: str) -> Iterator[str]:
         """Yields "" when there is progress but nothing to show."""
-        prompt = self.template.tokens(messages, prefill)
-        if len(prompt) >= self.limit:
-            raise Trouble(f"That is too long for the chat model, which reads {self.limit} tokens. Ask it more briefly.")
-        self._make_room(min(self.limit, len(prompt) + max_tokens))
-        self._rewind(prompt if max_tokens == 0 else prompt[:-1])  # The last token gives the first prediction.
-        while len(self._read) < len(prompt):
-            if not self._feed(prompt[len(self._read) : len(self._read) + _SLICE]):
-                return
-            yield ""
+        if not (yield from self._read_prompt(self.template.tokens(messages, prefill), max_tokens)):
+            return
         decoder, thoughts = codecs.getincrementaldecoder("utf-8")(errors="ignore"), ThoughtFilter()
         written = thought = 0
         for token in self._continuation() if max_tokens else ():
@@ -69,6 +62,25 @@ class Session:
             if written == max_tokens or thought == _THINKING_TOKENS:
                 break
         yield thoughts.finish()
+
+    def chance(self, messages: Messages, word: str) -> Iterator[str | float]:
+        """Yields "" while it reads, and then the probability that the reply begins with the word's first token."""
+        if (yield from self._read_prompt(self.template.tokens(messages, ""), 1)):
+            logits = self._logits(-1)
+            weights = np.exp(logits - logits.max())
+            yield float(weights[self.template.plain_tokens(word)[0]] / weights.sum())
+
+    def _read_prompt(self, prompt: list[int], to_write: int) -> Generator[str, None, bool]:
+        """False if it was stopped."""
+        if len(prompt) >= self.limit:
+            raise Trouble(f"That is too long for the chat model, which reads {self.limit} tokens. Ask it more briefly.")
+        self._make_room(min(self.limit, len(prompt) + to_write))
+        self._rewind(prompt[:-1] if to_write else prompt)  # The last token gives the first prediction.
+        while len(self._read) < len(prompt):
+            if not self._feed(prompt[len(self._read) : len(self._read) + _SLICE]):
+                return False
+            yield ""
+        return True
 
     def _continuation(self) -> Iterator[int]:
         """The likeliest token, again and again.
@@ -142,8 +154,10 @@ class Session:
         return status == 0
 
     def _likeliest(self, after: int) -> int:
-        logits = llama_cpp.llama_get_logits_ith(self._context, after)
-        return int(np.ctypeslib.as_array(logits, (self._words,)).argmax())
+        return int(self._logits(after).argmax())
+
+    def _logits(self, after: int) -> np.ndarray:
+        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._context, after), (self._words,))
 
 
 class Chat:
@@ -161,6 +175,9 @@ class Chat:
 
     def generate(self, model: Model, messages: Messages, max_tokens: int, prefill: str) -> Iterator[str]:
         return self._session(model).generate(messages, max_tokens, prefill)
+
+    def chance(self, model: Model, messages: Messages, word: str) -> Iterator[str | float]:
+        return self._session(model).chance(messages, word)
 
     def count_tokens(self, model: Model, texts: Sequence[str]) -> list[int]:
         return [len(self._session(model).template.plain_tokens(text)) for text in texts]

@@ -6,7 +6,7 @@ from typing import Literal
 
 Sort = Literal["date", "money", "duration", "number", "names", "parties", "yes or no", "words"]
 FIGURE_SORTS = ("date", "money", "duration", "number")
-WRITTEN_SORTS = ("names", "parties", "yes or no")  # What the extractive reader cannot give.
+NAME_SORTS = ("names", "parties")
 
 _ASKS = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
 _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|may|must|should)\b", re.I)

@@ -1,5 +1,6 @@
 """Reading a short value out of a document's sentences with the extractive reader, and deciding whether to trust it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -21,6 +22,7 @@ from engine.text.terms import content_terms
 # Chosen on the tuning half of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
 _SURE, _HOPELESS = 6.0, -6.0
 _ENTAILED = 0.6
+_ABBREVIATED = re.compile(r"(?:\b(?:Inc|Co|Corp)|\.[^\W\d])\.$")
 COVER_PAGES = 2  # The first may hold only a picture.
 _PARTICULAR, _ON_FIRST_PAGE = 6.0, 4.0  # Added to margins, to choose between answers. Set by reading four long reports.
 
@@ -51,6 +53,12 @@ def _as_field(item: Evidence) -> Evidence:
         return item
     label, value = (item.page.text[cell.start : cell.end] for cell in item.row.cells)
     return replace(item, text=f"{label.rstrip(':')}: {value}")
+
+
+def without_stop(words: str) -> str:
+    """Without the punctuation that ends a sentence, but with that of "Inc." and "S.A."."""
+    words = words.strip(" ,;:")
+    return words if _ABBREVIATED.search(words) else words.strip(" ,;:.")
 
 
 def fitting_figures(column: Column, text: str) -> list[Figure]:
@@ -102,7 +110,7 @@ def readings(bench: Bench, column: Column, groups: Sequence[Sequence[Evidence]])
         for at, span in enumerate(bench.runtimes.extract(question, texts)):
             start = len(leads[at])
             for item, line in zip(groups[at], lines[at], strict=True):
-                words = line[max(0, span.start - start) : max(0, span.end - start)].strip(" ,;:.")
+                words = without_stop(line[max(0, span.start - start) : max(0, span.end - start)])
                 words = words.removeprefix("/s/").strip()  # The mark of a typed signature.
                 place = (item.page.number, item.start)
                 if start <= span.start and words and (place not in best or best[place].margin < span.margin):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from engine.answer.column import Column
+from engine.answer.column import Column, column_of
 from engine.answer.evidence import Evidence
-from engine.answer.extraction import COVER_PAGES, Value, first_believed, readings, usable
+from engine.answer.extraction import COVER_PAGES, Value, first_believed, readings, usable, without_stop
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.directory import is_report
@@ -24,10 +24,12 @@ _DEFINING = (
     r"\((?:[^()]{{0,60}}(?:\bor|\bas|,[”\"]?|\bhereinafter) )?"
     r"[“\"]?(?:(?i:the) )?[“\"]? ?(?=[A-Z])(?i:{})(?:[,”\"][^()]{{0,60}})?\)"
 )
+_ANY_DEFINITION = re.compile(_DEFINING.format(r"(?P<term>[a-z]+(?: [a-z]+)?)"))
 # ", a company of Cork", " of 4 Mill Lane, Leeds", as long as nobody else is brought in.
 _DESCRIPTION = re.compile(
     r"(?:, (?:an?|of|whose|having|trading as|\w+ed (?:in|at)) | of \d+[a-z]? )"
     r"(?:(?! (?:and|to|with) (?:the )?[A-Z]|, [a-z]+ [A-Z]| (?:by|between|is(?! at)|are) )[^()])*$"
+    r"|, (?:as )?(?:successor|formerly) [^()]*$"
 )
 # "I am the guarantor" and "We have acted as Acme's agent", but not "We are the landlord's solicitors".
 _AS_ROLE = (
@@ -51,6 +53,8 @@ _AGREED = 0.6  # The mean of the two. Chosen on 56 model-written headings; it mi
 
 def declared(bench: Bench, document: Document, query: Query, column: Column) -> Value | None:
     """Where the document says outright who holds the role."""
+    if not column.role:
+        return None
     role = re.escape(column.role)
     defining = re.compile(_DEFINING.format(role))
     for item in islice(_sentences(bench, document, query, column, defining), _DEFINITIONS_READ):
@@ -60,20 +64,35 @@ def declared(bench: Bench, document: Document, query: Query, column: Column) -> 
         if value := _captioned(item, column):
             return value
     speaking = _sentences(bench, document, query, column, re.compile(_SPEAKING_AS.format(role), re.I | re.M))
-    return next(filter(None, map(_signer, speaking)), None)
+    if value := next(filter(None, map(_signer, speaking)), None):
+        return value
+    subject = is_report(document) and _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer")
+    return _subject(bench, document) if subject else None
+
+
+def defined_parties(bench: Bench, opening: Sequence[Sequence[Evidence]]) -> Value | None:
+    """The two people or organisations to which the opening gives short names, if there are just two."""
+    parties: dict[str, Value] = {}
+    for item in (item for group in opening for item in group if not _SIGNATURE.match(item.text)):
+        for bracket in _ANY_DEFINITION.finditer(item.text):
+            term = bracket["term"]
+            column = column_of(term)
+            value = column.role and _defined(bench, column, item, re.compile(re.escape(bracket[0])))
+            if value and (value.text.startswith(term) or calls_for_name(bench, column)):
+                parties.setdefault(value.text, value)
+    if len(parties) != 2:
+        return None
+    return Value(" and ".join(parties), tuple({v.evidence[0].start: v.evidence[0] for v in parties.values()}.values()))
 
 
 def read_name(
     bench: Bench,
-    document: Document,
     query: Query,
     column: Column,
     opening: Sequence[Sequence[Evidence]],
     found: Sequence[Sequence[Evidence]],
 ) -> Value | None:
     """`found` are the passages that a search for the column gave, best first."""
-    if is_report(document) and _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer"):
-        return _subject(bench, document)
     # The wrong person is worse than "not stated", so the reader has to prefer the name to "no answer".
     read = readings(bench, replace(column, questions=_questions(column)), [*found[:_PASSAGES_READ], *opening])
     return first_believed(bench, query, column, [r for r in read if r.margin >= 0 and _is_name(r.words, column)])
@@ -114,7 +133,14 @@ def _defined(bench: Bench, column: Column, item: Evidence, defining: re.Pattern[
     clause = replace(item, text=f"{before} {bracket[0]}", heading="", context="")
     read = readings(bench, replace(column, questions=_questions(column)), [[clause]])
     names = (re.split(r" (?:to|by|with|from) ", reading.words.partition(" (")[0])[-1] for reading in read)
-    return next((Value(name, (item,)) for name in names if _is_name(name, column)), None)
+    return next((Value(_whole_name(name, before), (item,)) for name in names if _is_name(name, column)), None)
+
+
+def _whole_name(part: str, text: str) -> str:
+    """The reader may miss a name's first words, or its legal form."""
+    first_words = r"(?:(?<= )(?!The )[A-Z][a-z'’-]+ )*"
+    wholes = re.findall(rf"{first_words}{re.escape(part.rstrip('.'))}(?:(?<=Inc|.Co)\.)?{_LEGAL_FORM}", text)
+    return without_stop(wholes[-1]) if wholes else part
 
 
 def _captioned(item: Evidence, column: Column) -> Value | None:

@@ -1,0 +1,101 @@
+"""Whether to believe the chat model's reply for a cell, and which words of it are the value."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from engine.answer.check.names import names_in
+from engine.answer.check.words import normalise, read
+from engine.answer.column import FIGURE_SORTS, NAME_SORTS, Column
+from engine.answer.draft import claim_of, sentences_of
+from engine.answer.evidence import Evidence
+from engine.answer.extraction import Value, fitting_figures, readings, without_stop
+from engine.answer.write import checked
+from engine.bench import Bench
+from engine.search.understand import Query
+from engine.text.terms import content_terms
+
+# Three models judge a value: the chat model by how little it doubts, the reader by its margin on the value's sentence,
+# and the entailer by whether that sentence states it. A logistic fit to the tuning sets of tests/benchmarks/tables.
+_WEIGHTS = {"doubt": -0.5, "margin": 0.125, "entailed": 1.3}
+_NEEDED = 1.9
+_LEAST_DOUBT = 0.001  # The model is no more often right below this.
+_OTHER_WORDS = -8.0  # The highest margin that counts when the reader points to something else in the sentence.
+_NAMES_DOUBT = 0.03  # The reader and the entailer cannot judge a list.
+_PLACES_JUDGED = 3
+_LEAD_IN = re.compile(r"(?P<subject>The [^,:]{1,60}?) (?:is|are|was|were|ends on|lasts for):?\s+")
+_TAIL = re.compile(r" (?:is|are|was|were) (?P<subject>the [^,:]{1,60})$")
+_DESCRIPTION = re.compile(r", (?:an?|who|which) .*")
+_ASIDE = re.compile(r",? \(|[,;] (?!\d{4}\b|(?:Inc|LL[CP]|Ltd)\b|[A-Z]\.)")
+
+
+def believed(
+    bench: Bench, query: Query, column: Column, reply: str, doubt: float, excerpt: Sequence[Evidence]
+) -> Value | None:
+    if column.sort in NAME_SORTS:
+        return _names(bench, query, reply, excerpt) if reply and doubt < _NAMES_DOUBT else None
+    asked = set(content_terms(query.text, "en"))
+    for words in _wordings(column, reply, asked):
+        if set(content_terms(words, "en")) <= asked and content_terms(words, "en"):
+            continue  # "The Landlord" is no answer to "Who is the landlord?"
+        if places := _places(bench, query, words, excerpt):
+            score, best = max(((_score(bench, column, words, doubt, at[0]), at) for at in places), key=lambda p: p[0])
+            return Value(words, best) if score >= _NEEDED else None
+    return None
+
+
+def _wordings(column: Column, reply: str, asked: set[str]) -> Iterator[str]:
+    """The reply, and then shorter parts of it, for the model likes to add what the document does not say."""
+    for sentence in sentences_of(_bare(reply, asked))[:1]:
+        words = _DESCRIPTION.sub("", _bare(without_stop(claim_of(sentence)), asked))
+        yield words
+        yield _ASIDE.split(words)[0]
+        if column.sort in FIGURE_SORTS:
+            yield from (figure.text for figure in fitting_figures(column, words)[:1])
+
+
+def _bare(words: str, asked: set[str]) -> str:
+    """Without the question repeated: "£25" for "The fee is £25"."""
+    for found in (_LEAD_IN.match(words), _TAIL.search(words)):
+        if found and asked & set(content_terms(found["subject"], "en")):
+            return words.replace(found[0], "", 1)
+    return words
+
+
+def _places(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+    """Where the document gives these words. In a row of several values, the check must find them in the right one."""
+    exact = re.compile(rf"(?i)(?<![\w-])(?<!\d[.,]){re.escape(normalise(words))}(?![\w-]|[.,]\d)")
+    holding = [item for item in excerpt if exact.search(normalise(item.text))]
+    if plain := [item for item in holding if not item.row or len(item.row.cells) <= 2]:
+        return [(item,) for item in plain[:_PLACES_JUDGED]]
+    claim = checked(bench, words, holding or excerpt, query)
+    return [claim.evidence] if claim.supported else []
+
+
+def _score(bench: Bench, column: Column, words: str, doubt: float, item: Evidence) -> float:
+    margin, ours = _OTHER_WORDS, set(content_terms(words, "en"))
+    for reading in readings(bench, column, [[item]]):
+        theirs = set(content_terms(reading.words, "en"))
+        agrees = 2 * len(ours & theirs) >= min(len(ours), len(theirs)) > 0
+        margin = reading.margin if agrees else min(reading.margin, _OTHER_WORDS)
+    entailed = 0.5
+    if column.statement and bench.runtimes.has("entailer"):
+        premise = f"{item.context} {item.text}".strip()
+        entailed = bench.runtimes.entail([(premise, column.statement.replace("{}", words))])[0][0]
+    opinions = {"doubt": math.log(max(doubt, _LEAST_DOUBT)), "margin": margin, "entailed": entailed}
+    return sum(_WEIGHTS[name] * opinion for name, opinion in opinions.items())
+
+
+def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) -> Value | None:
+    """Each name has to stand in the document, and cites the first place where it does."""
+    asked = set(content_terms(query.text, "en"))
+    listed = "; ".join(filter(None, map(claim_of, _bare(reply, asked).split("\n"))))
+    words = _bare(without_stop(re.sub(r" \([^()]*(?:\)|$)", "", listed)), asked)
+    places = []
+    for name in names_in(read(f"by {words}", "en")):
+        wanted = {token.key for token in name}
+        holding = (item for item in excerpt if wanted <= read(f"by {item.text}", "en").keys)
+        if (place := next(holding, None)) is None:
+            return None
+        places.append(place)
+    return Value(words, tuple({(e.page.number, e.start): e for e in places}.values())) if places else None

@@ -1,0 +1,109 @@
+"""What is read of one document to fill some of its cells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, zip_longest
+
+from engine.answer.column import column_of
+from engine.answer.evidence import Evidence
+from engine.answer.extraction import usable
+from engine.bench import Bench
+from engine.library.records import Document
+from engine.reading.pages import Passage
+from engine.search.rank import Ranked
+from engine.search.records import Request
+from engine.search.search import begin, retrieve
+from engine.search.trace import Trace
+from engine.search.understand import Query
+
+MOST_COLUMNS = 5  # Filled from one reading. More would outgrow the context that the chat model starts with.
+# A document says at its start whom and what it is about, seldom in a question's words, so that is always read.
+_OPENING_PIECES, _PIECE_CHARACTERS = 3, 700
+_PASSAGES_FOUND = 8
+_PASSAGES_RANKED = 4  # Whose sentences compete for a place in the excerpt.
+_TITLE_LINES = 2
+
+
+@dataclass(frozen=True)
+class Search:
+    """One column's search of the document. Evidence is grouped by passage."""
+
+    query: Query
+    trace: Trace
+    ranked: Sequence[Ranked]
+    opening: list[list[Evidence]]
+    found: list[list[Evidence]]
+
+
+class Row:
+    def __init__(self, bench: Bench, document: Document, headings: Sequence[str]) -> None:
+        self.bench, self.document, self._headings = bench, document, headings
+        self._searches: dict[str, Search] = {}
+
+    def search(self, heading: str) -> Search:
+        if heading not in self._searches:
+            bench, document = self.bench, self.document
+            trace = begin(bench, Request(heading, (document.id,)))
+            query = trace.queries[0]
+            ranked = retrieve(bench, query, trace)
+            opening = usable(bench, document, query, islice(self._pieces(), _OPENING_PIECES))
+            found = usable(bench, document, query, (item.hit.passage for item in ranked[:_PASSAGES_FOUND]))
+            self._searches[heading] = Search(query, trace, ranked, opening, found)
+        return self._searches[heading]
+
+    @cached_property
+    def excerpt(self) -> list[Evidence]:
+        """What the chat model is shown, in reading order.
+
+        It reads this once for all the columns, so they pool the tokens that an ordinary answer would give each. A
+        page or so fits whole. Of more, the columns take turns to choose their best sentences.
+        """
+        budget = self.bench.settings.evidence_tokens * len(self._headings)
+        query = self.search(self._headings[0]).query
+        start = usable(self.bench, self.document, query, islice(self._pieces(), 2 + 6 * budget // _PIECE_CHARACTERS))
+        lines = [item for group in start for item in group]
+        if len(chosen := self._within(budget, lines)) == len(lines) and lines and _ends_document(lines[-1]):
+            return chosen
+        turns = zip_longest(*map(self.best_sentences, self._headings))
+        return self._within(budget, [*lines[:_TITLE_LINES], *(item for turn in turns for item in turn if item), *lines])
+
+    def best_sentences(self, heading: str) -> list[Evidence]:
+        search, column = self.search(heading), column_of(heading)
+        opening = [item for group in search.opening for item in group]
+        if column.sort == "parties":
+            return opening
+        sentences = _distinct([*(item for group in search.found[:_PASSAGES_RANKED] for item in group), *opening])
+        if not self.bench.runtimes.has("reranker"):
+            return sentences
+        logits = self.bench.runtimes.rerank(column.questions[0], [item.full_text for item in sentences])
+        return [item for _, item in sorted(zip(logits, sentences, strict=True), key=lambda pair: -pair[0])]
+
+    def _within(self, budget: int, wanted: Sequence[Evidence]) -> list[Evidence]:
+        chosen, wanted = [], _distinct(wanted)
+        for item, tokens in zip(wanted, self.bench.runtimes.count_tokens([e.text for e in wanted]), strict=True):
+            if tokens < budget:
+                chosen.append(item)
+                budget -= tokens + 1
+        return sorted(chosen, key=lambda item: (item.page.number, item.start))
+
+    def _pieces(self) -> Iterator[Passage]:
+        """The document from its start, in pieces that the reader takes at once. Unlike passages they have headings."""
+        for number in range(1, self.document.pages + 1):
+            page = self.bench.library.page(self.document.id, number)
+            for start in range(0, len(page.text), _PIECE_CHARACTERS):
+                if blocks := [block for block in page.blocks if start <= block.start < start + _PIECE_CHARACTERS]:
+                    end = min(blocks[-1].end, start + 2 * _PIECE_CHARACTERS)
+                    yield Passage(number, blocks[0].start, end, page.text[blocks[0].start : end], "", "", False, "")
+
+
+def _ends_document(item: Evidence) -> bool:
+    return item.page.number == item.document.pages and not item.page.text[item.end :].strip()
+
+
+def _distinct(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """The first of those that begin at one place."""
+    first: dict[tuple[int, int], Evidence] = {}
+    for item in evidence:
+        first.setdefault((item.page.number, item.start), item)
+    return list(first.values())
