@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from engine.answer.check.names import names_in
 from engine.answer.check.words import normalise, read
@@ -23,7 +23,7 @@ _LEAST_DOUBT = 0.001  # The model is no more often right below this.
 _OTHER_WORDS = -8.0  # The highest margin that counts when the reader points to something else in the sentence.
 _NAMES_DOUBT = 0.03  # The reader and the entailer cannot judge a list.
 _PLACES_JUDGED = 3
-_LEAD_IN = re.compile(r"(?P<subject>The [^,:]{1,60}?) (?:is|are|was|were|ends on|lasts for):?\s+")
+_LEAD_IN = re.compile(r"(?P<subject>The [^:]{1,60}?) (?:is|are|was|were|ends on|lasts for):?\s+")
 _TAIL = re.compile(r" (?:is|are|was|were) (?P<subject>the [^,:]{1,60})$")
 _DESCRIPTION = re.compile(r", (?:an?|who|which) .*")
 _ASIDE = re.compile(r",? \(|[,;] (?!\d{4}\b|(?:Inc|LL[CP]|Ltd)\b|[A-Z]\.)")
@@ -34,24 +34,22 @@ def believed(
 ) -> Value | None:
     if column.sort in NAME_SORTS:
         return _names(bench, query, reply, excerpt) if reply and doubt < _NAMES_DOUBT else None
-    asked = set(content_terms(query.text, "en"))
-    for words in _wordings(column, reply, asked):
-        if set(content_terms(words, "en")) <= asked and content_terms(words, "en"):
-            continue  # "The Landlord" is no answer to "Who is the landlord?"
-        if places := _places(bench, query, words, excerpt):
-            score, best = max(((_score(bench, column, words, doubt, at[0]), at) for at in places), key=lambda p: p[0])
-            return Value(words, best) if score >= _NEEDED else None
-    return None
+    wordings = _wordings(column, reply, set(content_terms(query.text, "en")))
+    found = ((words, find(bench, query, words, excerpt)) for find in (_quoted, _paraphrased) for words in wordings)
+    words, places = next(((words, places) for words, places in found if places), ("", []))
+    scored = [(_score(bench, column, words, doubt, place[0]), place) for place in places]
+    score, best = max(scored, key=lambda pair: pair[0], default=(-math.inf, ()))
+    return Value(words, best) if score >= _NEEDED else None
 
 
-def _wordings(column: Column, reply: str, asked: set[str]) -> Iterator[str]:
-    """The reply, and then shorter parts of it, for the model likes to add what the document does not say."""
-    for sentence in sentences_of(_bare(reply, asked))[:1]:
-        words = _DESCRIPTION.sub("", _bare(without_stop(claim_of(sentence)), asked))
-        yield words
-        yield _ASIDE.split(words)[0]
-        if column.sort in FIGURE_SORTS:
-            yield from (figure.text for figure in fitting_figures(column, words)[:1])
+def _wordings(column: Column, reply: str, asked: set[str]) -> list[str]:
+    """The reply's first sentence, then parts of it, for the model likes to add what the document does not say."""
+    sentence = next(iter(sentences_of(_bare(reply, asked))), "")
+    words = _DESCRIPTION.sub("", _bare(without_stop(claim_of(sentence)), asked))
+    alone = column.sort in FIGURE_SORTS and len(read(words, "en").figures) == 1  # Not in "two years after 1 May".
+    figures = [figure.text for figure in fitting_figures(column, words)] if alone else []
+    # "The Landlord" is no answer to "Who is the landlord?"
+    return [part for part in (words, _ASIDE.split(words)[0], *figures) if set(content_terms(part, "en")) - asked]
 
 
 def _bare(words: str, asked: set[str]) -> str:
@@ -62,13 +60,16 @@ def _bare(words: str, asked: set[str]) -> str:
     return words
 
 
-def _places(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
-    """Where the document gives these words. In a row of several values, the check must find them in the right one."""
+def _quoted(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+    """Where the document has these very words. Among a row's several values, they must also pass the check."""
     exact = re.compile(rf"(?i)(?<![\w-])(?<!\d[.,]){re.escape(normalise(words))}(?![\w-]|[.,]\d)")
     holding = [item for item in excerpt if exact.search(normalise(item.text))]
-    if plain := [item for item in holding if not item.row or len(item.row.cells) <= 2]:
-        return [(item,) for item in plain[:_PLACES_JUDGED]]
-    claim = checked(bench, words, holding or excerpt, query)
+    plain = [(item,) for item in holding if not item.row or len(item.row.cells) <= 2]
+    return [*plain[:_PLACES_JUDGED]] or _paraphrased(bench, query, words, holding)
+
+
+def _paraphrased(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+    claim = checked(bench, words, excerpt, query)
     return [claim.evidence] if claim.supported else []
 
 

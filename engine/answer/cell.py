@@ -1,17 +1,17 @@
-"""One short value from one document: a labelled field, the extractive reader's span, or the chat model's words."""
+"""The short values of one document's cells: given outright, written by the chat model, or found by the reader."""
 
 import re
 import threading
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from functools import cache
 
 from engine.answer.belief import believed
 from engine.answer.check.figures import Figure
 from engine.answer.check.words import read
-from engine.answer.column import FIGURE_SORTS, NAME_SORTS, Column, column_of, figure_wanted
+from engine.answer.column import FIGURE_SORTS, Column, column_of, figure_wanted
 from engine.answer.draft import claim_of, draft, sentences_of
 from engine.answer.evidence import Evidence
-from engine.answer.extraction import Value, extracted, fitting_figures
+from engine.answer.extraction import Value, extracted, fitting_figures, spells_out
 from engine.answer.form import ask_model
 from engine.answer.gather import gather
 from engine.answer.holder import calls_for_name, declared, defined_parties, read_name
@@ -21,11 +21,12 @@ from engine.answer.row import Row, Search
 from engine.answer.traits import is_sentence
 from engine.answer.write import checked
 from engine.bench import Bench
+from engine.search.directory import is_report
 from engine.search.understand import Query
 from engine.text.terms import WORD, content_terms
 
-# The chat model's chance of refusing, below which the document is taken to speak of the matter, and surely to state it.
-_SOME_DOUBT, _NO_DOUBT = 0.06, 0.01
+_SOME_DOUBT = 0.06  # The chat model's chance of refusing, below which the document is taken to speak of the matter.
+_BEFORE_SIGNATURES = 0.7  # A share of the excerpt's sentences.
 _PASSAGES_READ = 4
 _SENTENCES_READ = 8
 _FIELD = re.compile(r"(?P<label>[^:：]{1,60})[:：]\s*(?P<value>.{0,120})")
@@ -34,32 +35,66 @@ _BLANK = re.compile(
 )
 
 
-def find_value(row: Row, heading: str, stop: threading.Event | None) -> Value | None:
-    bench, document, column, search = row.bench, row.document, column_of(heading), row.search(heading)
-    query, opening, found = search.query, search.opening, search.found
-    if field := _field(query, [item for group in (*found, *opening) for item in group]):
-        return None if _BLANK.fullmatch(field.text) else field
-    if not query.language == document.card.language == "en" or not bench.runtimes.has("extractor"):
-        return _answered(bench, search, stop)
-    query = replace(query, text=column.questions[0])
-    if value := declared(bench, document, query, column):
-        return value
-    if column.sort == "parties" and (value := defined_parties(bench, opening)):
-        return value
-    if not bench.runtimes.has("chat"):
-        return _answered(bench, search, stop) if column.sort == "yes or no" else _read(bench, query, column, search)
-    doubt, reply = ask_model(row, column, stop)
+def values(row: Row, stop: threading.Event | None) -> Iterator[Value | None]:
+    """For each of the row's columns in turn, until stopped. None is "not stated"."""
+    outright: dict[str, Value | None] = {}
+    for heading in row.headings:
+        if stop and stop.is_set():
+            return
+        outright[heading] = _outright(row, heading)
+    excerpt = cache(lambda: row.excerpt([heading for heading, value in outright.items() if not value]))
+    for heading, value in outright.items():
+        if stop and stop.is_set():
+            return
+        search, column = row.search(heading), column_of(heading)
+        if value:
+            yield None if _BLANK.fullmatch(value.text) else value
+        elif not _readable(row, search):
+            yield _answered(row.bench, search, stop)
+        elif row.bench.runtimes.has("chat"):
+            yield _written(row, heading, excerpt(), stop)
+        else:
+            yield _answered(row.bench, search, stop) if column.sort == "yes or no" else _read(row.bench, search, column)
+
+
+def _readable(row: Row, search: Search) -> bool:
+    """The extractive reader and the entailer know only English."""
+    return search.query.language == row.document.card.language == "en" and row.bench.runtimes.has("extractor")
+
+
+def _outright(row: Row, heading: str) -> Value | None:
+    """What the document gives in the column's own words, which needs no chat model."""
+    bench, search, column = row.bench, row.search(heading), column_of(heading)
+    if field := _field(search.query, [item for group in (*search.found, *search.opening) for item in group]):
+        return field
+    if not _readable(row, search):
+        return None
+    if column.sort == "parties":
+        return defined_parties(bench, search.opening)
+    if column.sort in FIGURE_SORTS and is_report(row.document):
+        cover = [item for group in search.opening for item in group if spells_out(search.question, item)]
+        return extracted(bench, search.question, column, [[e] for e in cover if fitting_figures(column, e.text)])
+    return declared(bench, row.document, search.question, column)
+
+
+def _written(row: Row, heading: str, excerpt: Sequence[Evidence], stop: threading.Event | None) -> Value | None:
+    bench, query, column = row.bench, row.search(heading).question, column_of(heading)
+    doubt, reply = ask_model(bench, excerpt, column, stop)
     if column.sort == "yes or no":  # A small model says yes to nearly anything, so the document speaks for itself.
         best = next((item for item in row.best_sentences(heading) if item.row or is_sentence(item)), None)
         return Value(best.text, (best,)) if best and doubt < _SOME_DOUBT else None
-    if value := believed(bench, query, column, reply, doubt, row.excerpt):
-        return value
-    return _read(bench, query, column, search) if doubt < _NO_DOUBT and column.sort not in NAME_SORTS else None
+    value = believed(bench, query, column, reply, doubt, excerpt)
+    body = excerpt[: round(_BEFORE_SIGNATURES * len(excerpt))]
+    if value and column.sort == "parties" and all(item not in body for item in value.evidence):
+        # People who first appear at the end have most likely signed for the parties.
+        doubt, reply = ask_model(bench, body, column, stop)
+        return believed(bench, query, column, reply, doubt, body) or value
+    return value
 
 
-def _read(bench: Bench, query: Query, column: Column, search: Search) -> Value | None:
+def _read(bench: Bench, search: Search, column: Column) -> Value | None:
     """With the extractive reader alone."""
-    opening, found = search.opening, search.found
+    query, opening, found = search.question, search.opening, search.found
     if calls_for_name(bench, column):
         return read_name(bench, query, column, opening, found)
     if column.sort not in FIGURE_SORTS:

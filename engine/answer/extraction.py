@@ -91,11 +91,11 @@ def _promise(query: Query, reading: Reading) -> float:
     subject = first_page and any(
         n.casefold() in reading.words.casefold() for n in reading.evidence.document.card.names[:1]
     )
-    in_its_words = reading.evidence.page.number <= COVER_PAGES and _spells_out(query, reading.evidence)
+    in_its_words = reading.evidence.page.number <= COVER_PAGES and spells_out(query, reading.evidence)
     return reading.margin + _PARTICULAR * particular + _ON_FIRST_PAGE * (first_page + subject + 2 * in_its_words)
 
 
-def _spells_out(query: Query, evidence: Evidence) -> bool:
+def spells_out(query: Query, evidence: Evidence) -> bool:
     asked = set(content_terms(query.text, "en"))
     return len(asked) > 1 and asked <= set(content_terms(evidence.text, "en"))
 
@@ -136,7 +136,7 @@ def _believed(bench: Bench, query: Query, column: Column, reading: Reading) -> b
     if column.sort == "words" and last.islower() and set(content_terms(last, "en")) & asked:
         return False  # Nor is "our own surveyors" to "Surveyor".
     if column.sort in FIGURE_SORTS and not fitting_figures(column, reading.words):
-        spelled_out = _spells_out(query, reading.evidence)
+        spelled_out = spells_out(query, reading.evidence)
         figures = [f for f in read(reading.words, "en").figures if f.kind not in ("time", "ordinal") and not f.weak]
         return reading.margin >= _SURE and (spelled_out or not figures)  # "On completion" is a date of sorts.
     if not _HOPELESS < reading.margin < _SURE or not column.statement or not bench.runtimes.has("entailer"):

@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Sequence
 
-from engine.answer.column import Column
+from engine.answer.column import NAME_SORTS, Column
 from engine.answer.evidence import Evidence
 from engine.answer.prompt import Message
-from engine.answer.row import Row
+from engine.bench import Bench
 
 _REFUSAL = "Not stated"
-_MOST_TOKENS = 36
+_MOST_TOKENS, _MOST_FOR_NAMES = 30, 70
 _HOPELESS = 0.25  # A small model hardly ever refuses outright. With this much doubt its reply is not worth waiting for.
 _REQUESTS = {"parties": " Give their names.", "names": " Give their names.", "yes or no": " Copy the words that say."}
 _EXAMPLE = (
@@ -45,17 +45,20 @@ _OPENING: list[Message] = [
 ]
 
 
-def ask_model(row: Row, column: Column, stop: threading.Event | None) -> tuple[float, str]:
+def ask_model(
+    bench: Bench, excerpt: Sequence[Evidence], column: Column, stop: threading.Event | None
+) -> tuple[float, str]:
     """How likely the model is to refuse, and unless that settles it, its reply."""
-    runtimes = row.bench.runtimes
+    runtimes = bench.runtimes
     question = column.questions[-1 if column.sort == "date" else 0] + _REQUESTS.get(column.sort, "")
-    prompt = [*_OPENING, {"role": "user", "content": f"Document:\n{_text(row.excerpt)}\n\nQuestion: {question}"}]
+    prompt = [*_OPENING, {"role": "user", "content": f"Document:\n{_text(excerpt)}\n\nQuestion: {question}"}]
     doubt = runtimes.chance(prompt, _REFUSAL, stop)
     if doubt is None:
         return 1.0, ""
     if doubt > _HOPELESS or column.sort == "yes or no":
         return doubt, ""
-    reply = "".join(runtimes.generate(prompt, _MOST_TOKENS, stop)).strip()
+    most = _MOST_FOR_NAMES if column.sort in NAME_SORTS else _MOST_TOKENS
+    reply = "".join(runtimes.generate(prompt, most, stop)).strip()
     return doubt, "" if reply.startswith(_REFUSAL) else reply
 
 

@@ -80,7 +80,7 @@ def defined_parties(bench: Bench, opening: Sequence[Sequence[Evidence]]) -> Valu
             value = column.role and _defined(bench, column, item, re.compile(re.escape(bracket[0])))
             if value and (value.text.startswith(term) or calls_for_name(bench, column)):
                 parties.setdefault(value.text, value)
-    if len(parties) != 2:
+    if len(parties) != 2 or any(" " not in name for name in parties):  # One word may be the end of an address.
         return None
     return Value(" and ".join(parties), tuple({v.evidence[0].start: v.evidence[0] for v in parties.values()}.values()))
 
@@ -132,7 +132,9 @@ def _defined(bench: Bench, column: Column, item: Evidence, defining: re.Pattern[
     before = _DESCRIPTION.sub("", item.text[: bracket.start()].rstrip(", "))
     clause = replace(item, text=f"{before} {bracket[0]}", heading="", context="")
     read = readings(bench, replace(column, questions=_questions(column)), [[clause]])
-    names = (re.split(r" (?:to|by|with|from) ", reading.words.partition(" (")[0])[-1] for reading in read)
+    names = (
+        re.split(r" (?:to|by|with|from) |^(?i:between) ", reading.words.partition(" (")[0])[-1] for reading in read
+    )
     return next((Value(_whole_name(name, before), (item,)) for name in names if _is_name(name, column)), None)
 
 

@@ -1,8 +1,7 @@
 """What is read of one document to fill some of its cells."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
 from engine.answer.column import column_of
@@ -23,6 +22,12 @@ _OPENING_PIECES, _PIECE_CHARACTERS = 3, 700
 _PASSAGES_FOUND = 8
 _PASSAGES_RANKED = 4  # Whose sentences compete for a place in the excerpt.
 _TITLE_LINES = 2
+_MOST_CHARACTERS_A_TOKEN = 6
+_SHARE = 0.8  # Of the tokens that an ordinary answer may read, so that a cell costs no more.
+
+
+def tokens_a_cell(bench: Bench) -> int:
+    return round(_SHARE * bench.settings.evidence_tokens)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Search:
     """One column's search of the document. Evidence is grouped by passage."""
 
     query: Query
+    question: Query  # The same, with a bare label made into a question.
     trace: Trace
     ranked: Sequence[Ranked]
     opening: list[list[Evidence]]
@@ -38,7 +44,7 @@ class Search:
 
 class Row:
     def __init__(self, bench: Bench, document: Document, headings: Sequence[str]) -> None:
-        self.bench, self.document, self._headings = bench, document, headings
+        self.bench, self.document, self.headings = bench, document, headings
         self._searches: dict[str, Search] = {}
 
     def search(self, heading: str) -> Search:
@@ -49,34 +55,36 @@ class Row:
             ranked = retrieve(bench, query, trace)
             opening = usable(bench, document, query, islice(self._pieces(), _OPENING_PIECES))
             found = usable(bench, document, query, (item.hit.passage for item in ranked[:_PASSAGES_FOUND]))
-            self._searches[heading] = Search(query, trace, ranked, opening, found)
+            question = replace(query, text=column_of(heading).questions[0])
+            self._searches[heading] = Search(query, question, trace, ranked, opening, found)
         return self._searches[heading]
 
-    @cached_property
-    def excerpt(self) -> list[Evidence]:
-        """What the chat model is shown, in reading order.
+    def excerpt(self, unanswered: Sequence[str]) -> list[Evidence]:
+        """What the chat model is shown, in reading order. It reads this once for all the unanswered columns.
 
-        It reads this once for all the columns, so they pool the tokens that an ordinary answer would give each. A
-        page or so fits whole. Of more, the columns take turns to choose their best sentences.
+        A document that the row's columns can pay for together is shown whole. Of a longer one, each unanswered column
+        spends its own share, taking turns to choose its best sentences.
         """
-        budget = self.bench.settings.evidence_tokens * len(self._headings)
-        query = self.search(self._headings[0]).query
-        start = usable(self.bench, self.document, query, islice(self._pieces(), 2 + 6 * budget // _PIECE_CHARACTERS))
-        lines = [item for group in start for item in group]
-        if len(chosen := self._within(budget, lines)) == len(lines) and lines and _ends_document(lines[-1]):
-            return chosen
-        turns = zip_longest(*map(self.best_sentences, self._headings))
-        return self._within(budget, [*lines[:_TITLE_LINES], *(item for turn in turns for item in turn if item), *lines])
+        share = tokens_a_cell(self.bench)
+        budget = share * len(self.headings)
+        pieces = islice(self._pieces(), 2 + _MOST_CHARACTERS_A_TOKEN * budget // _PIECE_CHARACTERS)
+        query = self.search(unanswered[0]).query
+        lines = [item for group in usable(self.bench, self.document, query, pieces) for item in group]
+        if lines and _ends_document(lines[-1]) and len(self._within(budget, lines)) == len(lines):
+            return lines
+        turns = zip_longest(*map(self.best_sentences, unanswered))
+        chosen = (item for turn in turns for item in turn if item)
+        return self._within(share * len(unanswered), [*lines[:_TITLE_LINES], *chosen])
 
     def best_sentences(self, heading: str) -> list[Evidence]:
-        search, column = self.search(heading), column_of(heading)
+        search = self.search(heading)
         opening = [item for group in search.opening for item in group]
-        if column.sort == "parties":
+        if column_of(heading).sort == "parties":
             return opening
         sentences = _distinct([*(item for group in search.found[:_PASSAGES_RANKED] for item in group), *opening])
         if not self.bench.runtimes.has("reranker"):
             return sentences
-        logits = self.bench.runtimes.rerank(column.questions[0], [item.full_text for item in sentences])
+        logits = self.bench.runtimes.rerank(search.question.text, [item.full_text for item in sentences])
         return [item for _, item in sorted(zip(logits, sentences, strict=True), key=lambda pair: -pair[0])]
 
     def _within(self, budget: int, wanted: Sequence[Evidence]) -> list[Evidence]:

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Iterator
 
-from engine.answer.cell import find_value
+from engine.answer.cell import values
 from engine.answer.cite import Citations
 from engine.answer.records import Table, TableCell
-from engine.answer.row import MOST_COLUMNS, Row
+from engine.answer.row import MOST_COLUMNS, Row, tokens_a_cell
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.search import check_question
@@ -22,15 +22,13 @@ def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Ite
     for column in table.columns:
         check_question(column)
     for document, columns in _missing(bench, table):
-        row = Row(bench, document, columns)
-        for column in columns:
-            if stop and stop.is_set():
-                return
-            if document.id not in bench.library.searchable():
-                break  # Removed while the table was filling.
-            value = find_value(row, column, stop)
+        if document.id not in bench.library.searchable():
+            continue  # Removed while the table was filling.
+        for column, value in zip(columns, values(Row(bench, document, columns), stop), strict=False):
             if stop and stop.is_set():
                 return  # An interrupted search must not be kept as "not stated".
+            if document.id not in bench.library.searchable():
+                break
             if value:
                 yield TableCell(document.id, column, value.text, Citations(value.evidence).all())
             elif not document.pending_pages:  # Or a scan that is still to be read may state it.
@@ -43,7 +41,7 @@ def estimate(bench: Bench, table: Table) -> float:
     for document, columns in _missing(bench, table):
         seconds += len(columns) * _SECONDS_SEARCHING * (_ON_GPU if runtimes.searches_on_gpu else 1)
         if runtimes.has("chat"):
-            tokens = min(len(columns) * bench.settings.evidence_tokens, document.pages * _TOKENS_A_PAGE)
+            tokens = min(len(columns) * tokens_a_cell(bench), document.pages * _TOKENS_A_PAGE)
             writing = tokens / _TOKENS_A_SECOND + len(columns) * _SECONDS_REPLYING
             seconds += writing * (_ON_GPU if runtimes.writes_on_gpu else 1)
     return seconds

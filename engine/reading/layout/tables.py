@@ -94,7 +94,7 @@ def _table_end(lines: list[Line], start: int) -> int:
         elif not data and line.x0 > left + 3 * line.size and line.x0 > lines[start].x0 + line.size:
             continue  # A spanning heading between two lines of headings.
         elif line.size > 1.2 * lines[last].size and (data or line.size > 1.2 * below.size):
-            break  # A section's heading. Under small column headings, the first label is larger too, but so is the rest.
+            break  # A section's heading. A label below small column headings is larger too, but so are its rows.
         elif _crosses(line, lines[last], left, values):
             break
         elif last == index - 1 and step < WRAP_GAP and line.fragments[0].words[0][4][0].islower():

@@ -1,10 +1,12 @@
-"""How many cells of a table are right: over 35 contracts, and over 14 papers asked who holds a role.
+"""How many cells of a table are right. docs/checking.md describes the sets.
 
-    python -m tests.benchmarks.tables.run [tuning | held_out | roles] [--misses]
+    python -m tests.benchmarks.tables.run [contracts | roles | varied | held_out] [--misses] [--singly] [--answers]
+
+--singly fills each column on its own. --answers also times the same columns, asked as ordinary questions.
 
 In the data files "===" starts a document: its file name, then the expected value of each column, with "&" between
-parts that must all appear and "-" for none. In roles.txt each value has its own column before " = ". "..." stands for
-standard clauses. A model wrote and labelled them.
+parts that must all appear and "-" for none. Outside contracts.txt each value has its own column before " = ". "..."
+stands for standard clauses. A model wrote and labelled them.
 """
 
 import html
@@ -16,11 +18,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.answer.records import Table
+from engine.answer.column import column_of
+from engine.answer.records import Done, Table
 from engine.engine import Engine
 from engine.offline import go_offline
+from engine.search.records import Request
 
-SETS = ("tuning", "held_out", "roles")
+SETS = ("contracts", "roles", "varied", "held_out")
 COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")
 LONGEST_VALUE = 120  # A cell that holds the value in a whole paragraph is not right.
 CLAUSES = (
@@ -105,8 +109,21 @@ def score(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[str, str, st
     return [
         (contract.file, cell.column, cell.value, contract.expected[cell.column])
         for contract in chosen
-        for cell in engine.fill(Table(0, "", tuple(contract.expected), (engine.library.resolve(contract.file).id,)))
+        for columns in (zip(contract.expected) if "--singly" in sys.argv else [tuple(contract.expected)])
+        for cell in engine.fill(Table(0, "", columns, (engine.library.resolve(contract.file).id,)))
     ]
+
+
+def answer_seconds(engine: Engine, chosen: Sequence[Contract]) -> list[float]:
+    """Of those answers for which something was written."""
+    engine.warm()
+    asked = (
+        engine.ask(Request(column_of(column).questions[0], (engine.library.resolve(contract.file).id,)))
+        for contract in chosen
+        for column in contract.expected
+    )
+    seconds = (event.answer.seconds for events in asked for event in events if isinstance(event, Done))
+    return [one.total for one in seconds if one.first_word and one.total]
 
 
 def report(engine: Engine, name: str) -> None:
@@ -116,8 +133,12 @@ def report(engine: Engine, name: str) -> None:
     wrong = [cell for cell in cells if not is_right(*cell[2:])]
     absent, invented = (sum(cell[3] == "-" for cell in some) for some in (cells, wrong))
     print(
-        f"{name}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, {each:.1f} s each"
+        f"{name}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, "
+        f"{sum(cell[2] is not None for cell in wrong)} wrong values shown, {each:.1f} s each"
     )
+    if "--answers" in sys.argv:
+        seconds = answer_seconds(engine, contracts(name))
+        print(f"    {len(seconds)} written answers, {sum(seconds) / len(seconds):.1f} s each")
     for cell in wrong if "--misses" in sys.argv else ():
         print("   ", *cell, sep=" | ")
 
