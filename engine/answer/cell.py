@@ -79,6 +79,9 @@ def _outright(row: Row, heading: str) -> Value | None:
 
 def _written(row: Row, heading: str, excerpt: Sequence[Evidence], stop: threading.Event | None) -> Value | None:
     bench, query, column = row.bench, row.search(heading).question, column_of(heading)
+    spoken_of = {term for item in excerpt for term in content_terms(item.full_text, "en")}
+    if column.sort == "names" and not set(content_terms(query.text, "en")) <= spoken_of:
+        return None  # The model names someone whatever it is asked, and no other model can judge a list.
     doubt, reply = ask_model(bench, excerpt, column, stop)
     if column.sort == "yes or no":  # A small model says yes to nearly anything, so the document speaks for itself.
         best = next((item for item in row.best_sentences(heading) if item.row or is_sentence(item)), None)

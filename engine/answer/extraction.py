@@ -19,7 +19,7 @@ from engine.search.understand import Query
 from engine.search.wording import years_in
 from engine.text.terms import content_terms
 
-# Chosen on the tuning half of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
+# Chosen on the contracts of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
 _SURE, _HOPELESS = 6.0, -6.0
 _ENTAILED = 0.6
 _ABBREVIATED = re.compile(r"(?:\b(?:Inc|Co|Corp)|\.[^\W\d])\.$")

@@ -122,6 +122,12 @@ def test_an_idle_model_is_unloaded_and_comes_back(start, monkeypatch):
     assert answer(runtimes) == "YES"
 
 
+def test_the_chance_of_a_first_word_leaves_the_reply_as_it_was(start):
+    runtimes = start()
+    assert runtimes.chance(HELLO, "Y", None) > 100 * runtimes.chance(HELLO, "N", None) >= 0
+    assert answer(runtimes) == "YES"
+
+
 def test_a_death_on_the_gpu_is_retried_once_on_the_cpu_with_a_notice(start, tmp_path):
     runtimes = start(WITH_GPU, "DiesOnGpu")
     assert answer(runtimes) == answer(runtimes) == "YES"
