@@ -16,7 +16,7 @@ from engine.search.understand import Query
 from engine.text.terms import content_terms
 
 # Three models judge a value: the chat model by how little it doubts, the reader by its margin on the value's sentence,
-# and the entailer by whether that sentence states it. Rounded from a logistic fit (docs/checking.md).
+# and the entailer by whether that sentence states it. Rounded from a logistic fit (docs/tables.md).
 _WEIGHTS = {"doubt": -0.5, "margin": 0.125, "entailed": 1.3}
 _NEEDED = 1.9
 _LEAST_DOUBT = 0.001  # The model is no more often right below this.

@@ -188,7 +188,7 @@ class TableView(QWidget):
         elif done < total:
             text = f"{counted(total - done, 'cell')} to fill, {time}."
         else:
-            text = f"{counted(total, 'cell')} filled. Click a value to see its source."
+            text = f"{counted(total, 'cell')} filled. A value can be wrong or missed: click one to check its source."
         self.status.setText(text)
         self._bar.setValue(1000 * done // max(1, total))
         self._bar.setVisible(self.busy)

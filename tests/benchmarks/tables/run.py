@@ -1,4 +1,4 @@
-"""How many cells of a table are right. docs/checking.md describes the sets.
+"""How many cells of a table are right. docs/tables.md describes the sets.
 
     python -m tests.benchmarks.tables.run [contracts | roles | varied | held_out] [--misses] [--singly] [--answers]
 

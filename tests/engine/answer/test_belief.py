@@ -16,7 +16,8 @@ DOCUMENTS = {
     "\n\nThe yard opens at seven.\n\nFuel is not included.\n\nSigned: Una Platt\n\nSigned: Rory Dunn",
     "deed.txt": 'This deed is between Wren Optics, Inc., a Delaware corporation (the "Licensor"), and Tobias Quill of '
     '4 Mill Lane, Leeds (the "Licensee"). It concerns the Harbour Lens (the "Product").',
-    "log.txt": f"Yard log\n\n{ROUTINE}\n\nThe boiler was replaced by Corran Heating.\n\n{ROUTINE}\n\nThe gate code is 4471.",
+    "log.txt": f"Yard log\n\n{ROUTINE}\n\nThe boiler was replaced by Corran Heating.\n\n{ROUTINE}\n\n"
+    "The gate code is 4471.",
 }
 
 
