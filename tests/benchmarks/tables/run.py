@@ -1,12 +1,13 @@
 """How many cells of a table are right. docs/tables.md describes the sets.
 
-    python -m tests.benchmarks.tables.run [contracts | roles | varied | held_out] [--misses] [--singly] [--answers]
+    python -m tests.benchmarks.tables.run [SET ...] [--misses] [--singly] [--answers]
 
 --singly fills each column on its own. --answers also times the same columns, asked as ordinary questions.
 
 In the data files "===" starts a document: its file name, then the expected value of each column, with "&" between
 parts that must all appear and "-" for none. Outside contracts.txt each value has its own column before " = ". "..."
-stands for standard clauses. A model wrote and labelled them.
+stands for standard clauses. A document without text is the one of that name in varied.txt. A model wrote and labelled
+them.
 """
 
 import html
@@ -24,9 +25,10 @@ from engine.engine import Engine
 from engine.offline import go_offline
 from engine.search.records import Request
 
-SETS = ("contracts", "roles", "varied", "held_out")
+SETS = ("contracts", "roles", "varied", "held_out", "clauses", "clauses_held_out")
 COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")
 LONGEST_VALUE = 120  # A cell that holds the value in a whole paragraph is not right.
+LONGEST_CLAUSE = 300  # Where every cell is to be a quoted sentence.
 CLAUSES = (
     "Notices must be in writing and are treated as received two working days after posting.",
     "Neither party is liable for delay caused by events beyond its reasonable control, such as flood, fire or strike.",
@@ -50,13 +52,14 @@ class Contract:
 
 def contracts(name: str) -> list[Contract]:
     found = []
+    borrowed = {one.file: one.lines for one in contracts("varied")} if name.startswith("clauses") else {}
     for text in Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").split("=== ")[1:]:
         head, *body = text.strip().splitlines()
         file, *expected = head.split(" | ")
         clauses = random.Random(file).sample(CLAUSES, 7)
         lines = [line for written in body for line in (clauses if written == "..." else [written])]
         pairs = [cell.split(" = ") if " = " in cell else (COLUMNS[at], cell) for at, cell in enumerate(expected)]
-        found.append(Contract(file, dict(pairs), tuple(lines)))
+        found.append(Contract(file, dict(pairs), tuple(lines) or borrowed[file]))
     return found
 
 
@@ -89,10 +92,10 @@ def _as_html(lines: Sequence[str]) -> str:
     return "".join(parts).replace("</table><table>", "")
 
 
-def is_right(value: str | None, expected: str) -> bool:
+def is_right(value: str | None, expected: str, longest: int) -> bool:
     if value is None or expected == "-":
         return value is None and expected == "-"
-    return len(value) <= LONGEST_VALUE and all(part.casefold() in value.casefold() for part in expected.split(" & "))
+    return len(value) <= longest and all(part.casefold() in value.casefold() for part in expected.split(" & "))
 
 
 def index(engine: Engine, chosen: Sequence[Contract], folder: Path) -> None:
@@ -130,7 +133,8 @@ def report(engine: Engine, name: str) -> None:
     started = time.perf_counter()
     cells = score(engine, contracts(name))
     each = (time.perf_counter() - started) / len(cells)
-    wrong = [cell for cell in cells if not is_right(*cell[2:])]
+    longest = LONGEST_CLAUSE if name.startswith("clauses") else LONGEST_VALUE
+    wrong = [cell for cell in cells if not is_right(*cell[2:], longest)]
     absent, invented = (sum(cell[3] == "-" for cell in some) for some in (cells, wrong))
     print(
         f"{name}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, "
