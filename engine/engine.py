@@ -111,11 +111,13 @@ class Engine:
         return self._recorded(summarize(self.bench, document, stop), (document_id,), conversation_id)
 
     def table_estimate(self, table: Table) -> float:
+        self.runtimes.place_chat()
         return tables.estimate(self.bench, table)
 
     def fill(self, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
         """The cells that the table lacks, each kept as it comes if the table is a stored one."""
         with self.indexer.yielding():
+            self.runtimes.place_chat()
             for cell in tables.fill(self.bench, table, stop):
                 if table.id > 0:
                     self.library.tables.put(table.id, cell)

@@ -150,6 +150,11 @@ class Runtimes:
         with ThreadPoolExecutor() as threads:
             list(threads.map(self._load, filter(None, map(self.store.chosen, roles))))
 
+    def place_chat(self) -> None:
+        """With a GPU build, load the chat model unless it is known how much of it fits on the card."""
+        if self._chat.device != "cpu" and self._chat_place is None and (model := self.store.chosen("chat")):
+            self._load(model)
+
     def add_model(self, path: Path, role: str | None = None) -> Model:
         worker = installer(self.store)
         self._installers.append(worker)
@@ -257,10 +262,8 @@ class Runtimes:
             self._station(model.role).call("load", model)
 
     def _placed_chat(self) -> Model:
-        model = self._chosen("chat")
-        if self._chat.device != "cpu" and self._chat_place is None:
-            self._load(model)
-        return model
+        self.place_chat()
+        return self._chosen("chat")
 
     def _on_card(self) -> Placement | None:
         place = self._chat_place

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from engine.answer.check.names import names_in
-from engine.answer.check.words import normalise, read
+from engine.answer.check.words import Token, normalise, read
 from engine.answer.column import FIGURE_SORTS, NAME_SORTS, Column
 from engine.answer.draft import claim_of, sentences_of
 from engine.answer.evidence import Evidence
@@ -61,11 +61,23 @@ def _bare(words: str, asked: set[str]) -> str:
 
 
 def _quoted(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
-    """Where the document has these very words. Among a row's several values, they must also pass the check."""
+    """Where the document has these very words. As part of something else, they must also pass the check."""
     exact = re.compile(rf"(?i)(?<![\w-])(?<!\d[.,]){re.escape(normalise(words))}(?![\w-]|[.,]\d)")
     holding = [item for item in excerpt if exact.search(normalise(item.text))]
-    plain = [(item,) for item in holding if not item.row or len(item.row.cells) <= 2]
+    tokens = read(words, "en").tokens
+    plain = [(item,) for item in holding if (not item.row or len(item.row.cells) <= 2) and _stands_in(tokens, item)]
     return [*plain[:_PLACES_JUDGED]] or _paraphrased(bench, query, words, holding)
+
+
+def _stands_in(tokens: Sequence[Token], item: Evidence) -> bool:
+    """In this order and whole: not "£5" in "£5 million", nor "refundable" in "not refundable"."""
+    ours = [token.key for token in tokens if token.kind != "mark"]
+    theirs = [token for token in read(f"by {item.text}", "en").tokens if token.kind != "mark"]
+    negated = {token.at + 1 for token in theirs if token.kind == "negator"}
+    return any(
+        (first.figure or first.at not in negated) and [token.key for token in theirs[at : at + len(ours)]] == ours
+        for at, first in enumerate(theirs)
+    )
 
 
 def _paraphrased(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
@@ -88,15 +100,16 @@ def _score(bench: Bench, column: Column, words: str, doubt: float, item: Evidenc
 
 
 def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) -> Value | None:
-    """Each name has to stand in the document, and cites the first place where it does."""
+    """Each name has to stand in the document, and cites the first place where it does. Nothing may be added."""
     asked = set(content_terms(query.text, "en"))
     listed = "; ".join(filter(None, map(claim_of, _bare(reply, asked).split("\n"))))
     words = _bare(without_stop(re.sub(r" \([^()]*(?:\)|$)", "", listed)), asked)
-    places = []
-    for name in names_in(read(f"by {words}", "en")):
-        wanted = {token.key for token in name}
-        holding = (item for item in excerpt if wanted <= read(f"by {item.text}", "en").keys)
-        if (place := next(holding, None)) is None:
+    written, places = read(f"by {words}", "en"), []
+    for name in names_in(written):
+        if (place := next((item for item in excerpt if _stands_in(name, item)), None)) is None:
             return None
         places.append(place)
+    known = {key for place in places for key in read(f"by {place.text}", "en").keys}
+    if any(token.key not in known for token in written.content):
+        return None
     return Value(words, tuple({(e.page.number, e.start): e for e in places}.values())) if places else None

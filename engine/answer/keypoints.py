@@ -28,7 +28,9 @@ _STOCK_PASSAGES = 4  # Three words in a row that stand in more passages than thi
 _WORTHY, _ENOUGH = 0.65, 3  # Below this factor a sentence is a row or small print; so many others make a summary.
 _HEADLINES, _LATER = 2, 0.9  # Each further one in a summary counts for this much of the one before.
 _SAYS_WHAT = re.compile(r"^.{0,100}?\b(?:is|are) (?:an?|the|one of)\b")
-_ATTACHMENT = re.compile(r"(?i)(?:exhibit|appendix|annex|attachment|anhang|anlage) [\dA-Z][\w.()-]{0,7}(?:$|[:.\s])")
+_ATTACHMENT = re.compile(
+    r"(?i:exhibit|appendix|annex|attachment|anhang|anlage) (?:\d|[IVX]+\b|[A-Z](?![A-Za-z]))[\w.()-]{0,7}(?:$|[:.\s])"
+)
 
 
 class _Topics:

@@ -9,12 +9,13 @@ from engine.answer.evidence import Evidence
 from engine.answer.extraction import usable
 from engine.bench import Bench
 from engine.library.records import Document
-from engine.reading.pages import Passage
+from engine.reading.pages import Page, Passage
 from engine.search.rank import Ranked
 from engine.search.records import Request
 from engine.search.search import begin, retrieve
 from engine.search.trace import Trace
 from engine.search.understand import Query
+from engine.text.sentences import sentence_spans
 
 MOST_COLUMNS = 5  # Filled from one reading. More would outgrow the context that the chat model starts with.
 # A document says at its start whom and what it is about, seldom in a question's words, so that is always read.
@@ -24,10 +25,12 @@ _PASSAGES_RANKED = 4  # Whose sentences compete for a place in the excerpt.
 _TITLE_LINES = 2
 _MOST_CHARACTERS_A_TOKEN = 6
 _SHARE = 0.8  # Of the tokens that an ordinary answer may read, so that a cell costs no more.
+_OF_CONTEXT = 0.5  # The rest of the chat model's context is for the form's examples, the question and the reply.
 
 
 def tokens_a_cell(bench: Bench) -> int:
-    return round(_SHARE * bench.settings.evidence_tokens)
+    tokens, model = _SHARE * bench.settings.evidence_tokens, bench.runtimes.store.chosen("chat")
+    return round(min(tokens, _OF_CONTEXT * model.max_tokens / MOST_COLUMNS) if model and model.max_tokens else tokens)
 
 
 @dataclass(frozen=True)
@@ -67,14 +70,14 @@ class Row:
         """
         share = tokens_a_cell(self.bench)
         budget = share * len(self.headings)
-        pieces = islice(self._pieces(), 2 + _MOST_CHARACTERS_A_TOKEN * budget // _PIECE_CHARACTERS)
-        query = self.search(unanswered[0]).query
-        lines = [item for group in usable(self.bench, self.document, query, pieces) for item in group]
-        if lines and _ends_document(lines[-1]) and len(self._within(budget, lines)) == len(lines):
+        search, pages = self.search(unanswered[0]), self._pages_if_short(_MOST_CHARACTERS_A_TOKEN * budget)
+        lines = [item for group in usable(self.bench, self.document, search.query, pages) for item in group]
+        if lines and len(self._within(budget, lines)) == len(lines):
             return lines
-        turns = zip_longest(*map(self.best_sentences, unanswered))
-        chosen = (item for turn in turns for item in turn if item)
-        return self._within(share * len(unanswered), [*lines[:_TITLE_LINES], *chosen])
+        title = [item for group in search.opening for item in group][:_TITLE_LINES]
+        turns = list(zip_longest(*map(self.best_sentences, unanswered)))
+        chosen = [item for turn in (*turns[:1], title, *turns[1:]) for item in turn if item]
+        return self._within(share * len(unanswered), chosen)
 
     def best_sentences(self, heading: str) -> list[Evidence]:
         search = self.search(heading)
@@ -95,18 +98,29 @@ class Row:
                 budget -= tokens + 1
         return sorted(chosen, key=lambda item: (item.page.number, item.start))
 
+    def _pages_if_short(self, characters: int) -> list[Passage]:
+        pages = []
+        for page in self.bench.library.pages(self.document.id):
+            if (characters := characters - len(page.text)) < 0:
+                return []
+            pages.append(_passage(page, 0, len(page.text)))
+        return pages
+
     def _pieces(self) -> Iterator[Passage]:
         """The document from its start, in pieces that the reader takes at once. Unlike passages they have headings."""
         for number in range(1, self.document.pages + 1):
             page = self.bench.library.page(self.document.id, number)
             for start in range(0, len(page.text), _PIECE_CHARACTERS):
                 if blocks := [block for block in page.blocks if start <= block.start < start + _PIECE_CHARACTERS]:
-                    end = min(blocks[-1].end, start + 2 * _PIECE_CHARACTERS)
-                    yield Passage(number, blocks[0].start, end, page.text[blocks[0].start : end], "", "", False, "")
+                    first, end = blocks[0].start, blocks[-1].end
+                    if end > (limit := start + 2 * _PIECE_CHARACTERS):  # Half a sentence may hold half a figure.
+                        whole = sentence_spans(page.text[first:limit])[:-1]
+                        end = first + whole[-1][1] if whole else limit
+                    yield _passage(page, first, end)
 
 
-def _ends_document(item: Evidence) -> bool:
-    return item.page.number == item.document.pages and not item.page.text[item.end :].strip()
+def _passage(page: Page, start: int, end: int) -> Passage:
+    return Passage(page.number, start, end, page.text[start:end], "", "", False, "")
 
 
 def _distinct(evidence: Sequence[Evidence]) -> list[Evidence]:

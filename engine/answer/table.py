@@ -10,6 +10,7 @@ from engine.answer.row import MOST_COLUMNS, Row, tokens_a_cell
 from engine.bench import Bench
 from engine.library.records import Document
 from engine.search.search import check_question
+from models.trouble import Trouble
 
 # On two cores, from tests/benchmarks/tables and a table of long reports.
 _SECONDS_SEARCHING, _SECONDS_REPLYING = 0.6, 1.2
@@ -22,17 +23,24 @@ def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Ite
     for column in table.columns:
         check_question(column)
     for document, columns in _missing(bench, table):
-        if document.id not in bench.library.searchable():
-            continue  # Removed while the table was filling.
-        for column, value in zip(columns, values(Row(bench, document, columns), stop), strict=False):
-            if stop and stop.is_set():
-                return  # An interrupted search must not be kept as "not stated".
-            if document.id not in bench.library.searchable():
-                break
-            if value:
-                yield TableCell(document.id, column, value.text, Citations(value.evidence).all())
-            elif not document.pending_pages:  # Or a scan that is still to be read may state it.
-                yield TableCell(document.id, column, None)
+        if stop and stop.is_set():
+            return
+        try:
+            if document.id in bench.library.searchable():
+                yield from _cells(bench, document, columns, stop)
+        except Trouble:
+            if document.id in bench.library.searchable():  # Otherwise it was removed while it was being read.
+                raise
+
+
+def _cells(bench: Bench, document: Document, columns: list[str], stop: threading.Event | None) -> Iterator[TableCell]:
+    for column, value in zip(columns, values(Row(bench, document, columns), stop), strict=False):
+        if (stop and stop.is_set()) or document.id not in bench.library.searchable():
+            return  # An interrupted search must not be kept as "not stated".
+        if value:
+            yield TableCell(document.id, column, value.text, Citations(value.evidence).all())
+        elif not document.pending_pages:  # Or a scan that is still to be read may state it.
+            yield TableCell(document.id, column, None)
 
 
 def estimate(bench: Bench, table: Table) -> float:

@@ -149,7 +149,7 @@ def test_a_gpu_build_that_ends_on_the_cpu_says_why_once(start, card, reason):
 @pytest.mark.parametrize("card, layers, tokens", [("SmallCard", 4, 190), ("LargeCard", 25, 700)])
 def test_the_prompt_grows_only_with_most_layers_on_the_card_and_a_cpu_reranks_no_deeper(start, card, layers, tokens):
     runtimes = start(Hardware(2, 8 << 30, "Vulkan"), card)
-    runtimes.warm(["chat"])
+    runtimes.place_chat()
     settings = Settings.chosen(False, runtimes.searches_on_gpu, runtimes.writes_on_gpu)
     assert (settings.evidence_tokens, settings.rerank_depth) == (tokens, Settings().rerank_depth)
     assert runtimes.device() == f"Answers: Vulkan GPU, Test card, {layers} of 25 layers. Search: CPU, 2 cores"

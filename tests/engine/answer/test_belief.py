@@ -1,11 +1,12 @@
 """What becomes of the chat model's reply for a cell. The reply is scripted; the reader and the entailer are real."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 
 from engine.answer.records import Table
-from engine.answer.row import Row, tokens_a_cell
+from engine.answer.row import MOST_COLUMNS, Row, tokens_a_cell
 from engine.engine import Engine
 from models.store import ModelStore
 
@@ -18,6 +19,11 @@ DOCUMENTS = {
     '4 Mill Lane, Leeds (the "Licensee"). It concerns the Harbour Lens (the "Product").',
     "log.txt": f"Yard log\n\n{ROUTINE}\n\nThe boiler was replaced by Corran Heating.\n\n{ROUTINE}\n\n"
     "The gate code is 4471.",
+    "sale.txt": "Sale note\n\nThis sale is between John Smith and Mary Brown. The price is £5 million. "
+    "The warranty lasts twenty five years. The deposit is not refundable.",
+    "block.txt": f"Yard rules\n\n{ROUTINE[:1758]} The deposit is £900.\n\nSigned by both.",
+    "preamble.txt": f"{' and '.join(['The yard was swept by the men of the second shift'] * 6)}. " * 2
+    + f"\n\n{ROUTINE}\n\nThe gate code, which the night porter changes on the first of every month, is now 4471.",
 }
 
 
@@ -45,6 +51,14 @@ def cell(engine, monkeypatch):
     return fill
 
 
+@pytest.fixture
+def excerpt(engine):
+    def shown(file, *columns):
+        return [item.text for item in Row(engine.bench, engine.library.resolve(file), columns).excerpt(columns)]
+
+    return shown
+
+
 @pytest.mark.parametrize(
     "reply, value",
     [
@@ -67,6 +81,21 @@ def test_a_nearby_figure_for_something_else_is_not_believed(cell):
     assert cell("Deposit", "£140", doubt=0.03).value is None
 
 
+@pytest.mark.parametrize(
+    "column, whole, fragment",
+    [
+        ("Price", "£5 million", "£5"),
+        ("How long does the warranty last?", "twenty five years", "five years"),
+        ("What kind of deposit is it?", "not refundable", "refundable"),
+        ("Who are the parties?", "John Smith and Mary Brown", "John Brown and Mary Smith"),
+        ("Who are the parties?", "John Smith and Mary Brown", "John Smith and his 3 bankrupt partners"),
+    ],
+)
+def test_the_documents_words_are_not_kept_with_another_meaning(cell, column, whole, fragment):
+    assert cell(column, whole, whole, doubt=0.001, file="sale.txt").value == whole
+    assert cell(column, fragment, fragment, doubt=0.001, file="sale.txt").value is None
+
+
 def test_nothing_is_written_when_the_model_is_inclined_to_refuse(cell):
     assert cell("Weekly cost", doubt=0.4).value is None
 
@@ -87,14 +116,39 @@ def test_two_defined_parties_need_no_chat_model(cell):
     assert cell("Parties", file="deed.txt").value == "Wren Optics, Inc. and Tobias Quill"
 
 
-def test_a_short_document_is_read_whole_and_of_a_long_one_each_column_gets_its_sentence(engine):
-    def excerpt(file, *columns):
-        return [item.text for item in Row(engine.bench, engine.library.resolve(file), columns).excerpt(columns)]
-
+def test_a_short_document_is_read_whole_and_of_a_long_one_each_column_gets_its_sentence(engine, excerpt):
     assert " ".join(excerpt("hire.txt", "Cost", "Hirer")).split() == DOCUMENTS["hire.txt"].split()
     lines = excerpt("log.txt", "Who replaced the boiler?", "Gate code")
     assert {"The boiler was replaced by Corran Heating.", "The gate code is 4471."} <= set(lines)
     assert sum(engine.runtimes.count_tokens(lines)) <= 2 * tokens_a_cell(engine.bench)
+
+
+def test_neither_a_long_paragraph_nor_a_long_opening_hides_the_answer(excerpt):
+    assert "The deposit is £900." in " ".join(excerpt("block.txt", "Deposit", "Rent", "Owner"))
+    assert "4471" in " ".join(excerpt("preamble.txt", "Gate code"))
+
+
+def test_a_row_fits_a_chat_model_with_a_small_context(engine, monkeypatch):
+    chosen = engine.store.chosen
+    monkeypatch.setattr(engine.store, "chosen", lambda role: replace(chosen(role), max_tokens=2048))
+    monkeypatch.setattr(engine, "thorough", True)
+    assert MOST_COLUMNS * tokens_a_cell(engine.bench) <= 1100
+
+
+def test_a_document_removed_while_its_row_is_read_costs_only_that_row(engine, monkeypatch, tmp_path):
+    (tmp_path / "gone.txt").write_text("Boat hire\n\nThe boat is hired for £80 a day.", encoding="utf-8")
+    engine.indexer.add([tmp_path / "gone.txt"])
+    assert engine.indexer.wait("complete", 120)
+    gone, kept = (engine.library.resolve(file).id for file in ("gone.txt", "deed.txt"))
+    search = Row.search
+
+    def remove_first(row, heading):
+        if gone in engine.library.searchable():
+            engine.indexer.remove([gone])
+        return search(row, heading)
+
+    monkeypatch.setattr(Row, "search", remove_first)
+    assert [cell.document_id for cell in engine.fill(Table(0, "", ("Parties",), (gone, kept)))] == [kept]
 
 
 def test_a_cell_stopped_while_the_model_reads_is_not_kept_as_not_stated(engine, monkeypatch):
