@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QAbstractButton
 
 from gui.look.notices import Notices
+from tests.gui.user import until
 
 
 def test_dismissed_advice_stays_away_at_the_next_start_but_a_warning_returns():
@@ -15,5 +16,6 @@ def test_dismissed_advice_stays_away_at_the_next_start_but_a_warning_returns():
     for button in buttons:
         button.click()
     assert first.isHidden()
+    until(lambda: not first.findChildren(QAbstractButton))  # Or deleting a notice would free its parent under Qt.
     second, buttons = started()
     assert (second.isHidden(), len(buttons)) == (False, 1)
