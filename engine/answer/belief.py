@@ -39,7 +39,13 @@ def believed(
     words, places = next(((words, places) for words, places in found if places), ("", []))
     scored = [(_score(bench, column, words, doubt, place[0]), place) for place in places]
     score, best = max(scored, key=lambda pair: pair[0], default=(-math.inf, ()))
-    return Value(words, best) if score >= _NEEDED else None
+    return Value(_whole_date(column, words, best[0]), best) if score >= _NEEDED else None
+
+
+def _whole_date(column: Column, words: str, item: Evidence) -> str:
+    """The model may give just the year of the document's date."""
+    dates = [figure.text for figure in fitting_figures(column, item.text) if words in figure.text]
+    return dates[0] if column.sort == "date" and len(dates) == 1 else words
 
 
 def _wordings(column: Column, reply: str, asked: set[str]) -> list[str]:
@@ -105,7 +111,9 @@ def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) 
     listed = "; ".join(filter(None, map(claim_of, _bare(reply, asked).split("\n"))))
     words = _bare(without_stop(re.sub(r" \([^()]*(?:\)|$)", "", listed)), asked)
     written, places = read(f"by {words}", "en"), []
-    for name in names_in(written):
+    # After "Mrs." a lone surname is read as the first word of a sentence.
+    lone = [(token,) for token in written.content if token.kind == "word" and token.text.istitle()]
+    for name in (*names_in(written), *lone):
         if (place := next((item for item in excerpt if _stands_in(name, item)), None)) is None:
             return None
         places.append(place)

@@ -21,6 +21,8 @@ DOCUMENTS = {
     "The gate code is 4471.",
     "sale.txt": "Sale note\n\nThis sale is between John Smith and Mary Brown. The price is £5 million. "
     "The warranty lasts twenty five years. The deposit is not refundable.",
+    "lessons.txt": "Dear Mrs. Okafor,\n\nThese are the terms between you and me, Piers Lund. "
+    "The lessons will end on 29 May 2026.",
     "block.txt": f"Yard rules\n\n{ROUTINE[:1758]} The deposit is £900.\n\nSigned by both.",
     "preamble.txt": f"{' and '.join(['The yard was swept by the men of the second shift'] * 6)}. " * 2
     + f"\n\n{ROUTINE}\n\nThe gate code, which the night porter changes on the first of every month, is now 4471.",
@@ -110,6 +112,16 @@ def test_parties_are_named_in_the_document_and_are_not_those_who_sign_for_them(c
     assert cell("Who are the parties?", "Alder Plant Ltd (owner) and Brook Homes (hirer).").value == parties
     assert cell("Who are the parties?", "Una Platt and Rory Dunn", parties).value == parties
     assert cell("Who are the parties?", "Alder Plant Ltd and Birch Homes").value is None
+
+
+def test_a_party_may_go_by_a_title_and_surname(cell):
+    parties = "Piers Lund and Mrs. Okafor"
+    assert cell("Who are the parties?", parties, file="lessons.txt").value == parties
+    assert cell("Who are the parties?", "Piers Lund and Mrs. Obi", file="lessons.txt").value is None
+
+
+def test_a_bare_year_becomes_the_documents_whole_date(cell):
+    assert cell("When do the lessons end?", "2026", file="lessons.txt").value == "29 May 2026"
 
 
 def test_two_defined_parties_need_no_chat_model(cell):
