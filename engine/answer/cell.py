@@ -8,6 +8,7 @@ from functools import cache
 from engine.answer.belief import believed
 from engine.answer.check.figures import Figure
 from engine.answer.check.words import read
+from engine.answer.clause import can_settle, settling
 from engine.answer.column import FIGURE_SORTS, Column, column_of, figure_wanted
 from engine.answer.draft import claim_of, draft, sentences_of
 from engine.answer.evidence import Evidence
@@ -18,14 +19,12 @@ from engine.answer.holder import calls_for_name, declared, defined_parties, read
 from engine.answer.outcome import decide
 from engine.answer.prompt import assemble, messages
 from engine.answer.row import Row, Search
-from engine.answer.traits import is_sentence
 from engine.answer.write import checked
 from engine.bench import Bench
 from engine.search.directory import is_report
 from engine.search.understand import Query
 from engine.text.terms import WORD, content_terms
 
-_SOME_DOUBT = 0.06  # The chat model's chance of refusing, below which the document is taken to speak of the matter.
 _BEFORE_SIGNATURES = 0.7  # A share of the excerpt's sentences.
 _PASSAGES_READ = 4
 _SENTENCES_READ = 8
@@ -42,19 +41,22 @@ def values(row: Row, stop: threading.Event | None) -> Iterator[Value | None]:
         if stop and stop.is_set():
             return
         outright[heading] = _outright(row, heading)
-    excerpt = cache(lambda: row.excerpt([heading for heading, value in outright.items() if not value]))
+    to_write = [heading for heading, value in outright.items() if not value and column_of(heading).sort != "yes or no"]
+    excerpt = cache(lambda: row.excerpt(to_write))
     for heading, value in outright.items():
         if stop and stop.is_set():
             return
         search, column = row.search(heading), column_of(heading)
         if value:
             yield None if _BLANK.fullmatch(value.text) else value
-        elif not _readable(row, search):
+        elif not _readable(row, search) or (column.sort == "yes or no" and not can_settle(row.bench)):
             yield _answered(row.bench, search, stop)
+        elif column.sort == "yes or no":
+            yield settling(row.bench, column, row.sentences(heading))
         elif row.bench.runtimes.has("chat"):
             yield _written(row, heading, excerpt(), stop)
         else:
-            yield _answered(row.bench, search, stop) if column.sort == "yes or no" else _read(row.bench, search, column)
+            yield _read(row.bench, search, column)
 
 
 def _readable(row: Row, search: Search) -> bool:
@@ -83,9 +85,6 @@ def _written(row: Row, heading: str, excerpt: Sequence[Evidence], stop: threadin
     if column.sort == "names" and not set(content_terms(query.text, "en")) <= spoken_of:
         return None  # The model names someone whatever it is asked, and no other model can judge a list.
     doubt, reply = ask_model(bench, excerpt, column, stop)
-    if column.sort == "yes or no":  # A small model says yes to nearly anything, so the document speaks for itself.
-        best = next((item for item in row.best_sentences(heading) if item.row or is_sentence(item)), None)
-        return Value(best.text, (best,)) if best and doubt < _SOME_DOUBT else None
     value = believed(bench, query, column, reply, doubt, excerpt)
     body = excerpt[: round(_BEFORE_SIGNATURES * len(excerpt))]
     if value and column.sort == "parties" and all(item not in body for item in value.evidence):

@@ -10,6 +10,7 @@ NAME_SORTS = ("names", "parties")
 
 _ASKS = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
 _YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|may|must|should)\b", re.I)
+_INVERTED = re.compile(r"^(?P<verb>\w+) (?P<subject>(?:the |an? )?\S+) ", re.I)
 # The first that fits decides. A label's last word says what it is: a "fee date" is a date.
 _SORTS: tuple[tuple[Sort, str], ...] = (
     ("date", r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:date|deadline|expiry|expires|ends?|starts?|due)$"),
@@ -40,7 +41,7 @@ class Column:
     heading: str
     questions: tuple[str, ...]  # For the extractive reader, which cannot read a bare label.
     sort: Sort
-    statement: str  # With {} for the value; empty where the question cannot be turned round.
+    statement: str  # With {} for the value, or saying yes; empty where the question cannot be turned round.
     role: str = ""  # What one name or thing is asked for: "landlord" in "Landlord" and in "Who is the landlord?"
 
 
@@ -48,7 +49,8 @@ def column_of(heading: str) -> Column:
     heading = " ".join(heading.split())
     bare = heading.rstrip("?？:. ")
     if _YES_OR_NO.match(bare):
-        return Column(heading, (f"{bare}?",), "yes or no", "")
+        affirmed = _INVERTED.sub(lambda words: f"{words['subject']} {words['verb'].lower()} ", bare)
+        return Column(heading, (f"{bare}?",), "yes or no", f"{affirmed[0].upper()}{affirmed[1:]}.")
     sort: Sort = next((sort for sort, pattern in _SORTS if re.search(pattern, bare, re.I)), "words")
     questions: tuple[str, ...] = (f"{bare}?",)
     if not _ASKS.match(bare):

@@ -11,7 +11,7 @@ from engine.bench import Bench
 _REFUSAL = "Not stated"
 _MOST_TOKENS, _MOST_FOR_NAMES = 30, 70
 _HOPELESS = 0.25  # A small model hardly ever refuses outright. With this much doubt its reply is not worth waiting for.
-_REQUESTS = {"parties": " Give their names.", "names": " Give their names.", "yes or no": " Copy the words that say."}
+_REQUESTS = {"parties": " Give their names.", "names": " Give their names."}
 _EXAMPLE = (
     'Mooring permit, issued 2 March 2019\nKelby Harbour Trust (the "Trust") lets Ms Ada Quill (the "Owner") keep her '
     "boat at berth 14 from 1 April 2019 for £640 a year. A lost key costs £25. The Owner must not let the berth to "
@@ -23,7 +23,7 @@ _FILLED_IN = (
     ("Who is the insurer?", _REFUSAL),
     (f"Who are the parties?{_REQUESTS['parties']}", "Kelby Harbour Trust and Ada Quill"),
     ("What is the cancellation fee?", _REFUSAL),
-    (f"Can it be sublet?{_REQUESTS['yes or no']}", "The Owner must not let the berth to others"),
+    ("Can it be sublet? Copy the words that say.", "The Owner must not let the berth to others"),
     ("What is the start date?", "1 April 2019"),
     ("What is the trial period?", _REFUSAL),
 )
@@ -55,7 +55,7 @@ def ask_model(
     doubt = runtimes.chance(prompt, _REFUSAL, stop)
     if doubt is None:
         return 1.0, ""
-    if doubt > _HOPELESS or column.sort == "yes or no":
+    if doubt > _HOPELESS:
         return doubt, ""
     most = _MOST_FOR_NAMES if column.sort in NAME_SORTS else _MOST_TOKENS
     reply = "".join(runtimes.generate(prompt, most, stop)).strip()

@@ -75,16 +75,20 @@ class Row:
         if lines and len(self._within(budget, lines)) == len(lines):
             return lines
         title = [item for group in search.opening for item in group][:_TITLE_LINES]
-        turns = list(zip_longest(*map(self.best_sentences, unanswered)))
+        turns = list(zip_longest(*map(self._best_sentences, unanswered)))
         chosen = [item for turn in (*turns[:1], title, *turns[1:]) for item in turn if item]
         return self._within(share * len(unanswered), chosen)
 
-    def best_sentences(self, heading: str) -> list[Evidence]:
+    def sentences(self, heading: str) -> list[Evidence]:
+        """Of the column's best passages, and of the opening."""
         search = self.search(heading)
-        opening = [item for group in search.opening for item in group]
+        return _distinct([item for group in (*search.found[:_PASSAGES_RANKED], *search.opening) for item in group])
+
+    def _best_sentences(self, heading: str) -> list[Evidence]:
+        search = self.search(heading)
         if column_of(heading).sort == "parties":
-            return opening
-        sentences = _distinct([*(item for group in search.found[:_PASSAGES_RANKED] for item in group), *opening])
+            return [item for group in search.opening for item in group]
+        sentences = self.sentences(heading)
         if not self.bench.runtimes.has("reranker"):
             return sentences
         logits = self.bench.runtimes.rerank(search.question.text, [item.full_text for item in sentences])

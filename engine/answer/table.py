@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.answer.cell import values
 from engine.answer.cite import Citations
+from engine.answer.column import column_of
 from engine.answer.records import Table, TableCell
 from engine.answer.row import MOST_COLUMNS, Row, tokens_a_cell
 from engine.bench import Bench
@@ -48,9 +49,10 @@ def estimate(bench: Bench, table: Table) -> float:
     runtimes, seconds = bench.runtimes, 0.0
     for document, columns in _missing(bench, table):
         seconds += len(columns) * _SECONDS_SEARCHING * (_ON_GPU if runtimes.searches_on_gpu else 1)
-        if runtimes.has("chat"):
+        written = sum(column_of(column).sort != "yes or no" for column in columns)
+        if written and runtimes.has("chat"):
             tokens = min(len(columns) * tokens_a_cell(bench), document.pages * _TOKENS_A_PAGE)
-            writing = tokens / _TOKENS_A_SECOND + len(columns) * _SECONDS_REPLYING
+            writing = tokens / _TOKENS_A_SECOND + written * _SECONDS_REPLYING
             seconds += writing * (_ON_GPU if runtimes.writes_on_gpu else 1)
     return seconds
 
