@@ -24,7 +24,7 @@ _PASSAGES_FOUND = 8
 _PASSAGES_RANKED = 4  # Whose sentences compete for a place in the excerpt.
 _TITLE_LINES = 2
 _MOST_CHARACTERS_A_TOKEN = 6
-_SHARE = 0.8  # Of the tokens that an ordinary answer may read, so that a cell costs no more.
+_SHARE = 0.8  # Of the tokens that an ordinary answer may read. docs/tables.md weighs time against accuracy.
 _OF_CONTEXT = 0.5  # The rest of the chat model's context is for the form's examples, the question and the reply.
 
 
