@@ -106,6 +106,7 @@ def test_a_yes_or_no_column_shows_the_sentence_that_settles_it(cell):
     assert cell("Can the crane be sublet?").value == "The hirer must not sublet the crane."
     assert cell("Is there a fee for cleaning?").value == "A cleaning charge of £140 applies on return."
     assert cell("Is there an arbitration clause?").value is None
+    assert cell("Is the crane insured?", doubt=0.2).value is None
 
 
 def test_parties_are_named_in_the_document_and_are_not_those_who_sign_for_them(cell):
