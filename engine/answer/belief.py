@@ -9,7 +9,7 @@ from engine.answer.check.words import Token, normalise, read
 from engine.answer.column import FIGURE_SORTS, NAME_SORTS, Column
 from engine.answer.draft import claim_of, sentences_of
 from engine.answer.evidence import Evidence
-from engine.answer.extraction import Value, fitting_figures, readings, without_stop
+from engine.answer.extraction import Value, fitting_figures, read_as_phrase, readings, without_stop
 from engine.answer.write import checked
 from engine.bench import Bench
 from engine.search.understand import Query
@@ -44,8 +44,10 @@ def believed(
 
 def _whole_date(column: Column, words: str, item: Evidence) -> str:
     """The model may give just the year of the document's date."""
+    if column.sort != "date":
+        return words
     dates = [figure.text for figure in fitting_figures(column, item.text) if words in figure.text]
-    return dates[0] if column.sort == "date" and len(dates) == 1 else words
+    return dates[0] if len(dates) == 1 else words
 
 
 def _wordings(column: Column, reply: str, asked: set[str]) -> list[str]:
@@ -78,7 +80,7 @@ def _quoted(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence])
 def _stands_in(tokens: Sequence[Token], item: Evidence) -> bool:
     """In this order and whole: not "£5" in "£5 million", nor "refundable" in "not refundable"."""
     ours = [token.key for token in tokens if token.kind != "mark"]
-    theirs = [token for token in read(f"by {item.text}", "en").tokens if token.kind != "mark"]
+    theirs = [token for token in read_as_phrase(item.text).tokens if token.kind != "mark"]
     negated = {token.at + 1 for token in theirs if token.kind == "negator"}
     return any(
         (first.figure or first.at not in negated) and [token.key for token in theirs[at : at + len(ours)]] == ours
@@ -110,14 +112,14 @@ def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) 
     asked = set(content_terms(query.text, "en"))
     listed = "; ".join(filter(None, map(claim_of, _bare(reply, asked).split("\n"))))
     words = _bare(without_stop(re.sub(r" \([^()]*(?:\)|$)", "", listed)), asked)
-    written, places = read(f"by {words}", "en"), []
+    written, places = read_as_phrase(words), []
     # After "Mrs." a lone surname is read as the first word of a sentence.
     lone = [(token,) for token in written.content if token.kind == "word" and token.text.istitle()]
     for name in (*names_in(written), *lone):
         if (place := next((item for item in excerpt if _stands_in(name, item)), None)) is None:
             return None
         places.append(place)
-    known = {key for place in places for key in read(f"by {place.text}", "en").keys}
+    known = {key for place in places for key in read_as_phrase(place.text).keys}
     if any(token.key not in known for token in written.content):
         return None
     return Value(words, tuple({(e.page.number, e.start): e for e in places}.values())) if places else None

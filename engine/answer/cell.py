@@ -74,7 +74,7 @@ def _outright(row: Row, heading: str) -> Value | None:
     if column.sort == "parties":
         return defined_parties(bench, search.opening)
     if column.sort in FIGURE_SORTS and is_report(row.document):
-        cover = [item for group in search.opening for item in group if spells_out(search.question, item)]
+        cover = [item for item in search.opening_sentences if spells_out(search.question, item)]
         return extracted(bench, search.question, column, [[e] for e in cover if fitting_figures(column, e.text)])
     return declared(bench, row.document, search.question, column)
 

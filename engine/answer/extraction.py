@@ -7,7 +7,7 @@ from functools import cache
 
 from engine.answer.check.figures import Figure
 from engine.answer.check.verdict import check_sentence
-from engine.answer.check.words import read
+from engine.answer.check.words import Text, read
 from engine.answer.column import FIGURE_SORTS, Column
 from engine.answer.evidence import Evidence, evidence_in, for_years
 from engine.answer.screening import screened
@@ -61,6 +61,11 @@ def without_stop(words: str) -> str:
     return words if _ABBREVIATED.search(words) else words.strip(" ,;:.")
 
 
+def read_as_phrase(words: str) -> Text:
+    """As if in mid-sentence, so that a capital on the first word marks a name."""
+    return read(f"by {words}", "en")
+
+
 def fitting_figures(column: Column, text: str) -> list[Figure]:
     kinds = {"date": ("date",), "money": ("amount",), "duration": ("time",)}.get(column.sort)
     figures = [figure for figure in read(text, "en").figures if not figure.weak]
@@ -85,7 +90,7 @@ def first_believed(bench: Bench, query: Query, column: Column, found: Sequence[R
 
 def _promise(query: Query, reading: Reading) -> float:
     """In a long document the reader finds some answer on every page, so its margin alone does not choose well."""
-    words = read(f"by {reading.words}", "en").content
+    words = read_as_phrase(reading.words).content
     particular = bool(words) and words[-1].kind != "word"  # "Ada Quill" rather than "our inspector".
     first_page = reading.evidence.page.number == 1
     subject = first_page and any(

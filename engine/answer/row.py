@@ -44,6 +44,10 @@ class Search:
     opening: list[list[Evidence]]
     found: list[list[Evidence]]
 
+    @property
+    def opening_sentences(self) -> list[Evidence]:
+        return [item for group in self.opening for item in group]
+
 
 class Row:
     def __init__(self, bench: Bench, document: Document, headings: Sequence[str]) -> None:
@@ -74,7 +78,7 @@ class Row:
         lines = [item for group in usable(self.bench, self.document, search.query, pages) for item in group]
         if lines and len(self._within(budget, lines)) == len(lines):
             return lines
-        title = [item for group in search.opening for item in group][:_TITLE_LINES]
+        title = search.opening_sentences[:_TITLE_LINES]
         turns = list(zip_longest(*map(self._best_sentences, unanswered)))
         chosen = [item for turn in (*turns[:1], title, *turns[1:]) for item in turn if item]
         return self._within(share * len(unanswered), chosen)
@@ -87,7 +91,7 @@ class Row:
     def _best_sentences(self, heading: str) -> list[Evidence]:
         search = self.search(heading)
         if column_of(heading).sort == "parties":
-            return [item for group in search.opening for item in group]
+            return search.opening_sentences
         sentences = self.sentences(heading)
         if not self.bench.runtimes.has("reranker"):
             return sentences
