@@ -12,7 +12,7 @@ if _PRIVATE.is_dir():
 
 def main() -> int:
     multiprocessing.freeze_support()
-    from engine.offline import go_offline
+    from engine.processes.offline import go_offline
 
     go_offline()
     from engine.cli.commands import run

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.library.library import Library
-from engine.runtimes import Runtimes
+from engine.processes.runtimes import Runtimes
 from engine.search.directory import Directory
 from engine.search.within import OpenDocuments
 

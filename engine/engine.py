@@ -7,27 +7,27 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from engine.answer import table as tables
 from engine.answer.ask import ask
 from engine.answer.history import turns_of, with_lenders
 from engine.answer.prompt import OPENING
-from engine.answer.records import Answer, Citation, Done, Event, Record, Table, TableCell
-from engine.answer.statement import verify
-from engine.answer.summary import summarize
 from engine.bench import Bench, Settings
-from engine.library.folder import default_folder
-from engine.library.indexer import Indexer
+from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
+from engine.library.store.folder import default_folder
+from engine.processes.runtimes import Runtimes
 from engine.reading.views import Layout, PageImage
-from engine.runtimes import Runtimes
+from engine.records import Answer, Citation, Done, Event, Record, Table, TableCell
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
 from engine.search.records import Request, Results
 from engine.search.search import gaps, search
 from engine.search.within import OpenDocuments
+from engine.summary.summarize import summarize
+from engine.table import fill as tables
 from engine.text.wording import counted
+from engine.verify.statement import verify
 from engine.viewing import Viewer
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from models.version import VERSION
 

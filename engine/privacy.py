@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine import offline
-from engine.library.folder import CATALOGUE, INDEX, ORIGINALS, SCRATCH, cloud_warning, open_to_others
-from engine.workers import Worker
-from models.store import ModelStore
+from engine.library.store.folder import CATALOGUE, INDEX, ORIGINALS, SCRATCH, cloud_warning, open_to_others
+from engine.processes import offline
+from engine.processes.workers import Worker
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 
 
@@ -75,7 +75,7 @@ def _network() -> list[Guard]:
 
 
 def _download() -> Guard:
-    from engine.download import download_allowed
+    from engine.processes.download import download_allowed
 
     if download_allowed():
         return Guard(

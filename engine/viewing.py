@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.answer.records import Citation
 from engine.library.library import Library
+from engine.processes.workers import Worker
 from engine.reading.views import Layout, PageImage
-from engine.workers import Worker
+from engine.records import Citation
 from models.trouble import Trouble
 
 

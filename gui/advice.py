@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.library.folder import cloud_warning
+from engine.library.store.folder import cloud_warning
 from gui.library.shelf import Shelf
 from gui.look import dialogs
 from gui.look.controls import Action

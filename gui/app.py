@@ -15,7 +15,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from engine.library.folder import default_folder
+from engine.library.store.folder import default_folder
 from gui.instance import Instance
 from gui.library.libraries import recent_libraries, remember
 from gui.link import log

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.answer.records import Answer, Citation
 from engine.library.records import Document
+from engine.records import Answer, Citation
 from engine.search.records import Results
 from gui.link.bridge import Bridge
 from gui.look import dialogs

@@ -16,10 +16,10 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 sys.path.insert(0, str(ROOT))
 
-from models.bundle import import_bundle, licences  # noqa: E402
 from models.checksums import sha256  # noqa: E402
-from models.edition import SWITCH_FILE  # noqa: E402
-from models.store import ModelStore  # noqa: E402
+from models.store.bundle import import_bundle, licences  # noqa: E402
+from models.store.edition import SWITCH_FILE  # noqa: E402
+from models.store.installed import ModelStore  # noqa: E402
 from models.trouble import Trouble  # noqa: E402
 from models.version import VERSION  # noqa: E402
 

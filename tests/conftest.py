@@ -7,10 +7,10 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from engine.offline import go_offline
-from engine.runtimes import Runtimes
+from engine.processes.offline import go_offline
+from engine.processes.runtimes import Runtimes
 from models.model import ROLES
-from models.store import ModelStore
+from models.store.installed import ModelStore
 
 go_offline()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

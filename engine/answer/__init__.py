@@ -1,1 +1,1 @@
-"""Assemble, generate, check, cite; summaries and tables."""
+"""Answering a question."""

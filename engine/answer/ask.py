@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from engine.answer import notes
-from engine.answer.cite import Citations
 from engine.answer.draft import joined
-from engine.answer.evidence import Evidence
-from engine.answer.gather import Gathered, gather
 from engine.answer.intent import documents_named, summary_subject, table_column
-from engine.answer.outcome import decide
-from engine.answer.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words
-from engine.answer.summary import summarize
 from engine.answer.write import Claim, Written, write
 from engine.bench import Bench
+from engine.evidence.cite import Citations
+from engine.evidence.gather import Gathered, gather
+from engine.evidence.outcome import decide
+from engine.evidence.units import Evidence
+from engine.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words
 from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, retrieve
 from engine.search.trace import Trace
+from engine.summary.summarize import summarize
 
 _QUOTES_SHOWN = 3
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.answer.records import Answer
+from engine.records import Answer
 from engine.search.records import Turn
 from engine.text.terms import content_terms
 

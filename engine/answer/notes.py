@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from engine.answer.gather import Gathered
-from engine.answer.records import Citation
+from engine.evidence.gather import Gathered
 from engine.library.records import Document
+from engine.records import Citation
 from engine.text.wording import counted
 
 Reason = Literal["requested", "failed_check", "unsure"]

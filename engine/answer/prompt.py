@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import pycld2
 
-from engine.answer.evidence import Evidence
 from engine.bench import Bench
+from engine.evidence.units import Evidence
 from engine.search.understand import Query
 
 Message = dict[str, str]

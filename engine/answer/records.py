@@ -1,110 +1,17 @@
-"""An answer, and the events by which it arrives. Conversations store these, so a new field needs a default."""
+"""Where programs import an answer's records from. They are defined in `engine.records`, below every use of them."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from engine.records import Answer, Citation, Done, Event, Quotes, Record, Seconds, Sentence, Table, TableCell, Words
 
-from engine.reading.pages import Box
-from engine.search.records import Explanation
-
-
-@dataclass(frozen=True)
-class Citation:
-    id: int  # From 1 within an answer or a cell, best first.
-    document_id: str
-    file: str
-    path: str
-    page: int
-    quote: str
-    context: str = ""
-    boxes: tuple[Box, ...] = ()
-    start: int = 0  # The quote's place in the page's text.
-    end: int = 0
-    place: str = ""  # For people: "page 4", "Slide 3", "Sheet Budget, row 4".
-    ocr: bool = False
-
-
-@dataclass(frozen=True)
-class Sentence:
-    text: str
-    support: Literal["supported", "unsupported"]
-    citations: tuple[int, ...] = ()
-    problem: str = ""  # Why it is unsupported: "The source says 5 mcg, not 5 mg."
-
-
-@dataclass(frozen=True)
-class Seconds:
-    first_quote: float | None = None
-    first_word: float | None = None
-    total: float | None = None
-
-
-@dataclass(frozen=True)
-class Record:
-    """How a result came about, for an auditor."""
-
-    time: str = ""  # ISO 8601 with the offset.
-    scope: str = ""
-    checksums: tuple[tuple[str, str], ...] = ()  # File name and SHA-256 of each document cited.
-    models: tuple[tuple[str, str], ...] = ()  # Role and name.
-    version: str = ""
-
-
-@dataclass(frozen=True)
-class Answer:
-    question: str
-    status: Literal["answered", "quotes", "not_found"]
-    reason: Literal["requested", "failed_check", "unsure"] | None = None
-    text: str = ""  # What is shown, without citation marks.
-    sentences: tuple[Sentence, ...] = ()
-    citations: tuple[Citation, ...] = ()
-    notes: tuple[str, ...] = ()  # Shown with the answer: why it is a quote, what was searched, what to try.
-    kind: Literal["answer", "summary", "verification"] = "answer"
-    stopped: bool = False
-    table_column: str = ""  # When the question is one for every document: the column to offer.
-    documents: tuple[str, ...] = ()  # Every document whose text it holds anywhere, so that erasure finds it.
-    seconds: Seconds = field(default_factory=Seconds)
-    explanation: Explanation | None = None
-    record: Record = field(default_factory=Record)
-
-
-@dataclass(frozen=True)
-class Quotes:
-    """The evidence, before anything is written."""
-
-    citations: tuple[Citation, ...]
-
-
-@dataclass(frozen=True)
-class Words:
-    """More of the draft, not checked yet."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Done:
-    """The last event. Its answer, with a verdict on each sentence, replaces the draft."""
-
-    answer: Answer
-
-
-Event = Quotes | Words | Done
-
-
-@dataclass(frozen=True)
-class TableCell:
-    document_id: str
-    column: str
-    value: str | None  # None: not stated.
-    citations: tuple[Citation, ...] = ()
-
-
-@dataclass(frozen=True)
-class Table:
-    """One question for each column, asked of each document. A cell not asked yet is absent."""
-
-    id: int
-    title: str
-    columns: tuple[str, ...]
-    documents: tuple[str, ...]
-    cells: tuple[TableCell, ...] = ()
+__all__ = [
+    "Answer",
+    "Citation",
+    "Done",
+    "Event",
+    "Quotes",
+    "Record",
+    "Seconds",
+    "Sentence",
+    "Table",
+    "TableCell",
+    "Words",
+]

@@ -4,15 +4,15 @@ import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
-from engine.answer.check.arithmetic import calculate
-from engine.answer.check.conflict import disagree
-from engine.answer.check.verdict import Source, check_sentence
 from engine.answer.draft import claim_of, draft, sentences_of
-from engine.answer.evidence import Evidence
-from engine.answer.gather import Gathered
 from engine.answer.prompt import assemble, messages, wants_more
-from engine.answer.records import Words
 from engine.bench import Bench
+from engine.check.arithmetic import calculate
+from engine.check.conflict import disagree
+from engine.check.verdict import Source, check_sentence
+from engine.evidence.gather import Gathered
+from engine.evidence.units import Evidence
+from engine.records import Words
 from engine.search.directory import subjects_of
 from engine.search.trace import Trace
 from engine.search.understand import Query

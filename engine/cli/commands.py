@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from engine.cli.arguments import parse
-from engine.offline import give_up_network
+from engine.processes.offline import give_up_network
 from models.trouble import Trouble
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.

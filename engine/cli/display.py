@@ -8,11 +8,11 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from engine.answer.records import Answer, Citation, Done, Event, Quotes, Words
 from engine.cli.terminal import Terminal, indented
 from engine.export.outline import Kind, Line, answer_lines, source_lines
 from engine.export.plain import INDENTS, explanation_text
 from engine.export.wording import one_line, printable, where
+from engine.records import Answer, Citation, Done, Event, Quotes, Words
 from engine.search.records import Explanation, Found, Results
 from engine.text.wording import counted
 from models.trouble import Trouble

@@ -12,9 +12,9 @@ from engine.cli.progress import progress
 from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
-from engine.evaluate import MEASURES, Outcome, read_questions, score, totals
+from engine.evaluation.scoring import MEASURES, Outcome, read_questions, score, totals
 from engine.export.wording import one_line, where
-from engine.library.folder import default_folder
+from engine.library.store.folder import default_folder
 from engine.text.wording import counted
 from models.trouble import Trouble
 

@@ -14,8 +14,8 @@ from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.export.wording import one_line
+from engine.library.indexing.walking import located, shown
 from engine.library.records import Document
-from engine.library.walking import located, shown
 from engine.reading.formats import SUFFIXES
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from engine.text.wording import counted, duration

@@ -4,13 +4,13 @@ from argparse import Namespace
 from dataclasses import asdict
 from itertools import chain
 
-from engine import download
 from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.export.files import check_destination
-from engine.runtimes import Runtimes
-from models import bundle
-from models.store import ModelStore
+from engine.processes import download
+from engine.processes.runtimes import Runtimes
+from models.store import bundle
+from models.store.installed import ModelStore
 
 
 def models(args: Namespace, terminal: Terminal) -> int:

@@ -5,14 +5,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.answer.records import Answer
 from engine.cli import shapes
 from engine.cli.display import follow, show_answer, show_explanation, show_results
 from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
+from engine.evaluation.question_lines import QuestionLine, file_lines, numbered, parse_line
 from engine.export.files import check_destination, export_answers, export_matches
-from engine.question_lines import QuestionLine, file_lines, numbered, parse_line
+from engine.records import Answer
 from engine.search.records import Request
 from models.trouble import Trouble
 

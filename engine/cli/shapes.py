@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from engine.answer.records import Answer, Citation, Record, Table
 from engine.library.library import Library
 from engine.library.records import Document
 from engine.reading.pages import Page
+from engine.records import Answer, Citation, Record, Table
 from engine.search.records import Candidate, Explanation, Found, Results
 
 Json = dict[str, Any]

@@ -3,7 +3,6 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from engine.answer.records import Citation, Table
 from engine.cli.display import show_lines
 from engine.cli.progress import progress
 from engine.cli.scope import scope_of
@@ -15,6 +14,7 @@ from engine.export.outline import Line, source_lines
 from engine.export.wording import cell_text
 from engine.library.library import Library
 from engine.library.records import Document
+from engine.records import Citation, Table
 from engine.text.wording import counted, duration
 from models.trouble import Trouble
 

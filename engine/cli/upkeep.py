@@ -9,13 +9,13 @@ from engine.cli.model_store import size
 from engine.cli.terminal import Terminal
 from engine.export.files import check_destination
 from engine.export.wording import one_line
-from engine.library import upkeep
-from engine.library.folder import default_folder
 from engine.library.library import Library
-from engine.runtimes import Runtimes
+from engine.library.store.folder import default_folder
+from engine.library.upkeep import maintenance as upkeep
+from engine.processes.runtimes import Runtimes
 from engine.text.wording import counted
 from models import hardware
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from models.version import VERSION
 

@@ -5,14 +5,14 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from engine.answer.records import Answer, Record, Table
 from engine.export.markdown import markdown
 from engine.export.outline import report_lines
 from engine.export.sheets import matches_csv, table_csv, table_xlsx
 from engine.export.wording import one_line
 from engine.library.records import Document
+from engine.processes.workers import Worker
+from engine.records import Answer, Record, Table
 from engine.search.records import Results
-from engine.workers import Worker
 from models.trouble import Trouble
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.answer.records import Answer, Citation, Record
 from engine.export.wording import FROM_OCR, SUPPORTED, UNSUPPORTED, one_line, record_fields, where
+from engine.records import Answer, Citation, Record
 
 Kind = Literal["title", "question", "heading", "text", "warning", "note", "source", "context", "quote", "record"]
 

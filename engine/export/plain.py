@@ -1,8 +1,8 @@
 """Plain text, for the clipboard and the terminal."""
 
-from engine.answer.records import Answer
 from engine.export.outline import Kind, answer_lines
 from engine.export.wording import one_line, printable
+from engine.records import Answer
 from engine.search.records import Explanation
 
 INDENTS: dict[Kind, int] = {"quote": 4, "context": 4}

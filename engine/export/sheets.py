@@ -5,9 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from engine.answer.records import Citation, Record, Table, TableCell
 from engine.export.wording import FROM_OCR, cell_text, one_line, printable, record_fields, where
 from engine.library.records import Document
+from engine.records import Citation, Record, Table, TableCell
 from engine.search.records import Results
 
 Row = Sequence[str | int]

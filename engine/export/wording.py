@@ -2,7 +2,7 @@
 
 import re
 
-from engine.answer.records import Record, TableCell
+from engine.records import Record, TableCell
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"

@@ -5,16 +5,16 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.library.catalogue import Catalogue
-from engine.library.collections import Collections
-from engine.library.conversations import Conversations
-from engine.library.folder import ORIGINALS
-from engine.library.index import Index
-from engine.library.page_rows import PageRow, unpack
+from engine.library.indexing.walking import shown
 from engine.library.records import Document
-from engine.library.snapshot import Snapshots
-from engine.library.tables import Tables
-from engine.library.walking import shown
+from engine.library.store.catalogue import Catalogue
+from engine.library.store.collections import Collections
+from engine.library.store.conversations import Conversations
+from engine.library.store.folder import ORIGINALS
+from engine.library.store.index import Index
+from engine.library.store.page_rows import PageRow, unpack
+from engine.library.store.snapshot import Snapshots
+from engine.library.store.tables import Tables
 from engine.reading.pages import Page
 from models.trouble import Trouble
 

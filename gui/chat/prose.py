@@ -25,8 +25,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser, QToolTip
 
-from engine.answer.records import Answer, Citation, Sentence
 from engine.export.wording import where
+from engine.records import Answer, Citation, Sentence
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
 from gui.look.wording import tip

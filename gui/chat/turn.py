@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
-from engine.answer.records import Answer, Citation
+from engine.records import Answer, Citation
 from engine.text.wording import counted
 from gui.chat.explanation import show_explanation
 from gui.chat.prose import Prose

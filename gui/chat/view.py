@@ -12,8 +12,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QScrollArea, QStackedWidget, QWidget
 
-from engine.answer.records import Answer, Citation, Event, Quotes, Words
 from engine.export.wording import one_line
+from engine.records import Answer, Citation, Event, Quotes, Words
 from gui.chat.composer import Composer
 from gui.chat.start import Start
 from gui.exports import Exports

@@ -7,8 +7,8 @@ from PySide6.QtCore import QDateTime, QLocale, QRect, QSize, Signal
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QMenu, QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.answer.records import Table
 from engine.library.records import Conversation
+from engine.records import Table
 from engine.text.wording import counted
 from gui.link.bridge import Bridge, Call
 from gui.look import dialogs

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.library.folder import CATALOGUE, cloud_warning, default_folder
+from engine.library.store.folder import CATALOGUE, cloud_warning, default_folder
 from gui.library.shelf import Shelf
 from gui.link.bridge import Handler
 from gui.look import dialogs

@@ -55,8 +55,8 @@ class Shelf(QObject):
         The store is slow to import, so it is not asked where a chat model was present the last time.
         """
         if not preferences().value("had_chat_model", False, bool):
-            from models.edition import download_switch
-            from models.store import ModelStore
+            from models.store.edition import download_switch
+            from models.store.installed import ModelStore
 
             if (store := ModelStore()).chosen("chat"):
                 preferences().setValue("had_chat_model", True)

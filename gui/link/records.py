@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from engine.answer.records import Table
 from engine.library.records import Document, Progress
 from engine.reading.pages import Block, Box
 from engine.reading.views import Layout
+from engine.records import Table
 
 MOST_MATCHES = 2000  # Of Find in the reader; "All matches" in Search has no limit.
 
 if TYPE_CHECKING:
-    from models.store import Offer
+    from models.store.installed import Offer
 
 
 @dataclass(frozen=True)

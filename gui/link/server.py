@@ -8,8 +8,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from engine.offline import give_up_network
-from engine.workers import end_with_parent
+from engine.processes.offline import give_up_network
+from engine.processes.workers import end_with_parent
 from gui.link import log
 from models.trouble import Trouble
 

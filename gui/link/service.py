@@ -11,21 +11,21 @@ from pathlib import Path
 from typing import Any
 
 from engine import privacy
-from engine.answer.records import Answer, Done, Event, Table, TableCell
-from engine.download import download_allowed
 from engine.engine import Engine
 from engine.export import files, plain
-from engine.library import upkeep
 from engine.library.records import Conversation, Document
+from engine.library.upkeep import maintenance as upkeep
+from engine.processes.download import download_allowed
+from engine.processes.runtimes import Runtimes
 from engine.reading.pages import Locked
-from engine.runtimes import Runtimes
+from engine.records import Answer, Done, Event, Table, TableCell
 from engine.search.records import Request
 from engine.viewing import Viewer
 from gui.link.excerpt import excerpt
 from gui.link.news import news
 from gui.link.records import MOST_MATCHES, Changes, Excerpt, Models, Opened, OpenTable, Spot, Status
-from models import bundle
-from models.store import ModelStore
+from models.store import bundle
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QMenu, QSpinBox, QStackedWidget, QWidget
 
-from engine.answer.records import Citation
 from engine.library.records import Document
 from engine.reading.views import Layout
+from engine.records import Citation
 from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf

@@ -64,7 +64,7 @@ class Installer(QObject):
         self._shelf.bridge.call("store.use", name, then=lambda _: self._shelf.load_models())
 
     def _fetch(self, names: Sequence[str], stop: threading.Event) -> None:
-        from engine.download import fetch
+        from engine.processes.download import fetch
 
         failure = ""
         with contextlib.suppress(RuntimeError):  # The window has closed.

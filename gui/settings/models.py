@@ -16,7 +16,7 @@ from gui.settings.installer import Installer
 from gui.settings.welcome import PURPOSES
 
 if TYPE_CHECKING:
-    from models.store import Offer
+    from models.store.installed import Offer
 
 
 class ModelsPage(QWidget):
@@ -116,7 +116,7 @@ class ModelsPage(QWidget):
             self._installer.install([folder])
 
     def _export(self) -> None:
-        from models.bundle import SUFFIX
+        from models.store.bundle import SUFFIX
 
         if out := dialogs.choose_target(self, "Export the models", "Stackroom models", "Model bundle", SUFFIX):
             text = f"Carry {out.name} to another computer, and drop it on Stackroom there."

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.answer.records import Table, TableCell
 from engine.export.wording import cell_text, one_line
 from engine.library.records import Document
+from engine.records import Table, TableCell
 from gui.chat.prose import source_name
 from gui.chat.quote import FROM_SCAN, RETIRED
 from gui.library.shelf import Shelf

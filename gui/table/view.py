@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from engine.answer.records import Table, TableCell
+from engine.records import Table, TableCell
 from engine.text.wording import counted, duration
 from gui.exports import Exports
 from gui.library.history import Saved

@@ -5,7 +5,7 @@ import pytest
 
 from engine.engine import Engine
 from engine.sample import SAMPLE
-from models.store import ModelStore
+from models.store.installed import ModelStore
 
 TEXTS = {
     "boxes.txt": "Box KX-4471: extension leads and the spare router.\nBox KX-4417: winter coats and the blue tent.\n",

@@ -2,7 +2,7 @@
 
 import os
 
-from models.chat import Chat
+from models.chat.session import Chat
 from models.hardware import Placement
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from engine.download import download_allowed, fetch
-from models import catalogue, edition
-from models.catalogue import Entry, Source
+from engine.processes.download import download_allowed, fetch
 from models.model import GGUF
-from models.store import ModelStore
+from models.store import catalogue, edition
+from models.store.catalogue import Entry, Source
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.models.tiny import flip_a_byte, gguf_file, llama_folder
 
@@ -46,7 +46,7 @@ def hub(published, tmp_path, monkeypatch):
         monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "models"))
         monkeypatch.delenv("STACKROOM_NO_DOWNLOAD", raising=False)
         monkeypatch.setattr(edition, "system_folder", lambda: tmp_path / "etc")
-        monkeypatch.setattr("engine.download.ROLES", ("chat",))
+        monkeypatch.setattr("engine.processes.download.ROLES", ("chat",))
         yield Hub(folder, run)
 
 

@@ -10,9 +10,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from engine import offline, privacy
-from engine.library.folder import cloud_warning
+from engine import privacy
 from engine.library.library import Library
+from engine.library.store.folder import cloud_warning
+from engine.processes import offline
 from tests.engine.library.conftest import eventually, long_text
 from tests.engine.library.samples import pdf
 
@@ -84,7 +85,7 @@ def test_python_code_cannot_connect_or_look_up_a_name_but_local_sockets_work():
     result = python("""
 import asyncio, socket
 early = socket.socket()
-from engine.offline import NetworkRefused, go_offline
+from engine.processes.offline import NetworkRefused, go_offline
 go_offline()
 for attempt in (socket.socket, lambda: early.connect(("127.0.0.1", 9)), lambda: socket.getaddrinfo("127.0.0.1", 9)):
     try:
@@ -101,7 +102,7 @@ def test_native_code_earlier_threads_and_children_get_no_socket_once_the_network
     result = python("""
 import ctypes, socket, subprocess, sys
 from concurrent.futures import ThreadPoolExecutor
-from engine.offline import give_up_network, kernel_refuses
+from engine.processes.offline import give_up_network, kernel_refuses
 pool, opens = ThreadPoolExecutor(1), lambda family: ctypes.CDLL(None).socket(family, socket.SOCK_STREAM, 0) >= 0
 print(pool.submit(opens, socket.AF_INET).result(), kernel_refuses())
 give_up_network()
@@ -114,7 +115,7 @@ print(subprocess.run([sys.executable, "-c", "import socket; socket.socket()"], c
 def test_the_trace_sees_a_planted_attempt_whether_or_not_it_is_blocked(trace):
     plant = "import ctypes; c = ctypes.CDLL(None); c.connect(c.socket(2, 1, 0), bytes([2,0,0,9,127,0,0,1] + [0]*8), 16)"
     assert any('inet_addr("127.0.0.1")' in call for call in attempts(trace("-c", plant)[1]))
-    blocked = attempts(trace("-c", f"import engine.offline as o; o.give_up_network(); {plant}")[1])
+    blocked = attempts(trace("-c", f"import engine.processes.offline as o; o.give_up_network(); {plant}")[1])
     assert any("EACCES" in call for call in blocked)
 
 

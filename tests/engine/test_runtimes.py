@@ -7,13 +7,13 @@ import numpy as np
 import psutil
 import pytest
 
-from engine import runtimes as runtimes_module
 from engine.bench import Settings
-from engine.runtimes import Runtimes
-from engine.workers import WorkerLost
+from engine.processes import runtimes as runtimes_module
+from engine.processes.runtimes import Runtimes
+from engine.processes.workers import WorkerLost
 from models.hardware import Hardware
 from models.model import GGUF
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.models.tiny import flip_a_byte, gguf_file, link_model
 

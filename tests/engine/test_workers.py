@@ -5,7 +5,7 @@ import time
 import psutil
 import pytest
 
-from engine.workers import Worker, WorkerLost, stop_requested
+from engine.processes.workers import Worker, WorkerLost, stop_requested
 from models.trouble import Trouble
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.library.folder import CATALOGUE
+from engine.library.store.folder import CATALOGUE
 from gui.app import Launcher
 from gui.library.libraries import recent_libraries
 from gui.link import log

@@ -1,6 +1,6 @@
 import pytest
 
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from tests.models.tiny import gguf_file
 
 

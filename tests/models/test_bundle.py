@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from models.bundle import export_bundle, import_bundle, is_bundle
 from models.model import GGUF
-from models.store import ModelStore
+from models.store.bundle import export_bundle, import_bundle, is_bundle
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.models.tiny import flip_a_byte, link_model, snapshot
 

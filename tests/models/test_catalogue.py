@@ -1,8 +1,8 @@
 import pytest
 
-from models import catalogue
 from models.hardware import Hardware
 from models.model import ROLES, is_plain_name
+from models.store import catalogue
 
 GB = 1 << 30
 

@@ -2,13 +2,13 @@ import itertools
 
 import pytest
 
-from models import chat
-from models.chat import Session, llama_cpp
-from models.llama import Weights
+from models.chat import session as chat
+from models.chat.llama import Weights
+from models.chat.offload import free_gpu_memory, layers_that_fit
+from models.chat.prompt import Template
+from models.chat.session import Session, llama_cpp
 from models.model import GGUF
-from models.offload import free_gpu_memory, layers_that_fit
-from models.prompt import Template
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.models.tiny import CHATML, gguf_file
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from models.chat import Session, llama_cpp
-from models.convert import convert
+from models.chat.session import Session, llama_cpp
+from models.convert.to_gguf import convert
 from models.trouble import Trouble
 from tests.models.tiny import byte_level_tokenizer, llama_folder, sentencepiece_tokenizer
 

@@ -5,10 +5,11 @@ import shutil
 import numpy as np
 import pytest
 
-from models import probes, quicken
-from models.encoders import Encoder, Encoders
+from models.convert import to_onnx as quicken
+from models.encoders import probes
+from models.encoders.tasks import Encoder, Encoders
 from models.model import ORIGINAL
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 
 QUESTION = "How long is the warranty?"

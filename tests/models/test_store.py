@@ -5,9 +5,9 @@ from collections import namedtuple
 import pytest
 
 from models import checksums
-from models import store as store_module
 from models.model import GGUF, MANIFEST, is_plain_name
-from models.store import ModelStore
+from models.store import installed as store_module
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.models.tiny import flip_a_byte, gguf_file, llama_folder, snapshot
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.thinking import ThoughtFilter
+from models.chat.thinking import ThoughtFilter
 
 CASES = {
     "<think>It may be 4.</think>\n\nIt is 5.": "It is 5.",

@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
 
-from models.probes import TEXTS
+from models.encoders.probes import TEXTS
 
 CHATML = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
@@ -85,7 +85,7 @@ def llama_folder(folder: Path, template=CHATML, seed=0, tokenizer=None, says=(),
 
 
 def gguf_file(path: Path, **options) -> Path:
-    from models.convert import convert
+    from models.convert.to_gguf import convert
 
     folder = llama_folder(path.with_name(f"{path.stem}-source"), **options)
     convert(folder, path)

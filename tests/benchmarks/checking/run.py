@@ -13,9 +13,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.answer.check.sources import choose, witnesses
-from engine.answer.check.verdict import ENTAILED, Entailer, Source, Verdict, check_sentence, entailment
-from engine.answer.check.words import read
+from engine.check.sources import choose, witnesses
+from engine.check.verdict import ENTAILED, Entailer, Source, Verdict, check_sentence, entailment
+from engine.check.words import read
 
 HALVES = ("tuning", "held_out")
 
@@ -69,9 +69,9 @@ def report(name: str, judge: Callable[[Case], Verdict], half: str, misses: bool)
 
 
 def main() -> None:
-    from engine.offline import go_offline
-    from engine.runtimes import Runtimes
-    from models.store import ModelStore
+    from engine.processes.offline import go_offline
+    from engine.processes.runtimes import Runtimes
+    from models.store.installed import ModelStore
 
     go_offline()
     runtimes = Runtimes(ModelStore())

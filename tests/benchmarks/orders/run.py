@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.answer.records import Answer, Done
 from engine.engine import Engine
-from engine.offline import go_offline
+from engine.processes.offline import go_offline
+from engine.records import Answer, Done
 from engine.search.records import Request
 from tests.benchmarks.orders.documents import TRAPS, Trap, save
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 
-from engine.answer.records import Done
 from engine.engine import Engine
-from engine.offline import go_offline
+from engine.processes.offline import go_offline
+from engine.records import Done
 from engine.search.records import Request
 
 LAYOUTS = ("files", "one-file")

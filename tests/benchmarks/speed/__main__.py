@@ -7,10 +7,10 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
-from engine.offline import go_offline
+from engine.processes.offline import go_offline
 from models.hardware import describe
 from models.model import ROLES
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.version import VERSION
 from tests.benchmarks.speed import indexing, latency, million, processes, table, window
 

@@ -4,7 +4,7 @@ import importlib
 import json
 import sys
 
-from engine.offline import give_up_network
+from engine.processes.offline import give_up_network
 
 if __name__ == "__main__":
     give_up_network()

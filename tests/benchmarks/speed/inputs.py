@@ -21,7 +21,7 @@ def emptied(folder: Path) -> Path:
 
 def answerable(folder: Path, count: int | None = None) -> list[str]:
     """The first questions that have an answer and stand alone."""
-    from engine.evaluate import read_questions
+    from engine.evaluation.scoring import read_questions
 
     labelled = [line for _, line in read_questions(folder)]
     return [line.question for line in labelled if not (line.unanswerable or line.history)][:count]

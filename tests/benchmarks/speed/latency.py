@@ -50,8 +50,8 @@ def tokens(args: Namespace) -> dict:
 
 def ask(library: str, asked: list[str], dropped: str | None) -> dict:
     """With `dropped` being indexed, the questions keep to the earlier documents, so that the prompts are the same."""
-    from engine.answer.records import Quotes, Words
     from engine.engine import Engine
+    from engine.records import Quotes, Words
     from engine.search.records import Request
 
     figures: dict[str, list] = {"first_quote": [], "first_word": [], "total": [], "indexing": []}
@@ -88,8 +88,8 @@ def summarise(library: str) -> dict:
 
 
 def write(messages: list[dict], limit: int, repeats: int) -> dict:
-    from engine.runtimes import Runtimes
-    from models.store import ModelStore
+    from engine.processes.runtimes import Runtimes
+    from models.store.installed import ModelStore
 
     runtimes, rates = Runtimes(ModelStore()), []
     try:

@@ -50,8 +50,8 @@ def build(folder: str, sources: list[str], count: int, asked: list[str]) -> dict
     import numpy as np
 
     from engine.engine import Engine
-    from engine.library import spaces
-    from engine.library.lance import ORDINAL_BITS
+    from engine.library.indexing import spaces
+    from engine.library.store.lance import ORDINAL_BITS
 
     terms, real = _real(sources)
     chance, size, began = np.random.default_rng(0), min(_DOCUMENT_PASSAGES, count), time.perf_counter()

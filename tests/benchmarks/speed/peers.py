@@ -7,7 +7,7 @@ from pathlib import Path
 
 from models.hardware import describe
 from models.model import GGUF, ORIGINAL
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from tests.benchmarks.speed.inputs import files_in
 
 NAMES = ("plain", "llamaindex")

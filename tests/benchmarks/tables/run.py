@@ -19,11 +19,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.answer.column import column_of
-from engine.answer.records import Done, Table
 from engine.engine import Engine
-from engine.offline import go_offline
+from engine.processes.offline import go_offline
+from engine.records import Done, Table
 from engine.search.records import Request
+from engine.table.column import column_of
 
 SETS = ("contracts", "roles", "varied", "held_out", "clauses", "clauses_held_out")
 COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")

@@ -3,7 +3,7 @@ import threading
 import pymupdf
 import pytest
 
-from engine.answer.records import Done, Quotes, Words
+from engine.records import Done, Quotes, Words
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from engine.search.records import Request
 from models.trouble import Trouble

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine.answer.records import Table
-from engine.answer.row import MOST_COLUMNS, Row, tokens_a_cell
 from engine.engine import Engine
-from models.store import ModelStore
+from engine.records import Table
+from engine.table.row import MOST_COLUMNS, Row, tokens_a_cell
+from models.store.installed import ModelStore
 
 ROUTINE = " ".join(f"In week {week} the yard was swept and the gutters were cleared." for week in range(1, 90))
 DOCUMENTS = {

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.answer.history import turns_of, with_lenders
-from engine.answer.records import Answer, Citation
+from engine.records import Answer, Citation
 from engine.search.directory import Directory
 from engine.search.records import Explanation, Request
 from engine.search.understand import understand

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.answer.evidence import Evidence
-from engine.answer.gather import Gathered
-from engine.answer.outcome import DOUBTFUL_IN_NAMED, decide
+from engine.evidence.gather import Gathered
+from engine.evidence.outcome import DOUBTFUL_IN_NAMED, decide
+from engine.evidence.units import Evidence
 from engine.reading.pages import Block, Cell, Page
 from engine.search.understand import Query
 

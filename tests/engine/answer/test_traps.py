@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from engine.engine import Engine
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from tests.benchmarks.orders import run as orders
 from tests.benchmarks.orders.documents import TRAPS
 from tests.benchmarks.records import run as records

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from engine.answer.records import Answer, Done, Quotes, Table, Words
 from engine.engine import Engine
-from models.store import ModelStore
+from engine.records import Answer, Done, Quotes, Table, Words
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.engine.conftest import typeset
 

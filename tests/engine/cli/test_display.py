@@ -1,11 +1,11 @@
 import pytest
 
-from engine.answer.records import Done, Quotes, Words
 from engine.cli.display import follow
 from engine.cli.documents import remarks
 from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.library.records import Document
+from engine.records import Done, Quotes, Words
 from tests.engine.export.examples import ANSWER, RENT
 
 

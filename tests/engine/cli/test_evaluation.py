@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from engine.evaluate import holds
+from engine.evaluation.scoring import holds
 
 QUESTIONS = [
     {"question": "Who built the Dunmore kiln?", "answers": ["Tobias Lindqvist"], "evidence": [{"file": "kiln.txt"}]},

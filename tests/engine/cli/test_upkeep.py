@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from engine.library.folder import INDEX
-from models.store import ModelStore
+from engine.library.store.folder import INDEX
+from models.store.installed import ModelStore
 from tests.engine.cli.conftest import invoke
 
 

@@ -1,6 +1,6 @@
 """Records to export."""
 
-from engine.answer.records import Answer, Citation, Record, Sentence
+from engine.records import Answer, Citation, Record, Sentence
 
 CHECKSUM = "d0" * 32
 RECORD = Record(

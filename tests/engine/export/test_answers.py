@@ -6,11 +6,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from engine.answer.records import Answer
 from engine.export.files import export_answers
 from engine.export.markdown import markdown
 from engine.export.outline import report_lines
 from engine.export.plain import answer_text, explanation_text
+from engine.records import Answer
 from engine.search.records import Candidate, Explanation, Stage
 from models.trouble import Trouble
 from tests.engine.export.examples import ANSWER, CHECKSUM, RENT, quoting

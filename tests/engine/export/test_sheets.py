@@ -4,9 +4,9 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from engine.answer.records import Table, TableCell
 from engine.export.files import export_matches, export_table
 from engine.library.records import Document
+from engine.records import Table, TableCell
 from engine.search.records import Found, Results
 from tests.engine.export.examples import CHECKSUM, RECORD, RENT, SCANNED
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.library import indexer, watching
-from engine.library.indexer import Indexer
+from engine.library.indexing import indexer, watching
+from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.text.terms import terms
 from tests.engine.library.stand_ins import InlineWorker, QuickRuntimes

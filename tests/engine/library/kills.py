@@ -23,9 +23,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from unittest import mock
 
-from engine.library import indexer, originals, upkeep
-from engine.library.catalogue import Catalogue
-from engine.library.lance import Lance
+from engine.library.indexing import indexer
+from engine.library.store import originals
+from engine.library.store.catalogue import Catalogue
+from engine.library.store.lance import Lance
+from engine.library.upkeep import maintenance as upkeep
 from tests.engine.library.conftest import Shelf, long_text
 from tests.engine.library.stand_ins import SECOND, InlineWorker, QuickRuntimes
 

@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from engine.answer.records import Answer, Citation
+from engine.records import Answer, Citation
 from engine.search.records import Candidate, Explanation, Stage
 
 

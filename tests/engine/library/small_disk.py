@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.library import indexer, upkeep
+from engine.library.indexing import indexer
+from engine.library.upkeep import maintenance as upkeep
 from models.trouble import Trouble
 from tests.engine.library.conftest import Shelf, long_text
 from tests.engine.library.stand_ins import InlineWorker, QuickRuntimes

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.library.reader import Reader
+from engine.library.indexing.jobs import Reader
 from engine.reading.pages import Block, Page
 
 

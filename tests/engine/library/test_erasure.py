@@ -6,9 +6,10 @@ import string
 import lancedb
 import pytest
 
-from engine.answer.records import TableCell
-from engine.library import erasure, upkeep
 from engine.library.records import Removal
+from engine.library.upkeep import erasure
+from engine.library.upkeep import maintenance as upkeep
+from engine.records import TableCell
 from tests.engine.library.conftest import long_text
 from tests.engine.library.samples import answer
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from engine.library import walking
+from engine.library.indexing import walking
 from tests.engine.library.conftest import eventually
 from tests.engine.library.samples import answer
 from tests.engine.library.stand_ins import InlineWorker
@@ -106,7 +106,7 @@ def test_the_empty_mount_point_of_an_unplugged_drive_is_not_a_deletion(shelf, mo
 
 
 def test_a_file_is_left_alone_while_it_is_being_written(shelf, monkeypatch):
-    monkeypatch.setattr("engine.library.watching.QUIET_SECONDS", 1.5)
+    monkeypatch.setattr("engine.library.indexing.watching.QUIET_SECONDS", 1.5)
     path = shelf.files / "slow.txt"
 
     def write():

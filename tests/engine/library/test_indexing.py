@@ -6,12 +6,13 @@ import docx
 import numpy as np
 import pytest
 
-from engine.library import embedding, indexer, lance, reading
-from engine.library.indexer import Indexer
+from engine.library.indexing import embedding, indexer, reading
+from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
+from engine.library.store import lance
+from engine.processes.runtimes import Runtimes
 from engine.reading import formats, passages
-from engine.runtimes import Runtimes
-from models.store import ModelStore
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.engine.library.conftest import PATIENCE, eventually, long_text
 from tests.engine.library.samples import pdf
@@ -66,7 +67,7 @@ def test_files_that_kill_or_hang_the_reader_fail_alone_and_are_not_tried_again(m
     assert "stopped unexpectedly" in shelf.library.resolve("crash.pdf").error
     assert "did not respond" in shelf.library.resolve("hang.pdf").error
 
-    monkeypatch.setattr(reading, "READER", "engine.library.reader:Reader")  # Would succeed if it were asked.
+    monkeypatch.setattr(reading, "READER", "engine.library.indexing.jobs:Reader")  # Would succeed if it were asked.
     shelf.restart()
     assert shelf.indexer.progress().failed == 2
     shelf.indexer.retry(shelf.library.resolve("hang.pdf").id)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from engine.library.lance import ORDINAL_BITS, Lance
+from engine.library.store.lance import ORDINAL_BITS, Lance
 
 
 def test_tidying_after_a_deletion_leaves_few_files(tmp_path):

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.library import archive, schema, upkeep
 from engine.library.library import Library
+from engine.library.store import schema
+from engine.library.upkeep import archive
+from engine.library.upkeep import maintenance as upkeep
 from models.trouble import Trouble
 from tests.engine.library.conftest import long_text
 from tests.engine.library.samples import answer
@@ -175,10 +177,10 @@ def test_a_newer_format_is_refused_untouched(used):
 def test_a_migration_is_all_or_nothing(used, monkeypatch):
     used.close()
     step = "ALTER TABLE documents ADD COLUMN stars INTEGER;\n"
-    monkeypatch.setattr("engine.library.catalogue.MIGRATIONS", [*schema.MIGRATIONS, step + "DROP TABLE absent;"])
+    monkeypatch.setattr("engine.library.store.catalogue.MIGRATIONS", [*schema.MIGRATIONS, step + "DROP TABLE absent;"])
     with pytest.raises(sqlite3.OperationalError):
         Library(used.folder)
-    monkeypatch.setattr("engine.library.catalogue.MIGRATIONS", [*schema.MIGRATIONS, step])
+    monkeypatch.setattr("engine.library.store.catalogue.MIGRATIONS", [*schema.MIGRATIONS, step])
     used.open()
     assert_intact(used)
     assert run_sql(used.folder, "SELECT stars FROM documents") == [(None,), (None,)]

@@ -5,7 +5,7 @@ from engine.reading.formats import read_pages
 from engine.reading.pages import Block, Page
 from engine.reading.passages import split_passages
 from engine.sample import SAMPLE
-from models.store import ModelStore
+from models.store.installed import ModelStore
 
 
 def page_of(number, *lines):

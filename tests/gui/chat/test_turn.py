@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 from pytestqt.qtbot import QtBot
 
-from engine.answer.records import Answer, Citation, Sentence
+from engine.records import Answer, Citation, Sentence
 from gui.chat.turn import Turn
 from tests.gui.user import press, words
 

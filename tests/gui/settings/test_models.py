@@ -10,12 +10,12 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from engine import download
+from engine.processes import download
 from gui.look.theme import preferences, prefers_thorough
 from gui.window import MainWindow
-from models import bundle
 from models.model import write_manifest
-from models.store import ModelStore
+from models.store import bundle
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.gui.user import LEFT, PLAIN, added, ask, call, dialog, drop, press, until, words
 

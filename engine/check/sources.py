@@ -1,0 +1,90 @@
+"""What a sentence is checked against, and the choice of the sources that it rests on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.check import lexicon
+from engine.check.amounts import Setting, same_figure, setting_of
+from engine.check.words import Text, Token, read
+
+MOST_SOURCES = 3  # A sentence that needs more is stitched together from scraps.
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    context: str = (
+        ""  # Heading, title, previous sentence: it may supply names, periods and units, but is not the quote.
+    )
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A source, read."""
+
+    index: int
+    quote: Text
+    context: Text
+
+    @cached_property
+    def setting(self) -> Setting:
+        return setting_of(self.quote, self.context)
+
+    def quotes(self, token: Token) -> bool:
+        return bool(self.find(token, self.quote))
+
+    def knows(self, token: Token) -> bool:
+        return self.quotes(token) or bool(self.find(token, self.context))
+
+    def find(self, token: Token, text: Text) -> list[Token]:
+        """Where `text`, this source's quote or context, says the same as `token`."""
+        if figure := token.figure:
+            return [
+                other
+                for other in text.figure_tokens
+                if other.figure and same_figure(figure, other.figure, self.setting)
+            ]
+        return text.matches(token)
+
+
+def witnesses(sources: Sequence[Source], language: str) -> list[Witness]:
+    return [Witness(i, read(source.text, language), read(source.context, language)) for i, source in enumerate(sources)]
+
+
+def claimed(text: Text) -> list[Token]:
+    """The tokens that need support."""
+    return [token for token in text.content if token.kind != "word" or token.lower not in lexicon.FRAMING]
+
+
+def choose(claim: Text, question: Text, candidates: Sequence[Witness], thrifty: bool = True) -> list[Witness]:
+    """The fewest sources that cover the claim, best first. If thrifty, none is added for one plain word."""
+
+    def weight(token: Token) -> float:
+        # What the sentence adds to the question is the answer, and the quote has to show that above all.
+        return (1 if token.kind == "word" else 2) * (1 if token.key in question.keys else 2)
+
+    def fit(witness: Witness) -> float:
+        said = sum(weight(token) * (witness.quotes(token) + witness.knows(token)) for token in wanted)
+        return said + sum(witness.quotes(token) + witness.knows(token) for token in question.content) / 4
+
+    wanted = claimed(claim)
+    chosen = [max(candidates, key=fit)]
+    while len(chosen) < MOST_SOURCES:
+        wanted = [
+            token
+            for token in wanted
+            if not any(w.quotes(token) or (w.knows(token) and _background(token, question)) for w in chosen)
+        ]
+        best = max(candidates, key=fit)
+        if sum(weight(token) for token in wanted if best.quotes(token)) < (3 if thrifty else 1):
+            break
+        chosen.append(best)
+    return chosen
+
+
+def _background(token: Token, question: Text) -> bool:
+    """Whether the context is enough for it. It is not for the answer itself, which must stand in a quote."""
+    if question.tokens:
+        return token.key in question.keys
+    return token.kind == "name" or bool(token.figure and token.figure.dates)

@@ -1,0 +1,1 @@
+"""From passages to the provisions that an answer can rest on."""

@@ -1,0 +1,44 @@
+"""Citations are attached by code, never written by the model."""
+
+from collections.abc import Iterable
+
+from engine.evidence.units import Evidence
+from engine.records import Citation
+
+
+def cite(evidence: Evidence, id: int) -> Citation:
+    document, page, start, end = evidence.document, evidence.page, evidence.start, evidence.end
+    block = page.block_at(start)
+    columns = " | ".join(cell.heading for cell in evidence.row.cells if cell.heading) if evidence.row else ""
+    return Citation(
+        id,
+        document.id,
+        document.file,
+        document.path,
+        page.number,
+        " ".join(page.text[start:end].split()),
+        "\n".join(part for part in (evidence.heading, evidence.context, columns) if part),
+        page.boxes(start, end),
+        start,
+        end,
+        page.place_of(start),
+        ocr=bool(block and block.ocr),
+    )
+
+
+class Citations:
+    """Numbers each quote once, in the order of first use."""
+
+    def __init__(self, evidence: Iterable[Evidence] = ()) -> None:
+        self._by_place: dict[tuple[str, int, int], Citation] = {}
+        for item in evidence:
+            self.add(item)
+
+    def add(self, evidence: Evidence) -> int:
+        place = (evidence.document.id, evidence.page.number, evidence.start)
+        if place not in self._by_place:
+            self._by_place[place] = cite(evidence, len(self._by_place) + 1)
+        return self._by_place[place].id
+
+    def all(self) -> tuple[Citation, ...]:
+        return tuple(self._by_place.values())

@@ -1,0 +1,119 @@
+"""From ranked passages to the few sentences and rows that bear on the question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from engine.bench import Bench
+from engine.evidence.screening import screened
+from engine.evidence.subject import other_subject
+from engine.evidence.units import Evidence, evidence_in, for_years
+from engine.search.rank import Ranked, coverage, relevance
+from engine.search.trace import Trace
+from engine.search.understand import Query
+from engine.text.terms import content_terms
+
+_PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
+_CANDIDATES_PER_SENTENCE = 4  # Sentences reranked for each one the prompt has room for.
+# A sentence's score: its own logit, its passage's score, and the reader's margin when its answer lies there.
+SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "label": 10.0, "coverage": 2.0}
+
+
+@dataclass(frozen=True)
+class Gathered:
+    query: Query
+    evidence: tuple[Evidence, ...]  # Best first.
+    set_aside: tuple[Evidence, ...]  # Near the question, but about someone else.
+    missing: str  # The name or year that those are not about.
+    relevance: float | None  # The reranker's best logit for any passage,
+    own_relevance: float | None  # and for a passage or sentence about the right subject.
+    orders: tuple[Evidence, ...]  # Text that addresses the model, which was left out.
+    multilingual: bool  # Which reranker gave the logits.
+
+
+def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
+    page_of = cache(bench.library.page)
+    wanted = bench.settings.evidence_sentences + 1
+    kept: list[tuple[Ranked, list[Evidence]]] = []
+    set_aside, orders, missing = [], [], ""
+    for item in ranked[: bench.settings.rerank_depth]:
+        document, passage = trace.documents[item.hit.document_id], item.hit.passage
+        usable = []
+        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage))
+        orders += ordering
+        for evidence in honest:
+            share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
+            score = SCORE["passage"] * item.hit.score + SCORE["coverage"] * share
+            evidence = replace(for_years(evidence, query.years), score=score)
+            if other := other_subject(bench, query, evidence):
+                set_aside.append(evidence)
+                missing = missing or other
+            else:
+                usable.append(evidence)
+        if usable:
+            kept.append((item, _by_label(query, usable)))
+        if len(kept) == wanted:
+            break
+    groups = [usable for _, usable in kept]
+    if read and query.language == "en" and bench.runtimes.has("extractor"):
+        groups = _read(bench, query, groups)
+        trace.stage("Read for an answer")
+    multilingual = any(item.multilingual for item in ranked)
+    best = _reranked(bench, query, [item for group in groups for item in group], multilingual)
+    trace.scored("Choose sentences", ((e.document.id, e.page.number, e.score) for e in best[:8]))
+    own = [item.relevance for item, _ in kept] + [item.relevance for item in best]
+    return Gathered(
+        query,
+        tuple(best),
+        tuple(sorted(set_aside, key=lambda item: -item.score)),
+        missing,
+        max((item.relevance for item in ranked if item.relevance is not None), default=None),
+        max((logit for logit in own if logit is not None), default=None),
+        tuple(orders),
+        multilingual,
+    )
+
+
+def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
+    """What the reader does for prose, a label does for a row. Beside a row that is asked for, the others are noise."""
+    language = evidence[0].document.card.language
+    asked = set(content_terms(f"{query.text} {query.focus}", language))
+    labels = [item.label_terms for item in evidence]
+    shares = [len(label & asked) / len(label) if label else 0.0 for label in labels]
+    if not any(shares):
+        return evidence
+    return [
+        replace(item, score=item.score + SCORE["label"] * share * coverage(query, item.full_text, language))
+        for item, share in zip(evidence, shares, strict=True)
+        if share or (not item.row and not item.text.endswith(":"))
+    ]
+
+
+def _is_english_prose(group: list[Evidence]) -> bool:
+    return group[0].document.card.language == "en" and not any(item.row for item in group)
+
+
+def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list[Evidence]]:
+    """Marks the sentence of each passage in which the extractive reader finds its answer."""
+    prose = [group for group in groups[:_PASSAGES_READ] if _is_english_prose(group)]
+    leads = [f"{group[0].context} ".lstrip() for group in prose]
+    texts = [lead + " ".join(item.text for item in group) for lead, group in zip(leads, prose, strict=True)]
+    for lead, group, text, span in zip(leads, prose, texts, bench.runtimes.extract(query.text, texts), strict=True):
+        start = len(lead)
+        for index, item in enumerate(group):
+            if start <= span.start < start + len(item.text):
+                bonus = max(0.0, SCORE["span"] + SCORE["margin"] * span.margin)
+                words = text[span.start : span.end].strip()
+                group[index] = replace(item, span=words, margin=span.margin, score=item.score + bonus)
+            start += len(item.text) + 1
+    return groups
+
+
+def _reranked(bench: Bench, query: Query, evidence: list[Evidence], multilingual: bool) -> list[Evidence]:
+    unique = {item.text.casefold(): item for item in sorted(evidence, key=lambda item: item.score)}
+    best = sorted(unique.values(), key=lambda item: -item.score)
+    best = best[: _CANDIDATES_PER_SENTENCE * bench.settings.evidence_sentences]
+    texts = [item.full_text for item in best]
+    if logits := relevance(bench, query, texts, [item.document for item in best], multilingual):
+        best = [replace(e, relevance=logit, score=e.score + logit) for e, logit in zip(best, logits, strict=True)]
+    return sorted(best, key=lambda item: -item.score)

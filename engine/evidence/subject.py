@@ -1,0 +1,124 @@
+"""Evidence about someone else, or about another period, is no evidence."""
+
+import calendar
+import difflib
+import re
+from collections.abc import Iterator
+
+from engine.bench import Bench
+from engine.evidence.units import Evidence
+from engine.library.records import Document
+from engine.reading.pages import Passage
+from engine.search.directory import SUBJECT, is_report, year_of
+from engine.search.understand import Query
+from engine.search.wording import names_in, years_in
+from engine.text.language import ALL_NOUNS_CAPITALISED
+from engine.text.terms import content_terms, terms
+
+_FIELD_CHARACTERS = 120  # A line this short that holds the name can open a record: "Patient: Ada Quill".
+_LABEL = re.compile(r"(?:\S+\s){0,3}\S*[\w:–—-]\s")  # A few words before the name.
+_SAME_TEMPLATE = 0.5  # Share of terms in common between two records' paragraphs.
+_MONTHS = {*calendar.month_abbr[1:], "Sept"}
+_MISSPELT = 0.87  # Similarity that allows one slip in a word of seven letters or more.
+
+
+def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
+    """The name or year in the question that this evidence is not about, if there is one."""
+    document = evidence.document
+    for name in query.names:
+        if _holds(evidence.text, name, document):
+            continue
+        about = bench.directory.about(name, query.language)
+        a_noun = query.language in ALL_NOUNS_CAPITALISED and max(about.values(), default=0) < SUBJECT
+        opened = bench.open_documents.get(bench.library, document)
+        wanted = [f" {term} " for term in content_terms(name, document.card.language)]
+        holders = [p for p, text in zip(opened.passages, opened.padded, strict=True) if all(t in text for t in wanted)]
+        # Once the question has chosen its document, an abbreviation is a term of art, not another subject.
+        jargon = name.isupper() and document.id in query.preferred and max(about.values(), default=0) < SUBJECT
+        exempt = a_noun or jargon or about.get(document.id, 0) >= SUBJECT
+        if holders and _in_another_record(bench, evidence, name, holders):
+            return name
+        # A report that mentions the name in passing is still about its own subject.
+        passing = is_report(document) and document.id not in query.preferred
+        near = any(not passing or abs(passage.page - evidence.page.number) <= 1 for passage in holders)
+        if not (exempt or near or _loosely_there(bench, query, name, evidence)):
+            return name
+    return _other_period(bench, query, evidence)
+
+
+def _holds(text: str, name: str, document: Document) -> bool:
+    language = document.card.language
+    return set(content_terms(name, language)) <= set(terms(text, language))
+
+
+def _loosely_there(bench: Bench, query: Query, name: str, evidence: Evidence) -> bool:
+    """A name that no document has as typed may be a slip, or a description in capitals ("the Harbour Report")."""
+    language = evidence.document.card.language
+    parts = content_terms(name, language)
+    if len(parts) == 1:
+        words = terms(evidence.page.text, language)
+        near = difflib.get_close_matches(parts[0], words, 1, _MISSPELT) or (name in _MONTHS)
+        return bool(near) and parts[0].isalpha() and not bench.library.index.keyword(parts, 1, query.scope)
+    return set(parts) <= set(terms(evidence.page.text, language)) and not _has_rival(evidence, name)
+
+
+def _has_rival(evidence: Evidence, name: str) -> bool:
+    """Whether the page has a name as long as this one that shares a word with it."""
+    words = name.casefold().split()
+    others = (found.casefold().split() for found in names_in(evidence.page.text, evidence.document.card.language))
+    return any(len(other) == len(words) and len(set(other) & set(words)) == len(words) - 1 for other in others)
+
+
+def _in_another_record(bench: Bench, evidence: Evidence, name: str, holders: list[Passage]) -> bool:
+    """In a document of many records, whether the evidence stands in one that is not this name's."""
+    document, page = evidence.document, evidence.page
+    block = page.block_at(evidence.start)
+    paragraph = page.text[block.start : block.end] if block else evidence.text
+    if _holds(f"{evidence.heading}\n{paragraph}", name, document):
+        return False
+    lines = [line for passage in holders[:20] for line in passage.text.split("\n") if name in line]
+    fields = (line.partition(name)[0] for line in lines if len(line) <= _FIELD_CHARACTERS)
+    for label in {_label(before) for before in fields if _LABEL.fullmatch(before)}:
+        owner = next((line for line in _lines_before(bench, evidence) if _label(line).startswith(label)), None)
+        if owner is not None:
+            return not _holds(owner, name, document)
+    if evidence.row:
+        label = page.text[evidence.row.cells[0].start : evidence.row.cells[0].end]
+        return " " in name and label.istitle() and any(line.startswith(name) for line in page.text.split("\n"))
+    for passage in holders[:20]:
+        if name in passage.heading and " " in name and _same_shape(passage.heading, evidence.heading, name):
+            return True
+    own = set(content_terms(paragraph, document.card.language))
+    theirs = (set(content_terms(line, document.card.language)) for line in lines)
+    return any(len(own & other) >= _SAME_TEMPLATE * (len(own) + len(other)) / 2 > 1 for other in theirs)
+
+
+def _same_shape(heading: str, other: str, name: str) -> bool:
+    """Whether two headings are alike but for the name: "Employee Ada Quill" and "Employee Ben Stroud"."""
+    before, _, after = (_label(part) for part in heading.partition(name))
+    a_name = r"[^\W\d][\w'’.-]*(?: [^\W\d][\w'’.-]*){1,2}"
+    found = re.match(f"{re.escape(before)}({a_name})", _label(other))
+    return found is not None and found[1].istitle() and _label(other).endswith(after.partition(" › ")[0])
+
+
+def _label(text: str) -> str:
+    return re.sub(r"\d+", "#", text)
+
+
+def _lines_before(bench: Bench, evidence: Evidence) -> Iterator[str]:
+    """From the evidence's own line backwards, through the page before."""
+    yield from reversed(evidence.page.text[: evidence.end].split("\n"))
+    if evidence.page.number > 1:
+        yield from reversed(bench.library.page(evidence.document.id, evidence.page.number - 1).text.split("\n"))
+
+
+def _other_period(bench: Bench, query: Query, evidence: Evidence) -> str | None:
+    asked = set(query.years)
+    stated = set(years_in(evidence.text))
+    if not asked or asked & (stated | set(years_in(f"{evidence.heading} {evidence.context}"))):
+        return None
+    if stated and not min(stated) < max(asked) < max(stated) and year_of(evidence.document) != max(asked):
+        return str(max(asked))
+    padded = bench.open_documents.get(bench.library, evidence.document).padded
+    mentioned = any(f" {year} " in text for year in asked for text in padded)
+    return None if mentioned or year_of(evidence.document) in (None, *asked) else str(max(asked))

@@ -1,0 +1,1 @@
+"""Taking files in and making them searchable, in the background."""

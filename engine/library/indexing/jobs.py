@@ -1,0 +1,88 @@
+"""What runs inside the indexer's worker processes: reading, OCR and cutting into passages."""
+
+import gc
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.library.store.page_rows import PageRow, Report, pack, report_on, unpack
+from engine.reading.pages import Card, Page, Unreadable
+
+
+class PassageRow(NamedTuple):
+    digest: int  # Of what the embedder reads: passages with the same digest share a vector.
+    page: int
+    start: int
+    end: int
+    text: str
+    heading: str
+    context: str
+    table: bool
+    terms: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Chunker:
+    name: str  # Differs whenever the passages would.
+    tokenizer: Path | None
+    max_tokens: int
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The outcome of reading a whole document."""
+
+    pages: int
+    card: Card
+    report: Report
+    passages: list[PassageRow]
+
+
+class Reader:
+    def __init__(self) -> None:
+        # A page makes thousands of short-lived objects. Collecting after every 700 took a tenth of the time.
+        gc.set_threshold(50_000)
+
+    def read(self, path: Path, name: str, password: str | None, chunker: Chunker) -> Iterator[int | PageRow | Cutting]:
+        """The number of pages expected, each page as it is read, and last the passages."""
+        from engine.reading.formats import count_pages, read_pages
+
+        yield count_pages(path, name, password)
+        pages = []
+        for page in read_pages(path, name, password):
+            stored, row = pack(page)
+            pages.append(stored)
+            yield row
+        if not pages:
+            raise Unreadable("The file has no pages. Check that it opens in the program that made it.")
+        yield len(pages)
+        yield _cut(pages, chunker)
+
+    def recut(self, rows: Sequence[PageRow], chunker: Chunker) -> Cutting:
+        return _cut([unpack(row) for row in rows], chunker)
+
+    def recognise(self, path: Path, name: str, row: PageRow, password: str | None) -> PageRow:
+        from engine.reading.ocr import recognise
+
+        return pack(recognise(path, name, unpack(row), password))[1]
+
+
+def _cut(pages: Sequence[Page], chunker: Chunker) -> Cutting:
+    from engine.reading.card import make_card
+    from engine.reading.passages import split_passages
+
+    card = make_card(pages)
+    rows = [
+        PassageRow(
+            _digest(p.meaning), p.page, p.start, p.end, p.text, p.heading, p.context, p.table, p.terms, p.meaning
+        )
+        for p in split_passages(pages, card, chunker.tokenizer, chunker.max_tokens)
+    ]
+    return Cutting(len(pages), card, report_on(pages), rows)
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "little", signed=True)

@@ -1,0 +1,75 @@
+"""Dropping what the catalogue no longer points to. Every function here needs the crew's locks."""
+
+import re
+import shutil
+
+from engine.library.library import Library
+from engine.library.store import originals
+from engine.library.store.catalogue import AMONG, Catalogue, listed
+from engine.library.store.folder import INDEX, SCRATCH, storing
+from engine.library.store.snapshot import Space
+
+UNUSED_EDITIONS = """
+SELECT number FROM editions EXCEPT SELECT edition FROM documents EXCEPT SELECT next_edition FROM documents
+"""
+# Only what Stackroom named is ever deleted: the library may have been made in a folder that held other things.
+_TABLE = re.compile(r"(passages|vectors)-[0-9a-f]{8}\.lance")
+_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link|salvage|restore|\.tmp\w{6}")  # The last are LanceDB's.
+
+
+def tables(catalogue: Catalogue) -> dict[str, Space | None]:
+    """The LanceDB tables in use: the passages, and each space that has vectors."""
+    passages = catalogue.column("SELECT passages FROM library WHERE passages IS NOT NULL")
+    filled = [Space(*row) for row in catalogue.rows("SELECT * FROM spaces WHERE dimensions")]
+    return dict.fromkeys(passages) | {space.table: space for space in filled}
+
+
+def drop_unused_editions(library: Library) -> None:
+    """Call when embedding is done, because until then their vectors may be of use again."""
+    library.catalogue.write(  # A retired document that comes back is cut again from its stored pages.
+        "UPDATE documents SET edition = NULL, next_edition = NULL, state = 'queued'"
+        " WHERE retired IS NOT NULL AND edition IS NOT NULL"
+    )
+    if unused := library.catalogue.column(UNUSED_EDITIONS):
+        for name in tables(library.catalogue):
+            library.index.lance.delete(name, unused)
+        library.catalogue.write(f"DELETE FROM editions WHERE number {AMONG}", listed(unused))
+
+
+def drop_uncited_versions(catalogue: Catalogue) -> bool:
+    """Or a watched file would cost its size each time it is saved. Call at the start, when no answer is under way."""
+    uncited = catalogue.column(
+        "SELECT id FROM documents WHERE retired = 'superseded' EXCEPT SELECT document FROM mentions"
+        " EXCEPT SELECT value FROM question_tables, json_each(documents)"
+    )
+    if uncited:
+        with catalogue.writing() as db:
+            for document in uncited:
+                db.execute(  # Erasure must still find the versions before it.
+                    "INSERT OR IGNORE INTO versions SELECT a.newer, b.older FROM versions a, versions b"
+                    " WHERE a.older = ?1 AND b.newer = ?1",
+                    [document],
+                )
+                db.execute("DELETE FROM documents WHERE id = ?", [document])
+    return bool(uncited)
+
+
+def drop_unused_tables(library: Library) -> None:
+    used = tables(library.catalogue)
+    with storing(library.folder):
+        for path in (library.folder / INDEX).glob("*.lance"):
+            if path.stem not in used and _TABLE.fullmatch(path.name):
+                library.index.forget_tables()
+                shutil.rmtree(path)
+
+
+def drop_unused_copies(library: Library) -> None:
+    originals.drop_all_but(library.folder, library.catalogue.column("SELECT checksum FROM documents"))
+    with storing(library.folder):
+        for path in (library.folder / SCRATCH).iterdir():
+            if not _SCRAP.fullmatch(path.name):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

@@ -1,0 +1,104 @@
+"""Which content stands at which path, and what becomes of a document when its files change or go.
+
+A document stays current while some path holds it, or while it stands in for a newer version that is not readable yet.
+"""
+
+import hashlib
+import os
+import sqlite3
+import time
+from collections.abc import Iterable
+
+from engine.library.indexing.walking import File
+from engine.library.store.originals import MISSING
+
+_ID_LENGTH = 16  # Hex digits of the checksum: two of a million documents clash once in 30 million libraries.
+
+
+def id_for(checksum: str) -> str:
+    return checksum[:_ID_LENGTH]
+
+
+def dismissal(path: str, stamp: str) -> str:
+    """Lets the watcher know a removed file again without the library keeping its name."""
+    return hashlib.sha256(f"{path}\n{stamp}".encode()).hexdigest()
+
+
+def place(db: sqlite3.Connection, file: File, checksum: str) -> bool:
+    """Record that the file holds this content, and say whether the library had it already."""
+    document, name = id_for(checksum), os.path.basename(file.key)
+    had = db.execute("SELECT file, state, error, retired FROM documents WHERE id = ?", [document]).fetchone()
+    if had is None:
+        db.execute(
+            "INSERT INTO documents (id, checksum, file, path, size, added) VALUES (?, ?, ?, ?, ?, ?)",
+            [document, checksum, name, file.key, file.status.st_size, time.time()],
+        )
+    elif had["state"] == "failed" and (had["error"] == MISSING or _suffix(had["file"]) != _suffix(name)):
+        db.execute(  # The copy is back, or a wrong extension has been put right.
+            "UPDATE documents SET file = ?, path = ?, state = 'queued', error = NULL WHERE id = ?",
+            [name, file.key, document],
+        )
+    if had and had["retired"]:
+        db.execute("UPDATE documents SET retired = NULL WHERE id = ?", [document])
+
+    before = db.execute("SELECT * FROM paths WHERE path = ?", [file.key]).fetchone()
+    older = {before["document"], before["previous"]} - {None, document} if before else set()
+    standing = None if _in_search(db, document) else next((d for d in older if _in_search(db, d)), None)
+    db.execute(
+        "INSERT OR REPLACE INTO paths VALUES (?, ?, ?, ?, ?, 0)",
+        [file.key, document, standing, file.stamp, file.device],
+    )
+    db.execute("DELETE FROM skipped WHERE path = ?", [file.key])
+    db.execute("DELETE FROM dismissed WHERE mark = ?", [dismissal(file.key, file.stamp)])
+    for old in older:
+        db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?)", [document, old])
+        db.execute("UPDATE documents SET retired = 'superseded' WHERE id = ? AND retired IS NOT NULL", [old])
+        db.execute(
+            "INSERT OR IGNORE INTO members (collection, document) SELECT collection, ? FROM members WHERE document = ?",
+            [document, old],
+        )
+    if not before or before["gone"] or older:
+        _review(db, [document, *older], "superseded")
+    return had is not None and not had["retired"]
+
+
+def vacate(db: sqlite3.Connection, path: str) -> None:
+    """The file at this path is gone."""
+    row = db.execute("SELECT document, previous FROM paths WHERE path = ?", [path]).fetchone()
+    if row:
+        db.execute("UPDATE paths SET gone = 1, previous = NULL WHERE path = ?", [path])
+        _review(db, [row["previous"]], "superseded")
+        _review(db, [row["document"]], "deleted")
+
+
+def take_over(db: sqlite3.Connection, document: str) -> None:
+    """The document has become searchable, so the versions that stood in for it step down."""
+    query = "SELECT previous FROM paths WHERE document = ? AND previous IS NOT NULL"
+    if older := [row[0] for row in db.execute(query, [document])]:
+        db.execute("UPDATE paths SET previous = NULL WHERE document = ?", [document])
+        _review(db, older, "superseded")
+
+
+def _review(db: sqlite3.Connection, documents: Iterable[str | None], retired: str) -> None:
+    """Retire those that nothing holds any more, and name the others after a path that still holds them."""
+    for document in filter(None, documents):
+        row = db.execute("SELECT file, path, pages FROM documents WHERE id = ?", [document]).fetchone()
+        paths = [path for (path,) in db.execute("SELECT path FROM paths WHERE document = ? AND NOT gone", [document])]
+        if paths:
+            path = row["path"] if row["path"] in paths else min(paths)
+            # The extension says how the stored copy is read, so a name with another one is only an alias.
+            name = os.path.basename(path) if _suffix(path) == _suffix(row["file"]) else row["file"]
+            db.execute("UPDATE documents SET file = ?, path = ? WHERE id = ?", [name, path, document])
+        elif db.execute("SELECT 1 FROM paths WHERE previous = ?", [document]).fetchone():
+            db.execute("UPDATE documents SET changed = changed WHERE id = ?", [document])
+        else:
+            db.execute("UPDATE documents SET retired = ? WHERE id = ?", [retired, document])
+
+
+def _in_search(db: sqlite3.Connection, document: str) -> bool:
+    query = "SELECT 1 FROM documents WHERE id = ? AND retired IS NULL AND state IN ('searchable', 'complete')"
+    return db.execute(query, [document]).fetchone() is not None
+
+
+def _suffix(name: str) -> str:
+    return os.path.splitext(name)[1].lower()

@@ -1,0 +1,1 @@
+"""All SQL, LanceDB and file access of a library."""

@@ -1,0 +1,154 @@
+"""The SQLite file that decides what a library holds: opening, migrating, transactions and scrubbing."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from engine.library.store import originals
+from engine.library.store.folder import CATALOGUE, SCRATCH, damaged_catalogue, make_private, storing
+from engine.library.store.schema import APPLICATION_ID, MIGRATIONS
+from models.trouble import Trouble
+
+AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `listed(...)`, so a list of any length is one parameter.
+_BUSY_SECONDS = 60  # Longer than another process needs to rewrite a catalogue of several gigabytes.
+_VACUUM = threading.Lock()  # SQLite has one temporary folder for the whole process.
+
+
+def listed(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
+
+
+def storable(text: str) -> str:
+    """The text with lone surrogates, which UTF-8 cannot hold, replaced one for one."""
+    return text.encode("utf-8", "replace").decode()
+
+
+class Catalogue:
+    """One connection writes and another reads, so a search never waits for a commit. Both are thread-safe."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._file = folder / CATALOGUE
+        self._write_lock, self._read_lock = threading.RLock(), threading.RLock()
+        with storing(folder), contextlib.ExitStack() as undo:
+            if not self._file.exists() or not self._file.stat().st_size:
+                self._create()
+            self._writer = undo.enter_context(contextlib.closing(self._connect()))
+            self._migrate()
+            self._reader = self._connect()
+            undo.pop_all()
+
+    def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
+        with self._read_lock, storing(self.folder):
+            return self._reader.execute(query, values).fetchall()
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *values)]
+
+    def value(self, query: str, *values: object) -> Any:
+        return next(iter(self.column(query, *values)), None)
+
+    @contextlib.contextmanager
+    def reading(self) -> Iterator[None]:
+        """The queries inside see one moment."""
+        with self._read_lock, storing(self.folder), self._reader:
+            self._reader.execute("BEGIN")
+            yield
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, on the disk when the block ends."""
+        with self._write_lock, storing(self.folder), self._writer:
+            self._writer.execute("BEGIN IMMEDIATE")
+            yield self._writer
+
+    def write(self, statement: str, *values: object) -> sqlite3.Cursor:
+        with self.writing() as db:
+            return db.execute(statement, values)
+
+    def scrub(self) -> None:
+        """Rewrite the file and empty its log. `secure_delete` alone misses copies left when rows moved."""
+        with self._write_lock, storing(self.folder), _VACUUM:
+            make_private(self.folder / SCRATCH)
+            scratch = str(self.folder / SCRATCH).replace("'", "''")
+            self._writer.executescript(f"PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{scratch}'")
+            try:
+                self._writer.execute("VACUUM")
+            finally:
+                self._writer.executescript("PRAGMA temp_store_directory = ''; PRAGMA temp_store = MEMORY")
+            if self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise Trouble("Another program is reading the library, so erasing will finish at the next start.")
+
+    def copy_to(self, file: Path) -> None:
+        """A consistent copy with no free pages."""
+        with self._write_lock, storing(file.parent):
+            self._writer.execute("VACUUM INTO ?", [str(file)])
+
+    def close(self) -> None:
+        with self._write_lock, self._read_lock:
+            self._reader.close()
+            self._writer.close()
+
+    def _create(self) -> None:
+        if originals.stored(self.folder):  # A new catalogue would disown them, and they would be swept away.
+            raise damaged_catalogue(self.folder)
+        # A folder that holds other things is not ours to close; the library's own files are private either way.
+        if not self.folder.exists() or not any(self.folder.iterdir()):
+            make_private(self.folder)
+        self._file.touch(mode=0o600)
+
+    def _connect(self) -> sqlite3.Connection:
+        # SQLite cannot read a write-ahead database in a read-only folder unless told that nothing changes it.
+        frozen = not os.access(self.folder, os.W_OK) and not Path(f"{self._file}-wal").exists()
+        address = f"{self._file.as_uri()}?immutable=1" if frozen else self._file
+        db = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
+        db.row_factory = sqlite3.Row
+        db.create_function("casefold", 1, str.casefold, deterministic=True)
+        try:
+            for setting in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"):
+                db.execute(f"PRAGMA {setting}")
+        except sqlite3.Error:
+            db.close()
+            raise
+        return db
+
+    def _migrate(self) -> None:
+        found = self._format()
+        self._writer.execute("PRAGMA journal_mode = WAL")  # Lasts, but a backup's copy comes without it.
+        if found == len(MIGRATIONS):
+            return
+        with self.writing() as db:
+            for script in MIGRATIONS[self._format() :]:  # Asked again: another process may have been first.
+                for statement in _statements(script):
+                    db.execute(statement)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _format(self) -> int:
+        version, owner, tables = self._writer.execute(
+            "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_user_version, pragma_application_id"
+        ).fetchone()
+        if tables and owner != APPLICATION_ID:
+            raise Trouble(f"{self._file} belongs to another program. Choose another folder for the library.")
+        if version > len(MIGRATIONS):
+            raise Trouble(
+                f"The library in {self.folder} was made by a newer Stackroom (format {version}; this one reads up to "
+                f"{len(MIGRATIONS)}). It was left as it is. Update Stackroom to open it."
+            )
+        return version
+
+
+def _statements(script: str) -> Sequence[str]:
+    """`executescript` would commit first, and a migration must be all or nothing."""
+    statements = [""]
+    for line in script.splitlines(keepends=True):
+        statements[-1] += line
+        if sqlite3.complete_statement(statements[-1]):
+            statements.append("")
+    return statements

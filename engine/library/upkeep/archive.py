@@ -1,0 +1,143 @@
+"""A whole library as one ZIP file, and back."""
+
+import contextlib
+import errno
+import os
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from engine.library.indexing import sweeping
+from engine.library.indexing.indexer import write_lock
+from engine.library.store.catalogue import Catalogue
+from engine.library.store.folder import (
+    CATALOGUE,
+    INDEX,
+    LOCK,
+    ORIGINALS,
+    SCRATCH,
+    make_private,
+    require_hard_links,
+    storing,
+)
+from engine.library.upkeep import erasure, inspection
+from models.trouble import Trouble
+
+_MEMBER = re.compile(rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}|{INDEX}(/\w[\w.-]*)+", re.ASCII)
+# Changes before any passage is written and after any vector is, so if it holds still the copied index fits.
+_MOMENT = "SELECT tick, erasing, (SELECT total(seq) FROM sqlite_sequence WHERE name = 'editions') FROM library"
+
+
+def backup(folder: Path, file: Path) -> None:
+    """Works beside a running indexer; if that is busy, the index is left out and is made again after a restore."""
+    if not (folder / CATALOGUE).exists():
+        raise Trouble(f"There is no library in {folder}. Check the folder's name.")
+    if file.resolve().is_relative_to(folder.resolve()):
+        raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
+    with contextlib.closing(Catalogue(folder.absolute())) as catalogue:
+        try:
+            with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as name:
+                draft = Path(name) / "backup.zip"
+                draft.touch(0o600)
+                with draft.open("wb") as output:
+                    with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+                        _pack(catalogue, archive, Path(name).absolute())
+                    output.flush()
+                    os.fsync(output.fileno())
+                draft.replace(file)
+        except OSError as error:
+            remedy = "Choose a folder that you may write to, with enough free space."
+            if error.errno == errno.EFBIG:
+                remedy = "A FAT32 drive holds no file over 4 GB; use an exFAT or NTFS one."
+            raise Trouble(f"The backup could not be written to {file} ({error.strerror}). {remedy}") from None
+
+
+def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> None:
+    folder, before = catalogue.folder, tuple(catalogue.rows(_MOMENT)[0])
+    catalogue.copy_to(workplace / CATALOGUE)
+    with contextlib.closing(Catalogue(workplace)) as copy:
+        whole = not before[1]  # An unfinished erasure has left text in the index.
+        try:
+            for table in sweeping.tables(copy) if whole else ():
+                root = folder / INDEX / f"{table}.lance"
+                # Versions are listed first, so that the files they name are already there to be listed.
+                for path in dict.fromkeys([*root.glob("_versions/*"), *root.rglob("*")]):
+                    name = path.relative_to(folder).as_posix()
+                    if not path.is_dir() and _MEMBER.fullmatch(name):
+                        archive.write(path, name)
+        except FileNotFoundError:
+            whole = False
+        if not whole or tuple(catalogue.rows(_MOMENT)[0]) != before:
+            erasure.forget_index(copy)
+        for checksum, name in copy.rows("SELECT checksum, file FROM documents"):
+            try:
+                archive.write(folder / ORIGINALS / checksum, f"{ORIGINALS}/{checksum}")
+            except FileNotFoundError:
+                raise Trouble(
+                    f"The library's copy of {name} is missing. Run `stackroom check --repair`, then back up again."
+                ) from None
+    archive.write(workplace / CATALOGUE, CATALOGUE, zipfile.ZIP_DEFLATED, 1)
+
+
+def restore(file: Path, folder: Path) -> None:
+    """Into a new or empty folder, or over a library that holds nothing."""
+    folder = folder.absolute()
+    try:
+        archive = zipfile.ZipFile(file)
+    except (OSError, zipfile.BadZipFile):
+        raise _not_a_backup(file) from None
+    with archive, storing(folder):
+        names = archive.namelist()
+        if CATALOGUE not in names or not all(map(_MEMBER.fullmatch, names)):
+            raise _not_a_backup(file)
+        _require_vacant(folder)
+        make_private(folder)
+        if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(folder).free:
+            raise Trouble(f"The disk that holds {folder} has too little room for this backup. Free some space.")
+        with write_lock(folder):
+            make_private(folder / SCRATCH)
+            require_hard_links(folder)
+            draft = folder / SCRATCH / "restore"
+            shutil.rmtree(draft, ignore_errors=True)
+            try:
+                _unpack(archive, file, draft)
+                for ending in ("", "-wal", "-shm"):
+                    (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
+                for part in (ORIGINALS, INDEX, CATALOGUE):
+                    shutil.rmtree(folder / part, ignore_errors=True)
+                    (draft / part).replace(folder / part)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+
+
+def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path) -> None:
+    for part in (ORIGINALS, INDEX):
+        make_private(draft / part)
+    try:
+        for name in archive.namelist():
+            with open(archive.extract(name, draft), "r+b") as written:
+                os.fsync(written.fileno())
+    except (zipfile.BadZipFile, zlib.error, EOFError):
+        raise _not_a_backup(file) from None
+    (draft / CATALOGUE).chmod(0o600)
+    with contextlib.closing(Catalogue(draft)) as catalogue:  # Refuses a newer format.
+        if not inspection.catalogue_sound(catalogue):
+            raise _not_a_backup(file)
+
+
+def _require_vacant(folder: Path) -> None:
+    present = {path.name for path in folder.glob("*")} - {LOCK, SCRATCH}
+    if CATALOGUE in present:
+        with contextlib.closing(Catalogue(folder)) as catalogue:
+            tables = ("documents", "conversations", "question_tables", "collections", "watched")
+            if not any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
+                present -= {CATALOGUE, f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", ORIGINALS, INDEX}
+    if present:
+        raise Trouble(f"{folder} is not empty, and a restore overwrites nothing. Name a new folder with --library.")
+
+
+def _not_a_backup(file: Path) -> Trouble:
+    return Trouble(f"{file} is missing, is damaged or is not a Stackroom backup. Check the name, or use another copy.")

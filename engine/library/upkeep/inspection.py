@@ -1,0 +1,80 @@
+"""Looking for damage in each part of a library. Nothing here writes."""
+
+import collections
+import zlib
+
+import msgspec
+
+from engine.library.indexing import spaces
+from engine.library.library import Library
+from engine.library.records import Document
+from engine.library.store.catalogue import Catalogue
+from engine.library.store.folder import Damaged
+from engine.library.store.originals import checksum_of
+
+
+def catalogue_sound(catalogue: Catalogue) -> bool:
+    try:
+        return catalogue.column("PRAGMA integrity_check") == ["ok"] and not catalogue.rows("PRAGMA foreign_key_check")
+    except Damaged:
+        return False
+
+
+def bad_originals(library: Library) -> list[Document]:
+    def sound(document: Document) -> bool:
+        try:
+            return checksum_of(library.original(document.id)) == document.checksum
+        except OSError:
+            return False
+
+    return [document for document in library.documents() + library.retired() if not sound(document)]
+
+
+def bad_pages(library: Library) -> list[Document]:
+    def sound(document: Document) -> bool:
+        try:
+            return sum(1 for _ in library.pages(document.id)) == document.pages
+        except (zlib.error, msgspec.MsgspecError):
+            return False
+
+    return [document for document in library.documents() + library.retired() if not sound(document)]
+
+
+def index_sound(library: Library) -> bool:
+    """Whether every row can be read, each document has all its rows once, and both kinds of search answer."""
+    while True:
+        before = library.snapshots.now()
+        try:
+            sound = _index_sound(library)
+        except Damaged:
+            sound = False
+        after = library.snapshots.now()
+        # A writer in another process may have withdrawn what was being counted.
+        if sound or (after.table == before.table and after.space == before.space and after.editions == before.editions):
+            return sound
+
+
+def _index_sound(library: Library) -> bool:
+    seen, working = library.snapshots.now(), spaces.working_space(library.catalogue)
+    expected = {edition: count for edition, count in seen.editions.values() if count}
+    if not expected:
+        return None not in seen.owners
+    filled = library.catalogue.column("SELECT number FROM editions WHERE filled = ?", working.number if working else 0)
+    lance = library.index.lance
+    if seen.table is None:
+        return False
+    passages = lance.census(seen.table)
+    if any(passages[edition] != count for edition, count in expected.items()):
+        return False
+    sample = lance.first(seen.table)
+    if (terms := sample["terms"].split()) and not len(lance.matching(seen.table, terms, 1, None)):
+        return False
+    for space in {seen.space, working} - {None}:
+        assert space
+        vectors = lance.census(space.table) if space.dimensions else collections.Counter()
+        whole = expected.keys() & filled if space == working else ()
+        if any(vectors[e] > count for e, count in expected.items()) or any(vectors[e] != expected[e] for e in whole):
+            return False
+        if vectors and not len(lance.nearest(space.table, lance.first(space.table)["vector"], 1, None, exact=False)):
+            return False
+    return True

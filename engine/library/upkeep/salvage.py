@@ -1,0 +1,101 @@
+"""Making a new catalogue from what can still be read of a damaged one, and from the stored originals."""
+
+import contextlib
+import os
+import shutil
+import sqlite3
+import time
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.library.indexing import versions
+from engine.library.store import originals
+from engine.library.store.catalogue import Catalogue
+from engine.library.store.folder import CATALOGUE, DAMAGED, ORIGINALS, SCRATCH, make_private, storing
+
+# What the originals cannot give back, each table after those it refers to.
+_KEPT = (
+    *("documents", "paths", "versions", "watched", "dismissed", "collections", "members"),
+    *("conversations", "answers", "mentions", "question_tables", "cells"),
+)
+_SIGNATURES = {
+    b"%PDF": ".pdf",
+    b"\x89PNG": ".png",
+    b"\xff\xd8": ".jpg",
+    b"II*\0": ".tiff",
+    b"MM\0*": ".tiff",
+    b"{\\rtf": ".rtf",
+    b"\xd0\xcf\x11\xe0": ".msg",
+}
+_ZIP_MEMBERS = {"word": ".docx", "ppt": ".pptx", "xl": ".xlsx", "content.xml": ".odt", "META-INF": ".epub"}
+
+
+def rebuild_catalogue(folder: Path) -> None:
+    """Needs the write lock. The damaged file is set aside, and goes with the next erasure."""
+    draft = folder / SCRATCH / "salvage"
+    with storing(folder):
+        make_private(folder / SCRATCH)
+        shutil.rmtree(draft, ignore_errors=True)
+        with contextlib.closing(Catalogue(draft)) as new, new.writing() as db:
+            if (folder / CATALOGUE).exists():
+                with contextlib.closing(sqlite3.connect(folder / CATALOGUE)) as old:
+                    for table in _KEPT:
+                        if table == "paths":
+                            _adopt_originals(folder, db)
+                        for row in _readable(old, table):
+                            with contextlib.suppress(sqlite3.Error):  # What it refers to is lost.
+                                db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+            _adopt_originals(folder, db)
+            db.execute(
+                "UPDATE documents SET state = 'queued', progress = 0, error = NULL, pages = 0, pending = 0,"
+                " report = '{}', card = '{}', edition = NULL, next_edition = NULL, recut = 0"
+            )
+            _retie_answers(db)
+        for ending in ("-wal", "-shm"):
+            (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            (folder / CATALOGUE).replace(folder / DAMAGED)
+        (draft / CATALOGUE).replace(folder / CATALOGUE)
+        shutil.rmtree(draft)
+
+
+def _readable(old: sqlite3.Connection, table: str) -> Iterator[tuple]:
+    """The rows before the first damaged page, and those after the last."""
+    rows: dict[int, tuple] = {}
+    for order in ("ASC", "DESC"):
+        with contextlib.suppress(sqlite3.Error):
+            for number, *row in old.execute(f"SELECT rowid, * FROM {table} NOT INDEXED ORDER BY rowid {order}"):
+                rows[number] = tuple(row)
+            break
+    return (rows[number] for number in sorted(rows))
+
+
+def _adopt_originals(folder: Path, db: sqlite3.Connection) -> None:
+    """A copy whose entry is lost comes back under a made-up name."""
+    known = {checksum for (checksum,) in db.execute("SELECT checksum FROM documents")}
+    for checksum in sorted(originals.stored(folder) - known):
+        path, document = folder / ORIGINALS / checksum, versions.id_for(checksum)
+        name = f"recovered-{document}{_suffix(path)}"
+        db.execute(
+            "INSERT OR IGNORE INTO documents (id, checksum, file, path, size, added) VALUES (?, ?, ?, ?, ?, ?)",
+            [document, checksum, name, name, os.path.getsize(path), time.time()],
+        )
+
+
+def _suffix(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(8)
+    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        members = {name.split("/")[0] for name in archive.namelist()}
+        return next((suffix for member, suffix in _ZIP_MEMBERS.items() if member in members), ".txt")
+    return next((suffix for signature, suffix in _SIGNATURES.items() if start.startswith(signature)), ".txt")
+
+
+def _retie_answers(db: sqlite3.Connection) -> None:
+    """Erasure finds answers through `mentions`, so none may be missing. A document's id is its only trace there."""
+    db.execute("DELETE FROM answers WHERE NOT json_valid(body)")
+    db.execute(
+        "INSERT OR IGNORE INTO mentions SELECT d.id, a.number, max(t.fullkey NOT LIKE '$.explanation%')"
+        " FROM answers a, json_tree(a.body) t JOIN documents d ON d.id = t.atom GROUP BY d.id, a.number"
+    )

@@ -1,0 +1,1 @@
+"""Workers, the offline guard, the models at work, and the download."""

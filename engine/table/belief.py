@@ -1,0 +1,125 @@
+"""Whether to believe the chat model's reply for a cell, and which words of it are the value."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from engine.answer.draft import claim_of, sentences_of
+from engine.answer.write import checked
+from engine.bench import Bench
+from engine.check.names import names_in
+from engine.check.words import Token, normalise, read
+from engine.evidence.units import Evidence
+from engine.search.understand import Query
+from engine.table.column import FIGURE_SORTS, NAME_SORTS, Column
+from engine.table.extraction import Value, fitting_figures, read_as_phrase, readings, without_stop
+from engine.text.terms import content_terms
+
+# Three models judge a value: the chat model by how little it doubts, the reader by its margin on the value's sentence,
+# and the entailer by whether that sentence states it. Rounded from a logistic fit (docs/tables.md).
+_WEIGHTS = {"doubt": -0.5, "margin": 0.125, "entailed": 1.3}
+_NEEDED = 1.9
+_LEAST_DOUBT = 0.001  # The model is no more often right below this.
+_OTHER_WORDS = -8.0  # The highest margin that counts when the reader points to something else in the sentence.
+_NAMES_DOUBT = 0.03  # The reader and the entailer cannot judge a list.
+_PLACES_JUDGED = 3
+_LEAD_IN = re.compile(r"(?P<subject>The [^:]{1,60}?) (?:is|are|was|were|ends on|lasts for):?\s+")
+_TAIL = re.compile(r" (?:is|are|was|were) (?P<subject>the [^,:]{1,60})$")
+_DESCRIPTION = re.compile(r", (?:an?|who|which) .*")
+_ASIDE = re.compile(r",? \(|[,;] (?!\d{4}\b|(?:Inc|LL[CP]|Ltd)\b|[A-Z]\.)")
+
+
+def believed(
+    bench: Bench, query: Query, column: Column, reply: str, doubt: float, excerpt: Sequence[Evidence]
+) -> Value | None:
+    if column.sort in NAME_SORTS:
+        return _names(bench, query, reply, excerpt) if reply and doubt < _NAMES_DOUBT else None
+    wordings = _wordings(column, reply, set(content_terms(query.text, "en")))
+    found = ((words, find(bench, query, words, excerpt)) for find in (_quoted, _paraphrased) for words in wordings)
+    words, places = next(((words, places) for words, places in found if places), ("", []))
+    scored = [(_score(bench, column, words, doubt, place[0]), place) for place in places]
+    score, best = max(scored, key=lambda pair: pair[0], default=(-math.inf, ()))
+    return Value(_whole_date(column, words, best[0]), best) if score >= _NEEDED else None
+
+
+def _whole_date(column: Column, words: str, item: Evidence) -> str:
+    """The model may give just the year of the document's date."""
+    if column.sort != "date":
+        return words
+    dates = [figure.text for figure in fitting_figures(column, item.text) if words in figure.text]
+    return dates[0] if len(dates) == 1 else words
+
+
+def _wordings(column: Column, reply: str, asked: set[str]) -> list[str]:
+    """The reply's first sentence, then parts of it, for the model likes to add what the document does not say."""
+    sentence = next(iter(sentences_of(_bare(reply, asked))), "")
+    words = _DESCRIPTION.sub("", _bare(without_stop(claim_of(sentence)), asked))
+    alone = column.sort in FIGURE_SORTS and len(read(words, "en").figures) == 1  # Not in "two years after 1 May".
+    figures = [figure.text for figure in fitting_figures(column, words)] if alone else []
+    # "The Landlord" is no answer to "Who is the landlord?"
+    return [part for part in (words, _ASIDE.split(words)[0], *figures) if set(content_terms(part, "en")) - asked]
+
+
+def _bare(words: str, asked: set[str]) -> str:
+    """Without the question repeated: "£25" for "The fee is £25"."""
+    for found in (_LEAD_IN.match(words), _TAIL.search(words)):
+        if found and asked & set(content_terms(found["subject"], "en")):
+            return words.replace(found[0], "", 1)
+    return words
+
+
+def _quoted(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+    """Where the document has these very words. As part of something else, they must also pass the check."""
+    exact = re.compile(rf"(?i)(?<![\w-])(?<!\d[.,]){re.escape(normalise(words))}(?![\w-]|[.,]\d)")
+    holding = [item for item in excerpt if exact.search(normalise(item.text))]
+    tokens = read(words, "en").tokens
+    plain = [(item,) for item in holding if (not item.row or len(item.row.cells) <= 2) and _stands_in(tokens, item)]
+    return [*plain[:_PLACES_JUDGED]] or _paraphrased(bench, query, words, holding)
+
+
+def _stands_in(tokens: Sequence[Token], item: Evidence) -> bool:
+    """In this order and whole: not "£5" in "£5 million", nor "refundable" in "not refundable"."""
+    ours = [token.key for token in tokens if token.kind != "mark"]
+    theirs = [token for token in read_as_phrase(item.text).tokens if token.kind != "mark"]
+    negated = {token.at + 1 for token in theirs if token.kind == "negator"}
+    return any(
+        (first.figure or first.at not in negated) and [token.key for token in theirs[at : at + len(ours)]] == ours
+        for at, first in enumerate(theirs)
+    )
+
+
+def _paraphrased(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+    claim = checked(bench, words, excerpt, query)
+    return [claim.evidence] if claim.supported else []
+
+
+def _score(bench: Bench, column: Column, words: str, doubt: float, item: Evidence) -> float:
+    margin, ours = _OTHER_WORDS, set(content_terms(words, "en"))
+    for reading in readings(bench, column, [[item]]):
+        theirs = set(content_terms(reading.words, "en"))
+        agrees = 2 * len(ours & theirs) >= min(len(ours), len(theirs)) > 0
+        margin = reading.margin if agrees else min(reading.margin, _OTHER_WORDS)
+    entailed = 0.5
+    if column.statement and bench.runtimes.has("entailer"):
+        premise = f"{item.context} {item.text}".strip()
+        entailed = bench.runtimes.entail([(premise, column.statement.replace("{}", words))])[0][0]
+    opinions = {"doubt": math.log(max(doubt, _LEAST_DOUBT)), "margin": margin, "entailed": entailed}
+    return sum(_WEIGHTS[name] * opinion for name, opinion in opinions.items())
+
+
+def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) -> Value | None:
+    """Each name has to stand in the document, and cites the first place where it does. Nothing may be added."""
+    asked = set(content_terms(query.text, "en"))
+    listed = "; ".join(filter(None, map(claim_of, _bare(reply, asked).split("\n"))))
+    words = _bare(without_stop(re.sub(r" \([^()]*(?:\)|$)", "", listed)), asked)
+    written, places = read_as_phrase(words), []
+    # After "Mrs." a lone surname is read as the first word of a sentence.
+    lone = [(token,) for token in written.content if token.kind == "word" and token.text.istitle()]
+    for name in (*names_in(written), *lone):
+        if (place := next((item for item in excerpt if _stands_in(name, item)), None)) is None:
+            return None
+        places.append(place)
+    known = {key for place in places for key in read_as_phrase(place.text).keys}
+    if any(token.key not in known for token in written.content):
+        return None
+    return Value(words, tuple({(e.page.number, e.start): e for e in places}.values())) if places else None

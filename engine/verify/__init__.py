@@ -1,0 +1,1 @@
+"""Checking someone else's statements against the documents."""

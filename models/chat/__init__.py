@@ -1,0 +1,1 @@
+"""The chat model, run by llama.cpp."""

@@ -1,0 +1,1 @@
+"""Making a model's published files into ones that run quickly here."""

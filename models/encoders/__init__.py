@@ -1,0 +1,1 @@
+"""The small models that embed, rerank, judge entailment and point to answers."""

@@ -1,0 +1,5 @@
+"""The models on offer and those installed: catalogue, download, bundles."""
+
+from models.store.installed import ModelStore
+
+__all__ = ["ModelStore"]

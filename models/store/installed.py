@@ -1,0 +1,218 @@
+"""The folder of installed models, and which one is chosen for each role."""
+
+import contextlib
+import dataclasses
+import errno
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from models import checksums
+from models.hardware import describe
+from models.model import CHOICES, MANIFEST, ROLES, Model, parse_manifest, write_manifest
+from models.store import catalogue
+from models.store.edition import portable_models
+from models.trouble import Trouble
+
+_LOCK_WAIT_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A model of the catalogue, or one that was added by hand."""
+
+    name: str
+    role: str
+    licence: str
+    download_bytes: int
+    memory_bytes: int
+    installed: bool
+    chosen: bool
+    recommended: bool
+    fits: bool
+    multilingual: bool
+    summary: str
+
+
+def default_folder() -> Path:
+    if chosen := os.environ.get("STACKROOM_MODELS"):
+        return Path(chosen).expanduser()
+    return portable_models() or platformdirs.user_data_path("stackroom", appauthor=False) / "models"
+
+
+def require_space(folder: Path, needed: int, purpose: str) -> None:
+    free = shutil.disk_usage(folder).free
+    if free < needed:
+        raise Trouble(
+            f"{purpose} needs {needed / 1e9:.1f} GB of free disk space in {folder}, and there is {free / 1e9:.1f} GB. "
+            "Free some space, or use another disk."
+        )
+
+
+class ModelStore:
+    """Keeps nothing in memory, so a change made by another process shows at once."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or default_folder()).absolute()
+
+    def installed(self) -> list[Model]:
+        models = [self._read(manifest.parent) for manifest in self.folder.glob(f"*/{MANIFEST}")]
+        return sorted(filter(None, models), key=lambda model: (ROLES.index(model.role), model.name))
+
+    def named(self, name: str) -> Model:
+        entry = catalogue.find(name)
+        wanted = (entry.name if entry else name).casefold()
+        for model in self.installed():
+            if model.name.casefold() == wanted:
+                return model
+        raise Trouble(f"The model {name} is not installed. Fetch, add or import it, or choose another one.")
+
+    def chosen(self, role: str) -> Model | None:
+        name = self._choices().get(role)
+        model = self._read(self.folder / name) if name else None
+        if model and model.role == role:
+            return model
+        return next((model for model in self.installed() if model.role == role), None)
+
+    def use(self, name: str) -> Model:
+        model = self.named(name)
+        with self._disk_trouble():
+            with tempfile.NamedTemporaryFile("w", dir=self.folder, prefix=".choices", delete=False) as draft:
+                json.dump(self._choices() | {model.role: model.name}, draft, indent=2)
+            shutil.copymode(model.folder / MANIFEST, draft.name)  # One models folder can serve several users.
+            os.replace(draft.name, self.folder / CHOICES)
+        return model
+
+    def add(self, path: Path, role: str | None = None, entry: catalogue.Entry | None = None) -> Model:
+        """Install a copy of a GGUF file or a model folder. Loads the model, so call it in a worker."""
+        from models.store.install import prepare
+
+        with self.workbench() as bench:
+            return self.admit(prepare(Path(path), role, entry, bench / "model"))
+
+    def remove(self, name: str) -> None:
+        model = self.named(name)
+        with self.workbench() as bench:
+            model.folder.rename(bench / "removed")
+
+    def verify(self) -> list[str]:
+        """Reads every file of every model. Returns the problems."""
+        problems = []
+        for folder in sorted(self.folder.glob("[!.]*/")):
+            model = self._read(folder)
+            if model and (damaged := checksums.damaged_files(model, reread=True)):
+                problems.append(checksums.damage_message(model.name, damaged))
+            elif not model and (folder / MANIFEST).exists():
+                problems.append(checksums.damage_message(folder.name, [MANIFEST]))
+        return problems
+
+    def offers(self) -> list[Offer]:
+        hardware = describe()
+        installed = {model.name: model for model in self.installed()}
+        chosen = {model.name for model in map(self.chosen, ROLES) if model}
+        offers = [
+            Offer(
+                name=entry.name,
+                role=entry.role,
+                licence=entry.licence,
+                download_bytes=entry.sources[0].megabytes * catalogue.MEGABYTE,
+                memory_bytes=entry.memory_mb * catalogue.MEGABYTE,
+                installed=installed.pop(entry.name, None) is not None,
+                chosen=entry.name in chosen,
+                recommended=entry == catalogue.defaults(entry.role, hardware)[0],
+                fits=entry.fits(hardware),
+                multilingual=entry.multilingual,
+                summary=entry.summary,
+            )
+            for entry in catalogue.entries()
+        ]
+        for model in installed.values():
+            size = max((file.stat().st_size for file in model.folder.rglob("*")), default=0)
+            offers.append(
+                Offer(
+                    name=model.name,
+                    role=model.role,
+                    licence=model.licence,
+                    download_bytes=0,
+                    memory_bytes=size,
+                    installed=True,
+                    chosen=model.name in chosen,
+                    recommended=False,
+                    fits=size < hardware.memory,
+                    multilingual=model.multilingual,
+                    summary="Added from a file or folder.",
+                )
+            )
+        return sorted(offers, key=lambda offer: ROLES.index(offer.role))
+
+    @contextlib.contextmanager
+    def workbench(self) -> Iterator[Path]:
+        """An empty folder on the store's disk, for one change at a time. What a crash leaves there goes next time."""
+        import filelock
+
+        bench = self.folder / ".workbench"
+        with self._disk_trouble():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            try:
+                lock = filelock.FileLock(self.folder / ".lock").acquire(timeout=_LOCK_WAIT_SECONDS)
+            except filelock.Timeout:
+                raise Trouble("Another model is being installed. Try again when that has finished.") from None
+            with lock:
+                shutil.rmtree(bench, ignore_errors=True)
+                bench.mkdir(exist_ok=True)
+                try:
+                    yield bench
+                finally:
+                    shutil.rmtree(bench, ignore_errors=True)
+
+    def admit(self, ready: Model) -> Model:
+        """Move a finished model from the workbench into the store, in one step."""
+        name = ready.name
+        # Libraries know an embedder by its name, so other weights never take over a name that is in use.
+        taken = next((model for model in self.installed() if model.name.casefold() == name.casefold()), None)
+        if taken and (taken.fingerprint, taken.role) != (ready.fingerprint, ready.role):
+            name = f"{name[:100]}-{ready.fingerprint[:8]}"
+        elif taken:
+            name = taken.name
+        ready = dataclasses.replace(ready, name=name)
+        write_manifest(ready)
+        checksums.mark_checked(ready)
+        for file in [*ready.checksums, MANIFEST]:
+            with (ready.folder / file).open("rb+") as written:
+                os.fsync(written.fileno())
+        model = dataclasses.replace(ready, folder=self.folder / name)
+        in_use = self.chosen(model.role) or model
+        if model.folder.exists():
+            if not (model.folder / MANIFEST).exists():
+                raise Trouble(f"{model.folder} is in the way. Move it out of the models folder, then add it.")
+            model.folder.rename(tempfile.mkdtemp(dir=ready.folder.parent) + "/replaced")
+        ready.folder.rename(model.folder)
+        self.use(in_use.name)
+        return model
+
+    def _read(self, folder: Path) -> Model | None:
+        try:
+            return parse_manifest((folder / MANIFEST).read_bytes(), folder)
+        except (OSError, ValueError):
+            return None
+
+    def _choices(self) -> dict[str, str]:
+        try:
+            return {role: str(name) for role, name in json.loads((self.folder / CHOICES).read_bytes()).items()}
+        except (OSError, ValueError, AttributeError):
+            return {}
+
+    @contextlib.contextmanager
+    def _disk_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            remedy = "Free some space" if error.errno == errno.ENOSPC else "Check the drive and its permissions"
+            where = error.filename or self.folder
+            raise Trouble(f"The models could not be changed ({where}: {error.strerror}). {remedy}.") from error
