@@ -21,6 +21,11 @@ class Citation:
     end: int = 0
     place: str = ""  # For people: "page 4", "Slide 3", "Sheet Budget, row 4".
     ocr: bool = False
+    figure: bool = False  # The quote was read from a chart or a picture.
+
+
+Role = Literal["answer", "condition", "item", "step", "definition"]
+Verdict = Literal["supported", "contradicted", "not_stated"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,12 @@ class Sentence:
     support: Literal["supported", "unsupported"]
     citations: tuple[int, ...] = ()
     problem: str = ""  # Why it is unsupported: "The source says 5 mcg, not 5 mg."
+    role: Role = "answer"  # "answer" is the head, which the model writes. The rest is the body, which code quotes.
+    contradicted: bool = False  # Of an unsupported sentence: its citations say otherwise.
+
+    @property
+    def verdict(self) -> Verdict:
+        return "supported" if self.support == "supported" else "contradicted" if self.contradicted else "not_stated"
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,10 @@ class TableCell:
     column: str
     value: str | None  # None: not stated.
     citations: tuple[Citation, ...] = ()
+    yes_no: Literal["yes", "no"] | None = None
+    doubtful: bool = False  # The decision on it was close, so a person should look.
+    corrected: bool = False  # A person gave the value.
+    checked: bool = False  # A person has confirmed it.
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class Block:
     level: int = 0  # A heading's rank, 1 for the most prominent.
     place: str = ""  # Where a page number does not say enough: "Sheet Budget, row 4".
     ocr: bool = False
+    depth: int = 0  # A clause's or list item's nesting, from 1, where the format says. Its text opens with its mark.
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Page:
     label: str = ""  # The printed page number, where the file gives one: "iv".
     place: str = ""  # "Slide 3", "Attachment plan.pdf, page 2".
     hidden: str = ""  # Text that a person cannot see. It is reported, and is never part of `text`.
+    struck: str = ""  # Text that is struck out or deleted with tracking. Likewise reported, and never part of `text`.
 
     def block_at(self, offset: int) -> Block | None:
         return next((block for block in self.blocks if block.end > offset), None)
@@ -110,3 +112,5 @@ class Card:
     names: tuple[str, ...] = ()  # Whom or what it is about, most prominent first.
     years: tuple[int, ...] = ()  # Most prominent first.
     abbreviations: tuple[tuple[str, str], ...] = ()  # Short and long forms that it defines.
+    parties: tuple[tuple[str, str], ...] = ()  # Each defined term that stands for someone, with their name.
+    date: str = ""  # The document's own date, as ISO 8601, to the day or the month.
