@@ -25,6 +25,7 @@ class Cell:
     start: int
     end: int
     heading: str = ""  # The column's heading, stacked lines joined: "Year ended 30 June 2024".
+    estimate: bool = False  # The value is not printed on its chart, and was measured against the axis: "about 42".
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,16 @@ class Block:
     place: str = ""  # Where a page number does not say enough: "Sheet Budget, row 4".
     ocr: bool = False
     depth: int = 0  # A clause's or list item's nesting, from 1, where the format says. Its text opens with its mark.
+    figure: bool = False  # Read from a chart: its caption, or a row of a label and its value in each series.
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart or a picture whose content is not in the page's text."""
+
+    caption: str = ""
+    box: Box = (0, 0, 0, 0)  # Empty where the format has no geometry.
+    pending: bool = False  # It has yet to be tried.
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,7 @@ class Page:
     place: str = ""  # "Slide 3", "Attachment plan.pdf, page 2".
     hidden: str = ""  # Text that a person cannot see. It is reported, and is never part of `text`.
     struck: str = ""  # Text that is struck out or deleted with tracking. Likewise reported, and never part of `text`.
+    unread_figures: tuple[Figure, ...] = ()
 
     def block_at(self, offset: int) -> Block | None:
         return next((block for block in self.blocks if block.end > offset), None)
