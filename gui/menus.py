@@ -9,10 +9,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from engine.sample import SAMPLE
-from gui.desk import ASK, SEARCH, TABLE
 from gui.look import dialogs
 from gui.look.controls import Action, entry, live_menu
 from gui.look.theme import SCHEMES, theme
+from gui.workspace import ASK, SEARCH, TABLE
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -51,8 +51,8 @@ def _submenu(menu: QMenu, title: str, child: QMenu) -> None:
 
 
 def _file(menu: QMenu, window: MainWindow) -> None:
-    _add(menu, "New conversation", window.desk.new_conversation, Key.New)
-    _add(menu, "New table", window.desk.new_table, "Ctrl+T")
+    _add(menu, "New conversation", window.workspace.new_conversation, Key.New)
+    _add(menu, "New table", window.workspace.new_table, "Ctrl+T")
     menu.addSeparator()
     _add(menu, "Add documents…", window.documents.choose_files, Key.Open)
     _add(menu, "Add a folder…", window.documents.choose_folder, "Ctrl+Shift+O")
@@ -60,7 +60,7 @@ def _file(menu: QMenu, window: MainWindow) -> None:
     _add(menu, "Skipped files…", window.documents.show_skipped)
     _add(menu, "Erase old versions…", window.documents.remove_retired)
     menu.addSeparator()
-    _submenu(menu, "Export", live_menu(menu, window.desk.fill_exports))
+    _submenu(menu, "Export", live_menu(menu, window.workspace.fill_exports))
     _submenu(menu, "Library", live_menu(menu, window.libraries.fill_menu))
     menu.addSeparator()
     _add(menu, "Settings…", lambda: window.settings.show_page(0), "Ctrl+,").setMenuRole(
@@ -75,10 +75,10 @@ def _edit(menu: QMenu, window: MainWindow) -> None:
             act()
 
     def find() -> None:
-        if window.panes.reading:
-            window.panes.reader.finder.summon()
+        if window.panes.viewing:
+            window.panes.viewer.finder.summon()
         else:
-            window.desk.go(SEARCH)
+            window.workspace.go(SEARCH)
 
     _add(menu, "Undo", partial(focused, "undo"), Key.Undo)
     _add(menu, "Cut", partial(focused, "cut"), Key.Cut)
@@ -87,8 +87,8 @@ def _edit(menu: QMenu, window: MainWindow) -> None:
     _add(menu, "Select all", partial(focused, "selectAll"), Key.SelectAll)
     menu.addSeparator()
     _add(menu, "Find", find, Key.Find)
-    _add(menu, "Check a statement", window.desk.check_statement, "Ctrl+K")
-    _add(menu, "Stop", window.desk.stop, "Ctrl+.")
+    _add(menu, "Check a statement", window.workspace.check_statement, "Ctrl+K")
+    _add(menu, "Stop", window.workspace.stop, "Ctrl+.")
 
 
 def _view(menu: QMenu, window: MainWindow) -> None:
@@ -97,7 +97,7 @@ def _view(menu: QMenu, window: MainWindow) -> None:
             entry(inner, name, partial(theme().set_scheme, scheme), theme().scheme == scheme)
 
     for number, (name, view) in enumerate((("Ask", ASK), ("Search", SEARCH), ("Table", TABLE)), 1):
-        _add(menu, name, partial(window.desk.go, view), f"Ctrl+{number}")
+        _add(menu, name, partial(window.workspace.go, view), f"Ctrl+{number}")
     menu.addSeparator()
     _add(menu, "Documents", partial(window.sidebar.show_tab, 0), "Ctrl+D")
     _add(menu, "History", partial(window.sidebar.show_tab, 1), "Ctrl+Shift+H")
@@ -114,28 +114,28 @@ def _document(menu: QMenu, window: MainWindow) -> None:
     panes = window.panes
 
     def cite(by: int) -> None:
-        if panes.reading and panes.reader.citations:
-            panes.reader.step(by)
-        elif turns := [turn for turn in window.desk.chat.turns if turn.citations]:
-            panes.reader.cite(turns[-1].citations, 0)
+        if panes.viewing and panes.viewer.citations:
+            panes.viewer.step(by)
+        elif turns := [turn for turn in window.workspace.chat.turns if turn.citations]:
+            panes.viewer.cite(turns[-1].citations, 0)
 
     _add(menu, "Next citation", partial(cite, 1), "Ctrl+]")
     _add(menu, "Previous citation", partial(cite, -1), "Ctrl+[")
     menu.addSeparator()
     needing = [
-        _add(menu, "Next match", lambda: panes.reader.finder.step(1), Key.FindNext),
-        _add(menu, "Previous match", lambda: panes.reader.finder.step(-1), Key.FindPrevious),
-        _add(menu, "Go to page", lambda: panes.reader.go_to_page(), "Ctrl+L"),
+        _add(menu, "Next match", lambda: panes.viewer.finder.step(1), Key.FindNext),
+        _add(menu, "Previous match", lambda: panes.viewer.finder.step(-1), Key.FindPrevious),
+        _add(menu, "Go to page", lambda: panes.viewer.go_to_page(), "Ctrl+L"),
         menu.addSeparator(),
-        _add(menu, "Zoom in", lambda: panes.reader.zoom(1), Key.ZoomIn, "Ctrl+="),
-        _add(menu, "Zoom out", lambda: panes.reader.zoom(-1), Key.ZoomOut),
-        _add(menu, "Fit to width", lambda: panes.reader.zoom(None), "Ctrl+0"),
+        _add(menu, "Zoom in", lambda: panes.viewer.zoom(1), Key.ZoomIn, "Ctrl+="),
+        _add(menu, "Zoom out", lambda: panes.viewer.zoom(-1), Key.ZoomOut),
+        _add(menu, "Fit to width", lambda: panes.viewer.zoom(None), "Ctrl+0"),
         menu.addSeparator(),
-        _add(menu, "Close the document", lambda: panes.reader.dismiss(), Key.Close),
+        _add(menu, "Close the document", lambda: panes.viewer.dismiss(), Key.Close),
     ]
     for action in needing:
         action.setEnabled(False)
-        panes.reading_changed.connect(action.setEnabled)
+        panes.viewing_changed.connect(action.setEnabled)
 
 
 def _help(menu: QMenu, window: MainWindow) -> None:

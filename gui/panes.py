@@ -1,4 +1,4 @@
-"""The three panes side by side: their widths, and the reader that opens beside an answer."""
+"""The three panes side by side: their widths, and the viewer that opens beside an answer."""
 
 from __future__ import annotations
 
@@ -8,52 +8,65 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSplitter
 
-from gui.desk import Desk
 from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf
 from gui.look.theme import preferences, theme
 from gui.sidebar import Sidebar
+from gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gui.reader.pane import ReaderPane
+    from gui.viewer.pane import ViewerPane
 
 _SIDEBAR_WIDTH = 272
-_READER_SHARE = 0.54  # Of the room beside the sidebar: a letter page is legible at 1280 pixels.
+_VIEWER_SHARE = 0.54  # Of the room beside the sidebar: a letter page is legible at 1280 pixels.
 
 
 class Panes(QSplitter):
-    reading_changed = Signal(bool)
+    viewing_changed = Signal(bool)
 
-    def __init__(self, sidebar: Sidebar, desk: Desk, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
+    def __init__(
+        self, sidebar: Sidebar, workspace: Workspace, shelf: Shelf, actions: DocumentActions, exports: Exports
+    ) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
-        self._sidebar, self._desk, self._shelf, self._actions, self._exports = sidebar, desk, shelf, actions, exports
-        self.reading = False
-        self._share = _READER_SHARE
+        self._sidebar, self._workspace, self._shelf, self._actions, self._exports = (
+            sidebar,
+            workspace,
+            shelf,
+            actions,
+            exports,
+        )
+        self.viewing = False
+        self._share = _VIEWER_SHARE
         self.addWidget(sidebar)
-        self.addWidget(desk)
+        self.addWidget(workspace)
         self.setStretchFactor(1, 1)
         self.splitterMoved.connect(self._note_share)
-        desk.fold.clicked.connect(self.toggle_sidebar)
-        desk.cited.connect(lambda citations, position: self.reader.cite(citations, position))
-        desk.opened.connect(lambda id, spot: self.reader.open(id, spot))
-        actions.read.connect(lambda id, as_text: self.reader.open(id, None, as_text))
+        workspace.fold.clicked.connect(self.toggle_sidebar)
+        workspace.cited.connect(lambda citations, position: self.viewer.cite(citations, position))
+        workspace.opened.connect(lambda id, spot: self.viewer.open(id, spot))
+        actions.read.connect(lambda id, as_text: self.viewer.open(id, None, as_text))
         actions.erasing.connect(self._let_go_of)
 
     @cached_property
-    def reader(self) -> ReaderPane:
+    def viewer(self) -> ViewerPane:
         """Made on first use: it would add a tenth to the time that the window takes to open."""
-        from gui.reader.pane import ReaderPane
+        from gui.viewer.pane import ViewerPane
 
-        reader = ReaderPane(self._shelf, self._actions, self._exports)
-        reader.hide()
-        self.addWidget(reader)
+        viewer = ViewerPane(self._shelf, self._actions, self._exports)
+        viewer.hide()
+        self.addWidget(viewer)
         self.setStretchFactor(2, 1)
-        reader.showing.connect(self._desk.chat.mark_open)
-        self._desk.chat.revised.connect(reader.revise)
-        reader.opened.connect(lambda: self._set_reading(True))
-        reader.closed.connect(lambda: self._set_reading(False))
-        return reader
+        viewer.showing.connect(self._workspace.chat.mark_open)
+        self._workspace.chat.revised.connect(viewer.revise)
+        viewer.opened.connect(lambda: self._set_viewing(True))
+        viewer.closed.connect(lambda: self._set_viewing(False))
+        return viewer
+
+    @property
+    def reader(self) -> ViewerPane:
+        """The old name, until the last test has left it."""
+        return self.viewer
 
     def toggle_sidebar(self) -> None:
         self._sidebar.setVisible(self._sidebar.isHidden())
@@ -61,9 +74,9 @@ class Panes(QSplitter):
     def focus_next(self) -> None:
         focused = self.window().focusWidget() or self
         if self._sidebar.isAncestorOf(focused):
-            self._desk.focus()
-        elif self.reading and not self.reader.isAncestorOf(focused):
-            self.reader.view.setFocus()
+            self._workspace.focus()
+        elif self.viewing and not self.viewer.isAncestorOf(focused):
+            self.viewer.view.setFocus()
         else:
             self._sidebar.show_tab(self._sidebar.tabs.current)
 
@@ -77,32 +90,32 @@ class Panes(QSplitter):
 
     def recall(self) -> None:
         saved = preferences()
-        self._share = float(str(saved.value("reader", _READER_SHARE)))
+        self._share = float(str(saved.value("reader", _VIEWER_SHARE)))
         width = int(str(saved.value("sidebar", theme().px(_SIDEBAR_WIDTH))))
         self.setSizes([width, self.window().width() - width])
         self._sidebar.documents.list.set_order(str(saved.value("order", "")))
         if saved.value("folded", False, bool):
             self._sidebar.hide()
 
-    def _set_reading(self, reading: bool) -> None:
-        if reading == self.reading:
+    def _set_viewing(self, viewing: bool) -> None:
+        if viewing == self.viewing:
             return
-        self.reading = reading
+        self.viewing = viewing
         sidebar = self.sizes()[0]
-        self.reader.setVisible(reading)
-        room = self.width() - sidebar - self.handleWidth() * (1 + reading)
-        share = round(room * self._share) if reading else 0
+        self.viewer.setVisible(viewing)
+        room = self.width() - sidebar - self.handleWidth() * (1 + viewing)
+        share = round(room * self._share) if viewing else 0
         self.setSizes([sidebar, room - share, share])
-        self.reading_changed.emit(reading)
-        if not reading:
-            self._desk.focus()
+        self.viewing_changed.emit(viewing)
+        if not viewing:
+            self._workspace.focus()
 
     def _note_share(self) -> None:
-        if self.reading:
-            _, desk, reader = self.sizes()
-            self._share = reader / (desk + reader)
+        if self.viewing:
+            _, workspace, viewer = self.sizes()
+            self._share = viewer / (workspace + viewer)
 
     def _let_go_of(self, ids: list[str]) -> None:
         """Nothing of a document that is being erased stays on screen, nor of its earlier versions."""
-        if self.reading and (self.reader.document_id in ids or self.reader.document_id not in self._shelf.documents):
-            self.reader.dismiss()
+        if self.viewing and (self.viewer.document_id in ids or self.viewer.document_id not in self._shelf.documents):
+            self.viewer.dismiss()

@@ -12,7 +12,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEv
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from gui.advice import Advice
-from gui.desk import Desk
 from gui.drops import Veil, dropped_paths
 from gui.exports import Exports
 from gui.failures import Failures
@@ -27,6 +26,7 @@ from gui.menus import build_menus
 from gui.panes import Panes
 from gui.settings.installer import Installer
 from gui.sidebar import Sidebar
+from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from gui.settings.dialog import Settings
@@ -49,8 +49,8 @@ class MainWindow(QMainWindow):
         self.documents, self.libraries = DocumentActions(self, shelf, notices), Libraries(self, shelf)
         exports = Exports(self, self.bridge, notices)
         self.sidebar = Sidebar(shelf, self.documents, self.libraries)
-        self.desk = Desk(shelf, self.documents, exports, notices, self.sidebar.history)
-        self.panes = Panes(self.sidebar, self.desk, shelf, self.documents, exports)
+        self.workspace = Workspace(shelf, self.documents, exports, notices, self.sidebar.history)
+        self.panes = Panes(self.sidebar, self.workspace, shelf, self.documents, exports)
         self._welcoming: bool | None = None  # Until the user chooses: whenever no model can write answers.
         self._screens = QStackedWidget()
         self._screens.addWidget(self.panes)
@@ -60,8 +60,13 @@ class MainWindow(QMainWindow):
         self._connect()
         theme().install()
         self._recall()
-        self.desk.focus()
+        self.workspace.focus()
         shelf.foresee_models()
+
+    @property
+    def desk(self) -> Workspace:
+        """The old name, until the last test has left it."""
+        return self.workspace
 
     @cached_property
     def settings(self) -> Settings:
@@ -94,7 +99,7 @@ class MainWindow(QMainWindow):
         self.bridge.start()
         self._tell_preferences()
         self.shelf.follow()
-        self.desk.chat.rehearse()
+        self.workspace.chat.rehearse()
 
     def take(self, paths: Sequence[Path]) -> None:
         """Dropped or handed-over files: models are installed, and the rest are documents."""
@@ -128,10 +133,10 @@ class MainWindow(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self.desk.busy:
-            self.desk.stop()
-        elif self.panes.reading:
-            self.panes.reader.dismiss()
+        elif self.workspace.busy:
+            self.workspace.stop()
+        elif self.panes.viewing:
+            self.panes.viewer.dismiss()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.remember()
@@ -148,8 +153,8 @@ class MainWindow(QMainWindow):
         self.sidebar.settings.clicked.connect(lambda: self.settings.show_page(0))
         self.sidebar.privacy.clicked.connect(lambda: self.settings.show_page(1))
         self.documents.erased.connect(self.sidebar.refresh_history)
-        self.desk.changed.connect(self.sidebar.refresh_history)
-        self.libraries.repaired.connect(self.desk.outdated)
+        self.workspace.changed.connect(self.sidebar.refresh_history)
+        self.libraries.repaired.connect(self.workspace.outdated)
 
     def _recall(self) -> None:
         geometry = preferences().value("geometry")
@@ -189,4 +194,4 @@ class MainWindow(QMainWindow):
             self._screens.setCurrentWidget(screen)
             screen.setFocus()  # Not its first button, which a space still being typed would press.
             if screen is self.panes:
-                self.desk.focus()
+                self.workspace.focus()

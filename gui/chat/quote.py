@@ -46,7 +46,7 @@ class QuoteCard(QAbstractButton):
             self.setToolTip(tip(citation.context))
 
     def nextCheckState(self) -> None:
-        """Checked means open in the reader, which only the reader can say."""
+        """Checked means open in the viewer, which only the viewer can say."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -324,7 +324,7 @@ class ChatView(QWidget):
             self.turns[-1].set_floor(self.scroller.viewport().height() - 16)
 
     def _pin(self, turn: Turn) -> None:
-        """Opening the reader narrows the column, which must not carry the answer out of view."""
+        """Opening the viewer narrows the column, which must not carry the answer out of view."""
         self._anchor = (turn, turn.y() - self.scroller.verticalScrollBar().value())
 
     def _hold(self) -> None:

@@ -10,7 +10,7 @@ from engine.reading.pages import Block, Box
 from engine.reading.views import Layout
 from engine.records import Table
 
-MOST_MATCHES = 2000  # Of Find in the reader; "All matches" in Search has no limit.
+MOST_MATCHES = 2000  # Of Find in the viewer; "All matches" in Search has no limit.
 
 if TYPE_CHECKING:
     from models.store.installed import Offer

@@ -148,7 +148,7 @@ class Service:
         citations = [citation for cell in table.cells for citation in cell.citations]
         files.export_table(table, documents, self.engine.record(table.documents, citations), out)
 
-    # The reader.
+    # The viewer.
 
     def open(self, document_id: str) -> Opened:
         document = self._document(document_id)

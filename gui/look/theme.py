@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 @dataclass(frozen=True)
 class Colours:
     page: str  # The middle of the window, and dialogs.
-    side: str  # The left pane, and behind the reader's pages.
+    side: str  # The left pane, and behind the viewer's pages.
     raised: str  # Fields, buttons and menus.
     hover: str
     line: str

@@ -48,12 +48,12 @@ def window(shared_window: MainWindow) -> Iterator[MainWindow]:
     shared_window.activateWindow()
     yield shared_window
     close_dialogs()
-    shared_window.panes.reader.dismiss()
+    shared_window.panes.viewer.dismiss()
     shared_window.shelf.choose_collection("")
     shared_window.sidebar.show_tab(0)
-    shared_window.desk.table.new()
-    shared_window.desk.chat.composer.set_checking(False)
-    shared_window.desk.new_conversation()
+    shared_window.workspace.table.new()
+    shared_window.workspace.chat.composer.set_checking(False)
+    shared_window.workspace.new_conversation()
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def test_a_backup_restored_into_a_synced_folder_warns_and_opens(
     pick(launcher.window.libraries.fill_menu, "Restore")
     press(dialog("This folder is synced"), "Use it anyway")
     until(lambda: named(launcher.window, papers.HANDBOOK))
-    assert "Restored" in launcher.window.windowTitle() and "Dropbox" in words(launcher.window.desk)
+    assert "Restored" in launcher.window.windowTitle() and "Dropbox" in words(launcher.window.workspace)
     assert recent_libraries()[0] == synced.resolve()
 
 

@@ -23,9 +23,9 @@ def test_a_dropped_pdf_answers_a_question_and_the_citation_highlights_its_words(
 
     QTest.mouseClick(turn.prose.viewport(), LEFT, PLAIN, turn.prose.chip_rect(1).center().toPoint())
 
-    view = window.panes.reader.pages
+    view = window.panes.viewer.pages
     sheets = until(lambda: view.sheets if view.sheets and papers.FACT_PAGE in view.sheets.pictures else None)
-    assert window.panes.reader.number.value() == papers.FACT_PAGE and turn.cards[0].isChecked()
+    assert window.panes.viewer.number.value() == papers.FACT_PAGE and turn.cards[0].isChecked()
     # Where each word is on screen, from the user's own file, against the pixels that are drawn there.
     shot, scale = view.viewport().grab().toImage(), sheets.scale(papers.FACT_PAGE)
     corner = sheets.rect(papers.FACT_PAGE).translated(0, -view.verticalScrollBar().value()).topLeft()
@@ -42,12 +42,12 @@ def test_a_dropped_pdf_answers_a_question_and_the_citation_highlights_its_words(
 
 
 def test_markup_in_names_and_documents_stays_text(window: MainWindow) -> None:
-    window.desk.check_statement()
+    window.workspace.check_statement()
     turn = ask(window, papers.HOSTILE_TEXT)
     assert papers.HOSTILE_TEXT in turn.prose.toPlainText() and papers.HOSTILE in words(turn)
     click_document(window, papers.HOSTILE, tick=True)
     click_document(window, papers.HOSTILE)
-    until(lambda: papers.HOSTILE_TEXT in window.panes.reader.text.sheet.toPlainText())
+    until(lambda: papers.HOSTILE_TEXT in window.panes.viewer.text.sheet.toPlainText())
     window.documents.remove([until(lambda: named(window, papers.HOSTILE))])
     assert papers.HOSTILE in words(dialog("Remove"))
 
@@ -56,7 +56,7 @@ def test_markup_in_names_and_documents_stays_text(window: MainWindow) -> None:
     tips = [rows.index(row).data(Qt.ItemDataRole.ToolTipRole) for row in range(rows.rowCount())]
     tips += [widget.toolTip() for widget in window.findChildren(QWidget)]
     assert any("R&amp;D" in tip for tip in tips) and not any("<img" in tip or "<b>" in tip for tip in tips)
-    assert any("R&&D" in button.text() for button in window.desk.chat.composer.findChildren(QAbstractButton))
+    assert any("R&&D" in button.text() for button in window.workspace.chat.composer.findChildren(QAbstractButton))
 
 
 def test_every_control_has_a_name_and_takes_the_keyboard(window: MainWindow) -> None:
@@ -78,18 +78,18 @@ def test_shortcuts_are_distinct_and_work(window: MainWindow) -> None:
     assert len(keys) == len(set(keys)) > 20
     until(window.isActiveWindow)
     QTest.keyClick(window, Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
-    assert window.desk.search.field.hasFocus()
+    assert window.workspace.search.field.hasFocus()
     QTest.keyClick(window, Qt.Key.Key_F6)
     assert window.sidebar.documents.filter.hasFocus()
 
 
 def test_three_panes_fit_a_small_screen_also_with_larger_text(window: MainWindow) -> None:
     click_document(window, papers.HANDBOOK)
-    until(lambda: window.panes.reader.document)
-    before = window.desk.chat.composer.button.font().pointSizeF()
+    until(lambda: window.panes.viewer.document)
+    before = window.workspace.chat.composer.button.font().pointSizeF()
     theme().set_scale(1.3)
     try:
-        until(lambda: window.desk.chat.composer.button.font().pointSizeF() > before)
+        until(lambda: window.workspace.chat.composer.button.font().pointSizeF() > before)
         assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 660
     finally:
         theme().set_scale(1.0)

@@ -58,7 +58,7 @@ def enter(field: QWidget, text: str) -> None:
 
 
 def ask(window: MainWindow, question: str) -> Turn:
-    chat = window.desk.chat
+    chat = window.workspace.chat
     enter(chat.composer.editor, question)
     until(lambda: not chat.busy)
     assert chat.turns[-1].answer, words(chat.turns[-1])

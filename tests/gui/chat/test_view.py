@@ -32,7 +32,7 @@ MARMALADE = "Where is the marmalade kept?"
 def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
     window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    chat = window.desk.chat
+    chat = window.workspace.chat
     enter(chat.composer.editor, MARMALADE)
     turn = chat.turns[-1]
     until(lambda: turn.cards)
@@ -42,8 +42,8 @@ def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
     press(turn, "Copy")
     assert "blue cupboard" in until(lambda: papers.NOTES in (text := QGuiApplication.clipboard().text()) and text)
     choosing(monkeypatch, target=tmp_path / "answers.md")
-    pick(window.desk.fill_exports, "Export as Markdown")
-    until(lambda: "Saved answers.md" in words(window.desk))
+    pick(window.workspace.fill_exports, "Export as Markdown")
+    until(lambda: "Saved answers.md" in words(window.workspace))
     assert "blue cupboard" in (tmp_path / "answers.md").read_text("utf-8")
     press(turn, "How this was found")
     found = dialog("How this was found")
@@ -55,13 +55,13 @@ def test_an_export_does_not_replace_a_documents_own_file(window: MainWindow, mon
     content = original.read_bytes()
     ask(window, MARMALADE)
     choosing(monkeypatch, target=original)
-    pick(window.desk.fill_exports, "Export as PDF")
+    pick(window.workspace.fill_exports, "Export as PDF")
     until(lambda: any("would be overwritten" in words(one) for one in open_dialogs()))
     assert original.read_bytes() == content
 
 
 def test_stop_ends_an_answer(window: MainWindow) -> None:
-    chat = window.desk.chat
+    chat = window.workspace.chat
     enter(chat.composer.editor, "Describe everything about the front desk and the bicycles.")
     until(lambda: chat.conversation)
     press(chat.composer, "Stop")
@@ -70,10 +70,10 @@ def test_stop_ends_an_answer(window: MainWindow) -> None:
 
 
 def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window: MainWindow) -> None:
-    chat = window.desk.chat
+    chat = window.workspace.chat
     click_document(window, papers.HANDBOOK, tick=True)
     turn = ask(window, MARMALADE)
-    assert "Not found" in words(turn) and not turn.cards and window.panes.reader.isHidden()
+    assert "Not found" in words(turn) and not turn.cards and window.panes.viewer.isHidden()
 
     click_document(window, papers.HANDBOOK, tick=True)
     press(turn, "Edit and ask again")
@@ -85,8 +85,8 @@ def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window
 
 
 def test_a_wrong_statement_is_marked_in_words_and_the_view_stays_on_its_question(window: MainWindow) -> None:
-    chat = window.desk.chat
-    window.desk.check_statement()
+    chat = window.workspace.chat
+    window.workspace.check_statement()
     assert "Matches the source" in words(ask(window, papers.FACT))
     turn = ask(window, papers.FACT.replace("14", "18"))
     assert "Not supported" in words(turn) and "14" in turn.answer.sentences[0].problem
@@ -97,15 +97,15 @@ def test_a_wrong_statement_is_marked_in_words_and_the_view_stays_on_its_question
 
 def test_the_button_on_a_document_summarises_it(window: MainWindow) -> None:
     click_document(window, papers.NOTES)
-    press(window.panes.reader, "Summarise")
-    turn = window.desk.chat.turns[-1]
+    press(window.panes.viewer, "Summarise")
+    turn = window.workspace.chat.turns[-1]
     assert until(lambda: turn.answer).kind == "summary" and {one.file for one in turn.citations} == {papers.NOTES}
 
 
 def test_conversations_are_found_renamed_reopened_and_deleted(
     window: MainWindow, open_window: Callable[[Path], MainWindow]
 ) -> None:
-    window.desk.check_statement()
+    window.workspace.check_statement()
     ask(window, "The library lends atlases for three weeks.")
     later = open_window(window.bridge.folder)  # What the next start finds, here beside the first window.
     history = later.sidebar.history
@@ -113,13 +113,13 @@ def test_conversations_are_found_renamed_reopened_and_deleted(
     enter(history.filter, "atlases")
     until(lambda: len(history.rows.items) == 1)
     click_cell(history.list, 0)
-    assert until(lambda: later.desk.chat.answers) == window.desk.chat.answers
-    until(lambda: "Another Stackroom window" in words(later.desk))
+    assert until(lambda: later.workspace.chat.answers) == window.workspace.chat.answers
+    until(lambda: "Another Stackroom window" in words(later.workspace))
 
     history.rename(history.rows.items[0])
     enter(dialog("Rename").findChildren(QLineEdit)[0], "Loans")
-    until(lambda: history.rows.items[0].title == later.desk.chat.title == "Loans")
+    until(lambda: history.rows.items[0].title == later.workspace.chat.title == "Loans")
     history.erase(history.rows.items[0])
     press(dialog("Delete this conversation"), "Delete")
     until(lambda: not history.rows.items)
-    assert not later.desk.chat.turns
+    assert not later.workspace.chat.turns

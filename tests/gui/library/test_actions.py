@@ -31,7 +31,7 @@ def test_a_folder_accounts_for_every_file(window: MainWindow, tmp_path: Path) ->
     (tmp_path / "damaged.pdf").write_bytes(b"%PDF-1.7 and no more")
     (tmp_path / "song.mp3").write_bytes(b"ID3")
     drop(window, tmp_path)
-    press(window.desk, "See why")
+    press(window.workspace, "See why")
     skipped = dialog("1 file skipped")
     assert "song.mp3" in words(skipped)
     press(skipped, "Close")
@@ -58,7 +58,7 @@ def test_a_locked_pdf_warns_before_it_takes_a_password(window: MainWindow, tmp_p
         enter(field, password)
     until(lambda: named(window, locked.file).state in ("searchable", "complete"))
     click_document(window, locked.file)
-    until(lambda: window.panes.reader.pages.sheets and window.panes.reader.pages.sheets.pictures)
+    until(lambda: window.panes.viewer.pages.sheets and window.panes.viewer.pages.sheets.pictures)
 
 
 def test_a_collection_is_a_scope(window: MainWindow) -> None:
@@ -77,14 +77,14 @@ def test_a_collection_is_a_scope(window: MainWindow) -> None:
 def test_a_watched_file_is_superseded_and_remove_says_what_it_erases(
     window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    policy, chat = tmp_path / "policy.txt", window.desk.chat
+    policy, chat = tmp_path / "policy.txt", window.workspace.chat
     policy.write_text("Staff get 25 days of holiday.")
     choosing(monkeypatch, folder=tmp_path)
     window.documents.show_watched()
     folders = dialog("Watched folders")
     press(folders, "Watch a folder")
     old = until(lambda: one if (one := named(window, policy.name)) and one.state == "complete" else None)
-    window.desk.check_statement()
+    window.workspace.check_statement()
     ask(window, "Staff get 25 days of holiday.")
     window.shelf.tick([old.id])
 
@@ -101,7 +101,7 @@ def test_a_watched_file_is_superseded_and_remove_says_what_it_erases(
     press(folders, "Close")
     until(lambda: chat.turns and "Superseded" in words(chat.turns[0]))
     press(chat.turns[0], "Source 1")
-    until(lambda: "25 days" in window.panes.reader.text.highlighted() and "Superseded" in words(window.panes.reader))
+    until(lambda: "25 days" in window.panes.viewer.text.highlighted() and "Superseded" in words(window.panes.viewer))
 
     listing = window.sidebar.documents.list
     listing.setCurrentIndex(listing.rows.index([one.id for one in listing.rows.items].index(new.id)))
@@ -109,5 +109,5 @@ def test_a_watched_file_is_superseded_and_remove_says_what_it_erases(
     warning = dialog("Remove")
     assert "1 earlier version" in words(warning) and "1 answer" in words(warning)
     press(warning, "Remove and erase")
-    until(lambda: "Erased." in words(window.desk) and not named(window, policy.name) and not chat.busy)
-    assert policy.exists() and window.panes.reader.isHidden() and not chat.turns
+    until(lambda: "Erased." in words(window.workspace) and not named(window, policy.name) and not chat.busy)
+    assert policy.exists() and window.panes.viewer.isHidden() and not chat.turns

@@ -33,7 +33,7 @@ def test_a_dead_engine_is_replaced_but_not_for_ever(
         until(lambda: window.bridge.pid != pid)
 
     kill()
-    assert "interrupted" in interrupted[0] and "started again" in words(window.desk)
+    assert "interrupted" in interrupted[0] and "started again" in words(window.workspace)
     assert call(window, "library.documents") == []
     kill()
     kill()

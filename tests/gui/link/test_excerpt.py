@@ -1,4 +1,4 @@
-"""Long texts, which the reader shows a part at a time."""
+"""Long texts, which the viewer shows a part at a time."""
 
 from collections.abc import Iterator
 

@@ -1,6 +1,6 @@
 from engine.reading.pages import Block, Cell
 from gui.link.records import Piece
-from gui.reader.columns import tables_in
+from gui.viewer.columns import tables_in
 
 
 def line(kind: str, **cells: str) -> Piece:

@@ -1,4 +1,4 @@
-"""The reader pane: its toolbar, and the choice between original pages and text."""
+"""The viewer pane: its toolbar, and the choice between original pages and text."""
 
 from functools import partial
 
@@ -17,10 +17,10 @@ from gui.link.records import Opened, Spot
 from gui.look.controls import STRETCH, Button, Line, Placeholder, column, empty, entry, label, panel, row, rule
 from gui.look.notices import callout
 from gui.look.wording import shortened, tip
-from gui.reader.find import FindBar
-from gui.reader.pages import PageView
-from gui.reader.sheets import Sheets
-from gui.reader.text import TextView
+from gui.viewer.find import FindBar
+from gui.viewer.pages import PageView
+from gui.viewer.sheets import Sheets
+from gui.viewer.text import TextView
 
 _RETIRED = {
     "superseded": "Superseded: the file has changed since. This is the version that was cited.",
@@ -28,7 +28,7 @@ _RETIRED = {
 }
 
 
-class ReaderPane(QWidget):
+class ViewerPane(QWidget):
     showing = Signal(object)  # The citation that is open, or None.
     opened = Signal()
     closed = Signal()

@@ -1,4 +1,4 @@
-"""A document's pages as the reader needs them: where each lies, and its picture and words, fetched on demand."""
+"""A document's pages as the viewer needs them: where each lies, and its picture and words, fetched on demand."""
 
 import math
 from bisect import bisect_right

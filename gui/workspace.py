@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 ASK, SEARCH, TABLE = range(3)
 
 
-class Desk(QWidget):
+class Workspace(QWidget):
     """Search and Table are made on first use, so that the window opens quickly."""
 
     cited = Signal(tuple, int)

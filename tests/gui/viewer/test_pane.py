@@ -27,27 +27,27 @@ from tests.gui.user import (
 
 
 def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
-    reader, view = window.panes.reader, window.panes.reader.pages
+    viewer, view = window.panes.viewer, window.panes.viewer.pages
     click_document(window, papers.HANDBOOK)
     sheets = until(lambda: view.sheets if view.sheets and 1 in view.sheets.pictures else None)
     assert 4 not in sheets.pictures  # Pages out of view are not drawn.
 
-    press(reader, "Outline")
-    click_cell(reader.outline, 2)
+    press(viewer, "Outline")
+    click_cell(viewer.outline, 2)
     assert view.page == 3
-    enter(reader.number, "2")
+    enter(viewer.number, "2")
     assert view.page == 2
 
-    press(reader, "Find in this document")
-    enter(reader.finder.field, "FRONT  desk")
-    until(lambda: reader.finder.tally.text() == "3 of 3")
-    press(reader, "Next match")
-    assert reader.finder.tally.text() == "1 of 3" and reader.number.value() == 1
+    press(viewer, "Find in this document")
+    enter(viewer.finder.field, "FRONT  desk")
+    until(lambda: viewer.finder.tally.text() == "3 of 3")
+    press(viewer, "Next match")
+    assert viewer.finder.tally.text() == "1 of 3" and viewer.number.value() == 1
 
     fitted = sheets.rect(1).width()
-    press(reader, "Zoom in")
+    press(viewer, "Zoom in")
     until(lambda: 1 in sheets.pictures and sheets.pictures[1][1].width() > fitted * 1.1)  # Drawn anew, not stretched.
-    press(reader, "Fit to width")
+    press(viewer, "Fit to width")
     assert sheets.rect(1).width() == fitted
 
     text = until(lambda: sheets.texts.get(1)).text
@@ -63,9 +63,9 @@ def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
 def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
     window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    claim, view = "The crane lifts nine tonnes.", window.panes.reader.pages
+    claim, view = "The crane lifts nine tonnes.", window.panes.viewer.pages
     added(window, papers.pdf(tmp_path / "sideways.pdf", claim, rotation=90))
-    window.desk.check_statement()
+    window.workspace.check_statement()
     press(ask(window, claim), "Source 1")
     until(lambda: view.sheets and view.sheets.pictures)
     (line,) = view.highlights()
@@ -74,22 +74,22 @@ def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
     assert min(QColor(shot.pixel(x, y)).lightness() for y in range(int(line.top()), int(line.bottom()))) < 120
 
     choosing(monkeypatch, target=tmp_path / "marked.pdf")
-    pick(window.panes.reader.fill_menu, "Save a copy")
-    until(lambda: "Saved marked.pdf" in words(window.desk))
+    pick(window.panes.viewer.fill_menu, "Save a copy")
+    until(lambda: "Saved marked.pdf" in words(window.workspace))
     with pymupdf.open(tmp_path / "marked.pdf") as copy:
         assert [note.type[1] for note in copy[0].annots()] == ["Highlight"]
 
 
 def test_a_text_file_opens_with_the_right_words_highlighted_and_steps_between_citations(window: MainWindow) -> None:
-    window.desk.check_statement()
+    window.workspace.check_statement()
     press(ask(window, f"{papers.NOTES_FACT} {papers.FACT}"), "Source 1")
-    assert until(window.panes.reader.text.highlighted) == papers.NOTES_FACT
+    assert until(window.panes.viewer.text.highlighted) == papers.NOTES_FACT
 
-    press(window.panes.reader, "Next citation")
-    until(lambda: window.panes.reader.pages.sheets)
-    pick(window.panes.reader.fill_menu, "Show the text as it was read")
-    assert until(window.panes.reader.text.highlighted) == papers.FACT
+    press(window.panes.viewer, "Next citation")
+    until(lambda: window.panes.viewer.pages.sheets)
+    pick(window.panes.viewer.fill_menu, "Show the text as it was read")
+    assert until(window.panes.viewer.text.highlighted) == papers.FACT
 
-    window.desk.new_conversation()  # The page stays, but its answer's sources are no longer there to step through.
-    assert window.panes.reading and not window.panes.reader.citations
-    assert "Source 2 of 2" not in words(window.panes.reader)
+    window.workspace.new_conversation()  # The page stays, but its answer's sources are no longer there to step through.
+    assert window.panes.viewing and not window.panes.viewer.citations
+    assert "Source 2 of 2" not in words(window.panes.viewer)

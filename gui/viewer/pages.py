@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QMenu
 from gui.link.records import Spot
 from gui.look.controls import entry
 from gui.look.theme import LIGHT, theme
-from gui.reader.sheets import GAP, Sheets
+from gui.viewer.sheets import GAP, Sheets
 
 # Paper is white in both schemes, so these do not follow the theme. They multiply, like a highlighter's ink.
 _QUOTE, _MATCH, _CURRENT_MATCH, _SELECTION = LIGHT.mark, "#c9ece6", "#ffb866", "#b9d7fb"

@@ -14,7 +14,7 @@ from gui.link.records import Excerpt, Piece, Spot
 from gui.look.controls import Button, column
 from gui.look.theme import theme
 from gui.look.wording import qt_length
-from gui.reader.columns import Ruled, tables_in
+from gui.viewer.columns import Ruled, tables_in
 
 _MOST_COLUMNS = 12  # A wider table is unreadable in a pane, and is shown as lines.
 
