@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.library.store.folder import cloud_warning
 from gui.library.shelf import Shelf
+from gui.link.remote import ENGINE
 from gui.look import dialogs
 from gui.look.controls import Action
 from gui.look.notices import Notices
@@ -59,14 +60,17 @@ class Advice(QObject):
         dialogs.confirm(self._window, "Rebuild the index?", _REBUILD, "Rebuild", self._rebuild)
 
     def _rebuild(self) -> None:
-        self._shelf.bridge.call("indexer.reembed", then=lambda _: self._shelf.load_models())
+        self._shelf.bridge.call(ENGINE.indexer.reembed, then=lambda _: self._shelf.load_models())
 
     def _offer_multilingual(self) -> None:
         if not (models := self._shelf.models):
             return
         offers = [one for one in models.offers if one.role == "embedder" and one.multilingual]
         offer = next((one for one in offers if one.installed), offers[0])
-        switch = partial(self._shelf.bridge.call, "store.use", offer.name, then=lambda _: self._rebuild())
+
+        def switch() -> None:
+            self._shelf.bridge.call(ENGINE.store.use, offer.name, then=lambda _: self._rebuild())
+
         title = f"Use {offer.name}?"
         if offer.installed:
             dialogs.confirm(self._window, title, _REBUILD, "Switch and rebuild", switch)

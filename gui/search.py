@@ -13,6 +13,7 @@ from gui.library.scope import ScopeButton
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
 from gui.link.records import Spot
+from gui.link.remote import ENGINE
 from gui.look.controls import STRETCH, Button, Field, Placeholder, Segments, centred, column, entry, label, panel, row
 from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
 from gui.look.theme import theme
@@ -129,8 +130,11 @@ class SearchView(QWidget):
             self._nothing.say("Searching…", "")
             self._scope = self._shelf.scope()
             request = Request(text, self._scope)
-            call = ("all_matches", request) if self.modes.current else ("search", request, _PASSAGES)
-            self._call = self._shelf.bridge.call(*call, then=self._show, failed=self._fail)
+            bridge = self._shelf.bridge
+            if self.modes.current:
+                self._call = bridge.call(ENGINE.all_matches, request, then=self._show, failed=self._fail)
+            else:
+                self._call = bridge.call(ENGINE.search, request, _PASSAGES, then=self._show, failed=self._fail)
 
     def fill_exports(self, menu: QMenu) -> None:
         entry(menu, "Export all matches as CSV…", self.export.click, enabled=not self.export.isHidden())

@@ -19,6 +19,7 @@ from gui.library.actions import DocumentActions
 from gui.library.libraries import Libraries, library_name
 from gui.library.shelf import Shelf
 from gui.link.bridge import Bridge
+from gui.link.remote import HOST, LIBRARY
 from gui.look.controls import STRETCH, Button, Placeholder, row
 from gui.look.notices import Notices
 from gui.look.theme import preferences, prefers_thorough, theme
@@ -109,7 +110,7 @@ class MainWindow(QMainWindow):
             self.documents.add([path for path in paths if path not in models])
 
         if paths:
-            self.bridge.call("model_files", list(paths), then=divide)
+            self.bridge.call(LIBRARY.model_files, list(paths), then=divide)
 
     def remember(self) -> None:
         preferences().setValue("geometry", self.saveGeometry())
@@ -166,7 +167,7 @@ class MainWindow(QMainWindow):
         self.panes.recall()
 
     def _tell_preferences(self) -> None:
-        self.bridge.call("set_thorough", prefers_thorough())
+        self.bridge.call(HOST.set_thorough, prefers_thorough())
 
     def _repair(self) -> None:
         self.bridge.start()

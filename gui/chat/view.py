@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -20,7 +21,8 @@ from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.history import Saved
 from gui.library.shelf import Shelf
-from gui.link.bridge import Call
+from gui.link.bridge import Args, Call
+from gui.link.remote import CHAT, ENGINE
 from gui.look.controls import Button, centred, column, entry, panel, scrolling
 from gui.look.notices import callout
 from gui.look.wording import shortened
@@ -118,19 +120,19 @@ class ChatView(QWidget):
 
     def ask(self, question: str) -> None:
         scope = self._shelf.scope()
-        self._begin(_turn(question), lambda conversation: ("converse", conversation, question, scope))
+        self._begin(_turn(question), ENGINE.converse, question, scope)
 
     def check(self, statement: str) -> None:
         scope = self._shelf.scope()
         turn = _turn(statement, "verification")
-        self._begin(turn, lambda conversation: ("check", conversation, statement, scope))
+        self._begin(turn, CHAT.check, statement, scope)
 
     def summarise(self, document_id: str) -> None:
         if document := self._shelf.documents.get(document_id):
             if self.busy:
                 self.new()
             turn = _turn(f"Summarise {document.file}", "summary")
-            self._begin(turn, lambda conversation: ("summarise", conversation, document_id))
+            self._begin(turn, CHAT.summarise, document_id)
 
     def retitle(self, title: str) -> None:
         self.title = title
@@ -154,7 +156,7 @@ class ChatView(QWidget):
     def open(self, saved: Saved) -> None:
         self.new()
         self.conversation, self.title = saved.id, saved.title
-        self._set_call(self._bridge.call("conversation", saved.id, then=self._load, failed=self._load_failed))
+        self._set_call(self._bridge.call(CHAT.conversation, saved.id, then=self._load, failed=self._load_failed))
         self.changed.emit()
 
     def reload(self) -> None:
@@ -188,16 +190,21 @@ class ChatView(QWidget):
             self._set_call(None)
             send()
 
-        name = "library.conversations.truncate"
+        assert self.conversation is not None
+        truncate = ENGINE.library.conversations.truncate
         self._set_call(
-            self._bridge.call(name, self.conversation, len(self.answers), then=truncated, failed=self._load_failed)
+            self._bridge.call(truncate, self.conversation, len(self.answers), then=truncated, failed=self._load_failed)
         )
 
-    def _begin(self, turn: Turn, request: Callable[[int], tuple]) -> None:
+    def _begin(
+        self, turn: Turn, method: Callable[[int, *Args, threading.Event], Iterator[Event]], *args: *Args
+    ) -> None:
+        """`method` takes the conversation's id, and then `args`."""
+
         def run(conversation: int) -> None:
             self.conversation = conversation
             receive = partial(self._receive, turn)
-            self._set_call(self._bridge.stream(*request(conversation), each=receive, then=end, failed=fail))
+            self._set_call(self._bridge.stream(method, conversation, *args, each=receive, then=end, failed=fail))
             self.changed.emit()
 
         def end(_: object) -> None:
@@ -215,7 +222,7 @@ class ChatView(QWidget):
         self.composer.setFocus()
         if self.conversation is None:
             self.title = shortened(turn.question, _TITLE_CHARACTERS)
-            self._set_call(self._bridge.call("library.conversations.create", self.title, then=run, failed=fail))
+            self._set_call(self._bridge.call(ENGINE.library.conversations.create, self.title, then=run, failed=fail))
         else:
             run(self.conversation)
 
@@ -258,7 +265,7 @@ class ChatView(QWidget):
                 turn.mark_retired(retired)
 
         if any(one.document_id not in self._shelf.documents for turn in self.turns for one in turn.citations):
-            self._bridge.call("retired", then=mark)
+            self._bridge.call(CHAT.retired, then=mark)
 
     def _load_failed(self, message: str) -> None:
         self._set_call(None)
@@ -269,9 +276,7 @@ class ChatView(QWidget):
         turn.cited.connect(self.cited)
         turn.tabulate.connect(self.tabulate)
         turn.edit.connect(partial(self._edit, turn))
-        turn.copy.connect(
-            lambda: self._bridge.call("answer_text", turn.answer, then=QGuiApplication.clipboard().setText)
-        )
+        turn.copy.connect(partial(self._copy, turn))
         turn.export.connect(
             lambda suffix: self._exports.answers([turn.answer] if turn.answer else [], turn.question, suffix)
         )
@@ -282,6 +287,10 @@ class ChatView(QWidget):
         self._list.addWidget(turn)
         self._anchor = (turn, 8)
         self._pad()
+
+    def _copy(self, turn: Turn) -> None:
+        if turn.answer:
+            self._bridge.call(CHAT.answer_text, turn.answer, then=QGuiApplication.clipboard().setText)
 
     def _order_tabs(self, turn: Turn) -> None:
         """Qt puts new widgets last. An answer belongs just before the question box."""

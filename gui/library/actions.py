@@ -13,6 +13,7 @@ from gui.library.folders import WatchedFolders
 from gui.library.report import show_report, show_skipped
 from gui.library.shelf import Shelf
 from gui.link.bridge import Handler
+from gui.link.remote import ENGINE, LIBRARY
 from gui.look import dialogs
 from gui.look.controls import entry, label
 from gui.look.notices import Notices, callout
@@ -41,7 +42,7 @@ class DocumentActions(QObject):
             self._notices.say(
                 f"Adding {shortened(paths[0].name, 60) if len(paths) == 1 else counted(len(paths), 'item')}…"
             )
-            self._bridge.call("indexer.add", list(paths), then=self._added)
+            self._bridge.call(ENGINE.indexer.add, list(paths), then=self._added)
 
     def choose_files(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(self._window, "Add documents", dialogs.documents_folder())
@@ -55,7 +56,7 @@ class DocumentActions(QObject):
         WatchedFolders(self._window, self._shelf).open()
 
     def show_skipped(self) -> None:
-        self._bridge.call("library.skipped", then=partial(show_skipped, self._window))
+        self._bridge.call(ENGINE.library.skipped, then=partial(show_skipped, self._window))
 
     def open(self, document: Document) -> None:
         """Whatever helps most: the document itself, its password, or why it failed."""
@@ -71,12 +72,12 @@ class DocumentActions(QObject):
 
     def retry(self, documents: list[Document]) -> None:
         for document in documents:
-            self._bridge.call("indexer.retry", document.id)
+            self._bridge.call(ENGINE.indexer.retry, document.id)
 
     def unlock(self, document: Document, problem: str = "", then: Handler | None = None) -> None:
         def send(password: str) -> None:
             self._bridge.call(
-                "unlock", document.id, password, then=then, failed=partial(self.unlock, document, then=then)
+                LIBRARY.unlock, document.id, password, then=then, failed=partial(self.unlock, document, then=then)
             )
 
         above: list[QWidget] = [label(document.file, "strong"), callout(_PASSWORD_WARNING, warning=True)]
@@ -89,12 +90,14 @@ class DocumentActions(QObject):
     def remove(self, documents: list[Document]) -> None:
         if documents:
             ids = [document.id for document in documents]
-            self._bridge.call("indexer.removal", ids, then=partial(self._confirm_removal, documents))
+            self._bridge.call(ENGINE.indexer.removal, ids, then=partial(self._confirm_removal, documents))
 
     def remove_retired(self) -> None:
         """Earlier versions and deleted files, which are kept only for the answers that cite them."""
         nothing = "No earlier versions or deleted files are kept."
-        self._bridge.call("library.retired", then=lambda old: self.remove(old) if old else self._notices.say(nothing))
+        self._bridge.call(
+            ENGINE.library.retired, then=lambda old: self.remove(old) if old else self._notices.say(nothing)
+        )
 
     def fill_menu(self, menu: QMenu, documents: list[Document]) -> None:
         ids = [document.id for document in documents]
@@ -112,14 +115,14 @@ class DocumentActions(QObject):
         entry(menu, "Make a table", partial(self._tabulate, ids))
         groups = menu.addMenu("Add to collection")
         for name in self._shelf.collections:
-            entry(groups, shortened(name, 50), partial(self._bridge.call, "library.collections.add", name, ids))
+            entry(groups, shortened(name, 50), partial(self._collect, name, ids))
         groups.addSeparator()
         entry(groups, "New collection…", partial(self.new_collection, ids))
         if name := self._shelf.collection:
             entry(
                 menu,
                 "Take out of this collection",
-                partial(self._bridge.call, "library.collections.discard", name, ids),
+                lambda: self._bridge.call(ENGINE.library.collections.discard, name, ids),
             )
         menu.addSeparator()
         entry(menu, "Remove from library…", partial(self.remove, documents))
@@ -138,20 +141,30 @@ class DocumentActions(QObject):
 
     def new_collection(self, ids: list[str]) -> None:
         def create(name: str) -> None:
-            self._bridge.call("collect", name, ids, then=lambda _: self._notices.say(f"Made the collection “{name}”."))
+            self._bridge.call(
+                LIBRARY.collect, name, ids, then=lambda _: self._notices.say(f"Made the collection “{name}”.")
+            )
 
         self._name_collection("New collection", "Create", create)
 
+    def _collect(self, name: str, ids: Sequence[str]) -> None:
+        self._bridge.call(ENGINE.library.collections.add, name, ids)
+
     def _rename_collection(self, old: str) -> None:
         self._name_collection(
-            "Rename collection", "Rename", partial(self._bridge.call, "library.collections.rename", old), old
+            "Rename collection",
+            "Rename",
+            lambda new: self._bridge.call(ENGINE.library.collections.rename, old, new),
+            old,
         )
 
     def _name_collection(self, title: str, verb: str, act: Callable[[str], object], text: str = "") -> None:
         dialogs.prompt(self._window, title, "Name of the collection", verb, act, text=text)
 
     def _delete_collection(self, name: str) -> None:
-        delete = partial(self._bridge.call, "library.collections.delete", name)
+        def delete() -> None:
+            self._bridge.call(ENGINE.library.collections.delete, name)
+
         text = f"The documents in “{name}” stay in the library."
         dialogs.confirm(self._window, "Delete this collection?", text, "Delete", delete, danger=True)
 
@@ -175,7 +188,7 @@ class DocumentActions(QObject):
         if added.known:
             parts.append(f"{counted(len(added.known), 'file was', 'files were')} already in the library.")
         if name := self._shelf.collection:
-            self._bridge.call("library.collections.add", name, added.ids)
+            self._collect(name, added.ids)
         if added.skipped:
             parts.append(f"{counted(len(added.skipped), 'file was', 'files were')} skipped.")
             self._notices.say(" ".join(parts), "See why", partial(show_skipped, self._window, added.skipped))
@@ -189,7 +202,7 @@ class DocumentActions(QObject):
             self.erasing.emit(ids)
             self._notices.post("erasing", "Erasing…")
             done, failed = partial(finish, self._notices.say, "Erased."), partial(finish, self._bridge.trouble.emit)
-            self._bridge.call("remove", ids, then=lambda _: done(), failed=failed)
+            self._bridge.call(ENGINE.remove, ids, then=lambda _: done(), failed=failed)
 
         def finish(tell: Handler, message: str) -> None:
             self._notices.post("erasing", None)

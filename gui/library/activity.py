@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.text.wording import duration
 from gui.library.shelf import Shelf
+from gui.link.remote import ENGINE
 from gui.look.controls import Button, column, label, progress_bar, row
 
 
@@ -21,7 +22,7 @@ class Activity(QWidget):
 
     def _toggle(self) -> None:
         if status := self._shelf.status:
-            self._shelf.bridge.call("indexer.pause", not status.progress.paused)
+            self._shelf.bridge.call(ENGINE.indexer.pause, not status.progress.paused)
 
     def _refresh(self) -> None:
         if not self._shelf.status:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from gui.library.shelf import Shelf
+from gui.link.remote import ENGINE
 from gui.look import dialogs
 from gui.look.controls import STRETCH, Button, Line, column, empty, label, panel, row, scrolling
 
@@ -32,7 +33,10 @@ class WatchedFolders(dialogs.Dialog):
 
     def _watch(self) -> None:
         if folder := dialogs.choose_folder(self, "Watch a folder"):
-            self._shelf.bridge.call("indexer.watch", folder)
+            self._shelf.bridge.call(ENGINE.indexer.watch, folder)
+
+    def _unwatch(self, folder: Path) -> None:
+        self._shelf.bridge.call(ENGINE.indexer.unwatch, folder)
 
     def _refresh(self) -> None:
         watched = self._shelf.status.watched if self._shelf.status else ()
@@ -42,7 +46,7 @@ class WatchedFolders(dialogs.Dialog):
         empty(self._list)
         for folder in watched:
             name = Line(str(folder))
-            stop = Button("Stop watching", partial(self._shelf.bridge.call, "indexer.unwatch", Path(folder)), "link")
+            stop = Button("Stop watching", partial(self._unwatch, Path(folder)), "link")
             self._list.addWidget(panel(row(name, stop, margins=(12, 6, 6, 6), grow=name), "card"))
         if not watched:
             self._list.addWidget(label("No folder is watched yet."))

@@ -11,6 +11,7 @@ from engine.library.records import Conversation
 from engine.records import Table
 from engine.text.wording import counted
 from gui.link.bridge import Bridge, Call
+from gui.link.remote import ENGINE, LIBRARY
 from gui.look import dialogs
 from gui.look.controls import Field, column, entry, label, row
 from gui.look.icons import paint_icon
@@ -73,20 +74,23 @@ class HistoryPane(QWidget):
     def reload(self) -> None:
         if self._loading:
             self._loading.cancel()
-        self._loading = self._bridge.call("history", self.filter.text(), then=self._show, failed=self._nothing.setText)
+        self._loading = self._bridge.call(
+            LIBRARY.history, self.filter.text(), then=self._show, failed=self._nothing.setText
+        )
 
     def rename(self, saved: Saved) -> None:
         def send(title: str) -> None:
             self.renamed.emit(saved, title)
-            name = "rename_table" if saved.kind == "table" else "library.conversations.rename"
-            self._bridge.call(name, saved.id, title, then=lambda _: self.reload())
+            rename = LIBRARY.rename_table if saved.kind == "table" else ENGINE.library.conversations.rename
+            self._bridge.call(rename, saved.id, title, then=lambda _: self.reload())
 
         dialogs.prompt(self, f"Rename {saved.kind}", "Title", "Rename", send, text=saved.title)
 
     def erase(self, saved: Saved) -> None:
         def send() -> None:
             self.erasing.emit(saved)
-            self._bridge.call(f"library.{saved.kind}s.erase", saved.id, then=lambda _: self.reload())
+            erase = ENGINE.library.tables.erase if saved.kind == "table" else ENGINE.library.conversations.erase
+            self._bridge.call(erase, saved.id, then=lambda _: self.reload())
 
         text = f"“{shortened(saved.title, 80)}” is erased for good, with its answers and quotes. Your documents stay."
         dialogs.confirm(self, f"Delete this {saved.kind}?", text, "Delete", send, danger=True)

@@ -1,5 +1,6 @@
 """Whole libraries: create, open, switch, back up, restore and repair."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.library.store.folder import CATALOGUE, cloud_warning, default_folder
 from gui.library.shelf import Shelf
-from gui.link.bridge import Handler
+from gui.link.bridge import Args, Result
+from gui.link.remote import UPKEEP
 from gui.look import dialogs
 from gui.look.controls import Action, entry, label
 from gui.look.theme import preferences
@@ -70,7 +72,7 @@ class Libraries(QObject):
         if file := dialogs.choose_target(self._window, "Back up the library", name, "Stackroom backup", ".zip"):
             text = f"{file.name} holds your documents and conversations. It is not encrypted, so keep it safe."
             self._wait(
-                "Writing the backup…", "backup", file, then=lambda _: dialogs.tell(self._window, "Backed up", text)
+                "Writing the backup…", UPKEEP.backup, file, then=lambda _: dialogs.tell(self._window, "Backed up", text)
             )
 
     def restore(self) -> None:
@@ -78,11 +80,11 @@ class Libraries(QObject):
         if file and (folder := self._choose_empty("Choose or make an empty folder to restore it into")):
             self._warned(
                 folder,
-                lambda: self._wait("Restoring…", "restore", file, folder, then=lambda _: self.chosen.emit(folder)),
+                lambda: self._wait("Restoring…", UPKEEP.restore, file, folder, then=lambda _: self.chosen.emit(folder)),
             )
 
     def check(self) -> None:
-        self._wait("Checking the library and the models…", "problems", then=self._offer_repair)
+        self._wait("Checking the library and the models…", UPKEEP.problems, then=self._offer_repair)
 
     def _offer_repair(self, problems: list[str]) -> None:
         if not problems:
@@ -106,11 +108,13 @@ class Libraries(QObject):
 
         self._shelf.pause("")
         dialogs.wait(
-            self._window, "Repairing the library…", self._bridge, "repair", then=done, always=self._shelf.follow
+            self._window, "Repairing the library…", self._bridge, UPKEEP.repair, then=done, always=self._shelf.follow
         )
 
-    def _wait(self, title: str, name: str, *args: object, then: Handler) -> None:
-        dialogs.wait(self._window, title, self._bridge, name, *args, then=then)
+    def _wait(
+        self, title: str, method: Callable[[*Args], Result], *args: *Args, then: Callable[[Result], object]
+    ) -> None:
+        dialogs.wait(self._window, title, self._bridge, method, *args, then=then)
 
     def _choose_empty(self, title: str) -> Path | None:
         folder = dialogs.choose_folder(self._window, title)

@@ -8,6 +8,7 @@ from engine.library.records import Document
 from engine.text.wording import counted
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Changes, Models, Status
+from gui.link.remote import ENGINE, LIBRARY
 from gui.look.theme import preferences
 from gui.look.wording import shortened
 
@@ -41,7 +42,9 @@ class Shelf(QObject):
     def follow(self) -> None:
         self.pause("")
         self.load_models()
-        self._following = self.bridge.stream("follow", tuple(self.documents), each=self._receive, failed=self.pause)
+        self._following = self.bridge.stream(
+            LIBRARY.follow, tuple(self.documents), each=self._receive, failed=self.pause
+        )
 
     def pause(self, failure: str) -> None:
         if self._following:
@@ -64,13 +67,15 @@ class Shelf(QObject):
                 self._set_models(Models(tuple(store.offers()), not download_switch()))
 
     def load_models(self) -> None:
-        self.bridge.call("models", then=self._set_models)
+        self.bridge.call(LIBRARY.models, then=self._set_models)
 
     def warm(self, chat: bool) -> None:
         """Have the models loaded while the user is still typing."""
         if self.documents and time.monotonic() > self._warm_until.get(chat, 0):
             self._warm_until[chat] = time.monotonic() + _WARM_SECONDS
-            self.bridge.call("warm", chat, failed=lambda message: None)  # The question itself will report the cause.
+            self.bridge.call(
+                ENGINE.warm, chat, failed=lambda message: None
+            )  # The question itself will report the cause.
 
     @property
     def collections(self) -> dict[str, tuple[str, ...]]:

@@ -6,16 +6,17 @@ import multiprocessing
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple, overload
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from gui.link import log
+from gui.link.remote import address_of, remote
 from gui.link.server import serve
 
 UNEXPECTED = "Something went wrong that should not have. Your documents are safe."
@@ -23,7 +24,10 @@ _INTERRUPTED = "This was interrupted because Stackroom's engine stopped. Please 
 _CLOSE_SECONDS = 5.0  # The library survives a kill, so a slow close is not waited for.
 _MAX_DEATHS, _DEATH_SECONDS = 3, 60  # More often than this is a crash loop, which a restart will not cure.
 
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
 Handler = Callable[[Any], object]
+Failed = Callable[[str], object]
 
 
 @dataclass
@@ -34,7 +38,7 @@ class Call:
     number: int
     each: Handler | None
     then: Handler | None
-    failed: Handler | None
+    failed: Failed | None
 
     def stop(self) -> None:
         """Ask a stream to end early. What it still sends is delivered."""
@@ -47,7 +51,7 @@ class Call:
 
 
 class Bridge(QObject):
-    """Names are methods of `gui.link.service.Service`, or dotted paths from the engine: "library.tables.all"."""
+    """Runs methods of the stand-ins that `gui.link.remote` makes."""
 
     trouble = Signal(str)
     bug = Signal()
@@ -82,14 +86,41 @@ class Bridge(QObject):
         threading.Thread(target=self._write, args=(ours, self._outbox), daemon=True).start()
         threading.Thread(target=self._read, args=(ours, process), daemon=True).start()
 
-    def call(self, name: str, *args: object, then: Handler | None = None, failed: Handler | None = None) -> Call:
-        return self._send("call", name, args, Call(self, next(self._numbers), None, then, failed))
+    @overload
+    def call(
+        self,
+        method: Callable[[*Args], Result],
+        *args: *Args,
+        then: Callable[[Result], object] | None = None,
+        failed: Failed | None = None,
+    ) -> Call: ...
+
+    @overload
+    def call(self, method: str, *args: object, then: Handler | None = None, failed: Failed | None = None) -> Call: ...
+
+    def call(self, method: Any, *args: Any, then: Handler | None = None, failed: Failed | None = None) -> Call:
+        return self._send("call", method, args, Call(self, next(self._numbers), None, then, failed))
+
+    @overload
+    def stream(
+        self,
+        method: Callable[[*Args, threading.Event], Iterator[Result]],
+        *args: *Args,
+        each: Callable[[Result], object],
+        then: Callable[[None], object] | None = None,
+        failed: Failed | None = None,
+    ) -> Call: ...
+
+    @overload
+    def stream(
+        self, method: str, *args: object, each: Handler, then: Handler | None = None, failed: Failed | None = None
+    ) -> Call: ...
 
     def stream(
-        self, name: str, *args: object, each: Handler, then: Handler | None = None, failed: Handler | None = None
+        self, method: Any, *args: Any, each: Handler, then: Handler | None = None, failed: Failed | None = None
     ) -> Call:
-        """For a generator that takes `stop`."""
-        return self._send("stream", name, args, Call(self, next(self._numbers), each, then, failed))
+        """For a generator. After `args` it is given the event that `Call.stop` sets."""
+        return self._send("stream", method, args, Call(self, next(self._numbers), each, then, failed))
 
     def close(self) -> None:
         """Let the engine finish in the background; the interpreter waits for it on its way out."""
@@ -97,9 +128,11 @@ class Bridge(QObject):
         if process := self._release():
             threading.Thread(target=_reap, args=(process,)).start()
 
-    def _send(self, kind: str, name: str, args: tuple[object, ...], call: Call) -> Call:
+    def _send(self, kind: str, method: object, args: tuple[object, ...], call: Call) -> Call:
+        if isinstance(method, str):
+            method, args = remote("gui.link.service:NamedCalls").call, (method, *args)
+        self._outbox.put((kind, call.number, address_of(method), args))
         self._calls[call.number] = call
-        self._outbox.put((kind, call.number, name, args))
         return call
 
     def _release(self) -> BaseProcess | None:

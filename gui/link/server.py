@@ -4,32 +4,39 @@ import contextlib
 import os
 import pkgutil
 import threading
+from functools import reduce
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.processes.offline import give_up_network
 from engine.processes.workers import end_with_parent
 from gui.link import log
+from gui.link.remote import Address
 from models.trouble import Trouble
+
+if TYPE_CHECKING:
+    from gui.link.host import Host
 
 
 def serve(pipe: Connection, folder: Path) -> None:
     give_up_network()
     end_with_parent()
-    # By name, so that the window, which imports this module to start it, never loads the engine.
-    service = pkgutil.resolve_name("gui.link.service:Service")(folder)
+    from gui.link.host import Host  # Not above: the window imports this module, and must never load the engine.
+
+    host = Host(folder)
     try:
-        _Server(pipe, service).run()
-        service.close()
+        _Server(pipe, host).run()
+        host.close()
     finally:
         os._exit(0)  # Calls still under way must not keep the process; workers end with it.
 
 
 class _Server:
-    def __init__(self, pipe: Connection, service: Any) -> None:
+    def __init__(self, pipe: Connection, host: "Host") -> None:
         self._pipe = pipe
-        self._service = service
+        self._host = host
+        self._importing = threading.Lock()
         self._sending = threading.Lock()
         self._stops: dict[int, threading.Event] = {}
 
@@ -45,11 +52,13 @@ class _Server:
         for stop in list(self._stops.values()):
             stop.set()
 
-    def _work(self, kind: str, number: int, name: str, args: tuple[object, ...]) -> None:
+    def _work(self, kind: str, number: int, address: Address, args: tuple[object, ...]) -> None:
         try:
-            method = self._service.method(name)
+            with self._importing:  # Two threads that import the same packages can each see them half made.
+                service = pkgutil.resolve_name(address.service)
+            method: Any = reduce(getattr, address.path, service(self._host))
             if kind == "stream":
-                for item in method(*args, stop=self._stops[number]):
+                for item in method(*args, self._stops[number]):
                     self._send(number, "item", item)
                 self._send(number, "end", None)
             else:
@@ -57,7 +66,7 @@ class _Server:
         except Trouble as trouble:
             self._send(number, "trouble", str(trouble))
         except Exception as error:
-            self._send(number, "bug", f"{name}: {log.describe(error)}")
+            self._send(number, "bug", f"{'.'.join(address.path)}: {log.describe(error)}")
         finally:
             del self._stops[number]
 

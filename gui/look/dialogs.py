@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any, cast
 
 from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
-from gui.link.bridge import Bridge, Handler
+from gui.link.bridge import Args, Bridge, Handler, Result
 from gui.look.controls import Action, Button, Field, Item, column, label, progress_bar
 from gui.look.theme import theme
 
@@ -129,7 +130,13 @@ def show_folder(folder: Path) -> None:
 
 
 def wait(
-    parent: QWidget, title: str, bridge: Bridge, name: str, *args: object, then: Handler, always: Action | None = None
+    parent: QWidget,
+    title: str,
+    bridge: Bridge,
+    method: Callable[[*Args], Result] | str,
+    *args: *Args,
+    then: Callable[[Result], object],
+    always: Action | None = None,
 ) -> None:
     """Say that a long call is running. Hiding the dialog does not stop the call."""
     bar = progress_bar(title)
@@ -145,5 +152,5 @@ def wait(
             always()
         handler(result)
 
-    bridge.call(name, *args, then=partial(finish, then), failed=partial(finish, bridge.trouble.emit))
+    bridge.call(cast(Any, method), *args, then=partial(finish, then), failed=partial(finish, bridge.trouble.emit))
     dialog.open()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.link.bridge import Bridge, Call
 from gui.link.records import MOST_MATCHES, Spot
+from gui.link.remote import VIEWER
 from gui.look.controls import Button, Field, label, row
 
 _TYPING_MILLISECONDS = 200
@@ -71,7 +72,7 @@ class FindBar(QWidget):
         if self._call:
             self._call.cancel()
         if self.field.text().strip():
-            self._call = self._bridge.call("find", self._place()[0], self.field.text(), then=self._show)
+            self._call = self._bridge.call(VIEWER.find, self._place()[0], self.field.text(), then=self._show)
         else:
             self._show([])
 

@@ -14,6 +14,7 @@ from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
 from gui.link.records import Opened, Spot
+from gui.link.remote import VIEWER
 from gui.look.controls import STRETCH, Button, Line, Placeholder, column, empty, entry, label, panel, row, rule
 from gui.look.notices import callout
 from gui.look.wording import shortened, tip
@@ -103,7 +104,7 @@ class ViewerPane(QWidget):
         self.document_id, self._as_text = document_id, as_text
         known = self._shelf.documents.get(document_id)
         self._name.setText(known.file if known else "")
-        self._loading = self._bridge.call("open", document_id, then=self._load, failed=self._fail)
+        self._loading = self._bridge.call(VIEWER.open, document_id, then=self._load, failed=self._fail)
 
     def dismiss(self) -> None:
         self._forget()
@@ -236,7 +237,7 @@ class ViewerPane(QWidget):
 
         def reopen(_: object) -> None:
             if self.document is document:
-                self._loading = self._bridge.call("open", self.document_id, then=self._load, failed=self._fail)
+                self._loading = self._bridge.call(VIEWER.open, self.document_id, then=self._load, failed=self._fail)
 
         if document and self._locked:
             return [Button("Enter password…", lambda: self._actions.unlock(document, then=reopen), "link")]
@@ -267,4 +268,4 @@ class ViewerPane(QWidget):
             self.view.go(Spot(max(1, self._layout.outline[index][2])))
 
     def _copy(self, first: Spot, last: Spot) -> None:
-        self._bridge.call("text_between", self.document_id, first, last, then=QGuiApplication.clipboard().setText)
+        self._bridge.call(VIEWER.text_between, self.document_id, first, last, then=QGuiApplication.clipboard().setText)

@@ -13,6 +13,7 @@ from engine.reading.pages import WORD, Box, Page
 from engine.reading.views import Layout, PageImage
 from gui.link.bridge import Bridge
 from gui.link.records import Spot
+from gui.link.remote import ENGINE
 
 GAP = 14
 _MOST_PIXELS = 12_000_000  # Of one picture: sharp at 400% on a plain screen, and 36 MB.
@@ -86,7 +87,7 @@ class Sheets(QObject):
         self._reading.intersection_update(kept)
         for page in set(pages) - self.texts.keys() - self._reading:
             self._reading.add(page)
-            self._bridge.call("library.page", self.document_id, page, then=self._read, failed=lambda message: None)
+            self._bridge.call(ENGINE.library.page, self.document_id, page, then=self._read, failed=lambda message: None)
         self._draw_next()
 
     def close(self) -> None:
@@ -117,7 +118,7 @@ class Sheets(QObject):
             if page not in self.pictures or self.pictures[page][0] != scale:
                 self._drawing = True
                 done, failed = partial(self._drawn, page, scale), partial(self._failed, page)
-                self._bridge.call("page_image", self.document_id, page, scale, then=done, failed=failed)
+                self._bridge.call(ENGINE.page_image, self.document_id, page, scale, then=done, failed=failed)
                 return
 
     def _drawn(self, page: int, scale: float, image: PageImage) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from gui.chat.prose import table_format
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Excerpt, Piece, Spot
+from gui.link.remote import VIEWER
 from gui.look.controls import Button, column
 from gui.look.theme import theme
 from gui.look.wording import qt_length
@@ -95,7 +96,7 @@ class TextView(QWidget):
             self._seek()
         else:
             self._loading = self._bridge.call(
-                "excerpt", self._document_id, spot, then=self._show, failed=self.failed.emit
+                VIEWER.excerpt, self._document_id, spot, then=self._show, failed=self.failed.emit
             )
 
     def highlighted(self) -> str:

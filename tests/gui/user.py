@@ -102,9 +102,9 @@ def added(window: MainWindow, path: Path, state: str = "complete") -> Document:
     return until(lambda: one if (one := named(window, path.name)) and one.state == state else None)
 
 
-def call(window: MainWindow, name: str, *args: object) -> object:
+def call(window: MainWindow, method, *args: object) -> object:
     results: list[object] = []
-    window.bridge.call(name, *args, then=results.append, failed=pytest.fail)
+    window.bridge.call(method, *args, then=results.append, failed=pytest.fail)
     return until(lambda: results)[0]
 
 

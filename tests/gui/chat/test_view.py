@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
+from gui.link.remote import ENGINE
 from gui.window import MainWindow
 from tests.gui import papers
 from tests.gui.user import (
@@ -81,7 +82,7 @@ def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window
     press(chat.composer, "Ask")
     until(lambda: not chat.busy)
     assert [turn.citations[0].file for turn in chat.turns] == [papers.NOTES]
-    assert call(window, "library.conversations.answers", chat.conversation) == chat.answers
+    assert call(window, ENGINE.library.conversations.answers, chat.conversation) == chat.answers
 
 
 def test_a_wrong_statement_is_marked_in_words_and_the_view_stays_on_its_question(window: MainWindow) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from gui.link.remote import ENGINE
 from gui.window import MainWindow
 from tests.gui import papers
 from tests.gui.user import (
@@ -39,7 +40,7 @@ def test_a_folder_accounts_for_every_file(window: MainWindow, tmp_path: Path) ->
     failed = until(lambda: one if (one := named(window, "damaged.pdf")) and one.state == "failed" else None)
     click_document(window, "damaged.pdf")
     assert failed.error and failed.error in words(dialog("Reading report"))
-    call(window, "indexer.pause", True)
+    call(window, ENGINE.indexer.pause, True)
     press(dialog("Reading report"), "Try again")
     until(lambda: named(window, "damaged.pdf").state == "queued" and "Paused" in words(window.sidebar))
     press(window.sidebar, "Resume")

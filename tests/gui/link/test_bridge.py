@@ -6,14 +6,17 @@ from pathlib import Path
 import psutil
 
 from gui.link import log
+from gui.link.remote import ENGINE, LIBRARY
 from gui.window import MainWindow
 from tests.gui.user import call, dialog, until, words
 
 
 def test_trouble_is_shown_as_it_is_and_a_bug_is_logged_without_its_message(window: MainWindow) -> None:
-    window.bridge.call("library.resolve", "absent.pdf")
+    window.bridge.call(ENGINE.library.resolve, "absent.pdf")
     assert "absent.pdf" in words(dialog("That did not work"))
-    window.bridge.call("library.folder.read_text", "a private question")  # Raises an error that quotes it, or its path.
+    window.bridge.call(
+        ENGINE.library.folder.read_text, "a private question"
+    )  # Raises an error that quotes it, or its path.
     assert "private question" not in words(dialog("An unexpected error"))
     logged = log.log_file().read_text()
     assert "library.folder.read_text" in logged and "private question" not in logged
@@ -25,7 +28,7 @@ def test_a_dead_engine_is_replaced_but_not_for_ever(
 ) -> None:
     window = open_window(tmp_path)
     interrupted: list[str] = []
-    window.bridge.stream("follow", (), each=lambda _: None, failed=interrupted.append)
+    window.bridge.stream(LIBRARY.follow, (), each=lambda _: None, failed=interrupted.append)
 
     def kill() -> None:
         pid = window.bridge.pid
@@ -34,7 +37,7 @@ def test_a_dead_engine_is_replaced_but_not_for_ever(
 
     kill()
     assert "interrupted" in interrupted[0] and "started again" in words(window.workspace)
-    assert call(window, "library.documents") == []
+    assert call(window, ENGINE.library.documents) == []
     kill()
     kill()
     assert window.bridge.pid is None and "keeps stopping" in words(window.broken)

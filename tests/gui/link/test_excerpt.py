@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.reading.pages import Block, Page
-from gui.link.excerpt import excerpt
+from gui.link.services.excerpt import excerpt
 
 
 def page(number: int, lines: list[str]) -> Page:

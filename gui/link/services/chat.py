@@ -1,0 +1,31 @@
+"""Conversations: reading them back, and the turns that are not questions."""
+
+import threading
+from collections.abc import Iterator
+
+from engine.export import plain
+from engine.records import Answer, Done, Event
+from engine.search.records import Request
+from gui.link.host import Service
+
+
+class ChatService(Service):
+    answer_text = staticmethod(plain.answer_text)
+
+    def conversation(self, conversation_id: int) -> tuple[list[Answer], dict[str, str]]:
+        return self.engine.library.conversations.answers(conversation_id), self.retired()
+
+    def retired(self) -> dict[str, str]:
+        """For each document that has left the library's list, how it did so."""
+        return {one.id: str(one.retired) for one in self.engine.library.retired()}
+
+    def check(
+        self, conversation_id: int, statement: str, scope: tuple[str, ...] | None, stop: threading.Event
+    ) -> Iterator[Event]:
+        answer = self.engine.verify(Request(statement, scope))
+        if not stop.is_set():
+            self.engine.library.conversations.append(conversation_id, answer)
+            yield Done(answer)
+
+    def summarise(self, conversation_id: int, document_id: str, stop: threading.Event) -> Iterator[Event]:
+        return self.engine.summarize(document_id, stop, conversation_id)

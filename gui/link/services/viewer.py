@@ -1,0 +1,45 @@
+"""What the viewer shows of a document."""
+
+import itertools
+import re
+
+from engine.library.records import Document
+from engine.reading.pages import Locked
+from gui.link.host import Service
+from gui.link.records import MOST_MATCHES, Excerpt, Opened, Spot
+from gui.link.services.excerpt import excerpt
+from models.trouble import Trouble
+
+
+class ViewerService(Service):
+    def open(self, document_id: str) -> Opened:
+        document = self._document(document_id)
+        try:
+            return Opened(document, self.engine.layout(document_id))
+        except Locked:
+            return Opened(document, None, "The original pages need the password.", locked=True)
+        except Trouble as trouble:
+            return Opened(document, None, str(trouble))
+
+    def excerpt(self, document_id: str, spot: Spot) -> Excerpt:
+        library = self.engine.library
+        return excerpt(
+            lambda number: library.page(document_id, number), self._document(document_id).pages, spot.page, spot.start
+        )
+
+    def find(self, document_id: str, phrase: str) -> list[Spot]:
+        pattern = re.compile(r"\s+".join(map(re.escape, phrase.split())), re.IGNORECASE)
+        texts = enumerate(self.engine.library.page_texts(document_id), 1)
+        matches = (Spot(number, *match.span()) for number, text in texts for match in pattern.finditer(text))
+        return list(itertools.islice(matches, MOST_MATCHES))
+
+    def text_between(self, document_id: str, first: Spot, last: Spot) -> str:
+        texts = [self.engine.library.page(document_id, number).text for number in range(first.page, last.page + 1)]
+        texts[-1] = texts[-1][: last.end]
+        texts[0] = texts[0][first.start :]
+        return "\n".join(texts)
+
+    def _document(self, document_id: str) -> Document:
+        if document := self.engine.library.document(document_id):
+            return document
+        raise Trouble("It has been removed from the library. Add it again to open it.")
