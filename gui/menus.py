@@ -1,21 +1,20 @@
 """The menu bar, and with it every shortcut."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from engine.sample import SAMPLE
+from gui.library.actions import DocumentActions
+from gui.library.libraries import Libraries
 from gui.look import dialogs
 from gui.look.controls import Action, entry, live_menu
 from gui.look.theme import SCHEMES, theme
-from gui.workspace import ASK, SEARCH, TABLE
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
+from gui.panes import Panes
+from gui.sidebar import Sidebar
+from gui.workspace import ASK, SEARCH, TABLE, Workspace
 
 Key = QKeySequence.StandardKey
 _ABOUT = (
@@ -25,16 +24,116 @@ _ABOUT = (
 )
 
 
-def build_menus(window: MainWindow) -> None:
-    bar = window.menuBar()
-    for title, fill in (
-        ("&File", _file),
-        ("&Edit", _edit),
-        ("&View", _view),
-        ("&Document", _document),
-        ("&Help", _help),
-    ):
-        fill(bar.addMenu(title), window)
+@dataclass(frozen=True)
+class Menus:
+    window: QMainWindow
+    workspace: Workspace
+    panes: Panes
+    sidebar: Sidebar
+    documents: DocumentActions
+    libraries: Libraries
+    show_settings: Action
+    show_privacy: Action
+
+    def build(self) -> None:
+        bar = self.window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+        self._document(bar.addMenu("&Document"))
+        self._help(bar.addMenu("&Help"))
+
+    def _file(self, menu: QMenu) -> None:
+        _add(menu, "New conversation", self.workspace.new_conversation, Key.New)
+        _add(menu, "New table", self.workspace.new_table, "Ctrl+T")
+        menu.addSeparator()
+        _add(menu, "Add documents…", self.documents.choose_files, Key.Open)
+        _add(menu, "Add a folder…", self.documents.choose_folder, "Ctrl+Shift+O")
+        _add(menu, "Watched folders…", self.documents.show_watched)
+        _add(menu, "Skipped files…", self.documents.show_skipped)
+        _add(menu, "Erase old versions…", self.documents.remove_retired)
+        menu.addSeparator()
+        _submenu(menu, "Export", live_menu(menu, self.workspace.fill_exports))
+        _submenu(menu, "Library", live_menu(menu, self.libraries.fill_menu))
+        menu.addSeparator()
+        _add(menu, "Settings…", self.show_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
+        _add(menu, "Quit", self.window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self, menu: QMenu) -> None:
+        def focused(method: str) -> None:
+            if act := getattr(QApplication.focusWidget(), method, None):
+                act()
+
+        def find() -> None:
+            if self.panes.viewing:
+                self.panes.viewer.finder.summon()
+            else:
+                self.workspace.go(SEARCH)
+
+        _add(menu, "Undo", partial(focused, "undo"), Key.Undo)
+        _add(menu, "Cut", partial(focused, "cut"), Key.Cut)
+        _add(menu, "Copy", partial(focused, "copy"), Key.Copy)
+        _add(menu, "Paste", partial(focused, "paste"), Key.Paste)
+        _add(menu, "Select all", partial(focused, "selectAll"), Key.SelectAll)
+        menu.addSeparator()
+        _add(menu, "Find", find, Key.Find)
+        _add(menu, "Check a statement", self.workspace.check_statement, "Ctrl+K")
+        _add(menu, "Stop", self.workspace.stop, "Ctrl+.")
+
+    def _view(self, menu: QMenu) -> None:
+        def schemes(inner: QMenu) -> None:
+            for scheme, name in SCHEMES.items():
+                entry(inner, name, partial(theme().set_scheme, scheme), theme().scheme == scheme)
+
+        for number, (name, view) in enumerate((("Ask", ASK), ("Search", SEARCH), ("Table", TABLE)), 1):
+            _add(menu, name, partial(self.workspace.go, view), f"Ctrl+{number}")
+        menu.addSeparator()
+        _add(menu, "Documents", partial(self.sidebar.show_tab, 0), "Ctrl+D")
+        _add(menu, "History", partial(self.sidebar.show_tab, 1), "Ctrl+Shift+H")
+        _add(menu, "Show or hide the library", self.panes.toggle_sidebar, "Ctrl+B")
+        _add(menu, "Next pane", self.panes.focus_next, "F6")
+        menu.addSeparator()
+        _submenu(menu, "Appearance", live_menu(menu, schemes))
+        _add(menu, "Larger text", lambda: theme().set_scale(theme().scale + 0.1), "Ctrl+>")
+        _add(menu, "Smaller text", lambda: theme().set_scale(theme().scale - 0.1), "Ctrl+<")
+        _add(menu, "Normal text", partial(theme().set_scale, 1.0))
+
+    def _document(self, menu: QMenu) -> None:
+        panes = self.panes
+
+        def cite(by: int) -> None:
+            if panes.viewing and panes.viewer.citations:
+                panes.viewer.step(by)
+            elif turns := [turn for turn in self.workspace.chat.turns if turn.citations]:
+                panes.viewer.cite(turns[-1].citations, 0)
+
+        _add(menu, "Next citation", partial(cite, 1), "Ctrl+]")
+        _add(menu, "Previous citation", partial(cite, -1), "Ctrl+[")
+        menu.addSeparator()
+        needing = [
+            _add(menu, "Next match", lambda: panes.viewer.finder.step(1), Key.FindNext),
+            _add(menu, "Previous match", lambda: panes.viewer.finder.step(-1), Key.FindPrevious),
+            _add(menu, "Go to page", lambda: panes.viewer.go_to_page(), "Ctrl+L"),
+            menu.addSeparator(),
+            _add(menu, "Zoom in", lambda: panes.viewer.zoom(1), Key.ZoomIn, "Ctrl+="),
+            _add(menu, "Zoom out", lambda: panes.viewer.zoom(-1), Key.ZoomOut),
+            _add(menu, "Fit to width", lambda: panes.viewer.zoom(None), "Ctrl+0"),
+            menu.addSeparator(),
+            _add(menu, "Close the document", lambda: panes.viewer.dismiss(), Key.Close),
+        ]
+        for action in needing:
+            action.setEnabled(False)
+            panes.viewing_changed.connect(action.setEnabled)
+
+    def _help(self, menu: QMenu) -> None:
+        def about() -> None:
+            from models.version import VERSION
+
+            dialogs.tell(self.window, f"Stackroom {VERSION}", _ABOUT)
+
+        _add(menu, "Add the sample document", partial(self.documents.add, [SAMPLE]))
+        _add(menu, "Privacy", self.show_privacy)
+        _add(menu, "About Stackroom", about).setMenuRole(QAction.MenuRole.AboutRole)
 
 
 def _add(menu: QMenu, text: str, act: Action, *keys: str | QKeySequence.StandardKey) -> QAction:
@@ -48,102 +147,3 @@ def _add(menu: QMenu, text: str, act: Action, *keys: str | QKeySequence.Standard
 def _submenu(menu: QMenu, title: str, child: QMenu) -> None:
     child.setTitle(title)
     menu.addMenu(child)
-
-
-def _file(menu: QMenu, window: MainWindow) -> None:
-    _add(menu, "New conversation", window.workspace.new_conversation, Key.New)
-    _add(menu, "New table", window.workspace.new_table, "Ctrl+T")
-    menu.addSeparator()
-    _add(menu, "Add documents…", window.documents.choose_files, Key.Open)
-    _add(menu, "Add a folder…", window.documents.choose_folder, "Ctrl+Shift+O")
-    _add(menu, "Watched folders…", window.documents.show_watched)
-    _add(menu, "Skipped files…", window.documents.show_skipped)
-    _add(menu, "Erase old versions…", window.documents.remove_retired)
-    menu.addSeparator()
-    _submenu(menu, "Export", live_menu(menu, window.workspace.fill_exports))
-    _submenu(menu, "Library", live_menu(menu, window.libraries.fill_menu))
-    menu.addSeparator()
-    _add(menu, "Settings…", lambda: window.settings.show_page(0), "Ctrl+,").setMenuRole(
-        QAction.MenuRole.PreferencesRole
-    )
-    _add(menu, "Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
-
-
-def _edit(menu: QMenu, window: MainWindow) -> None:
-    def focused(method: str) -> None:
-        if act := getattr(QApplication.focusWidget(), method, None):
-            act()
-
-    def find() -> None:
-        if window.panes.viewing:
-            window.panes.viewer.finder.summon()
-        else:
-            window.workspace.go(SEARCH)
-
-    _add(menu, "Undo", partial(focused, "undo"), Key.Undo)
-    _add(menu, "Cut", partial(focused, "cut"), Key.Cut)
-    _add(menu, "Copy", partial(focused, "copy"), Key.Copy)
-    _add(menu, "Paste", partial(focused, "paste"), Key.Paste)
-    _add(menu, "Select all", partial(focused, "selectAll"), Key.SelectAll)
-    menu.addSeparator()
-    _add(menu, "Find", find, Key.Find)
-    _add(menu, "Check a statement", window.workspace.check_statement, "Ctrl+K")
-    _add(menu, "Stop", window.workspace.stop, "Ctrl+.")
-
-
-def _view(menu: QMenu, window: MainWindow) -> None:
-    def schemes(inner: QMenu) -> None:
-        for scheme, name in SCHEMES.items():
-            entry(inner, name, partial(theme().set_scheme, scheme), theme().scheme == scheme)
-
-    for number, (name, view) in enumerate((("Ask", ASK), ("Search", SEARCH), ("Table", TABLE)), 1):
-        _add(menu, name, partial(window.workspace.go, view), f"Ctrl+{number}")
-    menu.addSeparator()
-    _add(menu, "Documents", partial(window.sidebar.show_tab, 0), "Ctrl+D")
-    _add(menu, "History", partial(window.sidebar.show_tab, 1), "Ctrl+Shift+H")
-    _add(menu, "Show or hide the library", window.panes.toggle_sidebar, "Ctrl+B")
-    _add(menu, "Next pane", window.panes.focus_next, "F6")
-    menu.addSeparator()
-    _submenu(menu, "Appearance", live_menu(menu, schemes))
-    _add(menu, "Larger text", lambda: theme().set_scale(theme().scale + 0.1), "Ctrl+>")
-    _add(menu, "Smaller text", lambda: theme().set_scale(theme().scale - 0.1), "Ctrl+<")
-    _add(menu, "Normal text", partial(theme().set_scale, 1.0))
-
-
-def _document(menu: QMenu, window: MainWindow) -> None:
-    panes = window.panes
-
-    def cite(by: int) -> None:
-        if panes.viewing and panes.viewer.citations:
-            panes.viewer.step(by)
-        elif turns := [turn for turn in window.workspace.chat.turns if turn.citations]:
-            panes.viewer.cite(turns[-1].citations, 0)
-
-    _add(menu, "Next citation", partial(cite, 1), "Ctrl+]")
-    _add(menu, "Previous citation", partial(cite, -1), "Ctrl+[")
-    menu.addSeparator()
-    needing = [
-        _add(menu, "Next match", lambda: panes.viewer.finder.step(1), Key.FindNext),
-        _add(menu, "Previous match", lambda: panes.viewer.finder.step(-1), Key.FindPrevious),
-        _add(menu, "Go to page", lambda: panes.viewer.go_to_page(), "Ctrl+L"),
-        menu.addSeparator(),
-        _add(menu, "Zoom in", lambda: panes.viewer.zoom(1), Key.ZoomIn, "Ctrl+="),
-        _add(menu, "Zoom out", lambda: panes.viewer.zoom(-1), Key.ZoomOut),
-        _add(menu, "Fit to width", lambda: panes.viewer.zoom(None), "Ctrl+0"),
-        menu.addSeparator(),
-        _add(menu, "Close the document", lambda: panes.viewer.dismiss(), Key.Close),
-    ]
-    for action in needing:
-        action.setEnabled(False)
-        panes.viewing_changed.connect(action.setEnabled)
-
-
-def _help(menu: QMenu, window: MainWindow) -> None:
-    def about() -> None:
-        from models.version import VERSION
-
-        dialogs.tell(window, f"Stackroom {VERSION}", _ABOUT)
-
-    _add(menu, "Add the sample document", partial(window.documents.add, [SAMPLE]))
-    _add(menu, "Privacy", lambda: window.settings.show_page(1))
-    _add(menu, "About Stackroom", about).setMenuRole(QAction.MenuRole.AboutRole)

@@ -23,7 +23,7 @@ from gui.link.remote import HOST, LIBRARY
 from gui.look.controls import STRETCH, Button, Placeholder, row
 from gui.look.notices import Notices
 from gui.look.theme import preferences, prefers_thorough, theme
-from gui.menus import build_menus
+from gui.menus import Menus
 from gui.panes import Panes
 from gui.settings.installer import Installer
 from gui.sidebar import Sidebar
@@ -57,7 +57,8 @@ class MainWindow(QMainWindow):
         self._screens.addWidget(self.panes)
         self.setCentralWidget(self._screens)
         Advice(self, shelf, notices, self.installer, self._get_models)
-        build_menus(self)
+        parts = self.workspace, self.panes, self.sidebar, self.documents, self.libraries
+        Menus(self, *parts, self._show_settings, self._show_privacy).build()
         self._connect()
         theme().install()
         self._recall()
@@ -151,8 +152,8 @@ class MainWindow(QMainWindow):
         self.bridge.gave_up.connect(lambda: self.shelf.pause(_CRASHING))
         self.shelf.status_changed.connect(self._choose_screen)
         self.shelf.models_changed.connect(self._choose_screen)
-        self.sidebar.settings.clicked.connect(lambda: self.settings.show_page(0))
-        self.sidebar.privacy.clicked.connect(lambda: self.settings.show_page(1))
+        self.sidebar.settings.clicked.connect(self._show_settings)
+        self.sidebar.privacy.clicked.connect(self._show_privacy)
         self.documents.erased.connect(self.sidebar.refresh_history)
         self.workspace.changed.connect(self.sidebar.refresh_history)
         self.libraries.repaired.connect(self.workspace.outdated)
@@ -177,7 +178,13 @@ class MainWindow(QMainWindow):
         if self.shelf.models and self.shelf.models.missing:
             self._set_welcoming(True)
         else:
-            self.settings.show_page(0)
+            self._show_settings()
+
+    def _show_settings(self) -> None:
+        self.settings.show_page(0)
+
+    def _show_privacy(self) -> None:
+        self.settings.show_page(1)
 
     def _set_welcoming(self, welcoming: bool) -> None:
         self._welcoming = welcoming
