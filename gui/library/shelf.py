@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine.library.records import Document
 from engine.text.wording import counted
 from gui.link.bridge import Bridge, Call
-from gui.link.records import Changes, Models, Status
+from gui.link.records import Changes, Models, Selection, Status
 from gui.link.remote import ENGINE, LIBRARY
 from gui.look.theme import preferences
 from gui.look.wording import shortened
@@ -21,6 +21,7 @@ class Shelf(QObject):
     status_changed = Signal()
     models_changed = Signal()
     scope_changed = Signal()
+    selection_changed = Signal()
     notice = Signal(str)
 
     def __init__(self, bridge: Bridge) -> None:
@@ -32,6 +33,7 @@ class Shelf(QObject):
         self.models: Models | None = None
         self.ticked: set[str] = set()
         self.collection = ""
+        self.selection: Selection | None = None
         self._warm_until: dict[bool, float] = {}
         self._following: Call | None = None
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
@@ -110,6 +112,11 @@ class Shelf(QObject):
         """Also clears the ticks, which might otherwise be out of sight."""
         self.collection, self.ticked = name, set()
         self.documents_changed.emit()
+
+    def select(self, selection: Selection | None) -> None:
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
 
     def _set_models(self, models: Models) -> None:
         self.models = models

@@ -89,3 +89,12 @@ class Spot:
     start: int = 0
     end: int = 0
     boxes: tuple[Box, ...] = ()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Text chosen in the viewer, from the start of `first` to the end of `last`, which may lie past its page's end."""
+
+    document_id: str
+    first: Spot
+    last: Spot

@@ -27,6 +27,7 @@ class Colours:
     warning_tint: str
     danger: str
     mark: str  # Behind quoted and matching words.
+    saved_mark: str  # Behind the user's own highlights.
 
 
 LIGHT = Colours(
@@ -45,6 +46,7 @@ LIGHT = Colours(
     warning_tint="#fdf2de",
     danger="#ad2419",
     mark="#ffe78f",
+    saved_mark="#e6dcfa",
 )
 DARK = Colours(
     page="#1b1e21",
@@ -62,6 +64,7 @@ DARK = Colours(
     warning_tint="#382c17",
     danger="#ff9c91",
     mark="#5c4c10",
+    saved_mark="#40356a",
 )
 SCHEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _SIZES = {"small": 0.9, "body": 1.0, "reading": 1.1, "heading": 1.2, "title": 1.9}

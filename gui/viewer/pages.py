@@ -29,7 +29,9 @@ _END_OF_PAGE = 2**31
 class PageView(QAbstractScrollArea):
     turned = Signal(int)
     zoomed = Signal()
-    copied = Signal(Spot, Spot)  # The first and the last word of the selection.
+    selected = Signal(object)  # The first and the last word, or None.
+    copied = Signal(Spot, Spot)
+    menu_opening = Signal(QMenu)
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,6 +43,7 @@ class PageView(QAbstractScrollArea):
         self.sheets: Sheets | None = None
         self.scale: float | None = None  # None fits the width.
         self.quote: Spot | None = None
+        self._marks: Sequence[Spot] = ()
         self._matches: Sequence[Spot] = ()
         self._match: Spot | None = None
         self._sought: Spot | None = None  # Kept in view until the user scrolls.
@@ -52,7 +55,8 @@ class PageView(QAbstractScrollArea):
     def load(self, sheets: Sheets | None) -> None:
         if self.sheets:
             self.sheets.close()
-        self.sheets, self._selection, self.quote, self._sought, self._matches = sheets, None, None, None, ()
+        self.sheets, self.quote, self._sought, self._matches, self._marks = sheets, None, None, (), ()
+        self.deselect()
         if sheets:
             sheets.arrived.connect(self._arrived)
             sheets.arrange(self.viewport().width(), self.scale)
@@ -65,6 +69,14 @@ class PageView(QAbstractScrollArea):
     def show_quote(self, spot: Spot) -> None:
         self.quote = spot
         self.go(spot)
+
+    def show_marks(self, marks: Sequence[Spot]) -> None:
+        self._marks = marks
+        self.viewport().update()
+
+    def deselect(self) -> None:
+        if self._selection:
+            self._set_selection(None)
 
     def show_matches(self, matches: Sequence[Spot], current: Spot | None) -> None:
         self._matches, self._match = matches, current
@@ -136,8 +148,8 @@ class PageView(QAbstractScrollArea):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             near = self._word_near(event)
-            self._pressed, self._selection = near[0] if near else None, None
-            self.viewport().update()
+            self._pressed = near[0] if near else None
+            self.deselect()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (near := self._word_near(event)) and near[1]:
@@ -157,6 +169,7 @@ class PageView(QAbstractScrollArea):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         entry(menu, "Copy", self.copy, enabled=bool(self._selection))
         entry(menu, "Select this page", self.selectAll)
+        self.menu_opening.emit(menu)
         menu.popup(event.globalPos())
 
     def _origin(self) -> QPointF:
@@ -167,8 +180,12 @@ class PageView(QAbstractScrollArea):
 
     def _select(self, one: Spot, other: Spot) -> None:
         first, last = sorted((one, other), key=lambda spot: (spot.page, spot.start))
-        self._selection = (first, last)
+        self._set_selection((first, last))
+
+    def _set_selection(self, selection: tuple[Spot, Spot] | None) -> None:
+        self._selection = selection
         self.viewport().update()
+        self.selected.emit(selection)
 
     def _arrange(self) -> None:
         if not (sheets := self.sheets):
@@ -221,7 +238,8 @@ class PageView(QAbstractScrollArea):
             painter.drawText(
                 rect.adjusted(24, 0, -24, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
             )
-        inks = [
+        inks = [(spot, LIGHT.saved_mark) for spot in self._marks if spot.page == page]
+        inks += [
             (spot, _CURRENT_MATCH if spot == self._match else _MATCH) for spot in self._matches if spot.page == page
         ]
         if self.quote and self.quote.page == page:

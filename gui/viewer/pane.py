@@ -1,5 +1,6 @@
 """The viewer pane: its toolbar, and the choice between original pages and text."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -13,7 +14,7 @@ from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
-from gui.link.records import Opened, Spot
+from gui.link.records import Opened, Selection, Spot
 from gui.link.remote import VIEWER
 from gui.look.controls import STRETCH, Button, Line, Placeholder, column, empty, entry, label, panel, row, rule
 from gui.look.notices import callout
@@ -32,7 +33,9 @@ _RETIRED = {
 class ViewerPane(QWidget):
     showing = Signal(object)  # The citation that is open, or None.
     opened = Signal()
+    loaded = Signal(str)  # A document's id.
     closed = Signal()
+    menu_opening = Signal(QMenu)  # The context menu of the pages or the text.
 
     def __init__(self, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
         super().__init__()
@@ -63,6 +66,8 @@ class ViewerPane(QWidget):
         self.setLayout(column(*parts, gap=0, grow=self._body))
         for view in (self.pages, self.text):
             view.turned.connect(self._turned)
+            view.selected.connect(self._select)
+            view.menu_opening.connect(self.menu_opening)
         self.pages.zoomed.connect(lambda: self._fit.setChecked(self.pages.scale is None))
         self.pages.copied.connect(self._copy)
         self.text.failed.connect(self._fail)
@@ -112,6 +117,14 @@ class ViewerPane(QWidget):
         self.showing.emit(None)
         self.closed.emit()
 
+    def show_marks(self, marks: Sequence[Spot]) -> None:
+        """The user's own highlights in the open document."""
+        self.pages.show_marks(marks)
+        self.text.show_marks(marks)
+
+    def add_tool(self, button: Button) -> None:
+        self._added_tools.addWidget(button)
+
     def zoom(self, steps: float | None) -> None:
         self.view.zoom(steps)
         self._fit.setChecked(self.view is self.pages and self.pages.scale is None)
@@ -156,6 +169,7 @@ class ViewerPane(QWidget):
         self._fit = Button("Fit to width", partial(self.zoom, None), "icon", "fit")
         self._fit.setCheckable(True)
         self._fit.setChecked(True)
+        self._added_tools = row(gap=2)
         self._tools = panel(
             row(
                 self._contents,
@@ -164,6 +178,7 @@ class ViewerPane(QWidget):
                 self._total,
                 STRETCH,
                 Button("Summarise", lambda: self._actions.summarise.emit(self.document_id), "quiet", "summary"),
+                self._added_tools,
                 Button("Zoom out", partial(self.zoom, -1), "icon", "minus"),
                 Button("Zoom in", partial(self.zoom, 1), "icon", "add"),
                 self._fit,
@@ -218,9 +233,11 @@ class ViewerPane(QWidget):
         self._total.setText(f"of {document.pages:,}")
         self._tools.setEnabled(True)
         self._present()
+        self.loaded.emit(document.id)
 
     def _present(self) -> None:
         assert self.document
+        (self.text if self.view is self.pages else self.pages).deselect()
         self._body.setCurrentWidget(self.view)
         self.view.show_quote(self._spot)
         self._fit.setChecked(self.view is self.pages and self.pages.scale is None)
@@ -266,6 +283,9 @@ class ViewerPane(QWidget):
     def _go_to_section(self, index: int) -> None:
         if self._layout and index >= 0:
             self.view.go(Spot(max(1, self._layout.outline[index][2])))
+
+    def _select(self, ends: tuple[Spot, Spot] | None) -> None:
+        self._shelf.select(Selection(self.document_id, *ends) if ends else None)
 
     def _copy(self, first: Spot, last: Spot) -> None:
         self._bridge.call(VIEWER.text_between, self.document_id, first, last, then=QGuiApplication.clipboard().setText)

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QFont, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextEdit, QWidget
+from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from gui.chat.prose import table_format
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Excerpt, Piece, Spot
 from gui.link.remote import VIEWER
-from gui.look.controls import Button, column
+from gui.look.controls import Button, column, entry
 from gui.look.theme import theme
 from gui.look.wording import qt_length
 from gui.viewer.columns import Ruled, tables_in
@@ -29,6 +29,16 @@ class _Run:
     text: str
     position: int
 
+    @property
+    def end_position(self) -> int:
+        return self.position + qt_length(self.text)
+
+    def spot(self, position: int) -> Spot:
+        """The place in the page of a position in the widget, or the nearer end of the run."""
+        units = self.text.encode("utf-16-le", "surrogatepass")[: 2 * max(0, position - self.position)]
+        offset = self.start + len(units.decode("utf-16-le", "surrogatepass"))
+        return Spot(self.page, offset, offset)
+
 
 class _Sheet(QTextEdit):
     resized = Signal()
@@ -41,6 +51,8 @@ class _Sheet(QTextEdit):
 class TextView(QWidget):
     turned = Signal(int)
     failed = Signal(str)
+    selected = Signal(object)  # Where the selection starts and ends, or None.
+    menu_opening = Signal(QMenu)
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -51,6 +63,7 @@ class TextView(QWidget):
         self._loading: Call | None = None
         self._zoom = 1.0
         self.quote: Spot | None = None
+        self._marks: Sequence[Spot] = ()
         self._matches: Sequence[Spot] = ()
         self._match: Spot | None = None
         self._sought: Spot | None = None  # Kept in view until the user scrolls.
@@ -64,22 +77,35 @@ class TextView(QWidget):
         bar.valueChanged.connect(lambda: self.turned.emit(self._sought.page if self._sought else self.page))
         bar.actionTriggered.connect(self._let_go)
         self.sheet.resized.connect(self._seek)
+        self.sheet.selectionChanged.connect(lambda: self.selected.emit(self._selection()))
+        self.sheet.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.sheet.customContextMenuRequested.connect(self._show_menu)
         theme().changed.connect(self._write)
 
     def load(self, document_id: str) -> None:
         if self._loading:
             self._loading.cancel()
-        self._document_id, self.quote, self._matches, self._sought = document_id, None, (), None
+        self._document_id, self.quote, self._sought, self._matches, self._marks = document_id, None, None, (), ()
         self._show(Excerpt((), False, False))
 
     @property
     def page(self) -> int:
         position = self.sheet.cursorForPosition(QPoint(20, round(self.sheet.height() * 0.3))).position()
-        return next((run.page for run in self._runs if run.position + len(run.text) >= position), 1)
+        return next((run.page for run in self._runs if run.end_position >= position), 1)
 
     def show_quote(self, spot: Spot) -> None:
         self.quote = spot
         self.go(spot)
+
+    def show_marks(self, marks: Sequence[Spot]) -> None:
+        self._marks = marks
+        self._mark()
+
+    def deselect(self) -> None:
+        cursor = self.sheet.textCursor()
+        if cursor.hasSelection():
+            cursor.clearSelection()
+            self.sheet.setTextCursor(cursor)
 
     def show_matches(self, matches: Sequence[Spot], current: Spot | None) -> None:
         self._matches, self._match = matches, current
@@ -106,6 +132,20 @@ class TextView(QWidget):
         self._zoom = 1.0 if steps is None else min(3.0, max(0.7, self._zoom * 1.1**steps))
         self._write()
 
+    def _selection(self) -> tuple[Spot, Spot] | None:
+        cursor = self.sheet.textCursor()
+        start, end = cursor.selectionStart(), cursor.selectionEnd()
+        runs = [run for run in self._runs if start < end and run.position < end and start < run.end_position]
+        return (runs[0].spot(start), runs[-1].spot(end)) if runs else None
+
+    def _show_menu(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        entry(menu, "Copy", self.sheet.copy, enabled=self.sheet.textCursor().hasSelection())
+        entry(menu, "Select all", self.sheet.selectAll)
+        self.menu_opening.emit(menu)
+        menu.popup(self.sheet.viewport().mapToGlobal(point))
+
     def _turn(self, run: _Run) -> None:
         self.go(Spot(run.page, run.start, run.start), fetch=True)
 
@@ -124,9 +164,9 @@ class TextView(QWidget):
 
     def _write(self) -> None:
         self.sheet.setExtraSelections([])
+        self._runs = []
         self.sheet.clear()
         self.sheet.document().setDocumentMargin(24)
-        self._runs = []
         cursor = QTextCursor(self.sheet.document())
         cursor.beginEditBlock()
         for (_, tabular), group in groupby(self._excerpt.pieces, key=lambda one: (one.page, bool(one.block.cells))):
@@ -201,8 +241,9 @@ class TextView(QWidget):
 
     def _mark(self) -> None:
         near = [spot for spot in self._matches if spot != self._match and self._holds(spot)][:300]
+        inks = [(spot, "saved_mark") for spot in self._marks] + [(spot, "tint") for spot in near]
         marks = []
-        for spot, fill in (*((spot, "tint") for spot in near), (self.quote, "mark"), (self._match, "accent")):
+        for spot, fill in (*inks, (self.quote, "mark"), (self._match, "accent")):
             for cursor in self._cursors(spot) if spot else ():
                 style = QTextCharFormat()
                 style.setBackground(theme().colour(fill))
