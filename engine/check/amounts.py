@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import regex
 
-from engine.check.dates import Date
-from engine.check.figures import CLOCK, ORDINAL, Figure
-from engine.check.units import MONEY, SCALES, UNITS, Unit
 from engine.check.words import Text
+from engine.text.dates import Date
+from engine.text.figures import CLOCK, ORDINAL, Figure
+from engine.text.units import MONEY, SCALES, UNITS, Unit
 
 ROUNDING = 0.05  # 1.2 million may stand for 1,234,000, but 2 million not for 2,400,000.
 HEDGED_ROUNDING = 0.1  # After "about", "over" or "nearly".

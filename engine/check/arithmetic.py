@@ -8,11 +8,11 @@ import regex
 
 from engine.check import lexicon
 from engine.check.amounts import rounds_to
-from engine.check.figures import Figure
 from engine.check.numbers import nearness, share
 from engine.check.sources import Source, Witness, claimed, witnesses
-from engine.check.units import MONEY
 from engine.check.words import Text, Token, read
+from engine.text.figures import Figure
+from engine.text.units import MONEY
 
 _CHANGE = r"chang|increas|decreas|grow|grew|ris[e]|rose|f[ae]ll|drop|declin"
 _ASKS = {

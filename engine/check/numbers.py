@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from engine.check import lexicon
-from engine.check.figures import Figure
 from engine.check.sources import Witness, claimed
 from engine.check.words import Text, Token
+from engine.text.figures import Figure
 
 # Where the words about one figure end and those about the next begin, surest first.
 _DIVIDERS = (

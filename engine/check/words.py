@@ -8,7 +8,7 @@ from typing import Literal
 import regex
 
 from engine.check import lexicon
-from engine.check.figures import Figure, figures_in
+from engine.text.figures import Figure, figures_in
 from engine.text.language import UNSPACED
 from engine.text.terms import is_stop_word, word_terms
 
