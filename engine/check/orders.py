@@ -5,8 +5,11 @@ that it is about the answer to be given.
 """
 
 import unicodedata
+from collections.abc import Sequence
 
 import regex
+
+from engine.processes.runtimes import Runtimes
 
 _MACHINE = (
     r"(?:(?-i:AI|A\.I\.|KI|IA)(?:(?: \w+)? (?:assistant|model|system|agent|tool|reader)s?)?|LLMs?"
@@ -68,3 +71,8 @@ _ADDRESSED = regex.compile("|".join(f"(?:{sign})" for sign in _SIGNS), regex.IGN
 def addresses_model(text: str) -> bool:
     plain = regex.sub(r"\p{Cf}", "", unicodedata.normalize("NFKC", text)).replace("’", "'")
     return bool(_ADDRESSED.search(regex.sub(r"[^\S\n]+", " ", plain)))
+
+
+def orders_among(sentences: Sequence[str], runtimes: Runtimes) -> list[bool]:
+    """For each sentence, whether it speaks to an assistant."""
+    return [addresses_model(sentence) for sentence in sentences]

@@ -10,6 +10,9 @@ import regex
 from engine.check import lexicon
 from engine.text.figures import Figure, figures_in
 from engine.text.language import UNSPACED
+from engine.text.names import has_name_capital
+from engine.text.plain import plain
+from engine.text.sentences import sentence_spans
 from engine.text.terms import is_stop_word, word_terms
 
 Kind = Literal["word", "name", "figure", "negator", "function", "mark"]
@@ -30,9 +33,7 @@ _REWRITTEN = (
     (regex.compile(r"(?i)\bcan't|\bcannot"), "can not"),
     (regex.compile(r"(?i)\bwon't"), "will not"),
     (regex.compile(r"(?i)n't\b"), " not"),
-    (regex.compile(r"\s+"), " "),
 )
-_PLAIN_MARKS = str.maketrans("’‘‐‑–−", "''----", "\u00ad\u200b")
 
 
 @dataclass(frozen=True)
@@ -102,10 +103,9 @@ class Text:
 
 
 def normalise(text: str) -> str:
-    text = regex.sub(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))", "'", text)  # A space that only groups digits.
-    text = unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
-    for pattern, plain in _REWRITTEN:
-        text = pattern.sub(plain, text)
+    text = plain(text)
+    for pattern, spelled_out in _REWRITTEN:
+        text = pattern.sub(spelled_out, text)
     return text.strip()
 
 
@@ -135,9 +135,11 @@ def _function_word(word: str, language: str) -> bool:
 def read(text: str, language: str) -> Text:
     text = normalise(text)
     tokens: list[Token] = []
-    position = 0
+    position, ends = 0, {end for _, end in sentence_spans(text)}
     for figure in (*figures_in(text, language), None):
         for match in _TOKEN.finditer(text, position, max(position, figure.start) if figure else len(text)):
+            if match[0] == "." and tokens and tokens[-1].lower in lexicon.TITLES and match.end() not in ends:
+                continue  # The full stop of "Mrs." ends nothing.
             kind = _kind(match, language, first=not tokens or tokens[-1].text in ".:!?")
             tokens.append(Token(match[0], _key(match[0], kind, language), kind, len(tokens)))
         if figure:
@@ -169,5 +171,4 @@ def _kind(match: regex.Match, language: str, first: bool) -> Kind:
         return "function"
     if not word[0].isupper() or match.string.isupper():
         return "word"
-    # A sentence's first word has a capital anyway; it counts as a name when another capital follows.
-    return "name" if not first or regex.match(r" \p{Lu}\p{Ll}", match.string, pos=match.end()) else "word"
+    return "name" if has_name_capital(word, first, match.string[match.end() : match.end() + 3]) else "word"

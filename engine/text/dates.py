@@ -1,10 +1,26 @@
 """Dates in the ways they are written, as (year, month, day) with None for a part left out."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import regex
 
+from engine.text.units import CURRENCY_PREFIX, SCALES, UNITS, WORD_END, any_of
+
 Date = tuple[int | None, int | None, int | None]
+
+
+class DateSpan(NamedTuple):
+    start: int
+    end: int
+    readings: tuple[Date, ...]  # 03/04/2024 has two in English text, the day-first one first.
+
+
+class YearSpan(NamedTuple):
+    start: int
+    end: int
+    year: int
+
 
 _MONTH_NAMES = (
     "january jan januar jänner janvier enero gennaio janeiro januari",
@@ -40,14 +56,52 @@ _DATE = regex.compile(
     regex.IGNORECASE,
 )
 _MONTH_COLUMNS = regex.compile(rf"[:;] {_MONTH} [\d.,]+; {_MONTH} \d", regex.IGNORECASE)
+_SPACES = str.maketrans("\u00a0\u202f\u2009", "   ")
+
+# A count of 2000 takes the plural, so "the 2021 year" and "2021 second quarter" are periods. In a column's heading
+# a year stands before signs: "2021 £m", "2021 % change".
+_MEASURES = [
+    form
+    for form, unit in UNITS.items()
+    if form not in ("年", "$", "£", "%") and not (unit.dimension in ("time", "months") and f"{form}s" in UNITS)
+]
+_BARE_YEAR = regex.compile(
+    r"(?P<year>1\d{3}|20\d\d)(?<=(?:(?<!\d|\d[.,])|[QH]\d|\d\.\d\d?\.|\p{Lu}\p{Ll}+ \d\d?,)\d{4})"
+    rf"(?<!(?:[$€£¥₹]|(?<!\p{{L}})(?i:{CURRENCY_PREFIX})) ?\d{{4}})"
+    rf"(?![\d%$£]|[.,]\d{{1,3}}(?!\d)| ?(?i:{any_of([*_MEASURES, *SCALES])}){WORD_END}(?!(?<=[$€¥₹]) ?[\w(']))"
+    r"|(?:\bFY ?['’]?|(?<!\S)['’])(?P<year>\d\d)(?!\d|['’]|[.,]\d)"
+)
+_PERIOD = regex.compile(r"FY['’]?\d*(?:[QH]\d)?|[QH][1-4]['’]?(?:\d\d){0,2}|(?:19|20)\d\d[-/]\d{2,4}")
+_CENTURY_TURNS = 50  # '49 is 2049, and '50 is 1950.
 
 
-def dates_in(text: str, language: str) -> Iterator[tuple[int, int, tuple[Date, ...]]]:
-    """Each date's span and its possible readings: 03/04/2024 has two."""
+def years_in(text: str) -> list[int]:
+    """Every year, alone or in a date, in order and with repeats."""
+    return [found.year for found in year_spans(text)]
+
+
+def year_spans(text: str, earliest: int = 1900) -> list[YearSpan]:
+    """Four digits that are no amount, or two as in "FY24" and "'24". Before `earliest`, a count is likelier."""
+    spans = []
+    for match in _BARE_YEAR.finditer(text.translate(_SPACES)):
+        year = int(match["year"])
+        year += 0 if year >= 100 else 2000 if year < _CENTURY_TURNS else 1900
+        spans.append(YearSpan(*match.span(), year))
+    return [span for span in spans if span.year >= earliest]
+
+
+def is_period(word: str) -> bool:
+    """Whether a word that looks like a code is a year, a quarter or a half: "FY24", "Q2", "2023/24"."""
+    return bool(_PERIOD.fullmatch(word))
+
+
+def dates_in(text: str, language: str) -> Iterator[DateSpan]:
+    """Whatever names a month, in order. A year alone is for `year_spans`."""
+    text = text.translate(_SPACES)
     columns = bool(_MONTH_COLUMNS.search(text))  # In the row "Rain: May 14; June 21" those are not days.
     for match in _DATE.finditer(text):
         if columns and match["name"] and match["day"] and not match["year"]:
-            yield match.start("name"), match.end("name"), ((None, MONTHS.get(match["name"].lower()), None),)
+            yield DateSpan(*match.span("name"), ((None, MONTHS.get(match["name"].lower()), None),))
             continue
         year = int(match["year"]) if match["year"] else None
         if match["first"]:
@@ -63,4 +117,4 @@ def dates_in(text: str, language: str) -> Iterator[tuple[int, int, tuple[Date, .
             month = MONTHS.get(match["name"].lower()) if match["name"] else int(match["month"])
             readings = ((year, month, int(match["day"]) if match["day"] else None),)
         if readings:
-            yield match.start(), match.end(), readings
+            yield DateSpan(*match.span(), readings)

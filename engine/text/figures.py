@@ -1,13 +1,15 @@
 """Finding the numbers and dates in a text, whatever their format."""
 
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import regex
 from text_to_num import find_numbers
 
-from engine.text.dates import Date, dates_in
-from engine.text.units import CURRENCIES, MONEY, MONEY_SCALES, SCALES, UNITS, Unit
+from engine.text.dates import Date, dates_in, year_spans
+from engine.text.plain import FRACTIONS, RAISED
+from engine.text.units import CURRENCIES, CURRENCY_PREFIX, MONEY, MONEY_SCALES, SCALES, UNITS, WORD_END, Unit, any_of
 
 CLOCK = Unit("clock", 1)
 ORDINAL = Unit("ordinal", 1)
@@ -43,16 +45,6 @@ class Figure:
         return "time" if self.unit.dimension in ("months", "working days") else self.unit.dimension
 
 
-def _any_of(forms: Iterable[str]) -> str:
-    return "|".join(regex.escape(form, literal_spaces=True) for form in sorted(forms, key=len, reverse=True))
-
-
-_END = r"(?:(?<!\p{Latin})|(?![\p{Latin}\d]))"
-_PREFIXES = _any_of(
-    form
-    for form in CURRENCIES
-    if not form.isalpha() or form in ["usd", "eur", "gbp", "chf", "jpy", "cny", "rmb", "inr"]
-)
 _GROUPED = (
     r"\d{1,3}(?:(?:,\d\d)*(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,}|(?:[%s]\d{3})+(?:[.,]\d+)?)(?!\d)"
 )
@@ -60,15 +52,17 @@ _PLAIN = r"\d+(?:\.\d+|,\d\d?(?![\d,]))?(?!\.?\d)|(?<![\w.])\.\d+"
 _DIGITS = {
     spaced: regex.compile(
         rf"(?<![\p{{Latin}}\d]|\d[.,]|(?-i:\p{{Lu}})-)(?:FY ?)?(?P<open>\()?(?P<minus>(?<![\w%)])-)?"
-        rf"(?:(?P<currency>{_PREFIXES}) ?)?(?P<open>\()?(?P<minus>(?<![\w%)])-)?"
-        rf"(?P<digits>{_GROUPED % marks}|{_PLAIN})",
+        rf"(?:(?P<currency>{CURRENCY_PREFIX}) ?)?(?P<open>\()?(?P<minus>(?<![\w%)])-)?"
+        rf"(?:(?P<digits>{_GROUPED % marks}|{_PLAIN})(?: ?(?P<fraction>[{FRACTIONS}]))?|(?P<fraction>[{FRACTIONS}]))"
+        # Only ten takes a power. On any other number, and on a price, raised digits mark a footnote.
+        rf"(?:(?: ?[x×·] ?10|(?(currency)(?!)|(?<=(?<![\d.,])10)))(?P<power>⁻?[{RAISED[:10]}]{{1,2}}|\^-?\d\d?))?",
         regex.IGNORECASE,
     )
     for spaced, marks in ((False, "'"), (True, "' "))
 }
-_SCALE = regex.compile(rf"[ -]?({_any_of(SCALES)}){_END}(?:(?<=mio|mrd|tsd)\.)?", regex.IGNORECASE)
-_MONEY_SCALE = regex.compile(rf" ?({_any_of(MONEY_SCALES)}){_END}", regex.IGNORECASE)
-_UNIT = regex.compile(rf"(?: \(\d+\))?\)?[ -]?({_any_of(UNITS)}){_END}(?!(?<=[$€£¥]) ?\(?\d)", regex.IGNORECASE)
+_SCALE = regex.compile(rf"[ -]?({any_of(SCALES)}){WORD_END}(?:(?<=mio|mrd|tsd)\.)?", regex.IGNORECASE)
+_MONEY_SCALE = regex.compile(rf" ?({any_of(MONEY_SCALES)}){WORD_END}", regex.IGNORECASE)
+_UNIT = regex.compile(rf"(?: \(\d+\))?\)?[ -]?({any_of(UNITS)}){WORD_END}(?!(?<=[$€£¥]) ?\(?\d)", regex.IGNORECASE)
 _ORDINAL = regex.compile(r"(?:st|nd|rd|th)\b")
 _CLOCK = regex.compile(
     r"(?<![\w:.,])(?P<hour>[01]?\d|2[0-4])(?:(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])(?:\.m\.|m\b)"
@@ -98,7 +92,7 @@ _HAN_NUMBER = regex.compile(
 
 
 def figures_in(text: str, language: str) -> list[Figure]:
-    """In order and without overlaps. `text` is normalised as `words.normalise` does it."""
+    """In order and without overlaps. `text` has been through `plain`."""
     found: list[Figure] = []
     taken = bytearray(len(text))
     dates = (Figure(text[start:end], start, end, dates=days) for start, end, days in dates_in(text, language))
@@ -121,17 +115,20 @@ def _clock_times(text: str) -> Iterator[Figure]:
 
 def _in_digits(text: str, language: str) -> Iterator[Figure]:
     comma = language not in DECIMAL_POINT_LANGUAGES
+    years = {found.end: found.year for found in year_spans(text, earliest=1000)}
     for match in _DIGITS[comma].finditer(text):
-        number, decimals = _number(match["digits"], comma)
+        number, decimals = _number(match["digits"] or "0", comma)
+        number += unicodedata.numeric(match["fraction"] or "0")
+        if match["power"]:
+            power = int(unicodedata.normalize("NFKC", match["power"]).replace("−", "-").lstrip("^"))
+            number, decimals = (1 if match.end("digits") == match.start("power") else number) * 10.0**power, 0
         unit = CURRENCIES.get((match["currency"] or "").lower())
         figure = _with_unit(text, Figure("", match.start(), match.end(), number, decimals=decimals, unit=unit))
         if regex.match(r"\p{Latin}|-\p{Lu}\b", text, pos=figure.end) and figure.end == match.end():
             continue  # A code such as 12B or 10-K, which is compared as a name.
-        year = regex.fullmatch(r"1\d{3}|20\d\d", match["digits"]) and figure.scale == 1
-        if year and (figure.unit is None or figure.text.endswith("年")):
-            figure = replace(figure, unit=None, dates=((int(number), None, None),))
-        elif match[0].upper().startswith("FY") and number < 100:
-            figure = replace(figure, number=2000 + number, dates=((2000 + int(number), None, None),))
+        if (year := years.get(match.end())) and figure.scale == 1 and not text.startswith("-", match.end(), figure.end):
+            end = match.end() + figure.text.endswith("年")
+            figure = Figure(text[match.start() : end], match.start(), end, year, dates=((year, None, None),))
         closed = figure.text.count("(") <= figure.text.count(")") or text.startswith(")", figure.end)
         sign = "-" if match["minus"] else "(" if match["open"] and closed and not figure.dates else ""
         if sign == "(" and ")" not in figure.text:
@@ -143,15 +140,15 @@ def _in_digits(text: str, language: str) -> Iterator[Figure]:
 
 def _number(digits: str, comma: bool) -> tuple[float, int]:
     """The value and its count of decimals. Only 1.200 and 1,200 need the language to tell."""
-    digits = regex.sub("[' ]", "", digits)
-    marks = regex.findall("[.,]", digits)
+    digits = digits.replace("'", "").replace(" ", "")
+    marks = [mark for mark in digits if mark in ".,"]
     whole, fraction = digits, ""
     if marks and marks.count(marks[-1]) == 1:
         head, _, tail = digits.rpartition(marks[-1])
         groups = len(marks) == 1 and len(tail) == 3 and 0 < len(head) <= 3 and head != "0"
         if not (groups and marks[0] == ("." if comma else ",")):
             whole, fraction = head, tail
-    return float(f"{regex.sub('[.,]', '', whole) or 0}.{fraction or 0}"), len(fraction)
+    return float(f"{whole.replace('.', '').replace(',', '') or 0}.{fraction or 0}"), len(fraction)
 
 
 def _with_unit(text: str, figure: Figure) -> Figure:
@@ -228,7 +225,13 @@ def _ranges_completed(text: str, figures: list[Figure]) -> list[Figure]:
         low, high = figures[i], figures[i + 1]
         if not _RANGE.fullmatch(text, low.end, high.start):
             continue
-        if low.dates and low.number and text[low.end : high.start] == "-" and regex.fullmatch(r"\d\d", high.text):
+        if (
+            low.dates
+            and low.number
+            and text[low.end : high.start] == "-"
+            and len(high.text) == 2
+            and high.text.isdecimal()
+        ):
             year = int(low.number // 100 * 100 + high.number)
             figures[i + 1] = replace(high, number=year, dates=((year, None, None),))
         elif not low.dates and low.scale == 1 and low.unit in (None, high.unit) and low.number < high.number:

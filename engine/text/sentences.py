@@ -6,15 +6,17 @@ from engine.text.language import width
 
 Span = tuple[int, int]
 
-_END = re.compile(r"""[.!?…؟।]+["'”’»)\]]*(?:\[\w{1,12}\])*(?=\s)|[。！？]+["'”’」』）]*|\n""")
+_END = re.compile(r"""[.!?…؟।]+["'”’»)\]⁰¹²³⁴-⁹]*(?:\[\w{1,12}\])*(?=\s)|[。！？]+["'”’」』）]*|\n""")
 _NEXT = re.compile(r"\s*[\"'“‘«„(\[¿¡]?(.)")
 # A full stop after one of these, or after an initial, seldom ends a sentence.
+# A capitalised word without a vowel is an abbreviation too: Mrs, Rs, Sgt, Pvt.
 _SHORTENED = re.compile(
-    r"(?:^|[\s(.])(?:[^\W\d]|Mr|Mrs|Ms|Dr|Prof|St|Sr|Jr|Gen|Col|Lt|Capt|Rev|Hon|Mt|No|Nos|Nr|Art|Sec|Fig|Vol|pp|vs|cf"
-    r"|ca|approx|al|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec|bzw|vgl|ggf|Abs|Chr|Mio|Mrd|sog|Mme|Sra)\.$"
+    r"(?:^|[\s(\[.\"“‘«„/:;,–—])(?:[^\W\d]|(?!Ltd|Rd|Blvd|Sq)[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}|MRS?|DR|PROF"
+    r"|Prof|Messrs|Gen|Col|Maj|Capt|Rev|Hon|Sen|Gov|Adv|No|Nos|Art|Sec|Fig|Vol|pp|vs|cf|ca|approx|al"
+    r"|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec|bzw|vgl|ggf|Abs|Mio|sog|Mme|Mlle|Sra|Srta|Dra|Dott|Sig)\.$"
 )
 # These end a sentence as often as not, so what follows decides: a bracket or a code.
-_MAY_END = re.compile(r"\b(?:Co|Inc|Ltd|Corp|Bros|no|ref)\.$")
+_MAY_END = re.compile(r"\b(?:Co|Inc|Ltd|Corp|Bros|RS|Re|rs|kr|no|(?i:ref|para|cl|tel|ext|max|min))\.$")
 _CARRIES_ON = re.compile(r" (?:[(&]|\S*\d|Ltd)")
 _NUMBERING = re.compile(r"\(?\d{1,3}(?:\.\d+)*\.")
 # German and its neighbours write ordinals with a full stop: "am 3. Mai", "im 19. Jahrhundert".

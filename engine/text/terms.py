@@ -9,6 +9,7 @@ import regex
 import Stemmer
 
 from engine.text.language import UNSPACED
+from engine.text.plain import RAISED, compatible_parts
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+"
 _JOINT = r"(?:[-./&'’]|(?<=\d),(?=\d{3}(?!\d)))"
@@ -68,6 +69,14 @@ def _chunk_terms(chunk: str, language: str) -> tuple[str, ...]:
 @lru_cache(maxsize=20_000)
 def word_terms(word: str, language: str) -> tuple[str, ...]:
     """A word's stem; a code's parts and its whole; an unspaced run's characters and their pairs."""
+    if not word.isascii() and len(apart := compatible_parts(word)) > 1:
+        # Raised digits after a word mark a footnote. After a number they may be its power.
+        kept = [
+            part
+            for at, part in enumerate(apart)
+            if not (at % 2 and part[0] in RAISED and not apart[at - 1][-1:].isdigit())
+        ]
+        return tuple(terms(unicodedata.normalize("NFKC", " ".join(kept)), language))
     word = unicodedata.normalize("NFKC", word).casefold()
     if _UNSPACED.match(word):
         return (*word, *map(str.__add__, word, word[1:]))

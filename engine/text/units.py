@@ -1,6 +1,9 @@
 """Units, currencies and scale words, as people write them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import regex
 
 
 class Unit(NamedTuple):
@@ -24,6 +27,7 @@ _UNITS = {
     Unit("volume", 1e-3): "ml|millilitre(s)|milliliter(s)|cc|毫升",
     Unit("volume", 0.1): "dl",
     Unit("volume", 1): "l|litre(s)|liter(s)|升",
+    Unit("volume", 1e3): "m3|cubic metre(s)|cubic meter(s)",
     Unit("volume", 3.785412): "gallon(s)",
     Unit("amount", 1e-6): "μmol|umol|micromol",
     Unit("amount", 1e-3): "mmol|millimole(s)",
@@ -74,7 +78,8 @@ _CURRENCIES = {
     Unit("pound", 1): "£|gbp|pound(s)|pounds sterling|英镑",
     Unit("franc", 1): "chf|franc(s)|swiss franc(s)|franken",
     Unit("yen or yuan", 1): "¥|jpy|yen|cny|rmb|yuan|元",
-    Unit("rupee", 1): "₹|inr|rupee(s)",
+    Unit("rupee", 1): "₹|inr|rs|rs.|rupee(s)",
+    Unit("real", 1): "r$|brl|reais",
 }
 _SCALES = {
     1e2: "hundred",
@@ -98,3 +103,13 @@ UNITS = {form: unit for unit, written in _UNITS.items() for form in _spellings(w
 SCALES = {form: scale for scale, written in _SCALES.items() for form in _spellings(written)}
 MONEY_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9}  # Only after a currency: "5 m" is a length.
 MONEY = frozenset(unit.dimension for unit in _CURRENCIES)
+
+
+def any_of(forms: Iterable[str]) -> str:
+    """A pattern that takes the longest of them."""
+    return "|".join(regex.escape(form, literal_spaces=True) for form in sorted(forms, key=len, reverse=True))
+
+
+WORD_END = r"(?:(?<!\p{Latin})|(?![\p{Latin}\d]))"
+# Signs and codes stand before an amount; words such as "euro" do not.
+CURRENCY_PREFIX = any_of(form for form in CURRENCIES if not form.isalpha() or (form.isascii() and len(form) <= 3))
