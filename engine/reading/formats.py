@@ -27,7 +27,7 @@ class _Format:
     limit: int
 
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".heic", ".heif")
 _FORMATS = {
     suffix: _Format(module, title, limit)
     for suffixes, module, title, limit in (
@@ -65,14 +65,17 @@ def read_pages(path: Path, name: str, password: str | None = None) -> Iterator[P
 
 def count_pages(path: Path, name: str, password: str | None = None) -> int:
     """For showing progress: 1 where only reading would tell."""
-    source = Source(path, name, password)
+    return _count(Source(path, name, password))
+
+
+def _count(source: Source) -> int:
     reader = importlib.import_module(f"engine.reading.{_format(source).module}")
     return int(reader.count(source)) if hasattr(reader, "count") else 1
 
 
 def locate(source: Source, number: int) -> tuple[Source, int]:
     """The PDF or picture that a document's page comes from, and the page's index in it."""
-    if source.suffix in (".pdf", *IMAGE_SUFFIXES):
+    if source.suffix in IMAGE_SUFFIXES or (source.suffix == ".pdf" and number <= _count(source)):
         return source, number - 1
     for position, (_, holder, index) in enumerate(_pages(source, 0), 1):
         if position == number:
