@@ -1,4 +1,4 @@
-"""Converts a Llama-architecture Hugging Face folder to a 4-bit GGUF, one tensor in memory at a time."""
+"""Converts a Hugging Face folder of the Llama family to a 4-bit GGUF, one tensor in memory at a time."""
 
 import ctypes
 import json
@@ -19,7 +19,12 @@ from models.hardware import describe
 from models.trouble import Trouble
 
 _READY_MADE = "Look for a ready GGUF file of it, and add that."
-_ARCHITECTURES = ("LlamaForCausalLM", "MistralForCausalLM")
+# These share Llama's tensors, and differ only in what llama.cpp does with them.
+_ARCHITECTURES = {
+    "LlamaForCausalLM": gguf.MODEL_ARCH.LLAMA,
+    "MistralForCausalLM": gguf.MODEL_ARCH.LLAMA,
+    "SmolLM3ForCausalLM": gguf.MODEL_ARCH.SMOLLM3,
+}
 # llama.cpp has its own code for each way of splitting text, and a GGUF must name the right one.
 _SPLITTERS = ("smollm", "llama-bpe", "gpt-2", "qwen2", "tekken", "falcon3", "deepseek-llm")
 
@@ -28,8 +33,10 @@ def convert(folder: Path, out: Path) -> None:
     unquantized = out.with_name("16-bit.gguf")
     try:
         config = json.loads((folder / "config.json").read_bytes())
-        if config["architectures"][0] not in _ARCHITECTURES or "quantization_config" in config:
-            raise Trouble(f"Only plain Llama-architecture folders can be converted, not {folder.name}. {_READY_MADE}")
+        if not _is_convertible(config):
+            raise Trouble(
+                f"Only plain Llama, Mistral and SmolLM3 folders can be converted, not {folder.name}. {_READY_MADE}"
+            )
         splitter = _find_splitter(folder, config, unquantized)
         writer = _header(folder, config, splitter, unquantized)
         try:
@@ -44,6 +51,17 @@ def convert(folder: Path, out: Path) -> None:
     if llama_cpp.llama_model_quantize(os.fsencode(unquantized), os.fsencode(out), ctypes.byref(options)):
         raise Trouble(f"{folder.name} could not be compressed. Check that the disk has room. {_READY_MADE}")
     unquantized.unlink()
+
+
+def _is_convertible(config: dict[str, Any]) -> bool:
+    architecture = _ARCHITECTURES.get(config["architectures"][0])
+    if architecture is None or "quantization_config" in config:
+        return False
+    if architecture != gguf.MODEL_ARCH.SMOLLM3:
+        return True
+    # llama.cpp leaves the positions out of every fourth layer and has no window, whatever the file says.
+    rotated = [int(layer % 4 != 3) for layer in range(config["num_hidden_layers"])]
+    return config["no_rope_layers"] == rotated and not config.get("use_sliding_window")
 
 
 def _find_splitter(folder: Path, config: dict[str, Any], scratch: Path) -> str:
@@ -65,7 +83,7 @@ def _find_splitter(folder: Path, config: dict[str, Any], scratch: Path) -> str:
 
 
 def _header(folder: Path, config: dict[str, Any], splitter: str, out: Path) -> gguf.GGUFWriter:
-    writer = gguf.GGUFWriter(out, "llama")
+    writer = gguf.GGUFWriter(out, gguf.MODEL_ARCH_NAMES[_ARCHITECTURES[config["architectures"][0]]])
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
     writer.add_vocab_size(config["vocab_size"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -102,15 +120,17 @@ def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, size: int, splitter: 
     writer.add_tokenizer_pre(splitter)
     writer.add_token_list([tokens[i][0] for i in range(size)])
     writer.add_token_types([tokens[i][1] for i in range(size)])
-    if (
-        sentencepiece
-    ):  # Its pieces are numbered in the order in which they merge, but for runs of spaces, which go last.
+    if sentencepiece:
+        # Its pieces are numbered in the order in which they merge, but for runs of spaces, which go last.
         writer.add_token_scores([-float(i if tokens[i][0].strip("▁") else size + i) for i in range(size)])
-    gguf.SpecialVocab(folder, load_merges=not sentencepiece, n_vocab=size).add_to_gguf(writer, quiet=True)
+    special = gguf.SpecialVocab(folder, load_merges=not sentencepiece, n_vocab=size)
+    # Left unsaid, llama.cpp goes by the splitter, and would open every prompt with a token that SmolLM3 never saw.
+    special.add_special_token.setdefault("bos", False)
+    special.add_to_gguf(writer, quiet=True)
 
 
 def _write_tensors(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(_ARCHITECTURES[config["architectures"][0]], config["num_hidden_layers"])
     plan = []
     for file in sorted(folder.glob("model*.safetensors")):
         with safe_open(file, "numpy") as tensors:

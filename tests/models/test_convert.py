@@ -35,8 +35,46 @@ def test_the_converted_model_predicts_what_transformers_does(tmp_path, tokenizer
     with torch.no_grad():
         ids = torch.tensor([session.template.tokens(messages)])
         expected = LlamaForCausalLM.from_pretrained(folder)(ids).logits[0, -1].numpy()
-    found = np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(session._context, -1), expected.shape)
+    found = session.context.logits()
     assert np.corrcoef(expected, found)[0, 1] > 0.9  # Below 0.7 with the rotation or the scaling wrong.
+
+
+SMOLLM3 = {
+    "architectures": ["SmolLM3ForCausalLM"],
+    "model_type": "smollm3",
+    "num_hidden_layers": 4,
+    "no_rope_layers": [1, 1, 1, 0],
+    "tie_word_embeddings": True,
+    "pad_token_id": 1,
+}
+
+
+def test_smollm3_is_converted_with_its_tied_table_and_its_layer_without_positions(tmp_path, monkeypatch):
+    import torch
+    from transformers import AutoModelForCausalLM
+
+    # Left at 16 bits, because rounding to 4 would hide one wrong layer of the four.
+    monkeypatch.setattr(llama_cpp, "LLAMA_FTYPE_MOSTLY_Q4_K_M", llama_cpp.LLAMA_FTYPE_MOSTLY_F16)
+    folder = llama_folder(tmp_path / "smol", **SMOLLM3)
+    convert(folder, tmp_path / "out.gguf")
+    session = Session(tmp_path / "out.gguf", 0, lambda: False)
+    messages = [{"role": "user", "content": "The tenant shall give written notice no later than 90 days before."}]
+    list(session.generate(messages, 0, ""))
+
+    def error(**settings):
+        with torch.no_grad():
+            original = AutoModelForCausalLM.from_pretrained(folder, **settings)
+            expected = original(torch.tensor([session.template.tokens(messages)])).logits[0, -1].numpy()
+        return np.abs(expected - session.context.logits()).mean() / expected.std()
+
+    assert error() < 0.01
+    assert error(no_rope_layers=[1, 1, 1, 1]) > 0.05
+
+
+@pytest.mark.parametrize("change", [{"no_rope_layers": [1, 0, 1, 0]}, {"use_sliding_window": True}])
+def test_a_smollm3_that_llama_cpp_would_run_differently_is_refused(tmp_path, change):
+    with pytest.raises(Trouble, match="ready GGUF"):
+        convert(llama_folder(tmp_path / "smol", **SMOLLM3 | change), tmp_path / "out.gguf")
 
 
 def test_a_tokenizer_that_llama_cpp_cannot_match_is_refused(tmp_path):

@@ -74,12 +74,14 @@ def llama_folder(folder: Path, template=CHATML, seed=0, tokenizer=None, says=(),
     chain = [tokenizer.token_to_id(token) for token in says]
     head[chain[1:]] = table[chain[:-1]] / 100
     tensors = {"model.embed_tokens.weight": table, "lm_head.weight": head, "model.norm.weight": ones}
-    for layer in range(2):
+    for layer in range((config | settings)["num_hidden_layers"]):
         parts = {f"mlp.{name}_proj": matrix(WIDTH) for name in ("gate", "up", "down")}
         parts |= {f"self_attn.{name}_proj": matrix(WIDTH, 0.1) for name in "qo"}
         parts |= {f"self_attn.{name}_proj": matrix(WIDTH // 2, 0.1) for name in "kv"}
         parts |= {"input_layernorm": ones, "post_attention_layernorm": ones}
         tensors |= {f"model.layers.{layer}.{name}.weight": value for name, value in parts.items()}
+    if settings.get("tie_word_embeddings"):
+        del tensors["lm_head.weight"]
     save_file(tensors, folder / "model.safetensors")
     return folder
 
@@ -90,6 +92,40 @@ def gguf_file(path: Path, **options) -> Path:
     folder = llama_folder(path.with_name(f"{path.stem}-source"), **options)
     convert(folder, path)
     shutil.rmtree(folder)
+    return path
+
+
+def recurrent_gguf(path: Path) -> Path:
+    """One Mamba layer, which cannot take tokens back out of its state."""
+    import gguf
+
+    from models.convert.to_gguf import _add_vocabulary
+
+    source = llama_folder(path.with_name(f"{path.stem}-source"))
+    words, inner, state, rank = json.loads((source / "config.json").read_text())["vocab_size"], 2 * WIDTH, 16, 16
+    writer = gguf.GGUFWriter(path, "mamba")
+    _add_vocabulary(writer, source, words, "smollm")
+    sizes = {"context_length": 4096, "embedding_length": WIDTH, "block_count": 1, "ssm.conv_kernel": 4}
+    sizes |= {"ssm.inner_size": inner, "ssm.state_size": state, "ssm.time_step_rank": rank}
+    for key, value in sizes.items():
+        writer.add_uint32(f"mamba.{key}", value)
+    writer.add_layer_norm_rms_eps(1e-5)
+    shapes = {"in.weight": (2 * inner, WIDTH), "conv1d.weight": (inner, 4), "conv1d.bias": (inner,), "d": (inner,)}
+    shapes |= {"x.weight": (rank + 2 * state, inner), "dt.weight": (inner, rank), "dt.bias": (inner,)}
+    shapes |= {"out.weight": (WIDTH, inner)}
+    random = np.random.default_rng(0)
+    tensors = {f"blk.0.ssm_{name}": random.normal(0, 0.1, shape) for name, shape in shapes.items()}
+    tensors |= {
+        "blk.0.ssm_a": np.full((inner, state), -0.001),
+        "token_embd.weight": random.normal(0, 0.1, (words, WIDTH)),
+    }
+    tensors |= {"blk.0.attn_norm.weight": np.ones(WIDTH), "output_norm.weight": np.ones(WIDTH)}
+    for name, tensor in tensors.items():
+        writer.add_tensor(name, tensor.astype(np.float32))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
     return path
 
 
