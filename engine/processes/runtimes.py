@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import threading
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,8 @@ from models.trouble import Trouble
 if TYPE_CHECKING:
     import numpy as np
 
+Messages = Sequence[Mapping[str, str]]
+
 CHAT = "models.chat.session:Chat"
 ENCODERS = "models.encoders.tasks:Encoders"
 IDLE_SECONDS = 15 * 60.0  # Longer than a pause for reading; loading again takes a few seconds.
@@ -26,6 +28,7 @@ _INDEXING_IDLE_SECONDS = 60.0
 _DEADLINE_SECONDS = 600  # Time enough to check and load a large model from a slow drive.
 INSTALL_SECONDS = 4 * 3600
 _SLICE = 64  # Texts in one job, so that a long list neither meets the deadline nor holds up another thread's question.
+_POLL_SECONDS = 0.05
 _MOSTLY_OFFLOADED = 0.75  # The share of layers on the GPU below which the CPU still sets the pace.
 _PURPOSES = {
     "chat": "write answers",
@@ -130,13 +133,15 @@ class Runtimes:
         self.store = store
         self._hardware = hardware or describe()
         self._notices: list[str] = []
+        self._notices_lock = threading.Lock()
+        self._preparing = ThreadPoolExecutor(1)  # Loads the chat model and reads ahead, in the order asked.
         self._chat_place: Placement | None = None  # Known once the model has loaded.
         self._installers: list[Worker] = []
         self._chat = _Station(
             lambda device: Worker("chat model", CHAT, device, "engine.processes.workers:stop_requested"),
             self._hardware.gpu or "cpu",
             IDLE_SECONDS,
-            self._notices.append,
+            self._notify,
         )
         self._searching = self._encoders("search model", IDLE_SECONDS)
         self._checking = self._encoders("checking model", IDLE_SECONDS)
@@ -172,6 +177,11 @@ class Runtimes:
         embedder = self._embedder(model)
         return self._searching.call("run", embedder, "embed", [text], embedder.question_prefix)[0]
 
+    def embed_sentences(self, texts: Sequence[str]) -> np.ndarray:
+        """For use while a question waits: it does not queue behind indexing."""
+        embedder = self._chosen("embedder")
+        return self._searching.call("run", embedder, "embed", list(texts), embedder.passage_prefix)
+
     def embed_passages(self, texts: Sequence[str], model: str | None = None) -> np.ndarray:
         return self._indexing.call("run", embedder := self._embedder(model), "embed", texts, embedder.passage_prefix)
 
@@ -187,28 +197,63 @@ class Runtimes:
     def extract(self, question: str, texts: Sequence[str]) -> list[Span]:
         return self._for_each("extractor", "extract", texts, question)
 
+    def chat_ready(self, stop: threading.Event | None = None) -> bool:
+        """Wait until the chat model is loaded and has read ahead. False at once on a stop; the loading goes on."""
+        loading = self._preparing.submit(self._load, self._chosen("chat"))
+        while not (stop and stop.is_set()):
+            try:
+                loading.result(_POLL_SECONDS)
+                return True
+            except TimeoutError:
+                continue
+            except CancelledError:
+                raise WorkerLost("The chat model was closed before it had loaded.") from None
+        return False
+
+    def read_ahead(self, messages: Messages, stop: threading.Event | None = None) -> None:
+        """Returns at once, and has the chat model read a prompt of which the last message is only the beginning."""
+        if model := self.store.chosen("chat"):
+            # Whatever goes wrong here goes wrong again for the job that follows, which reports it.
+            self._preparing.submit(self._read_ahead, model, list(messages), stop)
+
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         return self._chat.call("count_tokens", self._chosen("chat"), list(texts))
 
-    def prompt_text(self, messages: Sequence[Mapping[str, str]], prefill: str = "") -> str:
+    def prompt_text(self, messages: Messages, prefill: str = "") -> str:
         return self._chat.call("prompt_text", self._chosen("chat"), messages, prefill)
 
     def generate(
         self,
-        messages: Sequence[Mapping[str, str]],
+        messages: Messages,
         max_tokens: int,
         stop: threading.Event | None = None,
         prefill: str = "",
+        grammar: str = "",
     ) -> Generator[str, None, None]:
-        """The answer in pieces. `prefill` begins it and is not yielded; `max_tokens=0` only reads the prompt."""
-        pieces = self._chat.stream("generate", self._placed_chat(), messages, max_tokens, prefill, stop=stop)
-        with contextlib.closing(pieces):
-            yield from filter(None, pieces)
+        """The answer in pieces. `prefill` begins it and is not yielded; `max_tokens=0` only reads the prompt.
 
-    def chance(self, messages: Sequence[Mapping[str, str]], word: str, stop: threading.Event | None) -> float | None:
-        """The probability that the reply begins with `word`; None if stopped. `generate` then finds the prompt read."""
-        progress = list(self._chat.stream("chance", self._placed_chat(), messages, word, stop=stop))
+        What is yielded keeps to `grammar`, in GBNF, though `max_tokens` may cut it short.
+        """
+        if self.chat_ready(stop):
+            job = ("generate", self._chosen("chat"), messages, max_tokens, prefill, grammar)
+            with contextlib.closing(self._chat.stream(*job, stop=stop)) as pieces:
+                yield from filter(None, pieces)
+
+    def chances(
+        self, messages: Messages, words: Sequence[str], prefill: str = "", stop: threading.Event | None = None
+    ) -> list[float] | None:
+        """The probability of each word's first token as the next after `prefill`; None if stopped.
+
+        A leading space is part of a word. `generate` then finds the prompt read.
+        """
+        if not self.chat_ready(stop):
+            return None
+        progress = list(self._chat.stream("chances", self._chosen("chat"), messages, list(words), prefill, stop=stop))
         return progress[-1] if progress and progress[-1] != "" else None
+
+    def chance(self, messages: Messages, word: str, stop: threading.Event | None) -> float | None:
+        found = self.chances(messages, [word], stop=stop)
+        return found[0] if found else None
 
     @property
     def writes_on_gpu(self) -> bool:
@@ -232,22 +277,28 @@ class Runtimes:
 
     def notices(self) -> list[str]:
         """What people should be told since the last call."""
-        taken = self._notices[:]
-        del self._notices[: len(taken)]
+        with self._notices_lock:
+            taken, self._notices = self._notices, []
         return taken
 
     def close(self) -> None:
+        waiting, self._preparing = self._preparing, ThreadPoolExecutor(1)
+        waiting.shutdown(wait=False, cancel_futures=True)
         for running in (self._chat, self._searching, self._checking, self._indexing):
             running.close()
         for worker in self._installers[:]:
             worker.close()
+
+    def _notify(self, notice: str) -> None:
+        with self._notices_lock:
+            self._notices.append(notice)
 
     def _encoders(self, title: str, idle: float, background: bool = False) -> _Station:
         return _Station(
             lambda device: Worker(title, ENCODERS, device, background=background),
             self._hardware.torch_gpu or "cpu",
             idle,
-            self._notices.append,
+            self._notify,
         )
 
     def _station(self, role: str) -> _Station:
@@ -257,13 +308,14 @@ class Runtimes:
         if model.role == "chat":
             before, self._chat_place = self._chat_place, self._chat.call("load", model)
             if self._chat.device != "cpu" and self._chat_place != before and not self._on_card():
-                self._notices.append(_why_not_on_gpu(self._chat.device, self._chat_place))
+                self._notify(_why_not_on_gpu(self._chat.device, self._chat_place))
         else:
             self._station(model.role).call("load", model)
 
-    def _placed_chat(self) -> Model:
-        self.place_chat()
-        return self._chosen("chat")
+    def _read_ahead(self, model: Model, messages: Messages, stop: threading.Event | None) -> None:
+        self._load(model)  # Apart, because a stopped job that is slow to end loses its process.
+        if not (stop and stop.is_set()):
+            list(self._chat.stream("read_ahead", model, messages, stop=stop))
 
     def _on_card(self) -> Placement | None:
         place = self._chat_place

@@ -32,7 +32,7 @@ class Weights:
         handle = llama_cpp.llama_model_load_from_file(os.fsencode(path), options)
         if not handle:
             raise ValueError("llama.cpp refused the model")
-        self.handle = handle
+        self.handle, self.gpu_layers = handle, gpu_layers
         self.close = weakref.finalize(self, llama_cpp.llama_model_free, handle)
         vocabulary = llama_cpp.llama_model_get_vocab(handle)
         assert vocabulary
@@ -66,3 +66,7 @@ class Weights:
         """Whether a token gives a conversation its structure, like <|im_start|> and <think>, and is not a word."""
         kind = llama_cpp.llama_vocab_get_attr(self.vocabulary, token)
         return bool(kind & _CONTROL or (kind & _USER_DEFINED and self.piece(token)[:1] in (b"<", b"[")))
+
+    def swallows_space(self, marker: int) -> bool:
+        """Phi's tokenizer drops the whitespace after a marker, so the model has never seen any there."""
+        return bool(llama_cpp.llama_vocab_get_attr(self.vocabulary, marker) & llama_cpp.LLAMA_TOKEN_ATTR_RSTRIP)

@@ -13,6 +13,9 @@ from models.trouble import Trouble
 
 Messages = Sequence[Mapping[str, str]]
 _SLOT = re.compile("\ue000(\\d+)\ue001")  # The template sees a numbered slot in place of each message's text.
+# Without this switch SmolLM3's template adds forty tokens of its own, and today's date among them would make the same
+# question read differently each day.
+_OWN_OPENING = "/system_override"
 
 
 class Template:
@@ -30,19 +33,15 @@ class Template:
         return "".join(self._parts(messages, prefill))
 
     def tokens(self, messages: Messages, prefill: str = "") -> list[int]:
-        """Markers come only from the template. The text between two is tokenized as one piece, as in training."""
-        tokens, text = [], ""
-        for index, part in enumerate(self._parts(messages, prefill)):
-            markers = [] if index % 2 else filter(self._weights.is_marker, self._weights.tokenize(part, special=True))
-            for marker in markers:
-                before, _, part = part.partition(self._weights.piece(marker).decode())
-                tokens += [*self.plain_tokens(text + before), marker]
-                text = ""
-            text += part
-        tokens += self.plain_tokens(text)
-        if llama_cpp.llama_vocab_get_add_bos(self._weights.vocabulary) and tokens[:1] != [self._first_token]:
-            tokens.insert(0, self._first_token)
-        return tokens
+        return self._tokens(self._parts(messages, prefill))
+
+    def beginning(self, messages: Messages) -> list[int]:
+        """The tokens that stay the same however the last message goes on."""
+        return self._tokens(self._parts(messages, "")[:-2])[:-1]  # The last may merge with what follows it.
+
+    def opening(self, messages: Messages) -> list[int]:
+        """The tokens that stay the same whatever the last message says."""
+        return self.beginning([*messages[:-1], {"role": messages[-1]["role"], "content": ""}])
 
     def plain_tokens(self, text: str) -> list[int]:
         tokens = []
@@ -52,6 +51,23 @@ class Template:
                 tokens += self._weights.tokenize(spelling[:1]) + self._weights.tokenize(spelling[1:])
             else:
                 tokens.append(token)
+        return tokens
+
+    def _tokens(self, parts: list[str]) -> list[int]:
+        """Markers come only from the template. The text between two is tokenized as one piece, as in training."""
+        tokens, text = [], ""
+        for index, part in enumerate(parts):
+            markers = [] if index % 2 else filter(self._weights.is_marker, self._weights.tokenize(part, special=True))
+            for marker in markers:
+                before, _, part = part.partition(self._weights.piece(marker).decode())
+                tokens += [*self.plain_tokens(text + before), marker]
+                text = ""
+                if self._weights.swallows_space(marker):
+                    part = part.lstrip()
+            text += part
+        tokens += self.plain_tokens(text)
+        if llama_cpp.llama_vocab_get_add_bos(self._weights.vocabulary) and tokens[:1] != [self._first_token]:
+            tokens.insert(0, self._first_token)
         return tokens
 
     def _parts(self, messages: Messages, prefill: str) -> list[str]:
@@ -69,8 +85,12 @@ class Template:
 
     def _render(self, slots: list) -> str | None:
         """None if the template refuses the messages or leaves one out."""
+        given = slots
+        if _OWN_OPENING in self._formatter.template:
+            system, rest = (slots[0]["content"], slots[1:]) if slots[0]["role"] == "system" else ("", slots)
+            given = [{"role": "system", "content": system + _OWN_OPENING}, *rest]
         try:
-            layout = self._formatter(messages=slots, enable_thinking=False, thinking=False).prompt
+            layout = self._formatter(messages=given, enable_thinking=False, thinking=False).prompt
         except (TemplateError, ValueError, TypeError):
             return None
         return layout if all(slot["content"] in layout for slot in slots) else None

@@ -1,7 +1,6 @@
-"""Writes with the chat model: greedily, reusing what the last prompt shares, and ready to stop at any moment."""
+"""Writes with the chat model: greedily, reusing what earlier prompts share, and ready to stop at any moment."""
 
 import codecs
-import ctypes
 import pkgutil
 from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
@@ -11,153 +10,100 @@ from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares th
 import numpy as np
 from jinja2 import TemplateError
 
+from models.chat.context import Context
+from models.chat.grammar import Grammar
 from models.chat.guess import guess_next
 from models.chat.offload import free_gpu_memory, layers_that_fit
 from models.chat.prompt import Messages, Template
 from models.chat.thinking import ThoughtFilter, is_bracket_part
 from models.checksums import require_intact
-from models.hardware import Placement, describe
+from models.hardware import Placement
 from models.model import GGUF, Model
 from models.trouble import Trouble
 
 # SmolLM2-1.7B keeps 0.2 MB for each token of context, so on the CPU the context starts small and grows when needed.
 _FIRST_CONTEXT = 1536
 _MAX_CONTEXT = 8192
-_SLICE = 256  # Tokens read at a time. The CPU also stops within a slice; a GPU reads one in a moment.
 _THINKING_TOKENS = 1024  # Allowed on top of the answer to a model that thinks although it was asked not to.
-_ABORTED = 2  # From llama_decode.
 
 
 class Session:
-    """A model with its context, which holds the tokens read so far."""
+    """A model with its context. Its generators yield "" when there is progress but nothing to show."""
 
     def __init__(self, path: Path, gpu_layers: int, stopped: Callable[[], bool]) -> None:
         self.weights = Weights(path, gpu_layers)
         self.template = Template(self.weights)
         self.limit = min(_MAX_CONTEXT, llama_cpp.llama_model_n_ctx_train(self.weights.handle))
-        self._on_gpu, self._stopped = bool(gpu_layers), stopped
-        self._abort = llama_cpp.ggml_abort_callback(lambda _: stopped())
-        self._words = llama_cpp.llama_vocab_n_tokens(self.weights.vocabulary)
-        handle = self.weights.handle
-        self._can_forget = not (llama_cpp.llama_model_is_recurrent(handle) or llama_cpp.llama_model_is_hybrid(handle))
-        self._read: list[int] = []
-        self._context = self._open(self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit))
+        self.context = Context(self.weights, self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit), stopped)
 
     def close(self) -> None:
-        llama_cpp.llama_free(self._context)
+        self.context.close()
         self.weights.close()
 
-    def generate(self, messages: Messages, max_tokens: int, prefill: str) -> Iterator[str]:
-        """Yields "" when there is progress but nothing to show."""
-        if not (yield from self._read_prompt(self.template.tokens(messages, prefill), max_tokens)):
+    def generate(self, messages: Messages, max_tokens: int, prefill: str, grammar: str = "") -> Iterator[str]:
+        choose = Grammar(self.weights, grammar).choose if grammar else _likeliest
+        if not (yield from self._read(messages, self.template.tokens(messages, prefill), max_tokens)):
             return
         decoder, thoughts = codecs.getincrementaldecoder("utf-8")(errors="ignore"), ThoughtFilter()
         written = thought = 0
-        for token in self._continuation() if max_tokens else ():
+        for token in self._continuation(choose) if max_tokens else ():
             if llama_cpp.llama_vocab_is_eog(self.weights.vocabulary, token):
                 break
             text = decoder.decode(self.weights.piece(token))
-            yield thoughts.feed(text) if not self.weights.is_marker(token) or is_bracket_part(text) else ""
+            if grammar:
+                yield text
+            else:
+                yield thoughts.feed(text) if not self.weights.is_marker(token) or is_bracket_part(text) else ""
             written, thought = (written, thought + 1) if thoughts.thinking else (written + 1, thought)
             if written == max_tokens or thought == _THINKING_TOKENS:
                 break
         yield thoughts.finish()
 
-    def chance(self, messages: Messages, word: str) -> Iterator[str | float]:
-        """Yields "" while it reads, and then the probability that the reply begins with the word's first token."""
-        if (yield from self._read_prompt(self.template.tokens(messages, ""), 1)):
-            logits = self._logits(-1)
-            weights = np.exp(logits - logits.max())
-            yield float(weights[self.template.plain_tokens(word)[0]] / weights.sum())
+    def chances(self, messages: Messages, words: Sequence[str], prefill: str) -> Iterator[str | list[float]]:
+        """Ends with the probability of each word's first token as the next one."""
+        if (yield from self._read(messages, self.template.tokens(messages, prefill), 1)):
+            logits = self.context.logits().astype(np.float64)
+            odds = np.exp(logits - logits.max())
+            yield (odds[[self.template.plain_tokens(word)[0] for word in words]] / odds.sum()).tolist()
 
-    def _read_prompt(self, prompt: list[int], to_write: int) -> Generator[str, None, bool]:
+    def read_ahead(self, messages: Messages) -> Iterator[str]:
+        """Reads a prompt whose last message is yet to go on."""
+        yield from self._read(messages, self.template.beginning(messages), 0)
+
+    def _read(self, messages: Messages, prompt: list[int], to_write: int) -> Generator[str, None, bool]:
         """False if it was stopped."""
         if len(prompt) >= self.limit:
             raise Trouble(f"That is too long for the chat model, which reads {self.limit} tokens. Ask it more briefly.")
-        self._make_room(min(self.limit, len(prompt) + to_write))
-        self._rewind(prompt[:-1] if to_write else prompt)  # The last token gives the first prediction.
-        while len(self._read) < len(prompt):
-            if not self._feed(prompt[len(self._read) : len(self._read) + _SLICE]):
-                return False
-            yield ""
-        return True
+        needed = min(self.limit, len(prompt) + to_write)
+        if needed > self.context.size:
+            self.context.grow(min(self.limit, needed + needed // 4))
+        return (yield from self.context.read(prompt, self.template.opening(messages), predict=to_write > 0))
 
-    def _continuation(self) -> Iterator[int]:
-        """The likeliest token, again and again.
+    def _continuation(self, choose: Callable[[np.ndarray], int]) -> Iterator[int]:
+        """The chosen token, again and again.
 
         Answers mostly repeat their extracts, and reading four tokens at once costs about as much as two singly. So a
         guess at what comes next is read along with each token, and kept as far as the model would have written it.
         """
-        token = self._likeliest(-1)
+        context = self.context
+        token = choose(context.logits())
         yield token
-        while (room := llama_cpp.llama_n_ctx(self._context) - len(self._read) - 2) >= 0:
-            guess = guess_next([*self._read, token])[:room] if self._can_forget else []
-            if not self._feed([token, *guess], predictions=1 + len(guess)):
+        while (room := context.size - len(context.tokens) - 2) >= 0:
+            guess = guess_next([*context.tokens, token])[:room] if context.can_forget else []
+            if not context.feed([token, *guess], predictions=1 + len(guess)):
                 return
-            own = [self._likeliest(at) for at in range(1 + len(guess))]
-            right = next((at for at, guessed in enumerate(guess) if guessed != own[at]), len(guess))
-            if wrong := len(guess) - right:
-                self._forget_after(len(self._read) - wrong)
-            yield from own[: right + 1]
-            token = own[right]
+            for at in range(1 + len(guess)):
+                token = choose(context.logits(at))
+                wrong = at < len(guess) and token != guess[at]
+                if wrong:
+                    context.forget_after(len(context.tokens) - len(guess) + at)
+                yield token
+                if wrong:
+                    break
 
-    def _open(self, size: int) -> llama_cpp.llama_context_p:
-        options = llama_cpp.llama_context_default_params()
-        options.n_ctx = size
-        options.n_batch = options.n_ubatch = _SLICE
-        options.n_threads = options.n_threads_batch = describe().cores
-        if not self._on_gpu:  # With flash attention a CPU writes 8% more slowly.
-            options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
-        context = llama_cpp.llama_init_from_model(self.weights.handle, options)
-        if not context:
-            raise ValueError("llama.cpp found no memory for the context")
-        return context
 
-    def _make_room(self, tokens: int) -> None:
-        if tokens > llama_cpp.llama_n_ctx(self._context):
-            larger = self._open(min(self.limit, tokens + tokens // 4))
-            llama_cpp.llama_free(self._context)
-            self._context, self._read = larger, []
-
-    def _rewind(self, prompt: Sequence[int]) -> None:
-        """Forget what was read after the beginning that it shares with `prompt`."""
-        pairs = enumerate(zip(self._read, prompt, strict=False))
-        shared = next((i for i, (old, new) in pairs if old != new), min(len(self._read), len(prompt)))
-        memory = llama_cpp.llama_get_memory(self._context)
-        assert memory
-        # Recurrent models cannot forget in part, and those with a sliding window may have dropped the beginning.
-        if not self._forget_after(shared) or llama_cpp.llama_memory_seq_pos_min(memory, 0) > 0:
-            llama_cpp.llama_memory_clear(memory, False)
-            self._read.clear()
-
-    def _forget_after(self, count: int) -> bool:
-        memory = llama_cpp.llama_get_memory(self._context)
-        assert memory
-        del self._read[count:]
-        return llama_cpp.llama_memory_seq_rm(memory, 0, count, -1)
-
-    def _feed(self, tokens: list[int], predictions: int = 1) -> bool:
-        """False if it was stopped. A prediction is made after each of the last `predictions` tokens."""
-        if self._stopped():
-            return False
-        # llama.cpp asks at every step of the network; while writing, that would cost more than it saves.
-        ask = self._abort if len(tokens) > predictions else llama_cpp.ggml_abort_callback()
-        llama_cpp.llama_set_abort_callback(self._context, ask, None)
-        array = (llama_cpp.llama_token * len(tokens))(*tokens)
-        batch = llama_cpp.llama_batch_get_one(array, len(tokens))
-        batch.logits = (ctypes.c_int8 * len(tokens))(*[0] * (len(tokens) - predictions), *[1] * predictions)
-        status = llama_cpp.llama_decode(self._context, batch)
-        if status not in (0, _ABORTED):
-            raise RuntimeError(f"llama_decode returned {status}")
-        if status == 0:
-            self._read += tokens
-        return status == 0
-
-    def _likeliest(self, after: int) -> int:
-        return int(self._logits(after).argmax())
-
-    def _logits(self, after: int) -> np.ndarray:
-        return np.ctypeslib.as_array(llama_cpp.llama_get_logits_ith(self._context, after), (self._words,))
+def _likeliest(logits: np.ndarray) -> int:
+    return int(logits.argmax())
 
 
 class Chat:
@@ -173,11 +119,14 @@ class Chat:
         self._session(model)
         return self._place
 
-    def generate(self, model: Model, messages: Messages, max_tokens: int, prefill: str) -> Iterator[str]:
-        return self._session(model).generate(messages, max_tokens, prefill)
+    def generate(self, model: Model, messages: Messages, max_tokens: int, prefill: str, grammar: str) -> Iterator[str]:
+        return self._session(model).generate(messages, max_tokens, prefill, grammar)
 
-    def chance(self, model: Model, messages: Messages, word: str) -> Iterator[str | float]:
-        return self._session(model).chance(messages, word)
+    def chances(self, model: Model, messages: Messages, words: list[str], prefill: str) -> Iterator[str | list[float]]:
+        return self._session(model).chances(messages, words, prefill)
+
+    def read_ahead(self, model: Model, messages: Messages) -> Iterator[str]:
+        return self._session(model).read_ahead(messages)
 
     def count_tokens(self, model: Model, texts: Sequence[str]) -> list[int]:
         return [len(self._session(model).template.plain_tokens(text)) for text in texts]

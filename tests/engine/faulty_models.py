@@ -1,6 +1,7 @@
 """Model workers that fail as a bad graphics driver makes them fail, or that report a card of some size."""
 
 import os
+import time
 
 from models.chat.session import Chat
 from models.hardware import Placement
@@ -45,3 +46,12 @@ class SmallCard(NoCard):
 
 class LargeCard(NoCard):
     place = Placement("Test card", 25, 25)
+
+
+class LoadsWhenLet(Chat):
+    def _session(self, model):
+        with open(os.environ["STARTS_LOG"], "a") as log:
+            print(os.getpid(), file=log)
+        while not os.path.exists(os.environ["STARTS_LOG"] + "-go"):
+            time.sleep(0.02)
+        return super()._session(model)

@@ -128,6 +128,24 @@ def test_the_chance_of_a_first_word_leaves_the_reply_as_it_was(start):
     assert answer(runtimes) == "YES"
 
 
+def test_chances_and_a_grammar_reach_the_worker(start):
+    runtimes = start()
+    assert runtimes.chances(HELLO, ["Y", "E"], "Y") == pytest.approx([0, 1], abs=0.01)
+    assert "".join(runtimes.generate(HELLO, 8, grammar='root ::= "NO"')) == "NO"
+
+
+def test_neither_reading_ahead_nor_a_stop_waits_for_the_model_to_load(start, tmp_path):
+    runtimes, stop = start(fault="LoadsWhenLet"), threading.Event()
+    runtimes.read_ahead(HELLO, stop)
+    assert any((tmp_path / "starts").exists() or stop.wait(0.02) for _ in range(3000))
+    threading.Timer(0.1, stop.set).start()
+    assert list(runtimes.generate(HELLO, 8, stop)) == []
+    assert runtimes.chances(HELLO, ["Y"], stop=stop) is None
+    (tmp_path / "starts-go").touch()
+    assert answer(runtimes) == "YES"
+    assert len(set((tmp_path / "starts").read_text().split())) == 1  # The loading was not thrown away.
+
+
 def test_a_death_on_the_gpu_is_retried_once_on_the_cpu_with_a_notice(start, tmp_path):
     runtimes = start(WITH_GPU, "DiesOnGpu")
     assert answer(runtimes) == answer(runtimes) == "YES"

@@ -1,7 +1,9 @@
 import itertools
+import re
 
 import pytest
 
+from models.chat import context
 from models.chat import session as chat
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory, layers_that_fit
@@ -10,7 +12,7 @@ from models.chat.session import Session, llama_cpp
 from models.model import GGUF
 from models.store.installed import ModelStore
 from models.trouble import Trouble
-from tests.models.tiny import CHATML, gguf_file
+from tests.models.tiny import CHATML, gguf_file, recurrent_gguf
 
 
 def user(text):
@@ -80,6 +82,82 @@ def test_only_what_is_new_in_a_prompt_is_read(gguf, decoded):
     answer = write(session, user(opening + "Why?"), 1)
     assert 0 < sum(decoded) < 25
     assert answer == write(Session(gguf, 0, lambda: False), user(opening + "Why?"), 1)
+
+
+def opened(opening, question):
+    return [{"role": "system", "content": f"{opening} is how this opening goes. " * 8}, *user(question)]
+
+
+def chances(session, messages, words="abcdefgh", prefill=""):
+    return list(session.chances(messages, words, prefill))[-1]
+
+
+@pytest.mark.parametrize("kind", [gguf_file, recurrent_gguf])
+def test_openings_that_take_turns_are_each_read_once(tmp_path, decoded, kind):
+    path, openings = kind(tmp_path / "m.gguf"), ("Writing", "Deciding", "Judging", "Planning")
+    session = Session(path, 0, lambda: False)
+    for opening in openings:
+        write(session, opened(opening, "First?"))
+    for opening in (*openings, "Planning", "Deciding"):
+        expected = chances(Session(path, 0, lambda: False), opened(opening, "Why?"))
+        decoded.clear()
+        assert chances(session, opened(opening, "Why?")) == pytest.approx(expected, rel=0.3)
+        write(session, opened(opening, "Why?"), 1)
+        assert sum(decoded) < 25 < len(session.template.opening(opened(opening, ""))) / 4
+
+
+def test_a_long_message_survives_another_opening_and_a_larger_context(gguf, decoded):
+    session, extracts = Session(gguf, 0, lambda: False), "Some extracts. " * 30
+    write(session, opened("Writing", extracts + "Who?"))
+    write(session, opened("Judging", "7" * 1600))
+    decoded.clear()
+    write(session, opened("Writing", extracts + "When?"), 1)
+    assert sum(decoded) < 25
+
+
+def test_the_least_recently_used_reading_makes_room(gguf, decoded, monkeypatch):
+    monkeypatch.setattr(context, "_KEPT_BYTES", 500_000)  # Two openings, at 1 kB a token.
+    session, reads = Session(gguf, 0, lambda: False), []
+    for opening in ("Writing", "Deciding", "Judging", "Planning", "Judging", "Writing"):
+        decoded.clear()
+        write(session, opened(opening, "Why?"), 1)
+        reads.append(sum(decoded) > 100)
+    assert reads == [True, True, True, True, False, True]
+
+
+def test_what_was_read_ahead_is_not_read_again(gguf, decoded):
+    session, start = Session(gguf, 0, lambda: False), "The question comes first. " * 10
+    list(session.read_ahead(opened("Writing", start)))
+    ahead = sum(decoded)
+    write(session, opened("Writing", start + "More."), 0)
+    assert sum(decoded) == len(session.template.tokens(opened("Writing", start + "More."))) < ahead + 25
+
+
+def test_chances_follow_the_prefill(tmp_path):
+    session = Session(gguf_file(tmp_path / "m.gguf", says=["Ċ", *"YES"]), 0, lambda: False)
+    assert chances(session, user("Well?"), "YES") == pytest.approx([1, 0, 0], abs=0.01)
+    assert chances(session, user("Well?"), "YES", "YE") == pytest.approx([0, 0, 1], abs=0.01)
+
+
+def test_a_grammar_overrules_the_model_and_its_markers(tmp_path):
+    session = Session(gguf_file(tmp_path / "m.gguf", says=["Ċ", "<think>", *"YES"]), 0, lambda: False)
+
+    def held_to(rule):
+        return "".join(session.generate(user("Well?"), 30, "", f"root ::= {rule}"))
+
+    assert re.fullmatch(r"é: \d{3}", held_to('"é: " [0-9]{3}'))
+    assert held_to('"Y" [A-Z]{2}') == "YES"
+    assert held_to('"<think>!"') == "<think>!"
+    with pytest.raises(ValueError, match="GBNF"):
+        held_to("missing")
+
+
+def test_a_template_that_would_add_the_date_is_told_not_to(tmp_path):
+    dated = "{% if '/system_override' not in messages[0].content %}{{ strftime_now('%Y') }}{% endif %}"
+    dated += CHATML.replace("m.content", "m.content.replace('/system_override', '')")
+    template = Template(Weights(gguf_file(tmp_path / "m.gguf", template=dated), vocabulary_only=True))
+    assert template.text(opened("Writing", "Why?")).startswith("<|im_start|>system\nWriting")
+    assert template.text(user("Why?")).startswith("<|im_start|>system\n<|im_end|>\n<|im_start|>user\nWhy?")
 
 
 def test_a_stop_acts_inside_a_slice_and_leaves_the_context_sound(gguf, decoded):
