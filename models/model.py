@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 ROLES = ("chat", "embedder", "reranker", "multilingual-reranker", "entailer", "extractor")
+ALL_ROLES = (*ROLES, "multilingual-entailer")  # With those that are filled only on request.
 CHOICES = "choices.json"  # Beside the models' folders.
 MANIFEST = "manifest.json"
 GGUF = "model.gguf"
@@ -37,6 +38,11 @@ class Model:
     checksums: dict[str, str] = field(default_factory=dict, compare=False)  # SHA-256 by relative path.
 
     @property
+    def job(self) -> str:
+        """Its role, whatever the language."""
+        return self.role.removeprefix("multilingual-")
+
+    @property
     def tokenizer(self) -> Path | None:
         """Neither pads nor truncates."""
         return None if self.role == "chat" else self.folder / QUICK / "tokenizer.json"
@@ -60,7 +66,7 @@ def parse_manifest(text: bytes, folder: Path) -> Model:
     except msgspec.MsgspecError as error:
         raise ValueError(str(error)) from None
     parts = [model.name, model.fingerprint, *(part for file in model.checksums for part in file.split("/"))]
-    if model.name != folder.name or model.role not in ROLES or not all(map(is_plain_name, parts)):
+    if model.name != folder.name or model.role not in ALL_ROLES or not all(map(is_plain_name, parts)):
         raise ValueError("not a manifest of this folder")
     essential = GGUF if model.role == "chat" else f"{QUICK}/tokenizer.json"
     if essential not in model.checksums or MANIFEST in model.checksums:

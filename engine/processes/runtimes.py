@@ -36,6 +36,7 @@ _PURPOSES = {
     "reranker": "rank passages",
     "multilingual-reranker": "rank passages in other languages",
     "entailer": "check answers",
+    "multilingual-entailer": "check answers in other languages",
     "extractor": "find answers in quotes",
 }
 
@@ -187,12 +188,11 @@ class Runtimes:
 
     def rerank(self, question: str, texts: Sequence[str], multilingual: bool = False) -> list[float]:
         """Raw logits. Without a multilingual reranker the ordinary one serves."""
-        role = "multilingual-reranker" if multilingual and self.has("multilingual-reranker") else "reranker"
-        return self._for_each(role, "rerank", texts, question)
+        return self._for_each(self._role("reranker", multilingual), "rerank", texts, question)
 
-    def entail(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float, float]]:
+    def entail(self, pairs: Sequence[tuple[str, str]], multilingual: bool = False) -> list[tuple[float, float, float]]:
         """For each premise and hypothesis, the probabilities of: entails, neutral, contradicts."""
-        return self._for_each("entailer", "entail", pairs)
+        return self._for_each(self._role("entailer", multilingual), "entail", pairs)
 
     def extract(self, question: str, texts: Sequence[str]) -> list[Span]:
         return self._for_each("extractor", "extract", texts, question)
@@ -301,8 +301,11 @@ class Runtimes:
             self._notify,
         )
 
+    def _role(self, job: str, multilingual: bool) -> str:
+        return f"multilingual-{job}" if multilingual and self.has(f"multilingual-{job}") else job
+
     def _station(self, role: str) -> _Station:
-        return self._checking if role in ("entailer", "extractor") else self._searching
+        return self._checking if role.endswith(("entailer", "extractor")) else self._searching
 
     def _load(self, model: Model) -> None:
         if model.role == "chat":

@@ -72,7 +72,7 @@ class ModelsPage(QWidget):
                 if lines.count():
                     lines.addWidget(rule())
                 lines.addWidget(self._line(offer))
-            if role != "chat":
+            if role != "chat" and lines.count():
                 self._others.addWidget(label(purpose, "strong"))
                 self._others.addWidget(panel(lines, "card"))
 

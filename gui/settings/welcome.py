@@ -18,6 +18,7 @@ PURPOSES = {
     "reranker": "Ranks passages",
     "multilingual-reranker": "Ranks other languages",
     "entailer": "Checks answers",
+    "multilingual-entailer": "Checks other languages",
     "extractor": "Finds the exact words",
 }
 _LEAD = (

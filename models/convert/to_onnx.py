@@ -31,7 +31,7 @@ def quicken(model: Model) -> Model:
     except Exception as error:  # The libraries raise every kind for a folder they cannot use.
         reason = first_line(error)
         raise Trouble(f"{model.name} cannot be loaded ({reason}). Copy or download the model again.") from error
-    if model.role.endswith("reranker") and expected[0].shape != (1,):
+    if model.job == "reranker" and expected[0].shape != (1,):
         raise Trouble(f"{model.name} sorts texts into classes and gives no single score. Choose a reranker.")
     labels = tuple(label.lower() for _, label in sorted(reference.config.id2label.items()))
     prompts = getattr(reference.module, "prompts", None) or {}
@@ -39,7 +39,7 @@ def quicken(model: Model) -> Model:
         model,
         max_tokens=reference.max_tokens,
         dimensions=len(expected[0]) if model.role == "embedder" else 0,
-        labels=labels if model.role == "entailer" else (),
+        labels=labels if model.job == "entailer" else (),
         question_prefix=model.question_prefix or prompts.get("query") or "",
         passage_prefix=model.passage_prefix or prompts.get("document") or prompts.get("passage") or "",
     )
@@ -55,7 +55,7 @@ def quicken(model: Model) -> Model:
                 # Apart from the graph, so that they are mapped: only the rows of words that occur are ever read.
                 onnx.save(graph, graph_path(model), save_as_external_data=True, location=_WEIGHTS)
                 (model.folder / QUICK / _WEIGHTS).chmod(graph_path(model).stat().st_mode)
-                if agree(model.role, expected, QuickNetwork(model, tokenizer).run(probes(model))):
+                if agree(model.job, expected, QuickNetwork(model, tokenizer).run(probes(model))):
                     return dataclasses.replace(model, runtime=runtime)
     except OSError:
         raise

@@ -55,7 +55,7 @@ def probes(model: Model) -> Sequence[str | tuple[str, str]]:
     # Each case with its own text and with the next one, and the first two with a long one.
     texts = [(case, given[1]) for i, case in enumerate(cases) for given in (case, cases[(i + 1) % len(cases)])]
     texts += [(case, _LONG) for case in cases[:2]]
-    return [(text, case[2]) if model.role == "entailer" else (case[0], text) for case, text in texts]
+    return [(text, case[2]) if model.job == "entailer" else (case[0], text) for case, text in texts]
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:

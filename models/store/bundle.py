@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from models.checksums import require_intact
-from models.model import MANIFEST, ROLES, Model, is_plain_name, parse_manifest
+from models.model import ALL_ROLES, MANIFEST, Model, is_plain_name, parse_manifest
 from models.store.installed import ModelStore, require_space
 from models.trouble import Trouble
 from models.version import VERSION
@@ -44,7 +44,7 @@ def is_bundle(path: Path) -> bool:
 
 def export_bundle(store: ModelStore, file: Path) -> list[Model]:
     """Returns the models written. `file` appears only when it is complete."""
-    models = list(filter(None, map(store.chosen, ROLES)))
+    models = list(filter(None, map(store.chosen, ALL_ROLES)))
     if not models:
         raise Trouble("There are no models to export. Fetch them first, on a computer with a network.")
     for model in models:

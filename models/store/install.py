@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from models.checksums import sha256
-from models.model import GGUF, ORIGINAL, ROLES, Model, is_plain_name
+from models.model import ALL_ROLES, GGUF, ORIGINAL, Model, is_plain_name
 from models.store import catalogue
 from models.store.installed import require_space
 from models.trouble import Trouble
@@ -32,8 +32,8 @@ def is_needed(file: str) -> bool:
 def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder: Path) -> Model:
     """Build the model in `folder`. What is at `path` is only read."""
     path = path.expanduser().absolute()
-    if role is not None and role not in ROLES:
-        raise Trouble(f"A model has no role called {role}. The roles are: {', '.join(ROLES)}.")
+    if role is not None and role not in ALL_ROLES:
+        raise Trouble(f"A model has no role called {role}. The roles are: {', '.join(ALL_ROLES)}.")
     if not path.exists():
         raise Trouble(f"There is nothing at {path}. {_WHAT_IS_TAKEN}")
     if path.is_dir() and not any(path.glob("*.safetensors")) and len(inside := list(path.glob("*.gguf"))) == 1:
@@ -136,7 +136,7 @@ def _possible_roles(path: Path) -> tuple[str, ...]:
     except (ValueError, TypeError, AttributeError):
         raise Trouble(f"The settings in {path} are damaged. Copy or download the model again.") from None
     if "ForSequenceClassification" in architecture or kind == "CrossEncoder":
-        return ("entailer",) if "entail" in labels else ("reranker", "multilingual-reranker")
+        return ("entailer", "multilingual-entailer") if "entail" in labels else ("reranker", "multilingual-reranker")
     if "ForQuestionAnswering" in architecture:
         return ("extractor",)
     if "ForCausalLM" in architecture and not (path / "modules.json").exists():

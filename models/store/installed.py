@@ -15,7 +15,7 @@ import platformdirs
 
 from models import checksums
 from models.hardware import describe
-from models.model import CHOICES, MANIFEST, ROLES, Model, parse_manifest, write_manifest
+from models.model import ALL_ROLES, CHOICES, MANIFEST, Model, parse_manifest, write_manifest
 from models.store import catalogue
 from models.store.edition import portable_models
 from models.trouble import Trouble
@@ -63,7 +63,7 @@ class ModelStore:
 
     def installed(self) -> list[Model]:
         models = [self._read(manifest.parent) for manifest in self.folder.glob(f"*/{MANIFEST}")]
-        return sorted(filter(None, models), key=lambda model: (ROLES.index(model.role), model.name))
+        return sorted(filter(None, models), key=lambda model: (ALL_ROLES.index(model.role), model.name))
 
     def named(self, name: str) -> Model:
         entry = catalogue.find(name)
@@ -115,7 +115,7 @@ class ModelStore:
     def offers(self) -> list[Offer]:
         hardware = describe()
         installed = {model.name: model for model in self.installed()}
-        chosen = {model.name for model in map(self.chosen, ROLES) if model}
+        chosen = {model.name for model in map(self.chosen, ALL_ROLES) if model}
         offers = [
             Offer(
                 name=entry.name,
@@ -125,7 +125,7 @@ class ModelStore:
                 memory_bytes=entry.memory_mb * catalogue.MEGABYTE,
                 installed=installed.pop(entry.name, None) is not None,
                 chosen=entry.name in chosen,
-                recommended=entry == catalogue.defaults(entry.role, hardware)[0],
+                recommended=entry in catalogue.defaults(entry.role, hardware)[:1],
                 fits=entry.fits(hardware),
                 multilingual=entry.multilingual,
                 summary=entry.summary,
@@ -149,7 +149,7 @@ class ModelStore:
                     summary="Added from a file or folder.",
                 )
             )
-        return sorted(offers, key=lambda offer: ROLES.index(offer.role))
+        return sorted(offers, key=lambda offer: ALL_ROLES.index(offer.role))
 
     @contextlib.contextmanager
     def workbench(self) -> Iterator[Path]:

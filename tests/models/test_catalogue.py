@@ -1,7 +1,7 @@
 import pytest
 
 from models.hardware import Hardware
-from models.model import ROLES, is_plain_name
+from models.model import ALL_ROLES, ROLES, is_plain_name
 from models.store import catalogue
 
 GB = 1 << 30
@@ -26,7 +26,7 @@ def test_the_default_chat_model_follows_the_hardware(hardware, expected):
 def test_every_role_has_a_default_and_every_entry_can_be_found():
     assert all(catalogue.defaults(role, Hardware(1, GB)) for role in ROLES)
     for entry in catalogue.entries():
-        assert entry.role in ROLES
+        assert entry.role in ALL_ROLES
         assert is_plain_name(entry.name)
         assert catalogue.find(entry.name.upper()) == catalogue.find(entry.sources[-1].repository) == entry
     assert catalogue.find("no such model") is None
