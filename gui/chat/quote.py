@@ -6,22 +6,30 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from engine.export.wording import one_line, where
 from engine.records import Citation
-from gui.chat.prose import source_name
 from gui.look.controls import Line, column, label, row
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
 from gui.look.wording import shortened, tip
 
-RETIRED = {"superseded": "Superseded", "deleted": "File deleted"}
-FROM_SCAN = "From a scan (OCR)"
+_RETIRED = {"superseded": "Superseded", "deleted": "File deleted"}
 _PREVIEW_CHARACTERS = 260  # About three lines; the page has the rest.
+
+
+def source_name(citation: Citation) -> str:
+    return f"{citation.file}, {where(citation.place, citation.page)}"
+
+
+def source_tags(citation: Citation, retired: str | None = None) -> list[str]:
+    """The reasons to take a quote with care."""
+    read = ["Read from a figure"] if citation.figure else ["From a scan (OCR)"] * citation.ocr
+    return read + ([_RETIRED[retired]] if retired else [])
 
 
 class QuoteCard(QAbstractButton):
     def __init__(self, citation: Citation, retired: str | None = None, show_quote: bool = True) -> None:
         super().__init__()
         self.citation = citation
-        tags = [FROM_SCAN] * citation.ocr + ([RETIRED[retired]] if retired else [])
+        tags = source_tags(citation, retired)
         self.setAccessibleName(", ".join([f"Source {citation.id}", source_name(citation), *tags]))
         self.setAccessibleDescription(citation.quote)
         self.setCheckable(True)
