@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from engine.records import Answer
 from gui.chat.layout import FLAGS, write_answer
-from gui.chat.quote import source_name, source_tags
+from gui.chat.quote import source_tip
 from gui.look.richtext import ChipText, paragraph_format
 from gui.look.theme import theme
 from gui.look.wording import tip
@@ -63,8 +63,7 @@ class Prose(ChipText):
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent) and self._answer:
             number = QUrl(self.anchorAt(event.pos())).path()
             if citation := next((one for one in self._answer.citations if str(one.id) == number), None):
-                source = " · ".join([source_name(citation), *source_tags(citation)])
-                QToolTip.showText(event.globalPos(), tip(f"“{citation.quote}”\n\n{source}"), self)
+                QToolTip.showText(event.globalPos(), tip(source_tip(citation)), self)
             else:
                 QToolTip.hideText()
             return True

@@ -11,7 +11,8 @@ from gui.look.icons import paint_chip
 from gui.look.theme import theme
 from gui.look.wording import shortened, tip
 
-_RETIRED = {"superseded": "Superseded", "deleted": "File deleted"}
+RETIRED = {"superseded": "Superseded", "deleted": "File deleted"}
+FROM_SCAN = "From a scan (OCR)"
 _PREVIEW_CHARACTERS = 260  # About three lines; the page has the rest.
 
 
@@ -21,8 +22,12 @@ def source_name(citation: Citation) -> str:
 
 def source_tags(citation: Citation, retired: str | None = None) -> list[str]:
     """The reasons to take a quote with care."""
-    read = ["Read from a figure"] if citation.figure else ["From a scan (OCR)"] * citation.ocr
-    return read + ([_RETIRED[retired]] if retired else [])
+    read = ["Read from a figure"] if citation.figure else [FROM_SCAN] * citation.ocr
+    return read + ([RETIRED[retired]] if retired else [])
+
+
+def source_tip(citation: Citation) -> str:
+    return f"“{citation.quote}”\n\n" + " · ".join([source_name(citation), *source_tags(citation)])
 
 
 class QuoteCard(QAbstractButton):

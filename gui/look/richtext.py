@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QTextBrowser
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
 
-_FILLS = {"accent": "tint", "warning": "warning_tint", "danger": "danger_tint"}
+FILLS = {"accent": "tint", "warning": "warning_tint", "danger": "danger_tint"}
 _IMAGE, _JOINER = "\ufffc", "\u2060"
 
 
@@ -104,9 +104,9 @@ class ChipText(QTextBrowser):
         image = QImage(size * density, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(density)
         image.fill(Qt.GlobalColor.transparent)
-        if tone in _FILLS:
+        if tone in FILLS:
             with QPainter(image) as painter:
-                paint_chip(painter, QRectF(4, 0, size.width() - 4, size.height()), text, tone, _FILLS[tone])
+                paint_chip(painter, QRectF(4, 0, size.width() - 4, size.height()), text, tone, FILLS[tone])
         return image
 
     def createMimeDataFromSelection(self) -> QMimeData:
