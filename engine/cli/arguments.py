@@ -55,6 +55,8 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
         parser.error("--out needs --all")
     if args.command == "search" and args.out and args.batch:
         parser.error("--out takes one search, not a batch")
+    if args.command == "table" and not (args.columns or args.use or args.sets or args.forget):
+        parser.error("give a --column, or --use a kept set")
     if args.command == "watch" and args.forget and not args.folders:
         parser.error("--forget needs the folders to forget")
 
@@ -114,7 +116,8 @@ def _scope_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _question_flags(parser: argparse.ArgumentParser, metavar: str) -> None:
+def _question_flags(parser: argparse.ArgumentParser, metavar: str) -> Any:
+    """Returns the group of which one must be given."""
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("question", nargs="?", type=_text, metavar=metavar, help="in quotation marks")
     source.add_argument(
@@ -124,6 +127,7 @@ def _question_flags(parser: argparse.ArgumentParser, metavar: str) -> None:
         "and print a line of JSON for each",
     )
     _scope_flags(parser)
+    return source
 
 
 def _out_flag(parser: argparse.ArgumentParser, *suffixes: str) -> None:
@@ -191,12 +195,18 @@ def _question_commands(group: Any) -> None:
         parser.add_argument("--explain", action="store_true", help="show how this was found, stage by stage")
 
     verify = _command(group, "verify", "check someone's claim against the documents")
-    _question_flags(verify, "STATEMENT")
+    _question_flags(verify, "STATEMENT").add_argument(
+        "--file",
+        dest="draft",
+        type=_path,
+        metavar="DRAFT",
+        help="check every sentence of a document of any readable format",
+    )
 
     summarize = _command(group, "summarize", "summarize a document, with a quote for each point")
     summarize.add_argument("name", metavar="NAME", help=_NAME)
     for parser in (ask, verify, summarize):
-        _out_flag(parser, ".md", ".pdf")
+        _out_flag(parser, ".md", ".pdf", ".docx")
 
     table = _command(
         group, "table", "ask every document the same questions", "Run it again to resume, or with more to extend it."
@@ -205,14 +215,19 @@ def _question_commands(group: Any) -> None:
         "--column",
         dest="columns",
         action="append",
-        required=True,
+        default=[],
         type=_text,
         metavar="QUESTION",
         help="a question for each document; may be repeated",
     )
     _scope_flags(table)
     table.add_argument("--fresh", action="store_true", help="ask again what an earlier run has answered")
-    _out_flag(table, ".csv", ".xlsx")
+    sets = table.add_mutually_exclusive_group()
+    sets.add_argument("--save", type=_text, metavar="NAME", help="keep these columns as a set")
+    sets.add_argument("--use", type=_text, metavar="NAME", help="fill a kept set of columns, and any --column besides")
+    sets.add_argument("--sets", action="store_true", help="list the kept sets")
+    sets.add_argument("--forget", type=_text, metavar="NAME", help="delete a kept set")
+    _out_flag(table, ".csv", ".xlsx", ".docx")
 
     score = _command(
         group, "eval", "score Stackroom on your own documents and questions", "Your library is left as it is."

@@ -60,8 +60,9 @@ def _run_command(args: argparse.Namespace) -> int:
     terminal, debugging = Terminal(args.json), os.environ.get("STACKROOM_DEBUG")
     if not debugging:  # A background fault reaches people as a message; its log entry would print a traceback too.
         logging.getLogger("engine").addHandler(logging.NullHandler())
+    command = "drafts:verify" if args.command == "verify" and args.draft else _COMMANDS[args.command]
     try:
-        return pkgutil.resolve_name(f"engine.cli.{_COMMANDS[args.command]}")(args, terminal)
+        return pkgutil.resolve_name(f"engine.cli.{command}")(args, terminal)
     except KeyboardInterrupt:
         resumable = downloads or args.command in _RESUMABLE
         terminal.tell("Stopped. Run the same command again to carry on." if resumable else "Stopped.")

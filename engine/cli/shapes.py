@@ -7,7 +7,7 @@ from typing import Any
 from engine.library.library import Library
 from engine.library.records import Document
 from engine.reading.pages import Page
-from engine.records import Answer, Citation, Record, Table
+from engine.records import Answer, Citation, Record, Sentence, Table, TableCell
 from engine.search.records import Candidate, Explanation, Found, Results
 
 Json = dict[str, Any]
@@ -70,8 +70,14 @@ def found_json(found: Found) -> Json:
 
 
 def citation_json(citation: Citation) -> Json:
-    keys = ("id", "file", "document_id", "path", "page", "place", "quote", "context", "boxes", "ocr")
+    keys = ("id", "file", "document_id", "path", "page", "place", "quote", "context", "boxes", "ocr", "figure")
     return {key: getattr(citation, key) for key in keys}
+
+
+def sentence_json(sentence: Sentence) -> Json:
+    shape = asdict(sentence) | {"verdict": sentence.verdict}
+    del shape["contradicted"]
+    return shape
 
 
 def answer_json(answer: Answer) -> Json:
@@ -80,7 +86,7 @@ def answer_json(answer: Answer) -> Json:
         "status": answer.status,
         "reason": answer.reason,
         "answer": answer.text,
-        "sentences": [asdict(sentence) for sentence in answer.sentences],
+        "sentences": [sentence_json(sentence) for sentence in answer.sentences],
         "citations": [citation_json(citation) for citation in answer.citations],
         "notes": answer.notes,
         "table_column": answer.table_column or None,
@@ -116,17 +122,18 @@ def explanation_json(explanation: Explanation | None, library: Library) -> Json:
     }
 
 
+def cell_json(cell: TableCell) -> Json:
+    keys = ("value", "yes_no", "doubtful", "corrected", "checked")
+    return {key: getattr(cell, key) for key in keys} | {"citations": [citation_json(c) for c in cell.citations]}
+
+
 def table_json(table: Table, documents: Mapping[str, Document]) -> Json:
-    cells = {
-        (cell.document_id, cell.column): {"value": cell.value, "citations": [citation_json(c) for c in cell.citations]}
-        for cell in table.cells
-    }
-    unasked: Json = {"value": None, "citations": []}
+    cells = {(cell.document_id, cell.column): cell for cell in table.cells}
+
+    def row(key: str) -> list[Json]:
+        return [cell_json(cells.get((key, column)) or TableCell(key, column, None)) for column in table.columns]
+
     return {
         "columns": table.columns,
-        "rows": [
-            identity(documents[key]) | {"cells": [cells.get((key, column), unasked) for column in table.columns]}
-            for key in table.documents
-            if key in documents
-        ],
+        "rows": [identity(documents[key]) | {"cells": row(key)} for key in table.documents if key in documents],
     }

@@ -28,7 +28,7 @@ from tests.engine.cli.conftest import invoke
         "search --batch - --all --out a.csv",
         "ask",
         "ask rent --batch -",
-        "ask rent --out a.docx",
+        "ask rent --out a.odt",
         "ask what is the rent",
         "add a.pdf --password secret",
         "verify",
