@@ -1,6 +1,7 @@
 """Objects that live in a process of their own, so that a crash or a hang costs one job and never the app."""
 
 import contextlib
+import ctypes
 import multiprocessing
 import os
 import pkgutil
@@ -12,16 +13,22 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
+from engine import progress
 from engine.processes.offline import give_up_network
 from models.trouble import Trouble
 
 _POLL_SECONDS = 0.05
 _WIND_DOWN_SECONDS = 5.0  # A stopped job that has not ended by then loses its process.
+_POLLS_A_LOOK = 10  # The worker's processor time is asked for this rarely, so a quick call never pays for it.
 _stop_flag: Any = None
 
 
 class WorkerLost(Trouble):
     """The process died or missed its deadline. The next job starts a new one."""
+
+
+class WorkerStuck(WorkerLost):
+    """It was stopped for making no progress."""
 
 
 def stop_requested() -> bool:
@@ -37,6 +44,7 @@ class Worker:
         self._recipe = (factory, args, background)
         self._context = multiprocessing.get_context("spawn")
         self._stop_flag = self._context.RawValue("b", 0)
+        self._steps = self._context.RawValue(ctypes.c_uint32, 0)
         self._lock = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
 
@@ -53,7 +61,10 @@ class Worker:
     def stream(
         self, method: str, *args: object, deadline: float = 120, stop: threading.Event | None = None
     ) -> Generator[Any, None, None]:
-        """The items of a generator method, each within `deadline` seconds. Setting `stop` or closing ends the job."""
+        """The items of a generator method. Setting `stop` or closing ends the job.
+
+        It may go `deadline` seconds without an item or a `progress.advance()`. Waiting for a busy processor is free.
+        """
         with self._lock:
             process, pipe = self._running = self._alive() or self._start()
             self._stop_flag.value = 0
@@ -86,7 +97,8 @@ class Worker:
 
     def _start(self) -> tuple[BaseProcess, Connection]:
         ours, theirs = self._context.Pipe()
-        process = self._context.Process(target=_serve, args=(theirs, self._stop_flag, *self._recipe), daemon=True)
+        shared = self._stop_flag, self._steps
+        process = self._context.Process(target=_serve, args=(theirs, *shared, *self._recipe), daemon=True)
         process.start()
         theirs.close()
         return process, ours
@@ -94,8 +106,7 @@ class Worker:
     def _receive(
         self, process: BaseProcess, pipe: Connection, deadline: float, stop: threading.Event | None
     ) -> tuple[str, Any] | None:
-        # Polls are counted rather than the clock read, so that a laptop's sleep is not taken for a hang.
-        for _ in range(max(1, int(deadline / _POLL_SECONDS))):
+        for _ in self._polls(process, deadline):
             if stop and stop.is_set():
                 return None
             try:
@@ -105,13 +116,37 @@ class Worker:
                 self.close()
                 raise WorkerLost(f"The {self.title} stopped unexpectedly (exit status {process.exitcode}).") from None
         self.close()
-        raise WorkerLost(f"The {self.title} did not respond within {deadline:.0f} seconds and was stopped.")
+        raise WorkerStuck(f"The {self.title} did not respond within {deadline:.0f} seconds and was stopped.")
+
+    def _polls(self, process: BaseProcess, deadline: float) -> Iterator[None]:
+        """Goes on until the worker has computed for `deadline` seconds, or not run for as long, with no progress.
+
+        Polls are counted rather than the clock read, so that a laptop's sleep is not taken for a hang.
+        """
+        look, computing, still = _POLLS_A_LOOK * _POLL_SECONDS, 0.0, 0.0
+        steps, used = self._steps.value, None
+        while max(computing, still) < deadline:
+            yield from [None] * _POLLS_A_LOOK
+            before, used = used, _processor_seconds(process)
+            spent = 0.0 if before is None else used - before
+            computing, still = (computing + min(spent, look), 0.0) if spent > 0 else (computing, still + look)
+            if self._steps.value != steps:
+                steps, computing, still = self._steps.value, 0.0, 0.0
 
     def _wind_down(self, process: BaseProcess, pipe: Connection) -> None:
         self._stop_flag.value = 1
         with contextlib.suppress(WorkerLost):
             while (message := self._receive(process, pipe, _WIND_DOWN_SECONDS, None)) and message[0] == "item":
                 pass
+
+
+def _processor_seconds(process: BaseProcess) -> float:
+    import psutil
+
+    try:
+        return sum(psutil.Process(process.pid).cpu_times()[:2])
+    except psutil.Error:  # It has died, which the pipe reports.
+        return 0.0
 
 
 def end_with_parent() -> None:
@@ -126,9 +161,11 @@ def end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _serve(pipe: Connection, stop_flag: Any, factory: str, args: tuple[object, ...], background: bool) -> None:
+def _serve(
+    pipe: Connection, stop_flag: Any, steps: Any, factory: str, args: tuple[object, ...], background: bool
+) -> None:
     global _stop_flag
-    _stop_flag = stop_flag
+    _stop_flag, progress.steps = stop_flag, steps
     give_up_network()
     end_with_parent()
     if background:

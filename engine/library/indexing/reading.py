@@ -15,14 +15,14 @@ from engine.library.library import Library
 from engine.library.store import originals
 from engine.library.store.page_rows import PageRow
 from engine.library.store.schema import TO_READ
-from engine.processes.workers import Worker, WorkerLost
+from engine.processes.workers import Worker, WorkerLost, WorkerStuck
 from engine.reading.pages import Locked, Unreadable
 
 if TYPE_CHECKING:
     from models.store.installed import ModelStore
 
 READER = "engine.library.indexing.jobs:Reader"
-PAGE_DEADLINE = 180.0  # Seconds. A spreadsheet at the size limit is one page, and takes a slow laptop about a minute.
+PAGE_DEADLINE = 180.0  # Seconds without progress. A parser may take a minute over one large file before its first row.
 _REPORT_SECONDS = 1.0  # How often a long document's pages and progress are written; a short one costs no commit.
 _BACKLOG_PASSAGES = 16_000  # Readers wait when this many are unpublished, which bounds memory.
 
@@ -122,7 +122,6 @@ class Reading:
             job.cancelled.set()
             return
         for last_try in (False, True):
-            began = time.monotonic()
             try:
                 if rows[0]["pages"]:
                     self._recut(job, worker)
@@ -136,7 +135,7 @@ class Reading:
                 if self._crew.closing.is_set():
                     raise Closing from None
                 # The system may have ended the process for reasons of its own; a hang is the file's doing.
-                if not (last_try or job.cancelled.is_set()) and time.monotonic() - began < PAGE_DEADLINE:
+                if not (last_try or job.cancelled.is_set() or isinstance(lost, WorkerStuck)):
                     continue
                 job.failure = "failed", f"{lost} The file may be damaged: save a new copy of it and add that."
             except RuntimeError as fault:
