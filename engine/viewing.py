@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from engine.library.destinations import check_destination
 from engine.library.library import Library
 from engine.processes.workers import Worker
 from engine.reading.views import Layout, PageImage
@@ -25,9 +26,7 @@ class Viewer:
 
     def save_highlighted(self, document_id: str, citations: Sequence[Citation], out: Path) -> None:
         marks = [(citation.page, citation.boxes) for citation in citations if citation.document_id == document_id]
-        document = self._library.document(document_id)
-        if document and any(Path(path).resolve() == out.resolve() for path in (document.path, *document.paths)):
-            raise Trouble("That is the original file, which Stackroom never changes. Choose another name for the copy.")
+        check_destination(out, self._library)
         self._worker.call("highlighted_copy", self._file(document_id)[0], out, marks, self.passwords.get(document_id))
 
     def close(self) -> None:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.cli import shapes
+from engine.cli.opening import open_engine
 from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
-from engine.engine import Engine
 from engine.export.wording import one_line, where
 from engine.library.records import Document
 from engine.text.wording import counted, page_ranges
@@ -15,15 +15,17 @@ from models.trouble import Trouble
 
 
 def list_documents(args: Namespace, terminal: Terminal) -> int:
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         library = engine.library
         scope = scope_of(library, args.names, args.collections)
         documents = [document for document in library.documents() if scope is None or document.id in scope]
         skipped = library.skipped() if scope is None else []
-        collections = library.collections.all()
+        collections, erasing = library.collections.all(), library.erasing
     if terminal.as_json:
         listed = [shapes.document_json(document) for document in documents]
-        terminal.json({"documents": listed, "skipped": skipped_json(skipped), "collections": collections})
+        terminal.json(
+            {"documents": listed, "skipped": skipped_json(skipped), "collections": collections, "erasing": erasing}
+        )
         return 0
 
     if documents:
@@ -71,7 +73,7 @@ def _pages(numbers: Sequence[int]) -> str:
 
 
 def text(args: Namespace, terminal: Terminal) -> int:
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         library = engine.library
         document = library.resolve(args.name)
         if document.state not in ("searchable", "complete"):
@@ -94,11 +96,19 @@ def text(args: Namespace, terminal: Terminal) -> int:
 
 
 def remove(args: Namespace, terminal: Terminal) -> int:
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
+        interrupted = engine.library.erasing
+        with terminal.busy("Erasing"):
+            engine.indexer.start(watch=False)  # Finishes an interrupted erasure.
+        if interrupted:
+            terminal.tell("Finished an erasure that had been interrupted.")
+            # The same command, run again, names documents of which not even the name is left.
+            if not any(map(engine.library.named, args.names)):
+                terminal.finish({"removed": []}, f"Nothing called {' or '.join(args.names)} is left in the library.")
+                return 0
         # Every name is resolved first, so that one slip of the keyboard erases nothing.
         documents = {document.id: document for document in map(engine.library.resolve, args.names)}
         with terminal.busy("Erasing"):
-            engine.indexer.start(watch=False)
             engine.remove(list(documents))
     terminal.finish(
         {"removed": [shapes.identity(document) for document in documents.values()]},

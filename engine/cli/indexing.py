@@ -10,6 +10,7 @@ from typing import Literal
 
 from engine.cli import shapes
 from engine.cli.documents import remarks, skipped_json, tally
+from engine.cli.opening import open_engine
 from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
@@ -40,7 +41,7 @@ def wait(terminal: Terminal, engine: Engine, until: Literal["searchable", "compl
 
 def add(args: Namespace, terminal: Terminal) -> int:
     paths = [*args.paths, *([SAMPLE] if args.sample else [])]
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         with terminal.busy("Looking for documents"):
             engine.indexer.start(watch=False)
             added = engine.indexer.add(paths)
@@ -129,7 +130,7 @@ def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
 
 
 def watch(args: Namespace, terminal: Terminal) -> int:
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         indexer = engine.indexer
         indexer.start(watch=not args.forget)
         for folder in args.folders:
@@ -167,7 +168,7 @@ def _report_changes(terminal: Terminal, engine: Engine, before: dict[str, Docume
 
 
 def reindex(args: Namespace, terminal: Terminal) -> int:
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         engine.indexer.start(watch=False)
         engine.indexer.reembed()
         wait(terminal, engine, "complete")

@@ -2,15 +2,13 @@
 
 from argparse import Namespace
 from dataclasses import asdict
-from pathlib import Path
 
 from engine import privacy
 from engine.cli.model_store import size
+from engine.cli.opening import folder_of, warn_of_erasure
 from engine.cli.terminal import Terminal
-from engine.export.files import check_destination
 from engine.export.wording import one_line
 from engine.library.library import Library
-from engine.library.store.folder import default_folder
 from engine.library.upkeep import maintenance as upkeep
 from engine.processes.runtimes import Runtimes
 from engine.text.wording import counted
@@ -20,13 +18,9 @@ from models.trouble import Trouble
 from models.version import VERSION
 
 
-def _folder(args: Namespace) -> Path:
-    return (args.library or default_folder()).expanduser().absolute()
-
-
 def check(args: Namespace, terminal: Terminal) -> int:
     # Not through Engine, which needs a library that opens.
-    folder, store = _folder(args), ModelStore()
+    folder, store = folder_of(args), ModelStore()
     if not folder.exists():
         Library(folder).close()
     runtimes = Runtimes(store)
@@ -89,15 +83,16 @@ def check(args: Namespace, terminal: Terminal) -> int:
 
 
 def backup(args: Namespace, terminal: Terminal) -> int:
-    check_destination(args.file)
     with terminal.busy("Writing the backup"):
-        upkeep.backup(_folder(args), args.file)
+        upkeep.backup(folder_of(args), args.file)
+    with Library(folder_of(args)) as library:
+        warn_of_erasure(library, terminal)
     terminal.finish({"saved": str(args.file)}, f"Saved {args.file}. It holds your documents, and is not encrypted.")
     return 0
 
 
 def restore(args: Namespace, terminal: Terminal) -> int:
-    folder = _folder(args)
+    folder = folder_of(args)
     with terminal.busy("Restoring"):
         upkeep.restore(args.file, folder)
     terminal.finish({"library": str(folder)}, f"Restored the library in {folder}.")

@@ -9,6 +9,8 @@ from engine.export.markdown import markdown
 from engine.export.outline import report_lines
 from engine.export.sheets import matches_csv, table_csv, table_xlsx
 from engine.export.wording import one_line
+from engine.library import destinations
+from engine.library.library import Library
 from engine.library.records import Document
 from engine.processes.workers import Worker
 from engine.records import Answer, Record, Table
@@ -20,11 +22,11 @@ def export_answers(answers: Sequence[Answer], title: str, out: Path) -> None:
     """An answer, a summary or a conversation, as .md or .pdf."""
     lines = list(report_lines(answers, title))
     if _format(out, ".md", ".pdf") == ".md":
-        _write(out, markdown(lines).encode())
+        write_whole(out, markdown(lines).encode())
         return
     worker = Worker("PDF writer", "engine.export.pdf:Typesetter")
     try:
-        _write(out, worker.call("pdf", lines, one_line(title)))
+        write_whole(out, worker.call("pdf", lines, one_line(title)))
     finally:
         worker.close()
 
@@ -32,27 +34,21 @@ def export_answers(answers: Sequence[Answer], title: str, out: Path) -> None:
 def export_table(table: Table, documents: Mapping[str, Document], record: Record, out: Path) -> None:
     """As .csv or .xlsx."""
     encode = table_csv if _format(out, ".csv", ".xlsx") == ".csv" else table_xlsx
-    _write(out, encode(table, documents, record))
+    write_whole(out, encode(table, documents, record))
 
 
 def export_matches(results: Results, out: Path) -> None:
     _format(out, ".csv")
-    _write(out, matches_csv(results))
+    write_whole(out, matches_csv(results))
 
 
-def check_destination(out: Path | None, documents: Iterable[Document] = ()) -> None:
-    """Refuses a place that cannot be written, so that it can be done before the long work and not after."""
-    if out is None:
+def check_destination(out: Path | None, library: Library | Iterable[Document] | None = None) -> None:
+    if library is None or isinstance(library, Library):
+        destinations.check_destination(out, library)
         return
-    place = str(out.resolve())
-    if out.exists() and any(place in document.paths for document in documents):
+    destinations.check_destination(out)
+    if out and out.exists() and any(str(out.resolve()) in document.paths for document in library):
         raise Trouble(f"{out} is one of the library's documents, and would be overwritten. Choose another name.")
-    if out.is_dir():
-        raise Trouble(f"{out} is a folder. Give the name of a file.")
-    if not out.parent.is_dir():
-        raise Trouble(f"The folder {out.parent} does not exist. Make it, or save somewhere else.")
-    if not os.access(out.parent, os.W_OK):
-        raise Trouble(f"You may not write in {out.parent}. Save somewhere else.")
 
 
 def _format(out: Path, *suffixes: str) -> str:
@@ -62,7 +58,7 @@ def _format(out: Path, *suffixes: str) -> str:
     return out.suffix.lower()
 
 
-def _write(out: Path, content: bytes) -> None:
+def write_whole(out: Path, content: bytes) -> None:
     try:
         # Beside the file, because only there is the rename atomic.
         with tempfile.TemporaryDirectory(prefix=".saving-", dir=out.parent) as folder:

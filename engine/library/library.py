@@ -41,6 +41,11 @@ class Library:
     def close(self) -> None:
         self.catalogue.close()
 
+    @property
+    def erasing(self) -> bool:
+        """Whether an erasure is unfinished, so that removed text may still be on the disk."""
+        return self.catalogue.value("SELECT erasing FROM library") is not None
+
     def documents(self) -> list[Document]:
         """In the order they were added."""
         return list(self.snapshots.now().current)
@@ -56,27 +61,32 @@ class Library:
         """The same object until something in it changes. Its documents carry no `progress`."""
         return self.snapshots.now().searchable
 
-    def resolve(self, name: str) -> Document:
-        """The document with this id, file name or path. A retired one is found only if no other fits."""
+    def named(self, name: str) -> list[Document]:
+        """The documents with this id, file name or path. A retired one is found only if no other fits."""
         snapshot = self.snapshots.now()
         if name in snapshot.documents:
-            return snapshot.documents[name]
+            return [snapshot.documents[name]]
         name, path = shown(name), shown(os.path.realpath(os.path.expanduser(name)))
         for documents in (snapshot.current, [d for d in self.retired() if d.retired == "deleted"]):
-            found = (
+            if found := (
                 [d for d in documents if name in _names(d)]
                 or [d for d in documents if path in d.paths]
                 or [d for d in documents if path == d.path]
                 or [d for d in documents if _loose(name) in map(_loose, _names(d))]
-            )
-            # While a changed file is being read, its name means the new content.
-            found = [d for d in found if d.paths] or found
-            if len(found) == 1:
-                return found[0]
-            if found:
-                choices = "; ".join(f"{d.path} (id {d.id})" for d in found)
-                raise Trouble(f"{len(found)} documents are called {name}. Give the path or the id: {choices}.")
-        raise Trouble(f"No document in this library is called {name}. `stackroom list` shows what is there.")
+            ):
+                # While a changed file is being read, its name means the new content.
+                return [d for d in found if d.paths] or found
+        return []
+
+    def resolve(self, name: str) -> Document:
+        """The one document so named."""
+        found = self.named(name)
+        if len(found) > 1:
+            choices = "; ".join(f"{d.path} (id {d.id})" for d in found)
+            raise Trouble(f"{len(found)} documents are called {shown(name)}. Give the path or the id: {choices}.")
+        if not found:
+            raise Trouble(f"No document in this library is called {shown(name)}. `stackroom list` shows what is there.")
+        return found[0]
 
     def page(self, document_id: str, number: int) -> Page:
         rows = self.catalogue.rows(f"SELECT number, text, layout, words {_STORED} AND number = ?2", document_id, number)

@@ -51,6 +51,17 @@ def default_folder() -> Path:
     return platformdirs.user_data_path("stackroom", appauthor=False) / "library"
 
 
+def library_holding(file: Path) -> Path | None:
+    """The library of whose own files this is, or would be, one. Its folder may hold other things too."""
+    real = Path(os.path.realpath(file))
+    for part in (real, *real.parents):
+        name = part.name.casefold()
+        ours = name in (ORIGINALS, INDEX, SCRATCH, LOCK, DAMAGED) or name.startswith(CATALOGUE)
+        if ours and (part.parent / CATALOGUE).exists():
+            return part.parent
+    return None
+
+
 def make_private(folder: Path) -> None:
     """Create the folder if need be, closed to other users."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -10,8 +10,10 @@ import zipfile
 import zlib
 from pathlib import Path
 
+from engine.library.destinations import check_archive_destination
 from engine.library.indexing import sweeping
 from engine.library.indexing.indexer import write_lock
+from engine.library.library import Library
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import (
     CATALOGUE,
@@ -37,14 +39,15 @@ def backup(folder: Path, file: Path) -> None:
         raise Trouble(f"There is no library in {folder}. Check the folder's name.")
     if file.resolve().is_relative_to(folder.resolve()):
         raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
-    with contextlib.closing(Catalogue(folder.absolute())) as catalogue:
+    with Library(folder) as library:
+        check_archive_destination(file, library)
         try:
             with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as name:
                 draft = Path(name) / "backup.zip"
                 draft.touch(0o600)
                 with draft.open("wb") as output:
                     with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
-                        _pack(catalogue, archive, Path(name).absolute())
+                        _pack(library.catalogue, archive, Path(name).absolute())
                     output.flush()
                     os.fsync(output.fileno())
                 draft.replace(file)
