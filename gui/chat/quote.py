@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from engine.export.wording import one_line, where
 from engine.records import Citation
-from gui.chat.prose import source_name
 from gui.look.controls import Line, column, label, row
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
@@ -17,11 +16,25 @@ FROM_SCAN = "From a scan (OCR)"
 _PREVIEW_CHARACTERS = 260  # About three lines; the page has the rest.
 
 
+def source_name(citation: Citation) -> str:
+    return f"{citation.file}, {where(citation.place, citation.page)}"
+
+
+def source_tags(citation: Citation, retired: str | None = None) -> list[str]:
+    """The reasons to take a quote with care."""
+    read = ["Read from a figure"] if citation.figure else [FROM_SCAN] * citation.ocr
+    return read + ([RETIRED[retired]] if retired else [])
+
+
+def source_tip(citation: Citation) -> str:
+    return f"“{citation.quote}”\n\n" + " · ".join([source_name(citation), *source_tags(citation)])
+
+
 class QuoteCard(QAbstractButton):
     def __init__(self, citation: Citation, retired: str | None = None, show_quote: bool = True) -> None:
         super().__init__()
         self.citation = citation
-        tags = [FROM_SCAN] * citation.ocr + ([RETIRED[retired]] if retired else [])
+        tags = source_tags(citation, retired)
         self.setAccessibleName(", ".join([f"Source {citation.id}", source_name(citation), *tags]))
         self.setAccessibleDescription(citation.quote)
         self.setCheckable(True)

@@ -10,7 +10,7 @@ from engine.records import Answer, Citation
 from engine.text.wording import counted
 from gui.chat.explanation import show_explanation
 from gui.chat.prose import Prose
-from gui.chat.quote import QuoteCard
+from gui.chat.quote import QuoteCard, source_tags
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, entry, label, row
 from gui.look.notices import announce, callout
 from gui.look.wording import shortened
@@ -27,6 +27,7 @@ _WAITING = {
 def verdict(answer: Answer) -> tuple[str, str, str]:
     """The line above an answer: its words, icon and colour. It promises no more than the check can know."""
     unsupported = sum(sentence.support == "unsupported" for sentence in answer.sentences)
+    contradicted = any(sentence.verdict == "contradicted" for sentence in answer.sentences)
     sources = "sources" if len(answer.citations) > 1 else "source"
     if answer.stopped:
         return "Stopped", "info", "muted"
@@ -36,6 +37,12 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         return "Not sure: this is the nearest passage", "warning", "warning"
     if answer.status == "quotes":
         return "Quoted word for word", "document", "accent"
+    if not answer.sentences:
+        return "Not checked against your documents", "info", "muted"
+    if contradicted:
+        whole = len(answer.sentences) == 1
+        which = "Not supported" if whole else f"{unsupported} of {len(answer.sentences)} sentences not supported"
+        return f"{which}: your documents say otherwise", "warning", "danger"
     if unsupported and len(answer.sentences) == 1:
         return "Not supported by your documents", "warning", "warning"
     if unsupported:
@@ -83,7 +90,7 @@ class Turn(QWidget):
         self.prose.cited.connect(self._cite)
         self._say(_WAITING[kind], "search", "muted")
         if kind == "verification":
-            self.prose.draft(question)
+            self.prose.add_unchecked(question)
             self.prose.show()
 
     def show_quotes(self, citations: tuple[Citation, ...]) -> None:
@@ -95,7 +102,7 @@ class Turn(QWidget):
         if self.prose.isHidden():
             self._say("Writing, not checked yet…", "edit", "muted")
             self.prose.show()
-        self.prose.draft(words)
+        self.prose.add_unchecked(words)
 
     def finish(self, answer: Answer, retired: Mapping[str, str] | None = None, live: bool = False) -> None:
         self.answer, self.citations, self._retired = answer, answer.citations, retired or {}
@@ -151,11 +158,30 @@ class Turn(QWidget):
         if positions := [index for index, one in enumerate(self.citations) if one.id == number]:
             self.cited.emit(self.citations, positions[0])
 
+    def _quoted(self, citation: Citation) -> bool:
+        """Whether the answer shows its words already."""
+        if not self.answer:
+            return False
+        if self.answer.status == "quotes" and citation.quote in self.answer.text:
+            return True
+        return any(citation.quote in one.text for one in self.answer.sentences if one.role != "answer")
+
+    def _first_cards(self) -> list[Citation]:
+        """The best few. One whose words stand above must add a document's name, and a warning is never folded away."""
+        shown: list[Citation] = []
+        named = set()
+        for one in self.citations:
+            tags = source_tags(one, self._retired.get(one.document_id))
+            new = (one.document_id, *tags) not in named
+            if (new and tags) or (len(shown) < _CARDS_AT_FIRST and (new or not self._quoted(one))):
+                shown.append(one)
+                named.add((one.document_id, *tags))
+        return shown
+
     def _show_cards(self, everything: bool = False) -> None:
         empty(self._cards)
-        shown = self.citations if everything else self.citations[:_CARDS_AT_FIRST]
-        quoted = self.answer.text if self.answer and self.answer.status == "quotes" else ""
-        self.cards = [QuoteCard(one, self._retired.get(one.document_id), one.quote != quoted) for one in shown]
+        shown = self.citations if everything else self._first_cards()
+        self.cards = [QuoteCard(one, self._retired.get(one.document_id), not self._quoted(one)) for one in shown]
         for card in self.cards:
             card.clicked.connect(partial(self._cite, card.citation.id))
             self._cards.addWidget(card)

@@ -98,7 +98,9 @@ class Bridge(QObject):
     @overload
     def call(self, method: str, *args: object, then: Handler | None = None, failed: Failed | None = None) -> Call: ...
 
-    def call(self, method: Any, *args: Any, then: Handler | None = None, failed: Failed | None = None) -> Call:
+    def call(  # type: ignore[misc]
+        self, method: Any, *args: Any, then: Handler | None = None, failed: Failed | None = None
+    ) -> Call:
         return self._send("call", method, args, Call(self, next(self._numbers), None, then, failed))
 
     @overload
@@ -116,7 +118,7 @@ class Bridge(QObject):
         self, method: str, *args: object, each: Handler, then: Handler | None = None, failed: Failed | None = None
     ) -> Call: ...
 
-    def stream(
+    def stream(  # type: ignore[misc]
         self, method: Any, *args: Any, each: Handler, then: Handler | None = None, failed: Failed | None = None
     ) -> Call:
         """For a generator. After `args` it is given the event that `Call.stop` sets."""

@@ -26,6 +26,7 @@ class Colours:
     warning: str
     warning_tint: str
     danger: str
+    danger_tint: str
     mark: str  # Behind quoted and matching words.
     saved_mark: str  # Behind the user's own highlights.
 
@@ -45,6 +46,7 @@ LIGHT = Colours(
     warning="#824700",
     warning_tint="#fdf2de",
     danger="#ad2419",
+    danger_tint="#fde7e4",
     mark="#ffe78f",
     saved_mark="#e6dcfa",
 )
@@ -63,6 +65,7 @@ DARK = Colours(
     warning="#f1bd70",
     warning_tint="#382c17",
     danger="#ff9c91",
+    danger_tint="#45221f",
     mark="#5c4c10",
     saved_mark="#40356a",
 )

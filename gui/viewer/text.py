@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QFont, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
-from gui.chat.prose import table_format
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Excerpt, Piece, Spot
 from gui.link.remote import VIEWER
 from gui.look.controls import Button, column, entry
+from gui.look.richtext import paragraph_format, table_format, text_format
 from gui.look.theme import theme
 from gui.look.wording import qt_length
 from gui.viewer.columns import Ruled, tables_in
@@ -184,9 +184,7 @@ class TextView(QWidget):
         self._seek()
 
     def _paragraph(self, cursor: QTextCursor, margin: int) -> None:
-        style = QTextBlockFormat()
-        style.setTopMargin(margin)
-        style.setLineHeight(2, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        style = paragraph_format(margin, leading=2)
         if cursor.block().length() > 1:
             cursor.insertBlock(style)
         else:
@@ -222,11 +220,7 @@ class TextView(QWidget):
         cursor.insertText(text, style)
 
     def _style(self, size: str, strong: bool, tone: str = "text") -> QTextCharFormat:
-        style = QTextCharFormat()
-        style.setFontPointSize(theme().font(size).pointSizeF() * self._zoom)
-        style.setFontWeight((QFont.Weight.DemiBold if strong else QFont.Weight.Normal).value)
-        style.setForeground(theme().colour(tone))
-        return style
+        return text_format(size, strong, tone, self._zoom)
 
     def _cursors(self, spot: Spot) -> list[QTextCursor]:
         cursors = []

@@ -8,7 +8,9 @@ GROUNDS = ("page", "side", "raised", "hover", "tint")
 TEXT_PAIRS = [
     *((ink, ground) for ink in ("text", "muted", "accent", "warning", "danger") for ground in GROUNDS),
     *((ink, "warning_tint") for ink in ("text", "accent", "warning")),
+    *((ink, "danger_tint") for ink in ("text", "danger")),
     ("text", "mark"),
+    ("text", "saved_mark"),
     ("on_accent", "accent"),
     ("on_accent", "danger"),
 ]
