@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
+from engine.export.wording import one_line
 from engine.records import Answer, Citation
 from engine.text.wording import counted
 from gui.chat.explanation import show_explanation
@@ -66,6 +67,7 @@ class Turn(QWidget):
         self.question, self.kind = question, kind
         self.answer: Answer | None = None
         self.citations: tuple[Citation, ...] = ()
+        self.running, self.stopped = True, False
         self.cards: list[QuoteCard] = []
         self._retired: Mapping[str, str] = {}
         self._open: Citation | None = None
@@ -106,6 +108,7 @@ class Turn(QWidget):
 
     def finish(self, answer: Answer, retired: Mapping[str, str] | None = None, live: bool = False) -> None:
         self.answer, self.citations, self._retired = answer, answer.citations, retired or {}
+        self.running = False
         self._say(*verdict(answer))
         self.prose.show_answer(answer)
         self.prose.setVisible(bool(answer.text))
@@ -124,11 +127,15 @@ class Turn(QWidget):
         if live:
             announce(self, f"{self.state.text()}. {answer.text}")
 
-    def stopping(self) -> None:
-        if not self.edit_button.isEnabled():
-            self._say("Stopping…", "info", "muted")
+    def stop(self) -> None:
+        """What the engine had by then may still come to `finish`."""
+        self.running, self.stopped = False, True
+        self._say("Stopped", "info", "muted")
+        self.prose.setVisible(self.kind == "verification")
+        self.edit_button.setEnabled(True)
 
     def fail(self, message: str) -> None:
+        self.running = False
         self._say("No answer", "warning", "warning")
         self.prose.setVisible(self.kind == "verification")
         self._remarks.addWidget(callout(message, warning=True))
@@ -162,9 +169,9 @@ class Turn(QWidget):
         """Whether the answer shows its words already."""
         if not self.answer:
             return False
-        if self.answer.status == "quotes" and citation.quote in self.answer.text:
-            return True
-        return any(citation.quote in one.text for one in self.answer.sentences if one.role != "answer")
+        quotes = [one.text for one in self.answer.sentences if one.role != "answer"]
+        quotes += [self.answer.text] * (self.answer.status == "quotes")
+        return any(one_line(citation.quote) in one_line(quote) for quote in quotes)
 
     def _first_cards(self) -> list[Citation]:
         """The best few. One whose words stand above must add a document's name, and a warning is never folded away."""

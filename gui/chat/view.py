@@ -14,7 +14,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QScrollArea, QStackedWidget, QWidget
 
 from engine.export.wording import one_line
-from engine.records import Answer, Citation, Event, Quotes, Words
+from engine.records import Answer, Citation, Done, Event, Quotes, Words
 from gui.chat.composer import Composer
 from gui.chat.start import Start
 from gui.exports import Exports
@@ -55,6 +55,7 @@ class ChatView(QWidget):
         self.title = ""
         self.turns: list[Turn] = []
         self._call: Call | None = None
+        self._waiting: list[Callable[[], None]] = []  # Turns asked while the engine still winds up a stopped one.
         self._editing: Turn | None = None
         self._anchor: tuple[Turn, int] | None = None  # A turn, and how far below the view's top it is held.
         self.start = Start(shelf, actions)
@@ -88,7 +89,8 @@ class ChatView(QWidget):
 
     @property
     def busy(self) -> bool:
-        return self._call is not None
+        stopped = bool(self.turns) and self.turns[-1].stopped
+        return self._call is not None and not stopped
 
     @property
     def answers(self) -> list[Answer]:
@@ -131,6 +133,7 @@ class ChatView(QWidget):
         if document := self._shelf.documents.get(document_id):
             if self.busy:
                 self.new()
+            self._edit(None)
             turn = _turn(f"Summarise {document.file}", "summary")
             self._begin(turn, CHAT.summarise, document_id)
 
@@ -138,14 +141,16 @@ class ChatView(QWidget):
         self.title = title
 
     def stop(self) -> None:
-        if self._call:
+        """Takes effect on screen at once. The engine may first have to finish loading a model."""
+        if self._call and self.turns and self.turns[-1].running:
             self._call.stop()
-            if self.turns:
-                self.turns[-1].stopping()
+            self.turns[-1].stop()
+            self.composer.set_busy(False)
 
     def new(self) -> None:
         if self._call:
             self._call.cancel()
+        self._waiting = []
         self._set_call(None)
         self._edit(None)
         self._drop_from(0)
@@ -178,64 +183,78 @@ class ChatView(QWidget):
         return False
 
     def _submit(self, text: str) -> None:
-        send = partial(self.check if self.composer.checking else self.ask, text)
-        if self._editing is None:
-            send()
-            return
-        position = self.turns.index(self._editing)
-        self._edit(None)
-        self._drop_from(position)
-
-        def truncated(_: object) -> None:
-            self._set_call(None)
-            send()
-
-        assert self.conversation is not None
-        truncate = ENGINE.library.conversations.truncate
-        self._set_call(
-            self._bridge.call(truncate, self.conversation, len(self.answers), then=truncated, failed=self._load_failed)
-        )
+        (self.check if self.composer.checking else self.ask)(text)
 
     def _begin(
         self, turn: Turn, method: Callable[[int, *Args, threading.Event], Iterator[Event]], *args: *Args
     ) -> None:
-        """`method` takes the conversation's id, and then `args`."""
+        """Show the turn, in place of the one being edited. `method` takes the conversation's id, and then `args`."""
+        replacing = self._editing is not None
+        if self._editing:
+            self._drop_from(self.turns.index(self._editing))
+        earlier = list(self.turns)
+
+        def prepare() -> None:
+            if self.conversation is None:
+                self.title = shortened(turn.question, _TITLE_CHARACTERS)
+                self._call = self._bridge.call(ENGINE.library.conversations.create, self.title, then=run, failed=fail)
+            elif replacing:
+                conversation, kept = self.conversation, sum(one.answer is not None for one in earlier)
+                truncate = ENGINE.library.conversations.truncate
+                self._call = self._bridge.call(
+                    truncate, conversation, kept, then=lambda _: run(conversation), failed=fail
+                )
+            else:
+                run(self.conversation)
 
         def run(conversation: int) -> None:
             self.conversation = conversation
             receive = partial(self._receive, turn)
-            self._set_call(self._bridge.stream(method, conversation, *args, each=receive, then=end, failed=fail))
+            self._call = self._bridge.stream(method, conversation, *args, each=receive, then=end, failed=fail)
+            if not turn.running:
+                self._call.stop()
             self.changed.emit()
 
         def end(_: object) -> None:
-            if not turn.answer:
-                turn.fail("Stopped before there was an answer.")
-            self._set_call(None)
+            if turn in self.turns and not turn.answer:
+                turn.stop()
+            self._go_on()
             self.changed.emit()
 
         def fail(message: str) -> None:
-            turn.fail(message)
-            self._set_call(None)
+            if turn in self.turns:
+                turn.fail(message)
+            self._go_on()
 
         self._edit(None)
         self._add(turn)
         self.composer.setFocus()
-        if self.conversation is None:
-            self.title = shortened(turn.question, _TITLE_CHARACTERS)
-            self._set_call(self._bridge.call(ENGINE.library.conversations.create, self.title, then=run, failed=fail))
-        else:
-            run(self.conversation)
+        self._waiting.append(prepare)
+        if self._call is None:
+            self._go_on()
+        self.composer.set_busy(True)
+
+    def _go_on(self) -> None:
+        """One call at a time, so that answers are stored in the order in which they stand."""
+        self._call = None
+        if self._waiting:
+            self._waiting.pop(0)()
+        self.composer.set_busy(self.busy)
 
     def _receive(self, turn: Turn, event: Event) -> None:
-        if isinstance(event, Quotes):
-            turn.show_quotes(event.citations)
-        elif isinstance(event, Words):
-            turn.add_words(event.text)
-        else:
+        if turn not in self.turns:
+            return
+        if isinstance(event, Done):
             quoted = turn.citations
             turn.finish(event.answer, live=True)
             self.revised.emit(quoted, turn.citations)
             self._order_tabs(turn)
+        elif not turn.running:
+            return
+        elif isinstance(event, Quotes):
+            turn.show_quotes(event.citations)
+        elif isinstance(event, Words):
+            turn.add_words(event.text)
 
     def _load(self, stored: tuple[list[Answer], dict[str, str]]) -> None:
         """One answer to each turn of the event loop, so that a long conversation opens without a stall."""
