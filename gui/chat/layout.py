@@ -95,7 +95,7 @@ class _Writer:
         elif role == "step":
             marks = [f"{number}." for number in range(1, len(quotes) + 1)]
         metrics = QFontMetrics(theme().font("reading"))
-        gutter = max(map(metrics.horizontalAdvance, marks)) + theme().px(10)
+        gutter = max(map(metrics.horizontalAdvance, ["(a)", *marks])) + theme().px(8)
         style = paragraph_format(above=4)
         style.setLeftMargin(gutter)
         style.setTextIndent(-gutter)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from engine.library.records import Added, Document, Removal
@@ -23,6 +23,8 @@ _PASSWORD_WARNING = (
     "The text of this document will be kept in your library without encryption, so that it can be searched. "
     "The password itself is never stored."
 )
+_UNFINISHED_ERASURE = "An erasure has not finished, so removed text may still be on the disk."
+_STATUS_LAG_MILLISECONDS = 1000
 
 
 class DocumentActions(QObject):
@@ -36,6 +38,8 @@ class DocumentActions(QObject):
         super().__init__(window)
         self._window, self._shelf, self._notices = window, shelf, notices
         self._bridge = shelf.bridge
+        self._erasures = 0  # Under way, or too fresh for the library's status to know of their end.
+        shelf.status_changed.connect(self._report_erasure)
 
     def add(self, paths: Sequence[Path]) -> None:
         if paths:
@@ -197,21 +201,34 @@ class DocumentActions(QObject):
 
     def _confirm_removal(self, documents: list[Document], removal: Removal) -> None:
         ids = [document.id for document in documents]
+        erase = partial(self._erase, ids)
+        name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else counted(len(ids), "document")
+        name = counted(len(ids), "old version") if documents[0].retired else name
+        dialogs.confirm(self._window, f"Remove {name}?", _removal_text(removal), "Remove and erase", erase, danger=True)
 
-        def erase() -> None:
-            self.erasing.emit(ids)
-            self._notices.post("erasing", "Erasing…")
-            done, failed = partial(finish, self._notices.say, "Erased."), partial(finish, self._bridge.trouble.emit)
-            self._bridge.call(ENGINE.remove, ids, then=lambda _: done(), failed=failed)
+    def _erase(self, ids: list[str]) -> None:
+        """With no ids, finishes an erasure that was interrupted."""
 
         def finish(tell: Handler, message: str) -> None:
             self._notices.post("erasing", None)
             self.erased.emit()
             tell(message)
+            QTimer.singleShot(_STATUS_LAG_MILLISECONDS, self, partial(count, -1))
 
-        name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else counted(len(ids), "document")
-        name = counted(len(ids), "old version") if documents[0].retired else name
-        dialogs.confirm(self._window, f"Remove {name}?", _removal_text(removal), "Remove and erase", erase, danger=True)
+        def count(more: int) -> None:
+            self._erasures += more
+            self._report_erasure()
+
+        count(1)
+        self.erasing.emit(ids)
+        self._notices.post("erasing", "Erasing…")
+        done, failed = partial(finish, self._notices.say, "Erased."), partial(finish, self._bridge.trouble.emit)
+        self._bridge.call(ENGINE.remove, ids, then=lambda _: done(), failed=failed)
+
+    def _report_erasure(self) -> None:
+        unfinished = self._shelf.status and self._shelf.status.erasing and not self._erasures
+        text = _UNFINISHED_ERASURE if unfinished else None
+        self._notices.post("unfinished", text, "Finish it", partial(self._erase, []), warning=True)
 
 
 def _removal_text(removal: Removal) -> str:

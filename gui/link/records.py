@@ -31,6 +31,7 @@ class Status:
     stale: str | None  # Why a rebuild is offered.
     suggestion: str | None  # Why a multilingual model is offered.
     read_only: str  # Why documents cannot be added just now.
+    erasing: bool  # An erasure has not finished.
 
 
 @dataclass(frozen=True)

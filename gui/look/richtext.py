@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QTextBrowser
 from gui.look.icons import paint_chip
 from gui.look.theme import theme
 
-FILLS = {"accent": "tint", "warning": "warning_tint", "danger": "danger_tint"}
+FILLS = {"accent": "tint", "warning": "warning_tint", "danger": "danger_tint", "muted": "hover"}
 _IMAGE, _JOINER = "\ufffc", "\u2060"
 
 

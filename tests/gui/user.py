@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QMenu,
     QPlainTextEdit,
+    QTextEdit,
     QWidget,
 )
 
@@ -126,6 +127,11 @@ def words(widget: QWidget) -> str:
     QCoreApplication.processEvents()  # Qt shows a new widget on the next turn of its loop.
     labels = [one.text() for one in widget.findChildren(QLabel) if one.isVisibleTo(widget)]
     return "\n".join(labels + [one.toPlainText() for one in widget.findChildren(QPlainTextEdit)])
+
+
+def copied(text: QTextEdit) -> str:
+    text.selectAll()
+    return text.createMimeDataFromSelection().text()
 
 
 def choosing(monkeypatch: pytest.MonkeyPatch, **answers: Path) -> None:

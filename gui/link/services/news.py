@@ -31,7 +31,8 @@ def news(engine: Engine, known: Sequence[str], stop: threading.Event) -> Iterato
             advised, stale, suggestion = time.monotonic(), engine.indexer.stale(), engine.suggestion()
             skipped = len(engine.library.skipped())
         watched = tuple(map(str, engine.indexer.watched()))
-        fresh = Status(progress, engine.library.collections.all(), watched, skipped, stale, suggestion, writer.refusal)
+        collections, erasing = engine.library.collections.all(), engine.library.erasing
+        fresh = Status(progress, collections, watched, skipped, stale, suggestion, writer.refusal, erasing)
         if fresh != status:
             yield (status := fresh)
         yield from engine.runtimes.notices()

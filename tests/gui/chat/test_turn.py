@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QHelpEvent, QTextCharFormat, QTextTable
+from PySide6.QtGui import QHelpEvent, QTextCharFormat, QTextCursor, QTextTable
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 from pytestqt.qtbot import QtBot
 
 from engine.records import Answer, Citation, Sentence
-from gui.chat.turn import Turn
-from tests.gui.user import press, words
+from gui.chat.turn import Turn, verdict
+from tests.gui.user import LEFT, PLAIN, copied, press, words
 
 SOURCE = Citation(1, "d1", "a.pdf", "/a.pdf", 4, "Take 5 mcg <b>daily</b>.", place="page 4")
 
@@ -28,18 +28,13 @@ def written(text: str, *sentences: Sentence) -> Answer:
     return Answer("How much?", "answered", text=text, sentences=sentences, citations=(SOURCE,))
 
 
-def copied(turn: Turn) -> str:
-    turn.prose.selectAll()
-    return turn.prose.createMimeDataFromSelection().text()
-
-
 def test_an_unsupported_sentence_is_underlined_and_labelled(qtbot: QtBot) -> None:
     good, bad = (
         Sentence("Take it 🌞 daily.", "supported", (1,)),
         Sentence("Take 5 mg.", "unsupported", (), "It says mcg."),
     )
     turn = shown(qtbot, written("Take it 🌞 daily. Take 5 mg.", good, bad))
-    assert copied(turn) == "Take it 🌞 daily. [1] Take 5 mg. [not in the source]"
+    assert copied(turn.prose) == "Take it 🌞 daily. [1] Take 5 mg. [not in the source]"
     underlines = [turn.prose.document().find(word).charFormat().underlineStyle() for word in ("daily", "5 mg")]
     assert underlines == [QTextCharFormat.UnderlineStyle.NoUnderline, QTextCharFormat.UnderlineStyle.WaveUnderline]
     assert "1 of 2 sentences not found" in words(turn) and "It says mcg." in words(turn)
@@ -54,7 +49,7 @@ def test_lists_and_tables_are_formatted(qtbot: QtBot) -> None:
     assert document.find("Morning").currentList().count() == 2
     (table,) = document.rootFrame().childFrames()
     assert isinstance(table, QTextTable) and (table.rows(), table.columns()) == (2, 2)
-    assert copied(turn).count("[1]") == 2
+    assert copied(turn.prose).count("[1]") == 2
 
 
 def test_a_chip_shows_its_quote_on_hover_and_opens_from_the_keyboard(qtbot: QtBot) -> None:
@@ -78,3 +73,87 @@ def test_a_question_for_every_document_offers_a_table(qtbot: QtBot) -> None:
     with qtbot.waitSignal(turn.tabulate) as offered:
         press(turn, "Ask every document")
     assert offered.args == ["When does it end?"]
+
+
+def with_body(*parts: tuple[str, str], text: str = "") -> Answer:
+    """Each part is a role and its words, and has a citation of its own."""
+    numbered = list(enumerate(parts, 1))
+    return Answer(
+        "May I?",
+        "answered",
+        text=text or "\n".join(words for _, words in parts),
+        sentences=tuple(Sentence(words, "supported", (number,), role=role) for number, (role, words) in numbered),
+        citations=tuple(replace(SOURCE, id=number, quote=words) for number, (_, words) in numbered),
+    )
+
+
+def click_words(turn: Turn, text: str) -> None:
+    cursor = turn.prose.document().find(text)
+    cursor.setPosition(cursor.selectionStart() + 2)
+    QTest.mouseClick(turn.prose.viewport(), LEFT, PLAIN, turn.prose.cursorRect(cursor).center())
+
+
+def test_the_body_stands_under_its_headings_and_each_sentence_opens_its_own_source(qtbot: QtBot) -> None:
+    answer = with_body(
+        ("answer", "You must enclose:"),
+        ("item", "(a) a <b>passport</b>;"),
+        ("condition", "2.5 kg is the most\nthat may be sent."),
+        ("item", "(b) two photographs."),
+        ("condition", "4.2 Copies are refused."),
+        ("definition", "• “Copy” includes a scan."),
+    )
+    turn = shown(qtbot, answer)
+    assert copied(turn.prose).splitlines() == [
+        "You must enclose: [1]",
+        "(a)\ta <b>passport</b>; [2]",
+        "(b)\ttwo photographs. [4]",
+        "Conditions",
+        "•\t2.5 kg is the most that may be sent. [3]",
+        "4.2\tCopies are refused. [5]",
+        "Definitions",
+        "•\t“Copy” includes a scan. [6]",
+    ]
+    turn.prose.moveCursor(QTextCursor.MoveOperation.Start)
+    with qtbot.waitSignal(turn.cited) as opened:
+        click_words(turn, "Copies are")
+    assert opened.args == [answer.citations, 4] and not turn.prose.textCursor().hasSelection()
+    assert "Matches the sources" in words(turn) and len(turn.cards) == 1
+    press(turn, "Show 5 more sources")
+    assert len(turn.cards) == 6 and "Copies are refused" not in words(turn)
+
+
+def test_steps_are_numbered_once_and_no_line_of_the_text_is_lost(qtbot: QtBot) -> None:
+    parts = ("step", "Open the lid."), ("step", "Press Reset."), ("answer", "The other has none.")
+    text = "kettle.pdf\nSteps:\n1. Open the lid.\n2. Press Reset.\nThe other has none."
+    assert copied(shown(qtbot, with_body(*parts, text=text)).prose).splitlines() == [
+        "kettle.pdf",
+        "Steps",
+        "1.\tOpen the lid. [1]",
+        "2.\tPress Reset. [2]",
+        "The other has none. [3]",
+    ]
+
+
+def test_only_an_answer_that_is_supported_throughout_has_the_tick() -> None:
+    whole = with_body(("answer", "Yes."), ("condition", "Not in the first year."))
+    head, condition = whole.sentences
+    doubted = replace(condition, support="unsupported")
+    others = [
+        replace(whole, sentences=(head, doubted)),
+        replace(whole, sentences=(head, replace(doubted, contradicted=True))),
+        replace(whole, sentences=()),
+        replace(whole, status="quotes", reason="failed_check"),
+        replace(whole, stopped=True),
+    ]
+    assert verdict(whole)[1] == "check" and "check" not in [verdict(one)[1] for one in others]
+
+
+def test_a_contradicted_sentence_says_so(qtbot: QtBot) -> None:
+    turn = shown(qtbot, written("Take 5 mg.", Sentence("Take 5 mg.", "unsupported", (1,), contradicted=True)))
+    assert copied(turn.prose) == "Take 5 mg. [contradicted] [1]" and "say otherwise" in words(turn)
+
+
+def test_a_quote_from_a_figure_says_so_however_far_down_it_stands(qtbot: QtBot) -> None:
+    answer = with_body(*(("answer", f"Fact {number}.") for number in range(6)))
+    citations = (*answer.citations[:-1], replace(answer.citations[-1], figure=True))
+    assert "Read from a figure" in words(shown(qtbot, replace(answer, citations=citations)))

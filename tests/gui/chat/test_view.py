@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import psutil
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -68,6 +69,22 @@ def test_stop_ends_an_answer(window: MainWindow) -> None:
     press(chat.composer, "Stop")
     until(lambda: not chat.busy)
     assert "Stopped" in words(chat.turns[-1])
+
+
+def test_stop_does_not_wait_for_the_engine_and_the_next_question_keeps_its_place(window: MainWindow) -> None:
+    chat, engine = window.workspace.chat, psutil.Process(window.bridge.pid)
+    engine.suspend()  # As deaf as while a model loads.
+    try:
+        enter(chat.composer.editor, "Where are the bicycles kept?")
+        press(chat.composer, "Stop")
+        assert not chat.busy and "Stopped" in words(chat.turns[0])
+        window.workspace.check_statement()
+        enter(chat.composer.editor, papers.FACT)
+    finally:
+        engine.resume()
+    until(lambda: not chat.busy)
+    assert "Stopped" in words(chat.turns[0]) and "Matches the source" in words(chat.turns[1])
+    assert call(window, ENGINE.library.conversations.answers, chat.conversation) == chat.answers
 
 
 def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window: MainWindow) -> None:

@@ -8,6 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from engine.library.library import Library
+from engine.library.upkeep import erasure
 from gui.link.remote import ENGINE
 from gui.window import MainWindow
 from tests.gui import papers
@@ -112,3 +114,14 @@ def test_a_watched_file_is_superseded_and_remove_says_what_it_erases(
     press(warning, "Remove and erase")
     until(lambda: "Erased." in words(window.workspace) and not named(window, policy.name) and not chat.busy)
     assert policy.exists() and window.panes.viewer.isHidden() and not chat.turns
+
+
+def test_an_unfinished_erasure_is_reported_until_it_is_finished(window: MainWindow, tmp_path: Path) -> None:
+    (tmp_path / "secret.txt").write_text("The password is quixotronium.")
+    secret = added(window, tmp_path / "secret.txt")
+    with Library(window.bridge.folder) as library:
+        erasure.withdraw(library.catalogue, [secret.id])  # As far as a killed `remove` had come.
+        until(lambda: "erasure has not finished" in words(window.workspace))
+        press(window.workspace, "Finish it")
+        until(lambda: "Erased." in words(window.workspace) and not window.shelf.status.erasing)
+        assert not library.erasing and "has not finished" not in words(window.workspace)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtTest import QTest
 
 from gui.link.records import Spot
+from gui.link.remote import VIEWER
 from gui.window import MainWindow
 from tests.gui import papers
 from tests.gui.user import (
@@ -15,6 +16,7 @@ from tests.gui.user import (
     PLAIN,
     added,
     ask,
+    call,
     choosing,
     click_cell,
     click_document,
@@ -58,6 +60,25 @@ def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
     QTest.mouseRelease(view.viewport(), LEFT)
     view.copy()
     until(lambda: QGuiApplication.clipboard().text() == "sign in at the")
+    chosen = window.shelf.selection
+    assert text[chosen.first.start : chosen.last.end] == "sign in at the"
+    viewer.dismiss()
+    assert window.shelf.selection is None
+
+
+def test_text_chosen_in_the_text_view_is_known_by_its_place_in_the_page(window: MainWindow) -> None:
+    view = window.panes.viewer.text
+    click_document(window, papers.NOTES)
+    until(lambda: papers.NOTES_FACT in view.sheet.toPlainText())
+    view.sheet.setTextCursor(view.sheet.document().find("blue cupboard. Spoons 🥄"))
+    chosen = window.shelf.selection
+    assert (
+        call(window, VIEWER.text_between, chosen.document_id, chosen.first, chosen.last) == "blue cupboard. Spoons 🥄"
+    )
+    view.show_marks([Spot(1, chosen.first.start, chosen.last.end)])
+    assert [one.cursor.selectedText() for one in view.sheet.extraSelections()] == ["blue cupboard. Spoons 🥄"]
+    click_document(window, papers.HANDBOOK)
+    assert window.shelf.selection is None
 
 
 def test_a_highlight_on_a_rotated_page_covers_ink_and_can_be_saved(
