@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from engine.records import Answer
 from gui.chat.layout import FLAGS, write_answer
-from gui.chat.quote import source_tip
+from gui.chat.quote import source_name, source_tip  # noqa: F401  The table still takes source_name from here.
 from gui.look.richtext import ChipText, paragraph_format
 from gui.look.theme import theme
 from gui.look.wording import tip
