@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -16,7 +17,7 @@ from engine.library.library import Library
 from engine.library.store.folder import default_folder
 from engine.processes.runtimes import Runtimes
 from engine.reading.views import Layout, PageImage
-from engine.records import Answer, Citation, Done, Event, Record, Table, TableCell
+from engine.records import Answer, Citation, Done, Event, Record, Step, Table, TableCell
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
 from engine.search.records import Request, Results
@@ -85,15 +86,31 @@ class Engine:
     def all_matches(self, request: Request) -> Results:
         return all_matches(self.library, request, gaps(self.bench, request))
 
-    def ask(self, request: Request, quotes_only: bool = False, stop: threading.Event | None = None) -> Iterator[Event]:
-        return self._recorded(ask(self.bench, request, quotes_only, stop, self.indexer.prefer), request.scope)
+    def ask(
+        self,
+        request: Request,
+        quotes_only: bool = False,
+        stop: threading.Event | None = None,
+        *,
+        steps: bool = False,
+        confirmed: bool = False,
+    ) -> Iterator[Event]:
+        """With `steps` there are `Step` events too. `confirmed` goes ahead where the answer would be an estimate."""
+        return self._recorded(self._asked(request, quotes_only, stop, steps, confirmed), request.scope)
 
     def converse(
-        self, conversation_id: int, question: str, scope: tuple[str, ...] | None, stop: threading.Event | None = None
+        self,
+        conversation_id: int,
+        question: str,
+        scope: tuple[str, ...] | None,
+        stop: threading.Event | None = None,
+        *,
+        steps: bool = False,
+        confirmed: bool = False,
     ) -> Iterator[Event]:
         """Ask in the light of the conversation so far, and keep the answer in it."""
         earlier = self.library.conversations.answers(conversation_id)
-        events = ask(self.bench, Request(question, scope, turns_of(earlier)), False, stop, self.indexer.prefer)
+        events = self._asked(Request(question, scope, turns_of(earlier)), False, stop, steps, confirmed)
         tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
         return self._recorded(tied, scope, conversation_id)
 
@@ -170,6 +187,12 @@ class Engine:
             self._viewer.passwords.pop(document_id, None)
         self._open_documents.forget()
         self._directory.follow(self.library.searchable())
+
+    def _asked(
+        self, request: Request, quotes_only: bool, stop: threading.Event | None, steps: bool, confirmed: bool
+    ) -> Iterator[Event]:
+        with closing(ask(self.bench, request, quotes_only, stop, self.indexer.prefer)) as events:
+            yield from (event for event in events if steps or not isinstance(event, Step))
 
     def _recorded(
         self, events: Iterator[Event], scope: Sequence[str] | None, conversation_id: int | None = None

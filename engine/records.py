@@ -36,6 +36,8 @@ class Sentence:
     problem: str = ""  # Why it is unsupported: "The source says 5 mcg, not 5 mg."
     role: Role = "answer"  # "answer" is the head, which the model writes. The rest is the body, which code quotes.
     contradicted: bool = False  # Of an unsupported sentence: its citations say otherwise.
+    start: int = 0  # Its place in the text of a checked draft.
+    end: int = 0
 
     @property
     def verdict(self) -> Verdict:
@@ -76,6 +78,7 @@ class Answer:
     seconds: Seconds = field(default_factory=Seconds)
     explanation: Explanation | None = None
     record: Record = field(default_factory=Record)
+    estimate_seconds: float | None = None  # Set when it would take so long that it waits to be confirmed.
 
 
 @dataclass(frozen=True)
@@ -93,13 +96,20 @@ class Words:
 
 
 @dataclass(frozen=True)
+class Step:
+    """What is being done now, for people: "Reading 3 of 12…". Only those who ask for steps get them."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Done:
     """The last event. Its answer, with a verdict on each sentence, replaces the draft."""
 
     answer: Answer
 
 
-Event = Quotes | Words | Done
+Event = Quotes | Words | Step | Done
 
 
 @dataclass(frozen=True)
@@ -112,6 +122,7 @@ class TableCell:
     doubtful: bool = False  # The decision on it was close, so a person should look.
     corrected: bool = False  # A person gave the value.
     checked: bool = False  # A person has confirmed it.
+    machine_value: str | None = None  # Of a corrected cell: the value that had been filled in.
 
 
 @dataclass(frozen=True)

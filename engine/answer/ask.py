@@ -1,7 +1,7 @@
 """Ask: search, gather evidence, decide, write, check, cite."""
 
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -29,7 +29,7 @@ def ask(
     quotes_only: bool = False,
     stop: threading.Event | None = None,
     prefer: Callable[[list[str]], None] | None = None,
-) -> Iterator[Event]:
+) -> Generator[Event, None, None]:
     trace = begin(bench, request, prefer)
     documents = in_scope(trace.documents, request)
     subject = summary_subject(trace.queries[0])

@@ -17,7 +17,14 @@ from engine.search.records import Explanation, Found, Results
 from engine.text.wording import counted
 from models.trouble import Trouble
 
-_STYLES: dict[Kind, str] = {"heading": "bold", "source": "cyan", "warning": "yellow", "note": "dim", "context": "dim"}
+_STYLES: dict[Kind, str] = {
+    "heading": "bold",
+    "label": "bold",
+    "source": "cyan",
+    "warning": "yellow",
+    "note": "dim",
+    "context": "dim",
+}
 _EARLY_QUOTES = 2  # With the draft under them they fit a 24-line terminal, beyond which Live cannot redraw.
 
 
@@ -51,7 +58,7 @@ def _draft(citations: tuple[Citation, ...], draft: str) -> Group:
 
 
 def _styled(line: Line) -> Text:
-    return Text(line.text, _STYLES.get(line.kind, ""))
+    return Text(line.shown, _STYLES.get(line.kind, ""))
 
 
 def show_lines(terminal: Terminal, lines: Iterable[Line]) -> None:

@@ -14,11 +14,15 @@ from engine.engine import Engine
 from engine.evaluation.question_lines import QuestionLine, file_lines, numbered, parse_line
 from engine.records import Answer, Citation, Done
 from engine.search.records import Found, Request
+from engine.text.language import detect
+from engine.text.plain import plain
+from engine.text.terms import content_terms
 from models.trouble import Trouble
 
 Mode = Literal["search", "quotes", "ask"]
 
 TOP = 5  # As many passages as a person reads without scrolling.
+_MOST = 0.65
 MEASURES = {
     "found": f"the evidence is among the first {TOP} passages",
     "first": "the evidence is the first passage",
@@ -42,7 +46,13 @@ class Place(msgspec.Struct, frozen=True):
 class Labelled(QuestionLine, frozen=True):
     answers: tuple[str | int | float, ...] = ()
     evidence: tuple[Place, ...] = ()
-    unanswerable: str | bool | None = None
+    unanswerable: str | bool | None = None  # "off-topic" where the documents are not even about it.
+    opens: tuple[str, ...] = ()  # A right answer begins with one of these: "yes", "no", "it depends".
+    items: tuple[str, ...] = ()  # It has all of these,
+    explanations: tuple[str, ...] = ()  # or most of the words of one of these.
+    conditions: tuple[str, ...] = ()
+    verdicts: tuple[str, ...] = ()  # For a statement: "supported", "contradicted" or "not_stated".
+    present: bool | None = None  # For a yes-or-no column.
 
 
 @dataclass(frozen=True)
@@ -71,7 +81,8 @@ def read_questions(folder: Path) -> list[tuple[int, Labelled]]:
     for number, content in numbered(file_lines(file)):
         try:
             labelled = parse_line(content, Labelled)
-            if not (labelled.answers or labelled.evidence or labelled.unanswerable):
+            gold = labelled.answers or labelled.opens or labelled.items or labelled.explanations or labelled.verdicts
+            if not (gold or labelled.evidence or labelled.unanswerable or labelled.present is not None):
                 raise Trouble('Nothing says what is right. Add "answers", "evidence" or "unanswerable".')
             for name in (*(labelled.names or ()), *(place.file for place in labelled.evidence)):
                 if _base(name) not in present:
@@ -109,8 +120,8 @@ def score(engine: Engine, line: int, labelled: Labelled, scope: tuple[str, ...] 
         marks["refused"] = refused
     else:
         marks["answered"] = not refused
-        if expected:
-            marks["right"] = not refused and holds(answer.text, expected)
+        if (right := is_right(labelled, answer.text)) is not None:
+            marks["right"] = not refused and right
         if marks.get("right"):
             marks["cited"] = any(is_evidence(citation, citation.quote) for citation in answer.citations)
     return Outcome(line, labelled, marks, passages, answer)
@@ -122,6 +133,24 @@ def totals(outcomes: Sequence[Outcome]) -> dict[str, tuple[int, int]]:
     return {name: (sum(values), len(values)) for name, values in marks.items() if values}
 
 
+def is_right(labelled: Labelled, text: str) -> bool | None:
+    """None where the question has nothing to compare with."""
+    if labelled.answers:
+        return holds(text, [str(answer) for answer in labelled.answers])
+    if labelled.opens:
+        return any(_pieces(text).startswith(_pieces(opening)) for opening in labelled.opens)
+    if labelled.items:
+        return all(holds(text, [item]) for item in labelled.items)
+    return any(covers(text, gold) for gold in labelled.explanations) if labelled.explanations else None
+
+
+def covers(text: str, other: str) -> bool:
+    """Whether the text has most of the other's terms."""
+    language = detect(other, ["en"])
+    wanted = set(content_terms(other, language))
+    return len(wanted & set(content_terms(text, language))) >= _MOST * len(wanted) > 0
+
+
 def holds(text: str, answers: Sequence[str]) -> bool:
     """Whether the text has one of the answers as whole words and numbers, whatever the case and punctuation."""
     haystack = _pieces(text)
@@ -130,9 +159,9 @@ def holds(text: str, answers: Sequence[str]) -> bool:
 
 
 def _pieces(text: str) -> str:
-    pieces = _PIECE.findall(unicodedata.normalize("NFKC", text).casefold())
-    plain = (f"{Decimal(p.replace(',', '')).normalize():f}" if _ENGLISH_NUMBER.fullmatch(p) else p for p in pieces)
-    return f" {' '.join(plain)} "
+    pieces = _PIECE.findall(plain(text).casefold())
+    spelled = (f"{Decimal(p.replace(',', '')).normalize():f}" if _ENGLISH_NUMBER.fullmatch(p) else p for p in pieces)
+    return f" {' '.join(spelled)} "
 
 
 def _base(name: str) -> str:
