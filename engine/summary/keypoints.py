@@ -15,7 +15,6 @@ from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Document
 from engine.reading.pages import Page, Passage
-from engine.search.directory import is_report
 from engine.text.terms import content_terms, terms
 
 _PASSAGES_OPENED = 10  # In each stretch. The rest are judged by their indexed terms alone, so length costs little.
@@ -23,7 +22,6 @@ _OPENING_PASSAGES = 40  # Enough to get past a cover and a table of contents.
 _TERMS_COUNTED = 8  # A sentence's weightiest terms. Counting all would always choose the longest sentence.
 _SNAP = 0.3  # How far a stretch's edge may move to meet a heading, as a share of a stretch.
 _TABLE_SHARE = 0.15  # How much a table's length counts beside that of prose.
-_FRONT = 1.3  # Reports put first what matters most. This power makes the last of ten stretches 2.5 times the first.
 _STOCK_PASSAGES = 4  # Three words in a row that stand in more passages than this are a stock phrase.
 _WORTHY, _ENOUGH = 0.65, 3  # Below this factor a sentence is a row or small print; so many others make a summary.
 _HEADLINES, _LATER = 2, 0.9  # Each further one in a summary counts for this much of the one before.
@@ -80,11 +78,8 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
         ]
 
     chosen = _introduction(sentences(range(min(len(passages), _OPENING_PASSAGES))), document)
-    if is_report(document):
-        changes = [at for at, p in enumerate(passages) if not p.table and traits.what_changed(p.text)]
-        summed_up = [at for at in changes if traits.sums_up(passages[at])]
-        found = (_headlines(sentences(places[:_OPENING_PASSAGES]), topics, chosen) for places in (summed_up, changes))
-        chosen += next(filter(None, found), [])
+    changes = [at for at, p in enumerate(passages) if not p.table and traits.what_changed(p.text)]
+    chosen += _headlines(sentences(changes[:_OPENING_PASSAGES]), topics, chosen)
     said = {term for item in chosen for term in content_terms(item.text, document.card.language)}
     wanted, opening = max(2, count - len(chosen)), len(chosen)
     parts = _parts(passages, document, wanted, page_of)
@@ -101,26 +96,24 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
     # In a report, a stretch of nothing but tables or small print gives no point.
     worthy = [item for at, item in enumerate(chosen) if at < opening or item.score >= _WORTHY]
     return sorted(
-        worthy if is_report(document) and len(worthy) >= _ENOUGH else chosen,
+        worthy if len(worthy) >= _ENOUGH else chosen,
         key=lambda item: (item.page.number, item.start),
     )
 
 
 def _parts(passages: Sequence[Passage], document: Document, count: int, page_of: Callable[[int], Page]) -> list[range]:
     """A report's attachments are one stretch together, however long they are."""
-    if not is_report(document):
-        return stretches(passages, count, 1.0)
     later = range(len(passages) // 3, len(passages))
     titled = (
         at for at in later if any(map(_ATTACHMENT.match, (*passages[at].heading.split(" › "), passages[at].text)))
     )
     opening_a_page = (at for at in titled if _ATTACHMENT.search(page_of(passages[at].page).text[:60]))
     if end := next(opening_a_page, None):
-        return [*stretches(passages[:end], count - 1, _FRONT), range(end, len(passages))]
-    return stretches(passages, count, _FRONT)
+        return [*stretches(passages[:end], count - 1), range(end, len(passages))]
+    return stretches(passages, count)
 
 
-def stretches(passages: Sequence[Passage], count: int, front: float) -> list[range]:
+def stretches(passages: Sequence[Passage], count: int) -> list[range]:
     """Runs that cover every passage, and begin at a section where one is near."""
     starts = [0, *accumulate(len(passage.text) * (_TABLE_SHARE if passage.table else 1) for passage in passages)]
     reach = _SNAP * starts[-1] / count
@@ -135,15 +128,13 @@ def stretches(passages: Sequence[Passage], count: int, front: float) -> list[ran
         first, last = bisect_left(starts, target - reach) - 1, bisect_left(starts, target + reach) + 1
         return min(range(max(1, first), min(len(passages), last)), key=lambda at: distance(at, target), default=0)
 
-    edges = {edge(starts[-1] * (n / count) ** front) for n in range(1, count)}
+    edges = {edge(starts[-1] * n / count) for n in range(1, count)}
     return [range(start, end) for start, end in pairwise(sorted({0, *edges, len(passages)}))]
 
 
 def _introduction(opening: list[Evidence], document: Document) -> list[Evidence]:
     """The sentence that says what this is. In a report it begins with the subject, after the cover's small print."""
     plain = [item for item in opening if traits.is_sentence(item) and not traits.is_small_print(item.text)]
-    if not is_report(document):
-        return plain[:1]
     about = [item for item in plain if traits.begins_with_subject(item)]
     return ([item for item in about if _SAYS_WHAT.search(item.text)] or about or plain)[:1]
 

@@ -14,12 +14,11 @@ from engine.check.words import read
 from engine.evidence.gather import gather
 from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
-from engine.search.directory import is_report
 from engine.search.understand import Query
 from engine.table.belief import believed
 from engine.table.clause import can_settle, settling
 from engine.table.column import FIGURE_SORTS, Column, column_of, figure_wanted
-from engine.table.extraction import Value, extracted, fitting_figures, spells_out
+from engine.table.extraction import Value, extracted, fitting_figures
 from engine.table.form import ask_model
 from engine.table.holder import calls_for_name, declared, defined_parties, read_name
 from engine.table.row import Row, Search
@@ -73,9 +72,6 @@ def _outright(row: Row, heading: str) -> Value | None:
         return None
     if column.sort == "parties":
         return defined_parties(bench, search.opening)
-    if column.sort in FIGURE_SORTS and is_report(row.document):
-        cover = [item for item in search.opening_sentences if spells_out(search.question, item)]
-        return extracted(bench, search.question, column, [[e] for e in cover if fitting_figures(column, e.text)])
     return declared(bench, row.document, search.question, column)
 
 

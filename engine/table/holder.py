@@ -8,7 +8,6 @@ from itertools import islice
 from engine.bench import Bench
 from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.search.directory import is_report
 from engine.search.understand import Query
 from engine.table.column import Column, column_of
 from engine.table.extraction import COVER_PAGES, Value, first_believed, readings, usable, without_stop
@@ -66,7 +65,7 @@ def declared(bench: Bench, document: Document, query: Query, column: Column) -> 
     speaking = _sentences(bench, document, query, column, re.compile(_SPEAKING_AS.format(role), re.I | re.M))
     if value := next(filter(None, map(_signer, speaking)), None):
         return value
-    subject = is_report(document) and _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer")
+    subject = _ANY_ORGANISATION.fullmatch(column.role) and bench.runtimes.has("entailer")
     return _subject(bench, document) if subject else None
 
 
