@@ -45,6 +45,7 @@ class Verdict:
     sources: tuple[int, ...] = ()  # The fewest that support it, best first; when unsupported, the nearest one.
     problem: str = ""
     working: str = ""  # How a figure follows from the sources' figures.
+    contradicted: bool = False  # The source says otherwise, and is not merely silent.
 
 
 def check_sentence(

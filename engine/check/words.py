@@ -42,7 +42,12 @@ class Token:
     key: str  # What is compared: the stem, without case or accents.
     kind: Kind
     at: int  # Its position among the tokens.
+    start: int  # Its place in the normalised text.
     figure: Figure | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
     @property
     def lower(self) -> str:
@@ -141,10 +146,10 @@ def read(text: str, language: str) -> Text:
             if match[0] == "." and tokens and tokens[-1].lower in lexicon.TITLES and match.end() not in ends:
                 continue  # The full stop of "Mrs." ends nothing.
             kind = _kind(match, language, first=not tokens or tokens[-1].text in ".:!?")
-            tokens.append(Token(match[0], _key(match[0], kind, language), kind, len(tokens)))
+            tokens.append(Token(match[0], _key(match[0], kind, language), kind, len(tokens), match.start()))
         if figure:
             key = str(figure.dates[0]) if figure.dates else f"{figure.value:.12g}"
-            tokens.append(Token(figure.text, key, "figure", len(tokens), figure))
+            tokens.append(Token(figure.text, key, "figure", len(tokens), figure.end - len(figure.text), figure))
             position = figure.end
     return Text(text, language, tuple(tokens))
 

@@ -15,6 +15,7 @@ class Draft:
     checksum: str = ""  # The file's SHA-256, by which a copy in the library is known.
     headings: tuple[Span, ...] = ()  # Where the file's format marks them.
     notes: tuple[str, ...] = ()  # What of the file could not be read.
+    path: str = ""
 
 
 @dataclass(frozen=True)

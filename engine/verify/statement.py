@@ -1,56 +1,70 @@
 """Checks someone else's statement against the documents, with the check that answers get."""
 
-from dataclasses import replace
-
-from engine.answer.ask import with_citations
-from engine.answer.draft import sentences_of
-from engine.answer.write import Claim, checked
 from engine.bench import Bench
-from engine.evidence.gather import gather
-from engine.evidence.outcome import HOPELESS
-from engine.records import Answer, Seconds
+from engine.evidence.cite import Citations
+from engine.records import Answer, Seconds, Sentence
 from engine.search.records import Request, Turn
-from engine.search.search import begin, gaps, retrieve
+from engine.search.search import check_question, gaps
 from engine.search.trace import Trace
-from engine.search.understand import understand
+from engine.text.language import detect
+from engine.verify.finding import find
+from engine.verify.records import Checked, Draft
+from engine.verify.statements import Statement, statements_in
 from models.trouble import Trouble
-
-_SOURCES = 4
 
 
 def verify(bench: Bench, request: Request) -> Answer:
-    trace = begin(bench, request)
-    stated = sentences_of(request.question)
-    if not stated:  # With no sentence to fail, it would pass as matching the source.
+    check_question(request.question)
+    statements = statements_in(Draft(request.question), detect(request.question, ["en"]), every=True)
+    if not statements:  # With no sentence to fail, it would pass as matching the source.
         raise Trouble("The statement has no words to check. Type or paste a sentence.")
-    claims: list[Claim] = []
-    for sentence in stated:
-        before = (Turn(claims[-1].text, ""),) if claims else request.history
-        claims.append(_claim(bench, Request(sentence, request.scope, before), trace))
-    sentences, citations = with_citations(claims)
-    return Answer(
-        request.question,
-        "answered",
-        text=request.question,
-        sentences=sentences,
-        citations=citations.all(),
-        notes=() if all(claim.supported for claim in claims) else gaps(bench, request),
-        kind="verification",
-        documents=tuple({citation.document_id: 1 for citation in citations.all()}),
-        seconds=Seconds(total=trace.elapsed()),
-        explanation=trace.explanation(),
-    )
+    verification = Verification(bench, request)
+    for statement in statements:
+        verification.check(statement)
+    return verification.answer()
 
 
-def _claim(bench: Bench, request: Request, trace: Trace) -> Claim:
-    # A wrong year is for the check to point out, so it must not hide the passage that has the right one.
-    query = replace(understand(request, trace.documents, bench.directory)[0], years=())
-    gathered = gather(bench, query, retrieve(bench, query, trace), trace, read=False)
-    unrelated = gathered.relevance is not None and gathered.relevance < min(HOPELESS.values()) - 3
-    if unrelated or not (gathered.evidence or gathered.set_aside):
-        return Claim(request.question, False, (), "Nothing in the documents is about this.")
-    if not gathered.evidence:
-        return Claim(request.question, False, gathered.set_aside[:1], f"The source is not about {gathered.missing}.")
-    claim = checked(bench, request.question, gathered.evidence[:_SOURCES], query, asked=False)
-    trace.stage("Check")
-    return claim
+class Verification:
+    """The sentences of one text, checked in turn."""
+
+    def __init__(self, bench: Bench, request: Request) -> None:
+        self._bench, self._request = bench, request
+        self._trace = Trace(bench.library.searchable())
+        self._history = request.history
+        self._citations = Citations()
+        self._sentences: list[Sentence] = []
+        self._notes: dict[str, None] = {}
+
+    def check(self, statement: Statement) -> Checked:
+        finding = find(self._bench, Request(statement.text, self._request.scope, self._history), self._trace)
+        self._history = (Turn(statement.text, ""),)
+        self._notes |= dict.fromkeys(finding.notes)
+        start, end = statement.span
+        sentence = Sentence(
+            self._request.question[start:end],
+            "supported" if finding.verdict.supported else "unsupported",
+            tuple(dict.fromkeys(map(self._citations.add, finding.evidence))),
+            finding.verdict.problem,
+            contradicted=finding.verdict.contradicted,
+            start=start,
+            end=end,
+        )
+        self._sentences.append(sentence)
+        cited = self._citations.all()
+        return Checked(statement.span, sentence, tuple(cited[number - 1] for number in sentence.citations))
+
+    def answer(self) -> Answer:
+        citations = self._citations.all()
+        whole = all(sentence.support == "supported" for sentence in self._sentences)
+        return Answer(
+            self._request.question,
+            "answered",
+            text=self._request.question,
+            sentences=tuple(self._sentences),
+            citations=citations,
+            notes=(*self._notes, *(() if whole else gaps(self._bench, self._request))),
+            kind="verification",
+            documents=tuple(dict.fromkeys(citation.document_id for citation in citations)),
+            seconds=Seconds(total=self._trace.elapsed()),
+            explanation=self._trace.explanation(),
+        )
