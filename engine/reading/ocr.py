@@ -24,9 +24,9 @@ _BLANK_SHARE = 0.002  # Of pixels darker than the paper: dust and punch holes on
 _NO_TEXT = "No text was recognised. It may be a picture, handwriting, a faint scan or a script that OCR cannot read."
 
 
-def recognise(path: Path, name: str, page: Page, password: str | None = None) -> Page:
+def recognise(content: Path | bytes, name: str, page: Page, password: str | None = None) -> Page:
     """The page with what OCR finds added after its typed text. Raises Locked."""
-    document = Source(path, name, password)
+    document = Source(content, name, password)
     try:
         source, index = locate(document, page.number)
         picture, unit = _pdf_picture(source, index) if source.suffix == ".pdf" else _picture(source, index)

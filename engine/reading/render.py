@@ -25,9 +25,9 @@ class Renderer:
     def __init__(self) -> None:
         self._open: tuple[Source, pymupdf.Document] | None = None
 
-    def layout(self, path: Path, name: str, password: str | None = None) -> Layout | None:
+    def layout(self, content: Path | bytes, name: str, password: str | None = None) -> Layout | None:
         """None for a format that has no page images and is shown as text."""
-        source = Source(path, name, password)
+        source = Source(content, name, password)
         if source.suffix in IMAGE_SUFFIXES:
             sizes = pictures.page_sizes(source)
             return Layout(sizes, (_IDENTITY,) * len(sizes))
@@ -41,9 +41,11 @@ class Renderer:
             outline = ()
         return Layout(tuple(size for size, _ in shapes), tuple(matrix for _, matrix in shapes), outline)
 
-    def image(self, path: Path, name: str, page: int, scale: float, password: str | None = None) -> PageImage:
+    def image(
+        self, content: Path | bytes, name: str, page: int, scale: float, password: str | None = None
+    ) -> PageImage:
         """Page `page`, counted from 1, at `scale` pixels to the point."""
-        source = Source(path, name, password)
+        source = Source(content, name, password)
         if source.suffix in IMAGE_SUFFIXES:
             picture = pictures.frame(source, page - 1)
             width, height = pictures.page_size(picture.size)
@@ -64,10 +66,10 @@ class Renderer:
         return PageImage(drawn.width, drawn.height, drawn.stride, drawn.samples)
 
     def highlighted_copy(
-        self, path: Path, out: Path, marks: list[tuple[int, tuple[Box, ...]]], password: str | None = None
+        self, content: Path | bytes, out: Path, marks: list[tuple[int, tuple[Box, ...]]], password: str | None = None
     ) -> None:
         """Write a PDF with the boxes highlighted. A picture becomes a PDF; a locked PDF stays locked."""
-        source = Source(path, path.name, password)
+        source = Source(content, "", password)
         is_pdf = b"%PDF" in source.read(1024)
         partial = out.with_name(f".{out.name}.part")
         with open_pdf(source) if is_pdf else _pictures_as_pdf(source) as document:

@@ -4,6 +4,7 @@ from collections import Counter
 
 from engine.reading.layout.columns import regions
 from engine.reading.layout.lines import Draft, Fragment, Rule, make_line, split_at_gaps
+from engine.reading.layout.marks import Numbering
 from engine.reading.layout.prose import Measure, prose_drafts, usual_pitch
 from engine.reading.layout.table_headings import Column
 from engine.reading.layout.tables import find_tables, table_drafts
@@ -13,11 +14,12 @@ _RULE_JOIN = 1.5  # Points. A rule is often drawn cell by cell, in pieces that t
 
 
 class Arranger:
-    """Remembers, from page to page, the size of body text and the columns of a table that may go on."""
+    """Remembers, from page to page, the size of body text, the numbering, and the columns of an unfinished table."""
 
     def __init__(self) -> None:
         self._sizes: Counter[float] = Counter()
         self._columns: list[Column] = []
+        self._numbering = Numbering()
 
     def arrange(self, runs: list[Fragment], rules: list[Rule], width: float) -> list[Draft]:
         fragments = [fragment for run in runs for fragment in split_at_gaps(run)]
@@ -35,12 +37,12 @@ class Arranger:
             measure = Measure(left, right, size, usual_pitch(lines))
             done = 0
             for table in find_tables(lines):
-                between = list(prose_drafts(lines[done : table.start], measure))
+                between = list(prose_drafts(lines[done : table.start], measure, self._numbering))
                 if sum(len(draft.cells[0]) for draft in between) > _ENOUGH_PROSE:
                     self._columns.clear()
                 drafts += between + table_drafts(lines, table, rules, self._columns)
                 done, tabled = table.end, True
-            drafts += prose_drafts(lines[done:], measure)
+            drafts += prose_drafts(lines[done:], measure, self._numbering)
         if not tabled:
             self._columns.clear()
         _demote_stray_headings(drafts)

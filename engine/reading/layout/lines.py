@@ -7,20 +7,20 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from engine.reading.layout import marks
+
 Word = Sequence[Any]  # x0, y0, x1, y1, text, and whatever else PyMuPDF appends.
 
 WORD_GAP = 0.75  # Wider than a monospaced space (0.6), narrower than the usual padding between cells.
 FIGURE_GAP = 0.4  # Figures in a tight table stand this close, and a proportional space is about 0.3.
 CELL_GAP = 1.5  # Justified text seldom stretches a space this far.
+STRETCHED_GAP = 2.5  # But this far in a narrow column, or with four monospaced spaces.
 
 CURRENCIES = frozenset("$€£¥₹₩₽") | {"US$", "C$", "A$", "R$", "($"}
-BULLETS = frozenset("•●○◦▪■□·‣⁃➢➤►✓✔◆◇∙§*o-–")
 _CLOSERS = re.compile(r"[)%]+")
 _NOTE_MARK = re.compile(r"(\((\d|[a-z])\),?)+|[*†‡]+")
 _FIGURE = re.compile(r"[-–−+(<>~$€£¥₹ ]*(\d+(?:[.,' ]\d+)*\.?|\.\d+)[ )%$€£x*]*(\(\w\)[ ,]?)*|[$€£¥ ]*[—–-]{1,3}[ %]*")
 _YEAR = re.compile(r"(19|20)\d\d( ?\(\w\)|\*)*")
-_NUMBERING = re.compile(r"\(?(\d{1,2}(\.\d+)*|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\d+(\.\d+){2,}|\[\d+\]|[*†‡]+")
-_SECTION_NUMBER = re.compile(r"\d{1,2}(\.\d+)?|\w{2,9} \d{1,2}[A-Z]?[.:]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -80,7 +80,7 @@ class Line:
     size: float
     bold: bool
     italic: bool
-    item: bool  # It opens with a bullet or a number.
+    item: bool  # It opens with a bullet, or with a number that is set apart.
     gapped: bool  # It could be a row of a table.
 
     @property
@@ -161,11 +161,8 @@ def bands(fragments: Iterable[Fragment]) -> list[list[Fragment]]:
 
 def make_line(band: list[Fragment]) -> Line:
     fragments = _close_gaps(sorted(band, key=attrgetter("x0"))) if len(band) > 1 else band
+    fragments, item = _with_mark(fragments)
     first = fragments[0]
-    opening = first.words[0][4]
-    item = len(opening) == 1 and (opening in BULLETS or opening >= "\uf000") and opening not in "o-–§"
-    if len(fragments) > 1 and _is_marker(first, fragments[1], len(fragments)):
-        fragments, item = [first.joined(fragments[1]), *fragments[2:]], True
     main = max(fragments, key=lambda fragment: fragment.x1 - fragment.x0)
     gapped = len(fragments) > 1 and (
         any(right.x0 - left.x1 > CELL_GAP * main.size for left, right in pairwise(fragments))
@@ -176,16 +173,65 @@ def make_line(band: list[Fragment]) -> Line:
     return Line(fragments, first.x0, fragments[-1].x1, main.base, main.size, bold, main.italic, item, gapped)
 
 
-def _is_marker(first: Fragment, second: Fragment, count: int) -> bool:
-    if len(first.words) > 2 or second.is_amount or second.is_year:
+def _with_mark(fragments: list[Fragment]) -> tuple[list[Fragment], bool]:
+    """The line with a mark that hangs in the margin joined to its text, and whether it opens an item."""
+    first = fragments[0]
+    if len(fragments) == 2 and RIGHT_TO_LEFT.search(first.text) and _is_mark(fragments[1], [first]):
+        return [first.joined(bulleted(fragments[1]))], True
+    if len(fragments) > 1 and _is_mark(first, rest := _unstretched(fragments[1:])):
+        if len(rest) == 2 and _is_mark(rest[0], rest[1:]):  # "4.2   (a)   The tenant"
+            rest = [rest[0].joined(rest[1])]
+        return [bulleted(first).joined(rest[0]), *rest[1:]], True
+    fragments = _unstretched(fragments)
+    first = fragments[0]
+    x0, y0, x1, y1, opening, *more = first.words[0]
+    if opening[0].isalpha():
+        return fragments, False
+    if glued := marks.GLUED_MARK.match(opening):
+        cut = x0 + (x1 - x0) * glued.end() / len(opening)
+        parts = (x0, y0, cut - 1, y1, glued[0], *more), (cut, y0, x1, y1, opening[glued.end() :], *more)
+        first, opening = first.part([*parts, *first.words[1:]]), glued[0]
+    if opening in marks.BULLETS or (len(opening) == 1 and "\uf000" <= opening <= "\uf0ff"):
+        return [bulleted(first), *fragments[1:]], True
+    return [first, *fragments[1:]], opening in marks.SIGNS or bool(marks.NOTE_NUMBER.fullmatch(opening))
+
+
+def bulleted(fragment: Fragment) -> Fragment:
+    first, *others = fragment.words
+    if first[4] not in marks.BULLETS and first[4] not in marks.DASHES:
+        return fragment
+    return fragment.part([(*first[:4], marks.BULLET, *first[5:]), *others])
+
+
+def _unstretched(fragments: list[Fragment]) -> list[Fragment]:
+    """A justified line can have gaps as wide as a table's, but they fall in the middle of a sentence."""
+    if len(fragments) < 3 or any(b.x0 - a.x1 > STRETCHED_GAP * b.size for a, b in pairwise(fragments)):
+        return fragments
+    words = [word for fragment in fragments for word in fragment.words]
+    if len(words) < 5 or any(b[0] - a[2] < 0.5 * fragments[0].size for a, b in pairwise(words)):
+        return fragments  # A table's cells keep ordinary spaces inside them.
+    figures = sum(fragment.is_amount or fragment.is_year for fragment in fragments)
+    running = sum(fragment.words[0][4][0].islower() for fragment in fragments[1:])
+    if 3 * figures >= len(fragments) or running < max(2, len(fragments) / 3):
+        return fragments
+    return [max(fragments, key=lambda fragment: fragment.x1 - fragment.x0).part(words)]
+
+
+def _is_mark(mark: Fragment, rest: list[Fragment]) -> bool:
+    body = rest[0]
+    if len(mark.words) > 2 or body.is_amount or body.is_year:
         return False
-    text = first.text
-    if len(text) == 1 and (text in BULLETS or not text.isalnum()):
+    text = mark.text
+    if len(text) == 1 and (text == "o" or not text.isalnum()):
+        return text not in "-–—" or len(rest) == 1  # In a table a dash is an empty cell.
+    cells = any(b.x0 - a.x1 > CELL_GAP * b.size for a, b in pairwise(rest)) or rest[-1].is_amount
+    if cells and not (len(rest) == 2 and _is_mark(body, rest[1:])):
+        return False
+    if marks.PLAIN_MARK.fullmatch(text) or marks.NOTE_NUMBER.fullmatch(text):
         return True
-    if count > 2:
-        return False
-    near = second.x0 - first.x1 < (8 if first.bold else 3) * second.size
-    return bool(_NUMBERING.fullmatch(text) or (near and _SECTION_NUMBER.fullmatch(text)))
+    gap = max(body.x0 - mark.x1, mark.x0 - body.x1) / body.size
+    sentence = len(body.words) > 5 and not body.words[0][4][0].islower()
+    return gap < (9 if mark.bold or sentence else 3) and bool(marks.POSSIBLE_MARK.fullmatch(text))
 
 
 def _close_gaps(band: list[Fragment]) -> list[Fragment]:
