@@ -1,14 +1,30 @@
 """Builds pages for the formats that have structure but no geometry."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal
 
+from engine.progress import advance
 from engine.reading.characters import clean
 from engine.reading.limits import check_characters
 from engine.reading.pages import Block, Cell, Page
+from engine.reading.source import Source
 
 PAGE_CHARACTERS = 200_000  # About 60 printed pages. A page is loaded whole to quote it or show it.
 _PLACE_CHARACTERS = 60
+_HEADING_WORDS = 20
+# What opens a clause, an item or a step: a bullet, "3.", "2.1", "(a)", "iv)".
+MARK = re.compile(
+    r"(?:[-–*+•◦▪‣·●■☐☒☑]|\d{1,3}[.)]|\d{1,3}(?:\.\d{1,3})+\.?|\((?:\d{1,3}|[a-zA-Z]{1,2}|[ivxl]+|[IVXL]+)\)"
+    r"|(?:[a-zA-Z]|[ivx]+|[IVX]+)[.)])(?=\s)"
+)
+_BULLET = re.compile(r"^(?:[•◦▪‣●■] ?|· |[-–] (?=[^\W\d]))")
+_MARKED_LINE = re.compile(rf"\n(?=\s*{MARK.pattern})")
+
+
+def unread_page(place: str, reason: str) -> Page:
+    return Page(0, state="unread", reason=f"{place}: {reason}", place=place)
 
 
 def overflow_last(parts: Iterable[Iterator[Page]]) -> Iterator[Page]:
@@ -31,25 +47,39 @@ class Flow:
         self._lines: list[str] = []
         self._blocks: list[Block] = []
         self._hidden: list[str] = []
+        self._struck: list[str] = []
+        self._figure = False
+        self._pictures: dict[bytes, None] = {}
+        self._held: list[Page | Source] = []
         self._length = self._total = self._turned = 0
         self._columns: tuple[Sequence[tuple[str, str]], str] | None = None
 
-    def heading(self, text: str, level: int) -> None:
-        if text := clean(text):
+    def heading(self, text: str, level: int, depth: int = 0) -> None:
+        """`depth` is that of its number. Contracts often set whole clauses in a heading's style, to number them."""
+        text = clean(text)
+        words = text.count(" ")
+        if depth and (words > _HEADING_WORDS or (words > 5 and text.endswith((*".;:,", "; and", "; or")))):
+            self.paragraph(text, depth=depth)
+        elif text:
             if self._sections:
                 short = text if len(text) <= _PLACE_CHARACTERS else text[:_PLACE_CHARACTERS].rstrip() + "…"
                 self._section = f"Section “{short}”"
-            self._add("heading", [(text, "")], level=level)
+            self._add("heading", [(text, "")], level=level, depth=depth)
 
-    def paragraph(self, text: str, place: str = "") -> None:
-        text = clean(text)
+    def lines(self, text: str, place: str = "", depth: int = 0) -> None:
+        """A paragraph with line breaks of the writer's own, after which there may be items that were typed by hand."""
+        for index, part in enumerate(_MARKED_LINE.split(text)):
+            self.paragraph(part, place, 0 if index else depth)
+
+    def paragraph(self, text: str, place: str = "", depth: int = 0) -> None:
+        text = _BULLET.sub("• ", clean(text)).rstrip()
         while len(text) > PAGE_CHARACTERS:
             cut = max(text.rfind(". ", 0, PAGE_CHARACTERS) + 1, 0) or text.rfind(" ", 0, PAGE_CHARACTERS)
             cut = cut if cut > PAGE_CHARACTERS // 2 else PAGE_CHARACTERS
             self._add("paragraph", [(text[:cut], "")], place)
             text = text[cut:].lstrip()
         if text:
-            self._add("paragraph", [(text, "")], place)
+            self._add("paragraph", [(text, "")], place, depth=depth)
 
     def columns(self, cells: Sequence[tuple[str, str]], place: str = "") -> None:
         self._add("columns", cells, place)
@@ -62,6 +92,44 @@ class Flow:
     def hide(self, text: str) -> None:
         if text := clean(text):
             self._hidden.append(text)
+
+    def strike(self, text: str) -> None:
+        if text := clean(text):
+            self._struck.append(text)
+
+    @contextmanager
+    def figure(self) -> Iterator[None]:
+        """What is added meanwhile was read from a chart."""
+        self._figure = True
+        try:
+            yield
+        finally:
+            self._figure = False
+
+    def picture(self, content: bytes) -> None:
+        self._pictures[content] = None
+
+    def attach(self, content: bytes, name: str, place: str) -> None:
+        self._held.append(Source(content, name, place=self._within(place)))
+
+    def unread(self, place: str, reason: str) -> None:
+        if (page := unread_page(self._within(place), reason)) not in self._held:
+            self._held.append(page)
+
+    def whole(self) -> Iterator[Page | Source]:
+        yield from self.pages()
+        yield from self.held()
+
+    def held(self) -> Iterator[Page | Source]:
+        """What follows the text: pictures of print, the files that it holds, and what could not be read."""
+        if self._pictures:
+            from engine.reading.kinds.image import scans_among  # Plain text need not wait for Pillow and NumPy.
+
+            yield from scans_among(self._pictures, self._within("Picture"))
+        yield from self._held
+
+    def _within(self, place: str) -> str:
+        return f"{self.place}, {place[0].lower()}{place[1:]}" if self.place else place
 
     def pages(self) -> list[Page]:
         """At least one. They are numbered later, when their place in the whole document is known."""
@@ -80,7 +148,9 @@ class Flow:
         cells: Iterable[tuple[str, str]],
         place: str = "",
         level: int = 0,
+        depth: int = 0,
     ) -> None:
+        advance()
         if kind != "row":
             self._columns = None
         if self._length >= PAGE_CHARACTERS:
@@ -96,7 +166,7 @@ class Flow:
         self._lines.append(" ".join(texts))
         kept = tuple(spans) if kind in ("row", "columns") else ()
         place = place or (", ".join(filter(None, (self.place, self._section))) if self._section else "")
-        self._blocks.append(Block(kind, start, position - 1, kept, level, place))
+        self._blocks.append(Block(kind, start, position - 1, kept, level, place, depth=depth, figure=self._figure))
         self._length = position
 
     def _turn(self) -> None:
@@ -106,7 +176,6 @@ class Flow:
         self._turned += 1
         if self._turned > 1:
             place = f"{place}, part {self._turned}" if place else f"Part {self._turned}"
-        self._pages.append(
-            Page(0, "\n".join(self._lines), tuple(self._blocks), place=place, hidden=" ".join(self._hidden))
-        )
-        self._lines, self._blocks, self._hidden, self._length = [], [], [], 0
+        text, hidden, struck = "\n".join(self._lines), " ".join(self._hidden), " ".join(self._struck)
+        self._pages.append(Page(0, text, tuple(self._blocks), place=place, hidden=hidden, struck=struck))
+        self._lines, self._blocks, self._hidden, self._struck, self._length = [], [], [], [], 0

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.reading.archive import ARCHIVE_SUFFIXES, Member, members
+from engine.reading.flow import unread_page
 from engine.reading.limits import (
     MAX_FILE_BYTES,
     MAX_NESTING,
@@ -17,7 +19,17 @@ from engine.reading.limits import (
 from engine.reading.pages import Locked, Page, Unreadable
 from engine.reading.source import Source
 
-__all__ = ["IMAGE_SUFFIXES", "MAX_FILE_BYTES", "SUFFIXES", "count_pages", "locate", "read_pages"]
+__all__ = [
+    "ARCHIVE_SUFFIXES",
+    "IMAGE_SUFFIXES",
+    "MAX_FILE_BYTES",
+    "SUFFIXES",
+    "Member",
+    "count_pages",
+    "locate",
+    "read_pages",
+    "unpack",
+]
 
 
 @dataclass(frozen=True)
@@ -33,25 +45,28 @@ _FORMATS = {
     for suffixes, module, title, limit in (
         ((".pdf",), "pdf.reader", "PDF", MAX_FILE_BYTES),
         (IMAGE_SUFFIXES, "kinds.image", "picture", MAX_FILE_BYTES),
-        ((".docx",), "kinds.word", "Word document", MAX_WHOLE_BYTES),
-        ((".pptx",), "kinds.slides", "presentation", MAX_WHOLE_BYTES),
-        ((".xlsx", ".xlsm"), "kinds.workbook", "workbook", MAX_WHOLE_BYTES),
-        ((".odt",), "kinds.open_document", "document", MAX_WHOLE_BYTES),
+        ((".docx", ".docm", ".dotx"), "kinds.office", "Word document", MAX_WHOLE_BYTES),
+        ((".pptx", ".pptm", ".ppsx", ".odp"), "kinds.office", "presentation", MAX_WHOLE_BYTES),
+        ((".xlsx", ".xlsm", ".ods"), "kinds.office", "workbook", MAX_WHOLE_BYTES),
+        ((".odt",), "kinds.office", "document", MAX_WHOLE_BYTES),
         ((".rtf",), "kinds.rich_text", "document", MAX_TEXT_BYTES),
         ((".epub",), "kinds.book", "book", MAX_WHOLE_BYTES),
         ((".eml",), "kinds.mail", "message", MAX_WHOLE_BYTES),
         ((".msg",), "kinds.outlook", "Outlook message", MAX_WHOLE_BYTES),
         ((".csv", ".tsv"), "kinds.delimited", "table", MAX_TEXT_BYTES),
-        ((".txt", ".text"), "kinds.text", "text file", MAX_TEXT_BYTES),
+        ((".json",), "kinds.json_data", "JSON file", MAX_TEXT_BYTES),
+        ((".xml",), "kinds.xml_data", "XML file", MAX_TEXT_BYTES),
+        (tuple(ARCHIVE_SUFFIXES), "archive", "archive", MAX_FILE_BYTES),
+        ((".txt", ".text", ".log"), "kinds.text", "text file", MAX_TEXT_BYTES),
         ((".md", ".markdown"), "kinds.markdown", "Markdown file", MAX_TEXT_BYTES),
         ((".html", ".htm", ".xhtml"), "kinds.html", "web page", MAX_TEXT_BYTES),
     )
     for suffix in suffixes
 }
-SUFFIXES = frozenset(_FORMATS)
+SUFFIXES = frozenset(_FORMATS) - ARCHIVE_SUFFIXES  # An archive is a document only as an attachment.
 
 
-def read_pages(path: Path, name: str, password: str | None = None) -> Iterator[Page]:
+def read_pages(path: Path | bytes, name: str, password: str | None = None) -> Iterator[Page]:
     """The pages of the file at `path`, whose format `name` gives. Raises Unreadable or Locked."""
     number = characters = 0
     for number, (page, _, _) in enumerate(_pages(Source(path, name, password), 0), 1):
@@ -63,7 +78,7 @@ def read_pages(path: Path, name: str, password: str | None = None) -> Iterator[P
         yield Page(1)
 
 
-def count_pages(path: Path, name: str, password: str | None = None) -> int:
+def count_pages(path: Path | bytes, name: str, password: str | None = None) -> int:
     """For showing progress: 1 where only reading would tell."""
     return _count(Source(path, name, password))
 
@@ -71,6 +86,20 @@ def count_pages(path: Path, name: str, password: str | None = None) -> int:
 def _count(source: Source) -> int:
     reader = importlib.import_module(f"engine.reading.{_format(source).module}")
     return int(reader.count(source)) if hasattr(reader, "count") else 1
+
+
+def unpack(path: Path | bytes, name: str, password: str | None = None) -> Iterator[Member]:
+    """The files in a ZIP archive or the messages in a mailbox, one at a time. Raises Unreadable or Locked."""
+    source = Source(path, name, password)
+    _format(source)
+    return members(source, lambda inner: _problem(Source(b"", inner)))
+
+
+def _problem(source: Source) -> str:
+    if source.suffix in _FORMATS:
+        return ""
+    kind = f"{source.suffix} files" if source.suffix else "files without an ending such as .pdf"
+    return f"Stackroom does not read {kind}. Save it as a PDF and add that."
 
 
 def locate(source: Source, number: int) -> tuple[Source, int]:
@@ -84,9 +113,8 @@ def locate(source: Source, number: int) -> tuple[Source, int]:
 
 
 def _format(source: Source) -> _Format:
-    if source.suffix not in _FORMATS:
-        kind = f"{source.suffix} files" if source.suffix else "files without an ending such as .pdf"
-        raise Unreadable(f"Stackroom does not read {kind}. Save it as a PDF and add that.")
+    if problem := _problem(source):
+        raise Unreadable(problem)
     try:
         size = source.size
     except OSError as error:
@@ -108,10 +136,9 @@ def _pages(source: Source, depth: int) -> Iterator[tuple[Page, Source, int]]:
             for page, holder, inner in _pages(item, depth + 1):
                 yield _placed(page, item), holder, inner
         except Locked:
-            reason = "It needs a password. Save it and add it by itself."
-            yield Page(0, state="unread", reason=f"{item.place}: {reason}", place=item.place), item, 0
+            yield unread_page(item.place, "It needs a password. Save it and add it by itself."), item, 0
         except Unreadable as trouble:
-            yield Page(0, state="unread", reason=f"{item.place}: {trouble}", place=item.place), item, 0
+            yield unread_page(item.place, str(trouble)), item, 0
 
 
 def _items(source: Source) -> Iterator[Page | Source]:

@@ -1,7 +1,7 @@
 """Reads a grid of cells as people lay one out: titles, empty rows, stacked headings, several tables."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -9,7 +9,10 @@ from engine.reading.characters import clean
 from engine.reading.flow import Flow
 from engine.reading.pages import Page
 
-_VALUE = re.compile(r"[-–−+(<>~$€£¥ ]*\d[\d.,:/' T-]*[)%$€£ ]*")
+_VALUE = re.compile(
+    r"[-–−+(<>~ ]*(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3} (?=[\d.,]{5}))?[-( ]*\d[\d.,:/' T-]*[)%$€£ ]*"
+    r"|[-–−+($€£¥₹]*(?!(?:19|20)\d\d\D)\d[\d.,]{2,} ?[^\W\d]{1,3}\)?"  # With a unit, but not "3 yrs" or "2024E".
+)
 _YEAR = re.compile(r"(19|20)\d\d")
 _LOOK_AHEAD = 12  # Rows in which a table's headings are sought.
 _HEADING_CHARS = 80
@@ -27,10 +30,11 @@ def add_grid(flow: Flow, rows: Iterable[GridRow]) -> None:
         pass
 
 
-def grid_pages(flow: Flow, rows: Iterable[GridRow]) -> Iterator[Page]:
-    """The pages of a flow that ends with this grid, each as soon as it is full."""
+def grid_pages(flow: Flow, rows: Iterable[GridRow], finish: Callable[[], None] = lambda: None) -> Iterator[Page]:
+    """The pages of a flow that ends with this grid and what `finish` adds, each as soon as it is full."""
     for _ in _add_rows(flow, rows):
         yield from flow.full_pages()
+    finish()
     yield from flow.pages()
 
 

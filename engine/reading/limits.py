@@ -11,7 +11,9 @@ MAX_CHARACTERS = 100_000_000  # Of text in one document: ten times a dense 2,500
 MAX_PARTS = 100_000  # Files inside a zipped document; a slide takes about five.
 MAX_PAGES = 20_000
 MAX_PIXELS = 150_000_000  # An A3 sheet at 600 dpi has 70 million.
-MAX_NESTING = 5  # Attachments within attachments.
+MAX_NESTING = 5  # Attachments within attachments, or archives within archives.
+MAX_MEMBERS = 20_000  # Files in an archive, or messages in a mailbox.
+MAX_ARCHIVE_BYTES = 4096 * MB  # Unpacked, with the archives that it holds.
 
 
 def check_size(size: int, limit: int, what: str = "This file is") -> None:

@@ -14,6 +14,7 @@ class Source:
     name: str
     password: str | None = None
     place: str = ""  # Where it is in the file that holds it: "Attachment plan.pdf".
+    folder: str = ""  # Of an Outlook message within another, which has no bytes of its own: where it is in `content`.
 
     @property
     def suffix(self) -> str:

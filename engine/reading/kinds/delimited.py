@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 
-from engine.reading.flow import Flow
+from engine.reading.flow import Flow, unread_page
 from engine.reading.grid import GridRow, grid_pages
 from engine.reading.kinds.text import decode
 from engine.reading.limits import MAX_TEXT_BYTES
-from engine.reading.pages import Page, Unreadable
+from engine.reading.pages import Page
 from engine.reading.source import Source
 
 _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]+')  # Excel's own first line.
@@ -27,17 +28,50 @@ def read(source: Source) -> Iterator[Page]:
         text, separator = text[declared.end() :], declared[1]
     else:
         separator = max("\t;,|", key=lambda candidate: _regularity(text[:_SAMPLE_CHARACTERS], candidate))
-    try:
-        yield from grid_pages(Flow(), (GridRow(row, f"Row {n}") for n, row in enumerate(_rows(text, separator), 1)))
-    except csv.Error:
-        raise Unreadable("This table's quotation marks do not match up. Open it and save it again.") from None
+    unclosed: list[int] = []
+    rows = enumerate(_rows(text, separator, unclosed), 1)
+    yield from grid_pages(Flow(), (GridRow(row, f"Row {number}") for number, row in rows))
+    if unclosed:
+        more = f" (and in {len(unclosed) - 1:,} more)" if len(unclosed) > 1 else ""
+        yield unread_page(
+            f"Row {unclosed[0]}",
+            f"A quotation mark is not closed in this row{more}, so its cells may be in the wrong columns. "
+            "Close or remove it, and add the file again.",
+        )
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=separator != "\t")
+def _rows(text: str, separator: str, unclosed: list[int]) -> Iterator[list[str]]:
+    """A quotation mark that is never closed would swallow the rows after it. It counts as an ordinary character."""
+    lines = io.StringIO(text, newline="")
+    split = partial(csv.reader, delimiter=separator, skipinitialspace=separator != "\t")
+    reader, width = split(lines, strict=True), 0
+    for number in count(1):
+        start, first = lines.tell(), reader.line_num
+        try:
+            row = next(reader)
+            if reader.line_num == first + 1 or not _several_rows(text[start : lines.tell()], separator, width):
+                width = len(row)
+                yield row
+                continue
+        except StopIteration:
+            return
+        except csv.Error:
+            pass
+        lines.seek(start)
+        line = lines.readline()
+        row = next(split([line.rstrip("\r\n") + "\n"]))
+        if row and row[-1].endswith("\n"):
+            unclosed.append(number)
+            row = [*row[:-1], *f'"{row[-1]}'.split(separator)]
+        yield row
+
+
+def _several_rows(record: str, separator: str, width: int) -> bool:
+    """Whether what two stray quotation marks made one record is whole rows, line by line."""
+    return width > 1 and all(line.count(separator) == width - 1 for line in record.splitlines())
 
 
 def _regularity(sample: str, separator: str) -> int:
     """How many rows have the commonest number of cells. Unlike csv.Sniffer, this is not misled by a title or a note."""
-    widths = Counter(len(row) for row in islice(_rows(sample, separator), _SAMPLE_ROWS) if len(row) > 1)
+    widths = Counter(len(row) for row in islice(_rows(sample, separator, []), _SAMPLE_ROWS) if len(row) > 1)
     return max(widths.values(), default=0)

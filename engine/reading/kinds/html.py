@@ -1,7 +1,9 @@
 """HTML, also inside mail and books. Only the markup is read: nothing that it links to is opened."""
 
+import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import lxml.html
 from lxml import etree
@@ -9,119 +11,196 @@ from lxml.html import HtmlElement
 
 from engine.reading.flow import Flow
 from engine.reading.grid import GridRow, add_grid
-from engine.reading.kinds.text import decode
+from engine.reading.kinds.equations import mathml, name_of
+from engine.reading.kinds.fields import BLANK
+from engine.reading.kinds.html_styles import Styles
+from engine.reading.kinds.numbering import BULLET, STYLE_SAMPLES, marked, spelled, whole
+from engine.reading.kinds.runs import PLAIN, Look, Run, tick, written
+from engine.reading.kinds.text import add_text, decode
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_SKIPPED = ("script", "style", "template", "svg", "iframe", "object", "rp", "rt")
+_SKIPPED = ("script", "style", "template", "iframe", "object", "rp", "rt", "datalist", "xml")
 _BLOCKS = frozenset(
     "address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer "  # noqa: SIM905
-    "form header hr legend li main nav ol option p pre section summary table td th title tr ul".split()
+    "form header hr legend li main nav ol p pre section summary table td th title tr ul h1 h2 h3 h4 h5 h6".split()
 )
-_INVISIBLE = re.compile(
-    r"(?:^|;)(?:display:none|visibility:hidden|opacity:0(?:\.0\d*)?|color:transparent"
-    r"|font-size:(?:0[a-z%]*|[0-2](?:\.\d+)?p[xt])|(?:left|text-indent):-\d{4,}px)(?:!important)?(?:;|$)"
-)
-_WHITE = re.compile(r"(?:^|;)color:(?:white|#fff|#ffffff|rgb\(255,255,255\))(?:!important)?(?:;|$)")
-_CSS_RULE = re.compile(r"(?:^|(?<=\}))\s*([.#][\w-]+)\s*\{([^{}]*)\}")
-_CSS_MEDIA = re.compile(r"@media[^{]*\{(?:[^{}]*\{[^{}]*\})*\s*\}")
+_LIST_STYLES = {
+    "decimal": "decimal",
+    "decimal-leading-zero": "decimalZero",
+    "none": "none",
+    **{f"{case}-{name}": f"{case}Letter" for case in ("lower", "upper") for name in ("alpha", "latin")},
+    "lower-roman": "lowerRoman",
+    "upper-roman": "upperRoman",
+    **dict.fromkeys(("disc", "circle", "square"), "bullet"),
+}
+_UNFILLED = ("hidden", "password", "submit", "button", "reset", "image", "file", "search")
 _TABLE_PARTS = ("tr", "thead", "tbody", "tfoot", "caption", "colgroup", "col")
 _MAX_SPAN = 200
+_ICON_PIXELS = 500  # Across. A linked picture that is declared narrower is not worth a report.
+
+Stored = Callable[[str], bytes | None]  # The content at an address, if it is in the same file.
 
 
-def read(source: Source) -> Iterator[Page]:
+def read(source: Source) -> Iterator[Page | Source]:
     flow = Flow()
     add_html(flow, decode(source.read()))
-    yield from flow.pages()
+    yield from flow.whole()
 
 
-def add_html(flow: Flow, markup: str, titled: bool = True) -> None:
+def add_html(flow: Flow, markup: str, titled: bool = True, stored: Stored = lambda _: None) -> None:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(markup.replace("\0", "").encode("utf-8", "ignore"), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise Unreadable("This page is nested too deeply to read. Open it in a browser and save it as a PDF.")
     if root is None:
         return
-    _remove_hidden(root, flow)
+    sheets = (stored(address) or b"" for address in root.xpath("//link[@rel='stylesheet']/@href"))
+    styles = Styles(root, b" ".join(sheets).decode("utf-8", "ignore"))
+    etree.strip_elements(root, *_SKIPPED, with_tail=False)
+    for drawing in list(root.iter("svg")):
+        etree.strip_elements(drawing, "title", "desc", "metadata", with_tail=False)
     if not titled or root.find(".//h1") is not None:
         etree.strip_elements(root, "title", with_tail=False)
-    _walk(root, flow)
+    _Reader(flow, styles, stored).blocks(root)
 
 
-def _remove_hidden(root: HtmlElement, flow: Flow) -> None:
-    sheet = _CSS_MEDIA.sub("", " ".join(style.text or "" for style in root.iter("style")))
-    rules = dict(_CSS_RULE.findall(sheet))
-    # White text is hidden only where no style sheet could have put a colour behind it.
-    plain_ground = "background" not in sheet and root.find(".//link[@rel='stylesheet']") is None
-    etree.strip_elements(root, *_SKIPPED, with_tail=False)
-    for element in root.xpath("//body//*[@style or @hidden or @class or @id or @color]"):
-        names = [f".{name}" for name in element.get("class", "").split()] + [f"#{element.get('id')}"]
-        parts = [*(rules.get(name, "") for name in names), element.get("style", ""), f"color:{element.get('color')}"]
-        style = "".join(";".join(parts).lower().split())
-        white = plain_ground and _WHITE.search(style) and not _has_ground(element)
-        # Mail layouts set size 0 on a container and a real size on what it holds.
-        resized = "font-size:0" in style and element.xpath(".//*[contains(@style, 'font-size')]")
-        if white or element.get("hidden") is not None or (_INVISIBLE.search(style) and not resized):
-            flow.hide(" ".join(element.itertext()))
-            for inner in element.iter():
-                inner.text = None
-                inner.tail = inner.tail if inner is element else None
+class _Reader:
+    def __init__(self, flow: Flow, styles: Styles, stored: Stored) -> None:
+        self._flow, self._styles, self._stored = flow, styles, stored
+        self._runs: list[Run] = []
+        self._mark = ""  # Of a list item whose text has yet to come.
+        self._counts: dict[HtmlElement, int] = {}
+        self._depth = 0
 
+    def blocks(self, root: HtmlElement) -> None:
+        self._walk(root, PLAIN, whole_blocks=True)
+        self._end_block()
 
-def _has_ground(element: HtmlElement) -> bool:
-    grounds = [
-        match
-        for holder in (element, *element.iterancestors())
-        for match in (holder.get("bgcolor"), *re.findall(r"background[\w-]*:\s*([^;]+)", holder.get("style", "")))
-        if match
-    ]
-    return bool(grounds) and grounds[0].strip().lower() not in ("white", "#fff", "#ffffff")
+    def text(self, element: HtmlElement, look: Look) -> str:
+        """All of it on one line, as in a heading or a cell."""
+        kept, self._runs = self._runs, []
+        self._walk(element, look, whole_blocks=False)
+        runs, self._runs = self._runs, kept
+        return written(runs, self._flow)
 
+    def _walk(self, root: HtmlElement, outer: Look, whole_blocks: bool) -> None:
+        looks, walker = [outer], etree.iterwalk(root, events=("start", "end"))
+        for event, element in walker:
+            if element.tag in _BLOCKS and whole_blocks:
+                self._end_block()
+            elif element.tag in _BLOCKS or element.tag == "text":  # The latter is a label in a drawing.
+                self._runs.append((" ", PLAIN))
+            if event == "end":
+                looks.pop()
+                if element.tag == "li" and whole_blocks:
+                    self._mark = ""
+                self._runs.append((element.tail or "" if element is not root else "", looks[-1]))
+                continue
+            looks.append(look := self._styles.look(element, looks[-1]))
+            if element.tag not in ("html", "body") and self._styles.hides(element):
+                self._flow.hide(" ".join(element.itertext()))
+                walker.skip_subtree()
+            elif (whole_blocks and self._add_block(element, look)) or self._add_drawn(element, look):
+                walker.skip_subtree()
+            else:
+                if element.tag == "li" and whole_blocks:
+                    self._mark, self._depth = self._item(element)
+                elif element.tag == "li" and not (look.struck or look.deleted):
+                    self._runs.append((f"{self._item(element)[0]} ", PLAIN))
+                self._runs.append((element.text or "", look))
 
-def _walk(root: HtmlElement, flow: Flow) -> None:
-    pieces: list[str] = []
+    def _end_block(self) -> None:
+        text, self._runs = written(self._runs, self._flow), []
+        if text.strip():
+            self._flow.paragraph(marked(self._mark, text), depth=self._depth if self._mark else 0)
+            self._mark = ""
 
-    def flush() -> None:
-        flow.paragraph("".join(pieces))
-        pieces.clear()
-
-    walker = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walker:
+    def _add_block(self, element: HtmlElement, look: Look) -> bool:
         tag = element.tag
-        if tag in _BLOCKS or tag in _HEADINGS:
-            flush()
-        if event == "end":
-            pieces.append(element.tail or "")
-        elif (tag in _HEADINGS and element.find(".//p") is None) or tag == "title":
-            flow.heading(_text(element), _HEADINGS.get(tag, 1))
-            walker.skip_subtree()
+        if (tag in _HEADINGS and element.find(".//p") is None) or tag == "title":
+            mark, self._mark = self._mark, ""
+            text = marked(mark.strip(BULLET), self.text(element, look))
+            self._flow.heading(text, _HEADINGS.get(tag, 1), self._depth if mark else 0)
+        elif tag == "pre" and element.find("code") is None:
+            add_text(self._flow, self.text(element, look))
         elif tag == "pre":
-            for line in element.text_content().splitlines():
-                flow.paragraph(line)
-            walker.skip_subtree()
+            for line in self.text(element, look).splitlines():
+                self._flow.paragraph(line)
         elif tag == "table" and _holds_data(element):
             for caption in element.findall("caption"):
-                flow.paragraph(_text(caption))
-            add_grid(flow, _rows(element))
-            walker.skip_subtree()
+                self._flow.paragraph(self.text(caption, look))
+            add_grid(self._flow, _rows(element, lambda cell: self._cell(cell, element, look)))
         else:
-            pieces.append(_opening(element))
-    flush()
+            return False
+        return True
 
+    def _cell(self, cell: HtmlElement, table: HtmlElement, look: Look) -> str:
+        for holder in cell.iterancestors():
+            if holder is table:
+                break
+            look = self._styles.look(holder, look)
+            if self._styles.hides(holder):
+                self._flow.hide(" ".join(cell.itertext()))
+                return ""
+        return self.text(cell, look)
 
-def _opening(element: HtmlElement) -> str:
-    """An element's own first text. Raised digits are set apart, lest "2019" and note 1 read as 20191."""
-    text = element.text or ""
-    return f" {text}" if element.tag == "sup" and text[:1].isdigit() else text
+    def _add_drawn(self, element: HtmlElement, look: Look) -> bool:
+        """An element that shows something other than the text inside it."""
+        tag, kind = element.tag, element.get("type", "text").lower()
+        if name_of(element) == "math":
+            text = mathml(element)
+            text = f" {text}" if text[:1].isdigit() else text
+        elif tag == "input" and kind in ("checkbox", "radio"):
+            text = tick(element.get("checked") is not None)
+        elif tag == "input":
+            text = "" if kind in _UNFILLED else f" {element.get('value') or BLANK} "
+        elif tag == "select":
+            options = list(element.iter("option"))
+            picked = [option for option in options if option.get("selected") is not None]
+            picked = picked or (options[:1] if element.get("multiple") is None else [])
+            text = f" {', '.join(option.text_content().strip() for option in picked) or BLANK} "
+        elif tag in ("img", "image"):
+            text = ""
+            if not (look.struck or look.deleted):
+                self._picture(element)
+        else:
+            return False
+        self._runs.append((text, look._replace(font="")))
+        return True
 
+    def _picture(self, element: HtmlElement) -> None:
+        address = element.get("src") or element.get("xlink:href") or element.get("href") or ""
+        if address.startswith("data:"):
+            with suppress(ValueError):
+                self._flow.picture(binascii.a2b_base64(address.partition(",")[2]))
+        elif (content := self._stored(address)) is not None:
+            self._flow.picture(content)
+        elif address and not address.startswith("cid:"):  # A message's own pictures are among its parts.
+            width = re.match(r"(\d{1,5})(px)?$", self._styles.of(element).get("width") or element.get("width", ""))
+            if not width or int(width[1]) >= _ICON_PIXELS:
+                reason = "They are not stored in this file. If they matter, save the page as a PDF and add that."
+                self._flow.unread("Linked pictures", reason)
 
-def _text(element: HtmlElement) -> str:
-    pieces = []
-    for event, inner in etree.iterwalk(element, events=("start", "end")):
-        pieces.append(" " if inner.tag in _BLOCKS else "")
-        pieces.append(_opening(inner) if event == "start" else (inner.tail or "") if inner is not element else "")
-    return "".join(pieces)
+    def _item(self, item: HtmlElement) -> tuple[str, int]:
+        """A list item's mark and depth."""
+        lists = list(item.iterancestors("ol", "ul"))
+        if not lists:
+            return BULLET, 1
+        holder, step = lists[0], -1 if lists[0].get("reversed") is not None else 1
+        if holder not in self._counts:
+            self._counts[holder] = whole(holder.get("start"), 1 if step > 0 else len(holder.findall("li"))) - step
+        count = whole(item.get("value"), self._counts[holder] + step)
+        self._counts[holder] = count
+        style = STYLE_SAMPLES.get(item.get("type") or holder.get("type") or "1", "decimal")
+        style = style if holder.tag == "ol" else "bullet"
+        for own in (self._styles.of(holder), self._styles.of(item)):
+            named = own.get("list-style-type") or own.get("list-style", "")
+            style = _LIST_STYLES.get(re.sub("inside|outside", "", named), style)
+        if style in ("bullet", "none"):
+            return BULLET if style == "bullet" else "", len(lists)
+        return f"{spelled(count, style)}{holder.get('data-after', '.')[:1]}", len(lists)
 
 
 def _own_rows(table: HtmlElement) -> list[HtmlElement]:
@@ -143,7 +222,7 @@ def _span(cell: HtmlElement, name: str) -> int:
     return min(max(int(value), 1), _MAX_SPAN) if value.isdecimal() and len(value) < 9 else 1
 
 
-def _rows(table: HtmlElement) -> Iterator[GridRow]:
+def _rows(table: HtmlElement, text_of: Callable[[HtmlElement], str]) -> Iterator[GridRow]:
     hanging: dict[int, tuple[int, str]] = {}  # By column: the last row that a tall cell covers, and its text.
     for number, row in enumerate(_own_rows(table)):
         covered = {column: text for column, (last, text) in hanging.items() if last >= number}
@@ -151,7 +230,7 @@ def _rows(table: HtmlElement) -> Iterator[GridRow]:
         for cell in row:
             while len(cells) in covered:
                 cells.append(covered[len(cells)])
-            for text in [_text(cell)] + [""] * (_span(cell, "colspan") - 1):
+            for text in [text_of(cell)] + [""] * (_span(cell, "colspan") - 1):
                 if (height := _span(cell, "rowspan")) > 1:
                     hanging[len(cells)] = (number + height - 1, text)
                 cells.append(text)

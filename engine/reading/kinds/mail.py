@@ -8,33 +8,56 @@ from collections.abc import Iterator
 from email.message import EmailMessage
 from pathlib import PurePath
 
+from asn1crypto import cms
+
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
 from engine.reading.kinds.html import add_html
-from engine.reading.kinds.image import scans_among
 from engine.reading.kinds.text import add_text, decode
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
-_FIELDS = ("From", "To", "Cc", "Date")
+_FIELDS = ("From", "To", "Cc", "Bcc", "Date")
+_SEALED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
 
 def read(source: Source) -> Iterator[Page | Source]:
-    message = email.message_from_bytes(
-        source.read().removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default
-    )
+    message = parse(source.read())
     if not message.keys():
         raise Unreadable("This file is named as a mail message but is not one. Save the message again.")
+    flow = envelope(str(message.get("Subject", "")), {name: str(message.get(name, "")) for name in _FIELDS})
+    yield from with_attachments(flow, add_content(flow, message))
+
+
+def add_content(flow: Flow, message: EmailMessage) -> list[Source]:
+    """Adds its text and pictures, and gives its attachments."""
     bodies: list[EmailMessage] = []
     others: list[EmailMessage] = []
     _sort_parts(message, bodies, others)
-    flow = envelope(str(message.get("Subject", "")), {name: str(message.get(name, "")) for name in _FIELDS})
+    saved = {part["Content-Location"]: part for part in others if "Content-Location" in part}  # With a web page.
     for body in bodies:
-        (add_html if body.get_content_subtype() == "html" else add_text)(flow, _text(body))
-    files = [_file(part) for part in others if not _is_decoration(part)]
-    yield from with_attachments(flow, files)
-    yield from scans_among((_bytes(part) for part in others if _is_decoration(part)), "Picture")
+        if body.get_content_subtype() == "html":
+            add_html(flow, _text(body), stored=lambda address: _bytes(saved[address]) if address in saved else None)
+        else:
+            add_text(flow, _text(body))
+    files = []
+    for part in others:
+        if _is_decoration(part):
+            flow.picture(_bytes(part))
+        elif part.get_content_type() in (*_SEALED, "multipart/encrypted"):
+            flow.unread("Message text", "It is encrypted. Open it in your mail program, save it as a PDF and add that.")
+        else:
+            files.append(attachment(*_file(part)))
+    return files
+
+
+def attachment(name: str, content: bytes) -> Source:
+    return Source(content, clean(name), place=f"Attachment {clean(name)}")
+
+
+def parse(content: bytes) -> EmailMessage:
+    return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
 
 
 def envelope(subject: str, fields: dict[str, str]) -> Flow:
@@ -46,17 +69,28 @@ def envelope(subject: str, fields: dict[str, str]) -> Flow:
     return flow
 
 
-def with_attachments(flow: Flow, files: list[tuple[str, bytes]]) -> Iterator[Page | Source]:
-    names = [clean(name) for name, _ in files]
-    if names:
-        flow.paragraph(f"Attachments: {', '.join(names)}")
+def with_attachments(flow: Flow, files: list[Source]) -> Iterator[Page | Source]:
+    if files:
+        flow.paragraph(f"Attachments: {', '.join(file.name for file in files)}")
     yield from flow.pages()
-    for name, (_, content) in zip(names, files, strict=True):
-        yield Source(content, name, place=f"Attachment {name}")
+    yield from files
+    yield from flow.held()
+
+
+def _signed(part: EmailMessage) -> EmailMessage | None:
+    """What was signed, where the signature wraps it."""
+    if part.get_content_type() in _SEALED:
+        with contextlib.suppress(ValueError, TypeError, KeyError):
+            return parse(cms.ContentInfo.load(_bytes(part))["content"]["encap_content_info"]["content"].native or b"")
+    return None
 
 
 def _sort_parts(part: EmailMessage, bodies: list[EmailMessage], others: list[EmailMessage]) -> None:
-    if part.get_content_maintype() == "multipart" and part.is_multipart():
+    if (signed := _signed(part)) is not None:
+        _sort_parts(signed, bodies, others)
+    elif (
+        part.get_content_maintype() == "multipart" and part.is_multipart() and part.get_content_subtype() != "encrypted"
+    ):
         children = [child for child in part.iter_parts() if isinstance(child, EmailMessage)]
         if part.get_content_subtype() == "alternative":  # The same message in several forms, the one people see last.
             texts = [child for child in children if child.is_multipart() or _is_body(child)]
@@ -75,7 +109,8 @@ def _is_body(part: EmailMessage) -> bool:
 
 def _is_decoration(part: EmailMessage) -> bool:
     """A picture placed in the text, most often a logo."""
-    return part.get_content_maintype() == "image" and "Content-ID" in part and not part.is_attachment()
+    placed = "Content-ID" in part or "Content-Location" in part
+    return part.get_content_maintype() == "image" and placed and not part.is_attachment()
 
 
 def _bytes(part: EmailMessage) -> bytes:
@@ -85,7 +120,7 @@ def _bytes(part: EmailMessage) -> bytes:
 
 def _text(part: EmailMessage) -> str:
     with contextlib.suppress(LookupError, UnicodeError):  # Mail often names no character set, or a wrong one.
-        return _bytes(part).decode(part.get_content_charset("ascii"))
+        return _bytes(part).decode(part.get_content_charset("ascii").removesuffix("-i"))  # As in iso-8859-8-i.
     return decode(_bytes(part))
 
 

@@ -1,111 +1,135 @@
-"""OpenDocument text."""
+"""OpenDocument texts, spreadsheets and presentations."""
 
-import io
+import re
+import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-import odfdo
-from lxml import etree
-
-from engine.reading.flow import Flow
-from engine.reading.grid import GridRow, add_grid
-from engine.reading.kinds.package import check_package
+from engine.reading.flow import Flow, overflow_last
+from engine.reading.kinds.cell_formats import signed
+from engine.reading.kinds.equations import name_of
+from engine.reading.kinds.numbering import whole
+from engine.reading.kinds.open_styles import Styles, attributes
+from engine.reading.kinds.open_text import Text, own_rows
+from engine.reading.kinds.package import check_package, parsed
+from engine.reading.kinds.runs import PLAIN
+from engine.reading.kinds.sheets import Sheet, book_pages
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
 Element = Any
 
-_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
-_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
-_SIZE = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}font-size"
-_SKIPPED = {"tracked-changes", "note-citation", "ruby-text", "title", "desc", "creator", "date", "binary-data"}
-_MAX_REPEAT = 100
+_MAX_COLUMNS = 16_384
+_CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
+_SAME_HEIGHT = 0.6  # In centimetres: shapes this nearly level are read from left to right.
 
 
-def read(source: Source) -> Iterator[Page]:
+def read(source: Source) -> Iterator[Page | Source]:
     check_package(source)
-    package: Any = odfdo.Container(io.BytesIO(source.read()))
-    if b"encryption-data" in package.get_part("META-INF/manifest.xml"):
-        raise Unreadable("This file has a password. Open it and save a copy without one.")
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, huge_tree=True)
-    content = etree.fromstring(package.get_part("content.xml"), parser)
-    flow = Flow()
-    _Reader(content, flow).blocks(content.find("{*}body"))
-    yield from flow.pages()
-
-
-def _name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
-
-
-def _number(element: Element, attribute: str) -> int:
-    text = element.get(attribute, "")
-    return min(int(text), _MAX_REPEAT) if text.isdecimal() else 1
-
-
-class _Reader:
-    def __init__(self, content: Element, flow: Flow) -> None:
-        self._flow = flow
-        self._asides: list[Element] = []
-        self._unseen = {
-            style.getparent().get(f"{_STYLE}name")
-            for style in content.iter(f"{_STYLE}text-properties")
-            if style.get(f"{_TEXT}display") == "none" or style.get(_SIZE) in ("1pt", "2pt")
-        }
-
-    def blocks(self, parent: Element) -> None:
-        for element in parent:
-            name = _name(element)
-            if name == "h":
-                self._flow.heading(self._text(element), _number(element, f"{_TEXT}outline-level"))
-            elif name == "p":
-                self._flow.paragraph(self._text(element))
-            elif name == "table":
-                add_grid(self._flow, list(self._rows(element)))
-            elif element.get(f"{_TEXT}display") == "none":
-                self._flow.hide(" ".join(element.itertext()))
-            elif name not in _SKIPPED:
-                self.blocks(element)
-            asides, self._asides = self._asides, []
-            for aside in asides:
-                self._aside(aside)
-
-    def _aside(self, element: Element) -> None:
-        if _name(element) == "text-box":
-            self.blocks(element)
-            return
-        if _name(element) == "note":
-            label = f"{element.get(f'{_TEXT}note-class', 'note').title()} {element.findtext('{*}note-citation', '')}"
+    with source.open() as file, zipfile.ZipFile(file) as package:
+        parts = package.NameToInfo
+        if "META-INF/manifest.xml" in parts and b"encryption-data" in package.read("META-INF/manifest.xml"):
+            raise Unreadable("This file has a password of a kind that Stackroom cannot use. Save a copy without one.")
+        content = parsed(package.read("content.xml"))
+        common = parsed(package.read("styles.xml") if "styles.xml" in parts else b"<none/>")
+        text = Text(package, content, Styles(common, content), Flow())
+        body = content.find("{*}body")[0]
+        if name_of(body) == "spreadsheet":
+            yield from book_pages([_Sheet(table, text) for table in body.iterchildren("{*}table")])
+        elif name_of(body) in ("presentation", "drawing"):
+            flows = [_slide(page, number, text) for number, page in enumerate(body.iterchildren("{*}page"), 1)]
+            yield from overflow_last(iter(flow.pages()) for flow in flows)
+            for flow in flows:
+                yield from flow.held()
         else:
-            label = f"Comment by {author}" if (author := element.findtext("{*}creator")) else "Comment"
-        self._flow.paragraph(f"{label}: {self._text(element)}", label)
+            margins = Text(package, common, Styles(common), text.flow)
+            _add_margins(margins, common, "header")
+            text.blocks(body)
+            _add_margins(margins, common, "footer")
+            yield from text.flow.whole()
 
-    def _text(self, element: Element) -> str:
-        pieces = [element.text or ""]
-        for child in element:
-            name = _name(child)
-            if name in ("note", "annotation", "text-box"):
-                self._asides.append(child)
-            elif name in ("s", "tab", "line-break", "p", "h"):
-                pieces.append(f" {self._text(child)}")
-            elif name not in _SKIPPED:
-                pieces.append(self._text(child))
-            pieces.append(child.tail or "")
-        if element.get(f"{_TEXT}style-name", "") in self._unseen:
-            self._flow.hide("".join(pieces))
-            return ""
-        return "".join(pieces)
 
-    def _rows(self, table: Element) -> Iterator[GridRow]:
-        hanging: dict[int, tuple[int, str]] = {}
-        rows = [row for row in table.iter(f"{_TABLE}table-row") if next(row.iterancestors(table.tag)) is table]
-        for number, row in enumerate(rows):
+def _add_margins(text: Text, styles: Element, kind: str) -> None:
+    parts = (part for page in styles.iter("{*}master-page") for part in page if name_of(part).startswith(kind))
+    for line in dict.fromkeys(text.of(part) for part in parts if attributes(part).get("display") != "false"):
+        if any(map(str.isalpha, line)):
+            text.flow.paragraph(line, kind.title())
+    text.add_asides()
+
+
+def _slide(page: Element, number: int, text: Text) -> Flow:
+    text.flow = flow = Flow(f"Slide {number}", sections=False)
+    for shape in sorted(page, key=_position):
+        if attributes(shape).get("class") == "title":
+            flow.heading(" ".join(text.of(box) for box in shape.findall("{*}text-box") or [shape]), 1)
+        elif attributes(shape).get("class") != "page-number":
+            text.blocks([shape])
+    for notes in page.iterchildren("{*}notes"):
+        text.blocks(notes, f"{flow.place}, notes")
+    return flow
+
+
+def _position(shape: Element) -> tuple[int, float, float]:
+    own = attributes(shape)
+    lengths = (re.fullmatch(r"(-?\d*\.?\d+)(cm|mm|in|pt)", own.get(axis, "")) for axis in "xy")
+    x, y = (float(found[1]) * _CENTIMETRES[found[2]] if found else 0 for found in lengths)
+    return -1 if own.get("class") == "title" else int(name_of(shape) == "annotation"), y // _SAME_HEIGHT, x
+
+
+class _Sheet(Sheet):
+    def __init__(self, table: Element, text: Text) -> None:
+        super().__init__(attributes(table).get("name", ""))
+        self._table, self._text = table, text
+        self._drawings = table.findall("{*}shapes")
+        self._column_styles: list[str] = []
+        for own in map(attributes, table.iter("{*}table-column")):
+            room = _MAX_COLUMNS - len(self._column_styles)
+            self._column_styles += [own.get("default-cell-style-name", "")] * min(_repeats(own, "columns"), room)
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        number = 1
+        for row in own_rows(self._table):
             cells: list[str] = []
+            column = 0
             for cell in row:
-                last, above = hanging.get(len(cells), (-1, ""))
-                text = above if last >= number else self._text(cell)
-                if (height := _number(cell, f"{_TABLE}number-rows-spanned")) > 1:
-                    hanging[len(cells)] = (number + height - 1, text)
-                cells += [text] * _number(cell, f"{_TABLE}number-columns-repeated")
-            yield GridRow(cells, heads=_name(row.getparent()) == "table-header-rows")
+                own = attributes(cell)
+                if (height := whole(own.get("number-rows-spanned"), 1)) > 1:
+                    self.tall.setdefault(number, []).append((column, number + height - 1))
+                repeats = min(_repeats(own, "columns"), _MAX_COLUMNS - column)
+                if text := self._shown(cell, own, number, column) if name_of(cell) == "table-cell" else "":
+                    cells += [""] * (column - len(cells)) + [text] * repeats
+                column += repeats
+            repeats = _repeats(attributes(row), "rows")
+            for offset in range(repeats if cells else 0):
+                yield number + offset, list(cells)
+            number += repeats
+
+    def _shown(self, cell: Element, own: dict[str, str], number: int, column: int) -> str:
+        """The file stores each cell's text as it is shown, beside its value."""
+        self._text.flow = self.flow
+        for child in list(cell):
+            if name_of(child) == "annotation":
+                comment = column, child.findtext("{*}creator", ""), self._text.of(child)
+                self.comments.setdefault(number, []).append(comment)
+            elif name_of(child) not in ("p", "h", "list"):
+                self._drawings.append(child)
+            else:
+                continue
+            cell.remove(child)
+        if not len(cell):
+            formula = own.get("formula", "").partition(":")[2] if "value-type" not in own else ""
+            return own.get("value") or own.get("date-value") or own.get("string-value") or formula
+        style = own.get("style-name") or "".join(self._column_styles[column : column + 1])
+        text = self._text.of(cell, self._text.styles.look("table-cell", style, PLAIN)).strip()
+        if "date-value" in own and len(re.findall(r"\w+", text)) > 2:
+            return own["date-value"][:19].replace("T", " ").removesuffix(" 00:00:00").removesuffix(":00")
+        return signed(text, -1) if own.get("value", "").startswith("-") else text
+
+    def add_drawings(self) -> None:
+        self._text.flow = self.flow
+        self._text.blocks(self._drawings)
+
+
+def _repeats(own: dict[str, str], direction: str) -> int:
+    count = own.get(f"number-{direction}-repeated", "1")
+    return min(int(count), 1 << 20) if count.isdecimal() else 1

@@ -1,50 +1,283 @@
-"""RTF files."""
+"""RTF files, also inside Word files and Outlook messages."""
 
-import re
+import struct
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import dataclass, replace
 
-from striprtf.striprtf import rtf_to_text
+from lxml import etree
 
+from engine.reading.characters import clean
 from engine.reading.flow import Flow
-from engine.reading.grid import GridRow, add_grid
+from engine.reading.kinds.body import Paragraph, RowShape, Story, note_label
+from engine.reading.kinds.embedded import add_object, add_packaged, add_picture
+from engine.reading.kinds.equations import office_equation
+from engine.reading.kinds.fields import chosen, drawn_by
+from engine.reading.kinds.numbering import BULLET
+from engine.reading.kinds.rich_text_tables import Group, Tables, content, inside, name_of, parse, plain, words
+from engine.reading.kinds.runs import PLAIN, Look, tick
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
-# striprtf ends a cell with "|", which is also an ordinary character, and it keeps hidden text.
-_CELL, _HIDE, _SHOW = "\ue000", "\ue001", "\ue002"
-_CELL_END = re.compile(r"(?<!\\)\\(?:nest)?cell(?![a-z]) ?")
-_HIDDEN_RUN = re.compile(r"(?<!\\)(\\v1?(?![a-z0-9]) ?)((?:[^{}\\]|\\(?!v0|plain)[\s\S])*)")
-_EIGHT_BIT = re.compile("[\x80-\xff]")
+_CHARACTERS = {
+    "tab": " ", "line": "\n", "~": " ", "_": "-", "emdash": "—", "endash": "–", "bullet": "•", "nestcell": " ",
+    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "emspace": " ", "enspace": " ", "qmspace": " ",
+    "page": " ", "column": " ", "nestrow": "\n",
+}  # fmt: skip
+_SKIPPED = frozenset(
+    "fonttbl colortbl stylesheet info listtable listoverridetable revtbl nonshppict nonesttables shprslt "  # noqa: SIM905
+    "xe tc pn ftnsep ftnsepc aftnsep aftnsepc".split()
+)
+_OPENED = ("shppict", "shpinst", "do", "ud")  # Marked as optional, though they hold what is shown.
+_MARGINS = {f"{kind}{side}": kind.title() for kind in ("header", "footer") for side in ("", "l", "r", "f")}
+_NUMBERS = {
+    "f": "font", "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
+}  # fmt: skip
+_TINY_HALF_POINTS = 6
+_UNSET = 25  # A form field that is as its default.
 
 
-def read(source: Source) -> Iterator[Page]:
-    markup = source.read().decode("latin-1")
-    if "{\\rtf" not in markup[:16]:
+def read(source: Source) -> Iterator[Page | Source]:
+    markup = source.read()
+    if b"{\\rtf" not in markup[:16]:
         raise Unreadable("This file is named as RTF but is not. Open it and save it again as RTF or DOCX.")
-    markup = _EIGHT_BIT.sub(lambda byte: f"\\'{ord(byte[0]):02x}", markup)  # In the code page that the file names.
-    markup = _HIDDEN_RUN.sub(rf"\1{_HIDE}\2{_SHOW}", _CELL_END.sub(f"{{}}{_CELL}", markup))
-    # RTF writes a character beyond the first 65,536 as two halves.
-    text = rtf_to_text(markup, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     flow = Flow()
-    pieces = re.split(f"{_HIDE}([^{_HIDE}{_SHOW}]*){_SHOW}", text)
-    flow.hide(" ".join(pieces[1::2]).replace(_CELL, " "))
-    lines = "".join(pieces[::2]).replace(_HIDE, "").replace(_SHOW, "").split("\n")
-    for is_table, group in groupby(_whole_rows(lines), lambda line: _CELL in line):
-        if is_table:
-            add_grid(flow, (GridRow(line.split(_CELL)) for line in group))
+    add_rich_text(flow, markup)
+    yield from flow.whole()
+
+
+def add_rich_text(flow: Flow, markup: bytes) -> None:
+    document, complete = parse(markup)
+    _Reader(Tables(document), flow).read(document)
+    if not complete:
+        flow.unread("The end", "The file stops early, so the rest may be missing. Save or copy it again.")
+
+
+@dataclass
+class _State:
+    """What a group inherits, and may change until it ends."""
+
+    story: Story
+    font: int
+    look: Look = PLAIN
+    bold: bool = False
+    tiny: bool = False
+    substitutes: int = 1  # The bytes that follow a Unicode character, for readers that do not know it.
+    style: int = 0
+    outline: int = 9
+    list_id: int = 0
+    list_level: int = 0
+    in_table: bool = False
+
+
+class _Reader:
+    def __init__(self, tables: Tables, flow: Flow) -> None:
+        self._tables, self._flow = tables, flow
+        self._counts: Counter[str] = Counter()
+        self._footers: list[str] = []
+        self._headers: set[str] = set()
+        self._mark = self._author = self._half = ""
+        self._skip = 0
+        self._edges: list[int] = []
+        self._merged: list[int] = []
+        self._heads = self._in_row = False
+
+    def read(self, document: Group) -> None:
+        story = Story(self._flow)
+        state = self._walk(document, _State(story, self._tables.default_font))
+        story.end_paragraph(replace(self._paragraph(state), in_table=False), PLAIN)
+        for text in dict.fromkeys(self._footers):
+            self._flow.paragraph(text, "Footer")
+
+    def _walk(self, group: Group, inherited: _State) -> _State:
+        state = replace(inherited)
+        for token in group:
+            if isinstance(token, bytes):
+                text, self._skip = token[self._skip :], max(self._skip - len(token), 0)
+                self._add(text.decode(self._font(state)[0], "replace"), state)
+            elif isinstance(token, tuple):
+                self._word(token[0], token[1], state)
+            else:
+                self._skip = 0
+                self._group(token, state)
+        self._skip = 0
+        return state
+
+    def _font(self, state: _State) -> tuple[str, str]:
+        return self._tables.fonts.get(state.font, (self._tables.encoding, ""))
+
+    def _add(self, text: str, state: _State) -> None:
+        look, font = state.look, self._font(state)[1]
+        if font or state.tiny:
+            look = look._replace(font=font, hidden=look.hidden or state.tiny)
+        state.story.add(text, look, state.bold)
+
+    def _word(self, word: str, number: int | None, state: _State) -> None:
+        self._skip, count = 0, number or 0
+        if word in _CHARACTERS:
+            state.story.add(_CHARACTERS[word], state.look)
+        elif word == "u":
+            self._unicode(count % 65536, state)
+        elif word in ("par", "sect"):
+            state.story.end_paragraph(self._paragraph(state), state.look)
+        elif word == "v":
+            state.look = state.look._replace(hidden=number != 0)
+        elif word in ("strike", "striked"):
+            state.look = state.look._replace(struck=number != 0)
+        elif word == "deleted":
+            state.look = state.look._replace(deleted=number != 0)
+        elif word in ("super", "sub", "nosupersub"):
+            state.look = state.look._replace(shift={"super": 1, "sub": -1}.get(word, 0))
+        elif word in ("up", "dn"):
+            state.look = state.look._replace(shift=0 if number is not None and count < 4 else 1 if word == "up" else -1)
+        elif word == "plain":
+            state.look, state.font, state.bold, state.tiny = PLAIN, self._tables.default_font, False, False
+        elif word == "pard":
+            state.style, state.outline, state.list_id, state.list_level, state.in_table = 0, 9, 0, 0, False
+        elif word == "b":
+            state.bold = number != 0
+        elif word == "fs":
+            state.tiny = 0 < count < _TINY_HALF_POINTS
+        elif word == "intbl":
+            state.in_table = True
+        elif field := _NUMBERS.get(word):
+            setattr(state, field, count)
         else:
-            for line in group:
-                flow.paragraph(line)
-    yield from flow.pages()
+            self._table_word(word, count, state)
+
+    def _unicode(self, code: int, state: _State) -> None:
+        """A character beyond the first 65,536 is written as two halves."""
+        if 0xD800 <= code < 0xDC00:
+            self._half = chr(code)
+        else:
+            text, self._half = (self._half + chr(code)).encode("utf-16", "surrogatepass").decode("utf-16", "ignore"), ""
+            self._add(text, state if code >= 0xF000 else replace(state, font=-1))
+        self._skip = state.substitutes
+
+    def _table_word(self, word: str, number: int, state: _State) -> None:
+        if word == "trowd":
+            self._edges, self._merged, self._heads, self._in_row = [], [], False, True
+        elif word == "cellx":
+            self._edges.append(number)
+        elif word == "clvmrg":
+            self._merged.append(len(self._edges))
+        elif word == "trhdr":
+            self._heads = True
+        elif word == "cell":
+            state.story.end_cell(self._paragraph(state))
+        elif word == "row":
+            state.story.end_row(RowShape(tuple(self._edges), tuple(self._merged), self._heads))
+            self._in_row = False
+
+    def _paragraph(self, state: _State) -> Paragraph:
+        level = self._tables.headings.get(state.style) or (state.outline + 2 if 0 <= state.outline < 9 else 0)
+        mark, self._mark = self._mark, ""
+        items = self._tables.lists.get(state.list_id)
+        return Paragraph(level, items, state.list_level, mark, state.in_table or self._in_row)
+
+    def _apart(self, group: Group, state: _State, look: Look = PLAIN) -> str:
+        kept = self._mark, self._edges, self._merged, self._in_row
+        self._mark, story = "", Story(self._flow, apart=True)
+        self._walk(group, _State(story, state.font, look, substitutes=state.substitutes))
+        self._mark, self._edges, self._merged, self._in_row = kept
+        return story.finish()
+
+    def _group(self, group: Group, state: _State) -> None:
+        name = name_of(group)
+        if name in _SKIPPED:
+            return
+        gone = state.look.deleted or state.look.struck
+        if name in ("listtext", "pntext"):
+            mark = clean(self._apart(group, state))
+            self._mark = mark if any(map(str.isalnum, mark)) and mark != "o" else BULLET if mark else ""
+        elif name in ("footnote", "annotation", "shptxt", "dptxbxtext") and gone:
+            self._flow.strike(self._apart(group, state))
+        elif name == "footnote":
+            kind = "endnote" if "ftnalt" in words(group) else "footnote"
+            self._counts[kind] += 1
+            state.story.aside(note_label(kind, self._counts[kind]), self._apart(group, state))
+        elif name == "atnauthor":
+            self._author = plain(group, self._tables.encoding).strip()
+        elif name == "annotation":
+            state.story.aside(f"Comment by {self._author}" if self._author else "Comment", self._apart(group, state))
+        elif name in ("shptxt", "dptxbxtext"):
+            state.story.aside("", self._apart(group, state))
+        elif name in _MARGINS:
+            self._margin(_MARGINS[name], clean(self._apart(group, state)))
+        elif name == "field":
+            self._field(group, state)
+        elif name == "mmath":
+            state.story.add(office_equation(self._equation(group, state)), state.look)
+        elif name in ("pict", "object"):
+            if not gone:
+                (self._picture if name == "pict" else self._object)(group, state)
+        elif name == "sp":  # A property of a shape, which may be its picture.
+            for picture in inside(group, "pict"):
+                self._group(picture, state)
+        elif name == "upr":  # The same twice, the second time in Unicode.
+            self._walk(next(inside(group, "ud"), []), state)
+        elif group[:1] != [("*", None)] or name in _OPENED:
+            self._walk(group, state)
+
+    def _margin(self, place: str, text: str) -> None:
+        if any(map(str.isalpha, text)) and place == "Footer":
+            self._footers.append(text)
+        elif any(map(str.isalpha, text)) and text not in self._headers:
+            self._headers.add(text)
+            self._flow.paragraph(text, place)
+
+    def _field(self, group: Group, state: _State) -> None:
+        instruction = next(inside(group, "fldinst"), [])
+        form = next(inside(group, "formfield"), [])
+        settings = words(form) | {k: v for inner in form if isinstance(inner, list) for k, v in words(inner).items()}
+        result = settings.get("ffres", _UNSET)
+        result = settings.get("ffdefres", 0) if result == _UNSET else result
+        if settings.get("fftype") == 1:
+            shown = tick(result == 1)
+        elif settings.get("fftype") == 2:
+            shown = chosen([plain(entry, self._tables.encoding) for entry in inside(form, "ffl")], result)
+        else:
+            shown = drawn_by(self._stored(instruction))
+        if shown:
+            state.story.add(shown, state.look, state.bold)
+        else:
+            self._walk(group, state)
+
+    def _stored(self, group: Group) -> str:
+        inner = (token for token in group if isinstance(token, list) and token[:1] != [("*", None)])
+        return plain(group, self._tables.encoding) + "".join(map(self._stored, inner))
+
+    def _equation(self, group: Group, state: _State) -> etree._Element:
+        """RTF spells the elements of Word's equations as groups, each with an "m" before its name."""
+        name = name_of(group)[1:] if name_of(group).startswith("m") and name_of(group) != "m" else "group"
+        element = etree.Element(name)
+        text = clean(plain(group, self._tables.encoding))
+        if name.endswith(("Chr", "chr")):
+            element.set("val", text)
+        elif text:
+            etree.SubElement(element, "t").text = text
+        element.extend(
+            self._equation(inner, state) for inner in group if isinstance(inner, list) and name_of(inner) != "mmathPict"
+        )
+        return element
+
+    def _picture(self, group: Group, state: _State) -> None:
+        add_picture(self._flow, _unhexed(group))
+
+    def _object(self, group: Group, state: _State) -> None:
+        """Its data names its class and two more things, each after its length, and then holds the file (MS-OLEDS)."""
+        data, position = _unhexed(next(inside(group, "objdata"), [])), 8
+        names: list[bytes] = []
+        while len(names) < 4 and position + 4 <= len(data):
+            (size,) = struct.unpack_from("<I", data, position)
+            names.append(data[position + 4 : (position := position + 4 + size)])
+        kind, _, _, stored = (*names, b"", b"", b"", b"")[:4]
+        (add_packaged if kind.startswith(b"Package") else add_object)(self._flow, stored)
+        state.story.add(" […] " if kind.startswith(b"Equation") else "", state.look)
 
 
-def _whole_rows(lines: list[str]) -> Iterator[str]:
-    """A cell with several paragraphs breaks its row into lines."""
-    row = ""
-    for line in lines:
-        row = f"{row} {line}" if row else line
-        if _CELL not in row or row.rstrip().endswith(_CELL):
-            yield row
-            row = ""
-    yield row
+def _unhexed(group: Group) -> bytes:
+    try:
+        return bytes.fromhex(b"".join(content(group).split()).decode("latin-1"))
+    except ValueError:
+        return b""

@@ -4,101 +4,108 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pptx
-from pptx.oxml import parse_xml
 from pptx.oxml.ns import qn
 from pptx.shapes.group import GroupShape
 
 from engine.reading.flow import Flow, overflow_last
 from engine.reading.grid import GridRow, add_grid
-from engine.reading.kinds.image import scans_among
-from engine.reading.kinds.package import check_package
+from engine.reading.kinds.charts import add_chart
+from engine.reading.kinds.embedded import add_object, add_picture
+from engine.reading.kinds.package import office_package, parsed
+from engine.reading.kinds.shape_text import add_paragraphs, text_of
 from engine.reading.pages import Page
 from engine.reading.source import Source
 
-_TINY_HUNDREDTHS = 300
+Element = Any
+
 _SAME_HEIGHT = 228_600  # A quarter of an inch: shapes this nearly level are read from left to right.
+_NOT_BODY = ("title", "ctrTitle", "dt", "ftr", "sldNum", "hdr")
 
 
 def read(source: Source) -> Iterator[Page | Source]:
-    check_package(source)
-    with source.open() as file:
-        slides = list(pptx.Presentation(file).slides)
-    yield from overflow_last(iter(_pages(slide, number)) for number, slide in enumerate(slides, 1))
-    seen = set()
-    for number, slide in enumerate(slides, 1):
-        pictures = [part for part in _parts(slide, "image") if part not in seen]
-        seen.update(pictures)
-        yield from scans_among((part.blob for part in pictures), f"Slide {number}, picture")
+    with office_package(source).open() as file:
+        deck = pptx.Presentation(file)
+    authors = {
+        author.get("id"): author.get("name")
+        for part in (*_parts(deck, "commentAuthors"), *_parts(deck, "authors"))
+        for author in parsed(part.blob)
+    }
+    flows: list[Flow] = []
+    seen: set[object] = set()
+    for number, slide in enumerate(deck.slides, 1):
+        flows.append(flow := Flow(f"Slide {number}", sections=False))
+        _add_slide(flow, slide, authors)
+        previews = {
+            blip.get(qn("r:embed")) for item in slide.element.iter("{*}oleObj") for blip in item.iter("{*}blip")
+        }
+        seen.update(slide.part.related_part(link) for link in previews if link in slide.part.rels)
+        for part in _parts(slide, "image"):
+            if part not in seen:
+                seen.add(part)
+                add_picture(flow, part.blob)
+    yield from overflow_last(iter(flow.pages()) for flow in flows)
+    for flow in flows:
+        yield from flow.held()
 
 
-def _parts(slide: Any, kind: str) -> list[Any]:
-    links = slide.part.rels.values()
+def _parts(holder: Any, kind: str) -> list[Any]:
+    links = holder.part.rels.values()
     return [link.target_part for link in links if not link.is_external and link.reltype.endswith(f"/{kind}")]
 
 
-def _pages(slide: Any, number: int) -> list[Page]:
-    flow = Flow(f"Slide {number}", sections=False)
+def _add_slide(flow: Flow, slide: Any, authors: dict[str, str]) -> None:
+    for choices in list(slide.element.iter("{*}AlternateContent")):  # python-pptx passes over these shapes.
+        for shape in list(choices[0]) if len(choices) else ():
+            choices.addprevious(shape)
+        choices.getparent().remove(choices)
     title = slide.shapes.title
     if title is not None:
-        flow.heading(" ".join(_paragraphs(title.element, flow)), 1)
-    _add_shapes(flow, [shape for shape in slide.shapes if shape != title])
+        flow.heading(text_of(title.element, flow), 1)
+    _add_shapes(flow, [shape for shape in slide.shapes if shape != title], slide)
     for diagram in _parts(slide, "diagramData"):
-        for text in _paragraphs(parse_xml(diagram.blob), flow):
-            flow.paragraph(text)
-    if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
-        for paragraph in notes.paragraphs:
-            flow.paragraph(paragraph.text, f"Slide {number}, notes")
-    return flow.pages()
+        add_paragraphs(flow, parsed(diagram.blob))
+    for part in (*_parts(slide, "oleObject"), *_parts(slide, "package")):
+        add_object(flow, part.blob, part.partname.filename)
+    if slide.has_notes_slide and (notes := slide.notes_slide.notes_placeholder) is not None:
+        add_paragraphs(flow, notes.element, f"{flow.place}, notes")
+    for part in _parts(slide, "comments"):
+        for comment in parsed(part.blob).iter("{*}cm", "{*}reply"):
+            author = authors.get(comment.get("authorId"))
+            text = comment.findtext("{*}text") or " ".join(text_of(body, flow) for body in comment.findall("{*}txBody"))
+            label = f"Comment by {author}" if author else "Comment"
+            flow.paragraph(f"{label}: {text}", f"{flow.place}, comments")
 
 
-def _add_shapes(flow: Flow, shapes: Iterable[Any]) -> None:
+def _add_shapes(flow: Flow, shapes: Iterable[Any], slide: Any) -> None:
     for shape in sorted(shapes, key=lambda shape: ((shape.top or 0) // _SAME_HEIGHT, shape.left or 0)):
         if shape.element.xpath("./*/p:cNvPr[@hidden='1' or @hidden='true']"):
-            flow.hide(" ".join(_paragraphs(shape.element, flow)))
+            flow.hide(text_of(shape.element, flow))
         elif isinstance(shape, GroupShape):
-            _add_shapes(flow, shape.shapes)
+            _add_shapes(flow, shape.shapes, slide)
         elif getattr(shape, "has_table", False):
-            add_grid(flow, _rows(shape.table))
-        elif getattr(shape, "has_chart", False):
-            _add_chart(flow, shape.chart)
+            add_grid(flow, _rows(shape.table, flow))
+        elif (chart := shape.element.find(".//{*}graphicData/{*}chart")) is not None:
+            add_chart(flow, slide.part.related_part(chart.get(qn("r:id"))).blob)
         else:
-            for text in _paragraphs(shape.element, flow):
-                flow.paragraph(text)
+            add_paragraphs(flow, shape.element, inherited=_list_styles(shape.element, slide))
 
 
-def _paragraphs(element: Any, flow: Flow) -> Iterator[str]:
-    for paragraph in element.iter(qn("a:p")):
-        pieces = []
-        for run in paragraph:
-            text = " " if run.tag == qn("a:br") else run.findtext(qn("a:t")) or ""
-            style = run.find(qn("a:rPr"))
-            if style is not None and int(style.get("sz", _TINY_HUNDREDTHS)) < _TINY_HUNDREDTHS:
-                flow.hide(text)
-            elif run.get("type") != "slidenum":
-                pieces.append(text)
-        yield "".join(pieces)
+def _list_styles(shape: Element, slide: Any) -> list[Element]:
+    """Where a shape's bullets may be set, nearest first: in itself, in the slide's layout, or in the master."""
+    styles, place = shape.findall(".//{*}lstStyle"), shape.find(".//{*}ph")
+    if place is None or place.get("type") in _NOT_BODY:
+        return list(styles)
+    layout = slide.slide_layout
+    for holder, attribute, wanted in ((layout, "idx", place.get("idx")), (layout.slide_master, "type", "body")):
+        for other in holder.element.iter("{*}ph"):
+            if other.get(attribute) == wanted:
+                styles += other.getparent().getparent().getparent().findall(".//{*}lstStyle")
+    return [*styles, *layout.slide_master.element.iter("{*}bodyStyle")]
 
 
-def _rows(table: Any) -> Iterator[GridRow]:
+def _rows(table: Any, flow: Flow) -> Iterator[GridRow]:
     above: list[str] = []
     for row in table.rows:
-        cells = list(row.cells)
-        from_above = [cell._tc.vMerge for cell in cells]
-        above = [above[i] if from_above[i] and i < len(above) else cell.text for i, cell in enumerate(cells)]
+        cells = [cell._tc for cell in row.cells]
+        above = [above[i] if cell.vMerge and i < len(above) else text_of(cell, flow) for i, cell in enumerate(cells)]
         yield GridRow(above)
-
-
-def _add_chart(flow: Flow, chart: Any) -> None:
-    """The figures that a chart was drawn from, as a table."""
-    if chart.has_title and chart.chart_title.has_text_frame:
-        flow.paragraph(chart.chart_title.text_frame.text)
-    try:
-        for plot in chart.plots:
-            series = [(one.name or "", one.values) for one in plot.series]
-            rows = [GridRow(["", *(name for name, _ in series)], heads=True)]
-            for index, category in enumerate(plot.categories):
-                figures = [values[index] if index < len(values) else None for _, values in series]
-                rows.append(GridRow([str(category), *("" if x is None else f"{x:.12g}" for x in figures)]))
-            add_grid(flow, rows)
-    except (ValueError, NotImplementedError):  # python-pptx knows no 3-D, stock or surface charts.
-        flow.paragraph(" ".join(element.text or "" for element in chart.element.iter(qn("c:v"))))

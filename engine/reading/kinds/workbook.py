@@ -1,121 +1,249 @@
-"""Excel workbooks: a page for each sheet, with figures as the sheet shows them."""
+"""Excel workbooks. openpyxl opens the book and parses cells; it streams nothing else, so the rest is read here."""
 
-import datetime as dt
+import posixpath
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import takewhile
+from types import SimpleNamespace
 from typing import Any
 
-import openpyxl
-from openpyxl.utils import range_boundaries
+from lxml import etree
+from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.packaging.relationship import get_rels_path
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.utils import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.datetime import MAC_EPOCH
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS
 
-from engine.reading.flow import Flow, overflow_last
-from engine.reading.grid import GridRow, grid_pages
-from engine.reading.kinds.package import check_package
+from engine.progress import advance
+from engine.reading.characters import symbol_font
+from engine.reading.flow import Flow
+from engine.reading.kinds.cell_formats import shown
+from engine.reading.kinds.charts import add_chart
+from engine.reading.kinds.embedded import add_object, add_picture
+from engine.reading.kinds.numbering import whole
+from engine.reading.kinds.package import office_package, parsed
+from engine.reading.kinds.runs import PLAIN, Look, tick, written
+from engine.reading.kinds.shape_text import add_paragraphs
+from engine.reading.kinds.sheets import Sheet, book_pages
 from engine.reading.pages import Page
 from engine.reading.source import Source
 
+Element = Any
+Text = str | list[tuple[str, Look | None]]  # A run without a look of its own has its cell's.
+
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
-_UNCALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
-_CURRENCY = re.compile(r"\[\$([^\]-]+)|(?<!\[)([$€£¥₹])")
-_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
-_CHUNK = 1 << 22
+_MARGIN = re.compile(rb"<(?:\w+:)?odd(Header|Footer)[^>/]*>([^<]+)<")
+_MARGIN_CODE = re.compile(r'&(?:(&)|"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_SHIFTS = {"superscript": 1, "subscript": -1}
+_CHUNK, _OVERLAP = 1 << 22, 2048
 
 
-def read(source: Source) -> Iterator[Page]:
-    check_package(source, streamed=True)
+def read(source: Source) -> Iterator[Page | Source]:
     # openpyxl warns of every feature that it would lose on saving; nothing is saved here.
     warnings.filterwarnings("ignore", module="openpyxl")
-    with source.open() as file, closing(_load(file, values=True)) as book:
-        yield from overflow_last(_sheet_pages(book[name], source) for name in book.sheetnames)
+    with office_package(source, streamed=True).open() as file, closing((book := _Book(file)).archive):
+        yield from book_pages(list(book.sheets.values()))
 
 
-def _load(file: Any, values: bool) -> Any:
-    return openpyxl.load_workbook(file, read_only=True, data_only=values, keep_links=False)
+class _Book(ExcelReader):
+    def __init__(self, file: Any) -> None:
+        super().__init__(file, read_only=True, data_only=True, keep_links=False)
+        self.sheets: dict[str, _Sheet] = {}
+        self.read_manifest()
+        self.read_workbook()
+        apply_stylesheet(self.archive, self.wb)
+        self._read_strings()
+        self._find_sheets()
+
+    def _read_strings(self) -> None:
+        self.shared_strings: list[Text] = []
+        if (part := self.package.find(SHARED_STRINGS)) is not None:
+            with self.archive.open(part.PartName[1:]) as markup:
+                for _, item in etree.iterparse(markup, tag="{*}si", resolve_entities=False, huge_tree=True):
+                    self.shared_strings.append(_text(item))
+                    item.clear()
+                    advance()
+
+    def _find_sheets(self) -> None:
+        main = self.parser.workbook_part_name
+        # Programs that cannot calculate save 0 for each formula, and ask for the book to be worked out on opening.
+        self.stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', self.archive.read(main)))
+        people = [person for _, part in self.linked(main, "person") for person in parsed(self.archive.read(part))]
+        self.people = {person.get("id"): person.get("displayName") for person in people}
+        for sheet, link in self.parser.find_sheets():
+            self.sheets[sheet.name] = _Sheet(self, sheet.name, sheet.state == "veryHidden", link.target)
+
+    def linked(self, part: str, *kinds: str) -> Iterator[tuple[str, str]]:
+        """The kind and the name of each part of these kinds that `part` links to."""
+        if (links := get_rels_path(part)) in self.valid_files:
+            for link in parsed(self.archive.read(links)):
+                name = posixpath.normpath(posixpath.join(posixpath.dirname(part), link.get("Target"))).lstrip("/")
+                if (kind := link.get("Type").rpartition("/")[2]) in kinds and name in self.valid_files:
+                    yield kind, name
+
+    def cells(self, reference: str) -> list[str]:
+        name, _, area = reference.rpartition("!")
+        sheet = self.sheets.get(name.strip("'").replace("''", "'"))
+        if sheet is None or not re.fullmatch(r"[$A-Z]+\d+(:[$A-Z]+\d+)?", area):
+            return []
+        left, top, right, bottom = range_boundaries(area)
+        rows = dict(takewhile(lambda row: row[0] <= bottom, sheet.values(Flow())))
+        lines = [rows.get(number, []) for number in range(top, min(bottom, max(rows, default=0)) + 1)]
+        return ["".join(line[column : column + 1]) for line in lines for column in range(left - 1, right)]
 
 
-def _sheet_pages(sheet: Any, source: Source) -> Iterator[Page]:
-    flow = Flow(f"Sheet {sheet.title}", sections=False)
-    rows = _rows(sheet, source, flow.place) if hasattr(sheet, "iter_rows") else iter(())  # A chart sheet has none.
-    if sheet.sheet_state == "veryHidden":  # Excel does not even offer to show it.
-        for row in rows:
-            flow.hide(" ".join(row.cells))
-    elif not re.fullmatch(r"(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad) ?\d*", sheet.title):
-        flow.heading(sheet.title, 1)
-    yield from grid_pages(flow, rows)
+class _Cells(WorkSheetParser):
+    """Leaves dates as numbers, keeps runs of text, and reads a formula that was never worked out as written."""
+
+    stale = False
+
+    def parse_cell(self, element: Element) -> dict[str, Any]:
+        if element.get("t") == "inlineStr" and (inline := element.find(INLINE_STRING)) is not None:
+            element.remove(inline)
+            return dict(super().parse_cell(element), value=_text(inline))
+        cell: dict[str, Any] = super().parse_cell(element)
+        missing = cell["value"] is None and element.get("t") != "str"  # The result may be an empty text.
+        if (missing or (self.stale and cell["value"] == 0)) and element.find(FORMULA_TAG) is not None:
+            formula = self.parse_formula(element)
+            cell["value"] = formula if isinstance(formula, str) else getattr(formula, "text", None)
+        return cell
 
 
-def _survey(sheet: Any) -> tuple[dict[int, list[tuple[int, int]]], bool]:
-    """What openpyxl does not tell while streaming: cells merged downwards, and whether any formula lacks a result."""
-    tall: dict[int, list[tuple[int, int]]] = {}
-    uncalculated, tail = False, b""
-    with sheet._get_source() as markup:
-        while chunk := markup.read(_CHUNK):
-            uncalculated = uncalculated or bool(_UNCALCULATED.search(tail + chunk))
-            for reference in _MERGED.findall(tail + chunk):
-                left, top, _, bottom = range_boundaries(reference.decode())
-                if bottom > top:
-                    tall.setdefault(top, []).append((left - 1, bottom))
-            tail = chunk[-64:]
-    return tall, uncalculated
+class _Sheet(Sheet):
+    def __init__(self, book: _Book, name: str, concealed: bool, part: str) -> None:
+        super().__init__(name, concealed)
+        self._book, self._part = book, part
+        self._styles: dict[int, tuple[str, Look]] = {}
+        self._margins: dict[str, str] = {}
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        self._survey()
+        self._find_comments()
+        self._find_controls()
+        return self.values(self.flow)
+
+    def values(self, flow: Flow) -> Iterator[tuple[int, list[str]]]:
+        with self._book.archive.open(self._part) as markup:
+            parser = _Cells(markup, self._book.shared_strings, data_only=True)
+            parser.stale = self._book.stale
+            for number, row in parser.parse():
+                advance()
+                cells: list[str] = []
+                for cell in row:
+                    if cell["value"] is not None:
+                        cells += [""] * (cell["column"] - len(cells))
+                        cells[cell["column"] - 1] = self._shown(cell["value"], cell["style_id"] or 0, flow)
+                if cells:
+                    yield number, cells
+
+    def _shown(self, value: Any, style: int, flow: Flow) -> str:
+        if style not in self._styles:
+            cell = ReadOnlyCell(SimpleNamespace(parent=self._book.wb), 1, 1, None, style_id=style)
+            font = cell.font
+            look = Look(struck=bool(font.strike), font=symbol_font(font.name or ""))
+            self._styles[style] = cell.number_format, look
+        pattern, look = self._styles[style]
+        if isinstance(value, list):
+            return written([(text, own or look) for text, own in value], flow)
+        if pattern.strip(" ;") == "":  # The usual way to hide a cell.
+            pattern, look = "General", Look(hidden=True)
+        text = shown(value, pattern, self._book.wb.epoch == MAC_EPOCH)
+        return text if look == PLAIN else written([(text, look)], flow)
+
+    def _survey(self) -> None:
+        """What comes after the rows in the file, and is needed before them."""
+        merged: set[bytes] = set()
+        tail = b""
+        with self._book.archive.open(self._part) as markup:
+            while chunk := markup.read(_CHUNK):
+                merged.update(_MERGED.findall(chunk := tail + chunk))
+                for place, text in _MARGIN.findall(chunk) if b"oddHeader" in chunk or b"oddFooter" in chunk else ():
+                    self._margins[place.decode().lower()] = parsed(b"<a>%s</a>" % text).text
+                tail = chunk[-_OVERLAP:]
+        for reference in merged:
+            left, top, _, bottom = range_boundaries(reference.decode())
+            if bottom > top:
+                self.tall.setdefault(top, []).append((left - 1, bottom))
+
+    def _roots(self, kind: str) -> list[Element]:
+        return [parsed(self._book.archive.read(part)) for _, part in self._book.linked(self._part, kind)]
+
+    def _find_comments(self) -> None:
+        found = [
+            (comment.get("ref"), self._book.people.get(comment.get("personId"), ""), comment.findtext("{*}text", ""))
+            for root in self._roots("threadedComment")
+            for comment in root.iter("{*}threadedComment")
+        ]
+        threads = {reference for reference, _, _ in found}  # Each has a copy as a note, for old readers.
+        for root in self._roots("comments"):
+            authors = {str(index): author.text or "" for index, author in enumerate(root.iter("{*}author"))}
+            for comment in root.iter("{*}comment"):
+                if comment.get("ref") not in threads:
+                    text = _text(comment.find("{*}text"))
+                    runs = [(text, PLAIN)] if isinstance(text, str) else [(t, look or PLAIN) for t, look in text]
+                    found.append(
+                        (comment.get("ref"), authors.get(comment.get("authorId"), ""), written(runs, self.flow))
+                    )
+        for reference, author, text in found:
+            row, column = coordinate_to_tuple(reference.partition(":")[0])
+            self.comments.setdefault(row, []).append((column - 1, author, text))
+
+    def _find_controls(self) -> None:
+        for _, part in self._book.linked(self._part, "vmlDrawing"):
+            lenient = etree.XMLParser(recover=True, resolve_entities=False)  # Excel leaves <br> open in these.
+            root = etree.fromstring(self._book.archive.read(part).replace(b"<br>", b" "), lenient)
+            for control in () if root is None else root.iter("{*}ClientData"):
+                anchor = [whole(number.strip(), 0) for number in control.findtext("{*}Anchor", "").split(",")]
+                if control.get("ObjectType") in ("Checkbox", "Radio") and len(anchor) == 8:
+                    label = "".join(text for box in control.getparent().iter("{*}textbox") for text in box.itertext())
+                    text = tick(control.findtext("{*}Checked", "").strip() == "1") + label
+                    self.controls.setdefault((anchor[2] + anchor[6]) // 2 + 1, []).append((anchor[0] % 16384, text))
+
+    def add_drawings(self) -> None:
+        book = self._book
+        for _, part in book.linked(self._part, "drawing"):
+            drawing = parsed(book.archive.read(part))
+            etree.strip_elements(drawing, "{*}Fallback")
+            for shape in drawing.iter("{*}sp"):
+                if shape.find("*/{*}cNvPr[@hidden='1']") is None:  # The stand-ins for form controls are hidden.
+                    add_paragraphs(self.flow, shape, f"{self.flow.place}, text box")
+            for kind, name in book.linked(part, "chart", "chartEx", "image", "diagramData"):
+                content = book.archive.read(name)
+                if kind == "image":
+                    add_picture(self.flow, content)
+                elif kind == "diagramData":
+                    add_paragraphs(self.flow, parsed(content))
+                else:
+                    add_chart(self.flow, content, book.cells)
+        for _, name in book.linked(self._part, "oleObject", "package"):
+            add_object(self.flow, book.archive.read(name), name)
+        for place, codes in self._margins.items():
+            text = _MARGIN_CODE.sub(lambda code: code[1] or " ", re.sub(r"\w+ &P( \w+ &N)?", "", codes))
+            if any(map(str.isalpha, text)):
+                self.flow.paragraph(text, f"{self.flow.place}, {place}")
 
 
-def _rows(sheet: Any, source: Source, place: str) -> Iterator[GridRow]:
-    tall, uncalculated = _survey(sheet)
-    formulas = _formulas(source, sheet.title) if uncalculated else None
-    hanging: dict[int, tuple[int, str]] = {}
-    sheet.reset_dimensions()  # Many programs write them wrongly.
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        cells = ["" if cell.value is None else _shown(cell.value, cell.number_format) for cell in row]
-        if formulas:
-            cells = [cell or formula for cell, formula in zip(cells, next(formulas), strict=False)]
-        for column, (bottom, text) in hanging.items():
-            if number <= bottom and any(cells):
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = text
-        hanging.update(
-            {column: (bottom, cells[column]) for column, bottom in tall.get(number, ()) if column < len(cells)}
-        )
-        yield GridRow(cells, f"{place}, row {number}")
+def _text(item: Element) -> Text:
+    def own(holder: Element) -> str:
+        text = holder.findtext("{*}t") or ""
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+
+    runs = item.findall("{*}r")
+    return [(own(item), None), *((own(run), _look(run.find("{*}rPr"))) for run in runs)] if runs else own(item)
 
 
-def _formulas(source: Source, title: str) -> Iterator[list[str]]:
-    """A workbook written by a program may hold formulas that were never worked out; they are read as written."""
-    with source.open() as file, closing(_load(file, values=False)) as book:
-        book[title].reset_dimensions()
-        for row in book[title].iter_rows(values_only=True):
-            yield [value if isinstance(value, str) and value.startswith("=") else "" for value in row]
-
-
-def _shown(value: object, pattern: str | None) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, dt.datetime):
-        return value.isoformat(" ", "seconds").removesuffix(":00").removesuffix(" 00:00")
-    if isinstance(value, dt.time):
-        return value.isoformat("seconds").removesuffix(":00")
-    if isinstance(value, dt.timedelta):
-        minutes, seconds = divmod(round(value.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    if not isinstance(value, int | float):
-        return str(value)
-    if not pattern or pattern == "General":
-        return f"{value:.15g}"
-    return _formatted(value, pattern.split(";")[0])
-
-
-def _formatted(value: float, pattern: str) -> str:
-    """With the percent sign, currency, grouping and leading zeros of the cell's format. No digit is rounded away."""
-    digits = _DECORATION.sub("", pattern)
-    whole, _, fraction = digits.partition(".")
-    percent = "%" in digits
-    number = value * 100 if percent else value
-    grouping = "," if "#,#" in digits else ""
-    text = f"{abs(number):{grouping}.{fraction.count('0')}f}"
-    if abs(float(text.replace(",", "")) - abs(number)) > 1e-9 * abs(number):
-        text = f"{abs(number):{grouping}.12g}"
-    if set(digits) == {"0"}:
-        text = text.zfill(len(whole))
-    currency = found[1] or found[2] if (found := _CURRENCY.search(pattern)) else ""
-    return f"{'-' if number < 0 else ''}{currency}{' ' if currency.isalpha() else ''}{text}{'%' if percent else ''}"
+def _look(style: Element | None) -> Look | None:
+    if style is None:
+        return None
+    settings = {setting.tag.rpartition("}")[2]: setting.get("val", "1") for setting in style}
+    return Look(
+        struck=settings.get("strike") in ("1", "true"),
+        shift=_SHIFTS.get(settings.get("vertAlign", ""), 0),
+        font=symbol_font(settings.get("rFont", "")),
+    )

@@ -1,0 +1,50 @@
+"""A spreadsheet's value as its number format shows it."""
+
+import datetime as dt
+import re
+from functools import lru_cache
+
+from openpyxl.styles.numbers import is_date_format
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, to_excel
+from xlfmt import format_value
+
+_LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
+_BARE_UNIT = re.compile(rf"{_LITERAL}|General|[Ee][-+]|([A-Za-z]+)")
+_DAYS = 2_958_466  # To the year 10000.
+
+
+@lru_cache(maxsize=1 << 14, typed=True)
+def shown(value: object, pattern: str | None, from_1904: bool = False) -> str:
+    """A whole date is written as 2024-03-15, since 3/4/24 is read differently from one country to the next."""
+    epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, dt.date | dt.time | dt.timedelta):
+        value, pattern = to_excel(value, epoch), pattern if is_date_format(pattern) else "yyyy-mm-dd"
+    if not isinstance(value, int | float):
+        return str(format_value(value, pattern)) if pattern and "@" in pattern and '"' in pattern else str(value)
+    pattern, kind = _understood(pattern or "General")
+    if kind == "general" or not abs(value) < 1e20 or (kind != "number" and not 0 <= value < _DAYS):
+        return f"{value:.15g}"
+    if kind == "date" and value >= 1:
+        moment = from_excel(value, epoch).isoformat(" ", "seconds")
+        return str(moment.removesuffix(":00").removesuffix(" 00:00"))
+    text = str(format_value(value, pattern, date1904=from_1904)).strip()
+    return signed(text, value)
+
+
+def signed(text: str, value: float) -> str:
+    """A format may show that a figure is negative by its colour alone."""
+    unsigned = value < 0 and re.search("[1-9]", text) and not re.search(r"[-−–(<▼▲△↓]|\b[CD][Rr]\b", text)
+    return f"-{text}" if unsigned else text
+
+
+@lru_cache(maxsize=1024)
+def _understood(pattern: str) -> tuple[str, str]:
+    codes = re.sub(_LITERAL, "", pattern).lower()
+    if pattern.lower() in ("general", "@"):
+        return pattern, "general"
+    if re.search(r"[#?]|(?<![s0.])0|(?<!s)\.0|general", codes) or not is_date_format(pattern):
+        # Programs write 0 kg where Excel would write 0 "kg".
+        return _BARE_UNIT.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], pattern), "number"
+    return pattern, "date" if "y" in codes and re.search(r"(?<!d)dd?(?!d)", codes) else "time"

@@ -1,0 +1,261 @@
+"""The text of an OpenDocument file, wherever it stands: in a document, in a cell or on a slide."""
+
+import zipfile
+from collections.abc import Iterator
+from typing import Any
+
+from engine.reading.flow import Flow
+from engine.reading.grid import GridRow, add_grid
+from engine.reading.kinds.body import add_paragraph
+from engine.reading.kinds.cell_formats import shown
+from engine.reading.kinds.charts import add_series
+from engine.reading.kinds.embedded import add_object, add_picture
+from engine.reading.kinds.equations import mathml, name_of
+from engine.reading.kinds.fields import BLANK, chosen
+from engine.reading.kinds.numbering import List, Numbering, marked, whole
+from engine.reading.kinds.open_styles import Styles, attributes
+from engine.reading.kinds.package import parsed
+from engine.reading.kinds.runs import PLAIN, Look, Run, tick, written
+
+Element = Any
+
+_SKIPPED = frozenset(
+    "note-citation ruby-text title desc creator date creator-initials binary-data forms number page-number "  # noqa: SIM905
+    "page-count notes".split()
+)
+_FIELDS = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"  # Its "date" and "title" are text, not metadata.
+_SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
+_MAX_REPEAT = 100
+
+
+class Text:
+    def __init__(self, package: zipfile.ZipFile, content: Element, styles: Styles, flow: Flow) -> None:
+        self.flow, self.styles = flow, styles
+        self._package = package
+        self._asides: list[Element] = []
+        self._numbering = Numbering()
+        self._lists: dict[str, List] = {}  # By their ids, and the latest of each style by its name.
+        self._outline = List("outline", styles.lists.get("", {}))
+        self._mark = "", 0  # And the depth, of an item whose text has yet to come.
+        self._deleting: set[str] = set()
+        self._deletions = {attributes(found.getparent()).get("id") for found in content.iter("{*}deletion")}
+        forms = content.iter("{*}forms")
+        self._controls = {attributes(control).get("id"): control for form in forms for control in form.iter()}
+
+    def blocks(self, parent: Element, place: str = "") -> None:
+        for element in parent:
+            name = name_of(element)
+            if name in ("h", "p"):
+                self._paragraph(element, place)
+            elif name == "list":
+                self._list(element, None, 0, place)
+            elif name == "table":
+                add_grid(self.flow, list(self._rows(element)))
+            elif name == "tracked-changes":
+                for deleted in element.iter("{*}deletion"):
+                    parts = (part for part in deleted if name_of(part) != "change-info")
+                    self.flow.strike(" ".join("".join(part.itertext()) for part in parts))
+            elif attributes(element).get("display") == "none":
+                self.flow.hide(" ".join(element.itertext()))
+            elif name in ("annotation", "object", "object-ole", "image", "control", "change-start", "change-end"):
+                self.flow.paragraph(written(list(self._runs(element, PLAIN)), self.flow), place)
+            elif name not in _SKIPPED:
+                self.blocks(element, place)
+            self.add_asides()
+
+    def add_asides(self) -> None:
+        asides, self._asides = self._asides, []
+        for aside in asides:
+            name = name_of(aside)
+            if name == "note":
+                label = (
+                    f"{attributes(aside).get('note-class', 'note').title()} {aside.findtext('{*}note-citation', '')}"
+                )
+            elif name == "annotation":
+                label = f"Comment by {author}" if (author := aside.findtext("{*}creator")) else "Comment"
+            elif name == "chart":
+                self._chart(aside)
+                continue
+            else:
+                self.blocks(aside)
+                continue
+            self.flow.paragraph(
+                f"{label}: {self.of(aside)}", f"{self.flow.place}, comments" if self.flow.place else label
+            )
+
+    def of(self, element: Element, look: Look = PLAIN) -> str:
+        """All that is inside it, on one line."""
+        return written(list(self._inside(element, look)), self.flow)
+
+    def _paragraph(self, element: Element, place: str) -> None:
+        own, (mark, depth) = attributes(element), self._mark
+        self._mark = "", 0
+        settings = self.styles.settings("paragraph", own.get("style-name", ""))
+        level = max(whole(own.get("outline-level"), 1), 1) if name_of(element) == "h" else int("title" in settings)
+        text = written(list(self._runs(element, PLAIN)), self.flow)
+        listed = next(element.iterancestors("{*}list"), None) is not None
+        if name_of(element) == "h" and not listed and settings and settings.get("list-style-name") != "":
+            if own.get("restart-numbering") == "true":
+                self._outline.starts[level - 1] = whole(own.get("start-value"), 1)
+            if own.get("is-list-header") != "true":
+                mark, depth = self._numbering.advance(self._outline, level - 1)
+        if place:
+            self.flow.lines(marked(mark, text), place, depth)
+        else:
+            add_paragraph(self.flow, marked(mark, text), level, depth)
+
+    def _list(self, element: Element, items: List | None, index: int, place: str) -> None:
+        items = self._items(element, items)
+        for item in element:
+            self._mark = self._advance(item, items, index)
+            for child in item:
+                if name_of(child) == "list":
+                    self._list(child, items, index + 1, place)
+                else:
+                    self.blocks([child], place)
+        self._mark = "", 0
+        if not index:
+            self._numbering.interrupt()
+
+    def _items(self, element: Element, outer: List | None) -> List:
+        own = attributes(element)
+        if outer is not None:
+            return List(outer.scheme, self.styles.lists.get(own.get("style-name", "?"), outer.levels))
+        style = own.get("style-name")
+        if style is None and (first := next(element.iter("{*}p", "{*}h"), None)) is not None:
+            style = self.styles.settings("paragraph", attributes(first).get("style-name", "")).get("list-style-name")
+        earlier = own.get("continue-list") or (f"style {style}" if own.get("continue-numbering") == "true" else "")
+        scheme = self._lists[earlier].scheme if earlier in self._lists else object()
+        items = List(scheme, self.styles.lists.get(style or "?", {}))
+        self._lists[own.get("id", "?")] = self._lists[f"style {style}"] = items
+        return items
+
+    def _advance(self, item: Element, items: List, index: int) -> tuple[str, int]:
+        """An item that holds only a further list has no mark of its own."""
+        first = next(item.iterchildren("{*}p", "{*}h", "{*}list"), None)
+        if name_of(item) != "list-item" or first is None or name_of(first) == "list":
+            return "", 0
+        if self._deleting and first.find(".//{*}change-end") is None:
+            return "", 0
+        if (start := whole(attributes(item).get("start-value"), -1)) >= 0:
+            items.starts[index] = start
+        return self._numbering.advance(items, index)
+
+    def _inside(self, element: Element, look: Look) -> Iterator[Run]:
+        yield element.text or "", look._replace(deleted=True) if self._deleting else look
+        for child in element:
+            yield from self._runs(child, look)
+            yield child.tail or "", look._replace(deleted=True) if self._deleting else look
+
+    def _runs(self, element: Element, look: Look) -> Iterator[Run]:
+        name, own = name_of(element), attributes(element)
+        if name in _SPACES:
+            yield _SPACES[name], look
+        elif name in ("p", "h", "span", "a"):
+            yield " " * (name in ("p", "h") and name_of(element.getparent()) != "list-item"), PLAIN
+            family = "paragraph" if name in ("p", "h") else "text"
+            yield from self._inside(element, self.styles.look(family, own.get("style-name", ""), look))
+        elif name in ("change-start", "change-end"):
+            if (change := own.get("change-id", "")) in self._deletions:
+                (self._deleting.add if name == "change-start" else self._deleting.discard)(change)
+        elif name in ("note", "annotation", "text-box", "custom-shape"):
+            if look.struck or self._deleting:
+                yield " ".join(element.itertext()), look._replace(deleted=True)
+            else:
+                self._asides.append(element)
+        elif name == "list":
+            yield from self._inline_list(element, None, 0, look)
+        elif name in ("object", "object-ole", "image"):
+            yield self._placed(element, name, own.get("href", "").removeprefix("./").rstrip("/")), look
+        elif name == "control" and own.get("control") in self._controls:
+            yield _control(self._controls[own["control"]]), look
+        elif name.startswith("fieldmark"):
+            yield _form_field(element), look
+        elif name == "content-control" and own.get("showing-place-holder") == "true":
+            yield BLANK, look
+        elif name not in _SKIPPED or (name in ("date", "title", "creator") and element.tag.startswith(_FIELDS)):
+            yield from self._inside(element, look._replace(hidden=True) if own.get("is-hidden") == "true" else look)
+
+    def _inline_list(self, element: Element, outer: List | None, index: int, look: Look) -> Iterator[Run]:
+        items = self._items(element, outer)
+        for item in element:
+            yield f" {self._advance(item, items, index)[0]}", PLAIN
+            for child in item:
+                yield " ", PLAIN
+                inner = name_of(child) == "list"
+                yield from self._inline_list(child, items, index + 1, look) if inner else self._runs(child, look)
+
+    def _placed(self, element: Element, name: str, address: str) -> str:
+        """Takes up a picture, a chart or a file, and gives the text of an equation."""
+        stored = self._package.NameToInfo
+        if name == "image":
+            preview = element.getprevious() is not None  # Of the object before it.
+            if not preview and address in stored:
+                add_picture(self.flow, self._package.read(address))
+            return ""
+        root = element[0] if len(element) else None
+        if f"{address}/content.xml" in stored:
+            root = parsed(self._package.read(f"{address}/content.xml"))
+        if root is not None and name_of(root) == "math":
+            return f" {mathml(root)}"
+        if root is not None and (body := root.find("{*}body")) is not None:
+            chart = body.find("{*}chart/{*}chart")
+            self._asides.append(body if chart is None else chart)
+        else:
+            add_object(self.flow, self._package.read(address) if address in stored else b"")
+        return ""
+
+    def _chart(self, chart: Element) -> None:
+        """Its own table has a row of headings, and a column of labels before the figures."""
+        rows = [[_figure(cell) for cell in row] for row in chart.iter("{*}table-row")]
+        columns = list(zip(*(row + [""] * (max(map(len, rows)) - len(row)) for row in rows), strict=True))
+        titles = (" ".join(title.itertext()) for title in chart.iter("{*}title", "{*}subtitle"))
+        add_series(self.flow, " ".join(titles), ((one[0], columns[0][1:], one[1:]) for one in columns[1:]))
+
+    def _rows(self, table: Element) -> Iterator[GridRow]:
+        hanging: dict[int, tuple[int, str]] = {}
+        for number, row in enumerate(own_rows(table)):
+            cells: list[str] = []
+            for cell in row:
+                own = attributes(cell)
+                last, above = hanging.get(len(cells), (-1, ""))
+                text = above if last >= number else self.of(cell)
+                if (height := whole(own.get("number-rows-spanned"), 1)) > 1:
+                    hanging[len(cells)] = (number + height - 1, text)
+                cells += [text] * min(whole(own.get("number-columns-repeated"), 1), _MAX_REPEAT)
+            yield GridRow(cells, heads=name_of(row.getparent()) == "table-header-rows")
+
+
+def own_rows(table: Element) -> Iterator[Element]:
+    return (row for row in table.iter("{*}table-row") if next(row.iterancestors(table.tag)) is table)
+
+
+def _figure(cell: Element) -> str:
+    value = attributes(cell).get("value")
+    if value is None:
+        return " ".join("".join(line.itertext()) for line in cell.iter("{*}p"))
+    return "" if value.lower() == "nan" else shown(float(value), None)
+
+
+def _control(control: Element) -> str:
+    own, name = attributes(control), name_of(control)
+    if name in ("checkbox", "radio"):
+        state = own.get("current-state" if name == "checkbox" else "current-selected")
+        return f"{tick(state in ('checked', 'true'))}{own.get('label', '')} "
+    if name == "listbox":
+        options = map(attributes, control.iter("{*}option"))
+        picked = ", ".join(option.get("label", "") for option in options if option.get("current-selected") == "true")
+        return f" {picked or BLANK} "
+    if name in ("fixed-text", "frame", "button"):
+        return f" {own.get('label', '')} " * (name != "button")
+    return f" {own.get('current-value') or ' '.join(control.itertext()).strip() or BLANK} "
+
+
+def _form_field(field: Element) -> str:
+    """One of Word's older kinds, in a file that was converted."""
+    settings = [(own.get("name"), own.get("value", "")) for own in map(attributes, field)]
+    kind = attributes(field).get("type", "")
+    if kind.endswith("FORMCHECKBOX"):
+        return tick(("Checkbox_Checked", "true") in settings)
+    entries = [text for name, text in settings if name == "Dropdown_ListEntry"]
+    return chosen(entries, whole(dict(settings).get("Dropdown_Selected"), 0)) if kind.endswith("DROPDOWN") else ""

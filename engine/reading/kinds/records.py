@@ -1,0 +1,30 @@
+"""Named values and lists of records, as JSON and XML files hold them."""
+
+from engine.reading.characters import clean
+from engine.reading.flow import Flow
+
+Record = list[tuple[str, str]]  # Names and values.
+
+_NAMES_SHOWN = 4  # The nearest of those that lead to a value.
+_CELL_CHARACTERS = 500  # More is prose, which a row would hide from search by meaning.
+
+
+def add_value(flow: Flow, path: tuple[str, ...], text: str, place: str) -> None:
+    if text.strip():
+        flow.lines(f"{' › '.join(path[-_NAMES_SHOWN:])}: {text}" if path else text, place)
+
+
+def add_records(flow: Flow, path: tuple[str, ...], records: list[tuple[Record, str]]) -> None:
+    """Each record comes with its place."""
+    if any(len(text) > _CELL_CHARACTERS for record, _ in records for _, text in record):
+        for number, (record, place) in enumerate(records, 1):
+            for name, text in record:
+                add_value(flow, (*path, str(number), name), text, place)
+        return
+    names = {name: clean(name) for record, _ in records for name, _ in record}
+    flow.paragraph(" › ".join(path[-_NAMES_SHOWN:]), records[0][1])
+    if headings := [(name, name) for name in names.values() if name]:
+        flow.columns(headings, records[0][1])
+    for record, place in records:
+        if cells := [(shown, names[name]) for name, text in record if (shown := clean(text))]:
+            flow.row(cells, place)

@@ -1,0 +1,153 @@
+"""RTF's syntax, and the tables of fonts, styles and lists with which a file opens."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.progress import advance
+from engine.reading.characters import symbol_font
+from engine.reading.kinds.body import heading_level
+from engine.reading.kinds.code_pages import code_page
+from engine.reading.kinds.numbering import STYLE_CODES, Level, List
+
+Word = tuple[str, int | None]  # A control word and its number.
+Group = list["Word | bytes | Group"]
+
+_TOKEN = re.compile(
+    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)|\\",
+    re.DOTALL,
+)
+_CHARACTER_SETS = {
+    77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255,
+    178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 255: 850,
+}  # fmt: skip
+
+
+def parse(markup: bytes) -> tuple[Group, bool]:
+    """The outermost group, and whether the file goes on to its end."""
+    groups: list[Group] = [[]]
+    position = markup.index(b"{") + 1
+    while token := _TOKEN.match(markup, position):
+        position = token.end()
+        word, number, code, symbol, brace, text = token.groups()
+        group = groups[-1]
+        if word == b"bin":
+            group.append(markup[position : (position := position + max(int(number or 0), 0))].hex().encode())
+        elif word:
+            group.append((word.decode(), None if number is None else int(number)))
+        elif brace == b"{":
+            inner: Group = []
+            group.append(inner)
+            groups.append(inner)
+            advance()
+        elif brace and len(groups) > 1:
+            groups.pop()
+        elif brace:
+            if b"\\" not in markup[position : position + 200]:  # Else it is a stray brace, and more follows.
+                return groups[0], True
+        elif symbol and symbol not in b"\\{}":
+            group.append(("par" if symbol in b"\r\n" else symbol.decode("latin-1"), None))
+        elif piece := bytes.fromhex(code.decode()) if code else symbol or (text or b"").translate(None, b"\r\n"):
+            if group and isinstance(group[-1], bytes) and len(group[-1]) < 4096:  # One character may take two bytes.
+                group[-1] += piece
+            else:
+                group.append(piece)
+    return groups[0], False
+
+
+def name_of(group: Group) -> str:
+    """The word that says what a group is."""
+    for token in group[:2]:
+        if not isinstance(token, tuple):
+            break
+        if token[0] != "*":
+            return token[0]
+    return ""
+
+
+def inside(group: Group, name: str) -> Iterator[Group]:
+    """The nearest groups of this kind, at any depth."""
+    for token in group:
+        if isinstance(token, list):
+            yield from [token] if name_of(token) == name else inside(token, name)
+
+
+def words(group: Group) -> dict[str, int]:
+    return {token[0]: 1 if token[1] is None else token[1] for token in group if isinstance(token, tuple)}
+
+
+def content(group: Group) -> bytes:
+    return b"".join(token for token in group if isinstance(token, bytes))
+
+
+def plain(group: Group, encoding: str) -> str:
+    """The text of a group that has no formatting."""
+    text, skip = "", 0
+    for token in group:
+        if isinstance(token, bytes):
+            text, skip = text + token[skip:].decode(encoding, "replace"), 0
+        elif isinstance(token, tuple) and token[0] == "u":
+            text, skip = text + chr((token[1] or 0) % 65536), 1
+    return text
+
+
+class Tables:
+    def __init__(self, document: Group) -> None:
+        own = words(document)
+        self.encoding = code_page(own.get("ansicpg", 10000 if "mac" in own else 1252)) or "cp1252"
+        self.default_font = own.get("deff", 0)
+        self.fonts: dict[int, tuple[str, str]] = {}  # Its encoding, and its kind if it is a symbol font.
+        for table in inside(document, "fonttbl"):
+            self._add_fonts(table)
+        self.headings = {
+            words(style).get("s", 0): heading_level(plain(style, self.encoding).strip("; "))
+            for sheet in inside(document, "stylesheet")
+            for style in sheet
+            if isinstance(style, list) and "cs" not in words(style)
+        }
+        schemes = {
+            words(scheme).get("listid"): dict(enumerate(map(self._level, inside(scheme, "listlevel"))))
+            for table in inside(document, "listtable")
+            for scheme in inside(table, "list")
+        }
+        self.lists: dict[int, List] = {}
+        for override in inside(document, "listoverride"):
+            if levels := schemes.get(scheme := words(override).get("listid")):
+                self.lists[words(override).get("ls", 0)] = self._list(List(scheme, dict(levels)), override)
+
+    def _add_fonts(self, table: Group) -> None:
+        number, encoding = 0, self.encoding
+        for token in table:
+            if isinstance(token, list):
+                if token[:1] != [("*", None)]:
+                    self._add_fonts(token)
+            elif isinstance(token, bytes):
+                if name := token.decode("latin-1").strip("; "):
+                    kind = symbol_font(name)
+                    self.fonts.setdefault(number, ("latin-1" if kind else encoding, kind))
+            elif token[0] == "f":
+                number, encoding = token[1] or 0, self.encoding
+            elif token[0] == "fcharset":
+                encoding = code_page(_CHARACTER_SETS.get(token[1] or 0, 0)) or self.encoding
+
+    def _level(self, level: Group) -> Level:
+        own = words(level)
+        text = plain(next(inside(level, "leveltext"), []), self.encoding)
+        template = re.sub("[\0-\x08]", lambda found: f"%{ord(found[0]) + 1}", text[1 : 1 + ord(text[:1] or "\0")])
+        return Level(
+            STYLE_CODES.get(own.get("levelnfcn", own.get("levelnfc", 0)), "decimal"),
+            template,
+            own.get("levelstartat", 1),
+            bool(own.get("levellegal")),
+            0 if own.get("levelnorestart") else None,
+            own.get("li", 0) + own.get("fi", 0),
+        )
+
+    def _list(self, items: List, override: Group) -> List:
+        for index, change in enumerate(inside(override, "lfolevel")):
+            for level in inside(change, "listlevel"):
+                items.levels[index] = self._level(level)
+            if "listoverridestartat" in words(change) and index in items.levels:
+                items.starts[index] = words(change).get("levelstartat", items.levels[index].start)
+                items.levels[index] = replace(items.levels[index], start=items.starts[index])
+        return items
