@@ -26,6 +26,9 @@ from engine.search.within import OpenDocuments
 from engine.summary.summarize import summarize
 from engine.table import fill as tables
 from engine.text.wording import counted
+from engine.verify.draft import verify_draft
+from engine.verify.reading import read_draft
+from engine.verify.records import Draft, DraftEvent
 from engine.verify.statement import verify
 from engine.viewing import Viewer
 from models.store.installed import ModelStore
@@ -118,6 +121,18 @@ class Engine:
         with self.indexer.yielding():
             answer = verify(self.bench, request)
         return replace(answer, record=self.record(request.scope, answer.citations))
+
+    def read_draft(self, path: Path) -> Draft:
+        return read_draft(path)
+
+    def verify_draft(
+        self, draft: Draft, scope: tuple[str, ...] | None = None, stop: threading.Event | None = None
+    ) -> Iterator[DraftEvent]:
+        with self.indexer.yielding():
+            for event in verify_draft(self.bench, draft, scope, stop):
+                if isinstance(event, Done):
+                    event = Done(replace(event.answer, record=self.record(scope, event.answer.citations)))
+                yield event
 
     def summarize(
         self, document_id: str, stop: threading.Event | None = None, conversation_id: int | None = None

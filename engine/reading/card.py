@@ -4,8 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from engine.progress import advance
 from engine.reading.pages import Card, Page
+from engine.text.dates import dates_in, years_in
 from engine.text.language import detect
+from engine.text.names import name_spans
 from engine.text.terms import is_stop_word
 
 OPENING_CHARACTERS = 1500  # About a cover page, or the head of a letter or record.
@@ -13,10 +16,18 @@ _SAMPLE_CHARACTERS = 400_000  # Names and years settle long before this; it boun
 _TITLE_CHARACTERS = 120
 _NAMES = 8
 _WEAK_LEVEL = 5  # A short plain line, which is a heading only by its position.
-YEAR = re.compile(r"(?<![\d.,$])(?:19|20)\d\d(?![\d%]|[.,]\d)")
-_CAPITALISED = r"(?:[A-ZÀ-Þ]|\d+[A-Z])[\w-]*"
-# Only after a lower-case word is a capital a sign of a name.
-_NAME = re.compile(rf"(?<=[a-z] )({_CAPITALISED}(?: (?:& )?{_CAPITALISED}){{0,3}})( \d)?")
+_NAME_LINES = 600  # Spread over the document. More cost time and change nothing.
+_PREAMBLE_CHARACTERS = 5000
+_DATED_WITHIN = 60  # Characters of a line, besides its date, that can only be a label or a place.
+# (the "Tenant"), ("Acme" or the "Seller"), (hereinafter called the Buyer)
+_BRACKET = re.compile(r"\(([^()]{2,120})\)")
+_TERM = re.compile(r"[“\"‘] ?([A-Z][^“”\"‘’]{0,40}?)[,. ]?[”\"’]|(?:^| as )the ([A-Za-z]+)$")
+# A run of capitalised words, and then perhaps what describes its bearer: ", a company of Cork", " of 4 Mill Lane".
+_PARTY = re.compile(
+    r"([A-ZÀ-Þ][\w.&'’/-]*(?:(?:,? | & | of )(?:[A-ZÀ-Þ][\w.&'’/-]*|plc\b))*)"
+    r"(?:,? \(?(?:an?|of|whose|with|having|\w+(?:ed|ing) (?:in|at|under|as)) .*|\W*)$"
+)
+_BETWEEN = re.compile(r"(?i:\b(?:between|among)):? |(?<=[a-z] )(?:by|to) |\(\w\) |(?:^|[,;])[\s,;.]*(?i:and) ")
 _SHORT_FORM = re.compile(r" \((?:the )?[“\"]?([A-Z][A-Za-z&]{0,6}[A-Z])s?[”\"]?\)")
 
 
@@ -28,7 +39,7 @@ def make_card(pages: Sequence[Page]) -> Card:
     sample = "\n".join(page.text for page in filled[::step])[:_SAMPLE_CHARACTERS]
     opening = " ".join(" ".join(page.text[:OPENING_CHARACTERS] for page in filled[:5]).split())[:OPENING_CHARACTERS]
     language = detect(sample[:30_000], among=["en"])
-    years = Counter(int(year) for year in YEAR.findall(sample))
+    years = Counter(years_in(sample))
     return Card(
         title=_title(filled[0]),
         language=language,
@@ -36,6 +47,8 @@ def make_card(pages: Sequence[Page]) -> Card:
         names=_names(sample, opening, language),
         years=tuple(year for year, _ in years.most_common(3)),
         abbreviations=_abbreviations(pages),
+        parties=_parties(filled),
+        date=_own_date(filled, language),
     )
 
 
@@ -49,9 +62,13 @@ def _title(page: Page) -> str:
 
 def _names(sample: str, opening: str, language: str) -> tuple[str, ...]:
     """Names that recur. One that also stands in the opening is far likelier to be the subject."""
-    sample = "\n".join(dict.fromkeys(sample.split("\n")))  # A running header counts once.
-    # A capitalised word before a number is a month or a reference ("May 4", "Section 4").
-    counts = Counter(name for name, number in _NAME.findall(sample) if not number)
+    lines = list(dict.fromkeys(sample.split("\n")))  # A running header counts once.
+    counts = Counter[str]()
+    for line in lines[:: 1 + len(lines) // _NAME_LINES]:
+        advance()
+        # Only after a lower-case word is a capital a sign of a name. Before a number it is a month or a reference.
+        spans = name_spans(line[:OPENING_CHARACTERS], language)
+        counts.update(line[a:b] for a, b in spans if line[a - 2 : a].islower() and not line[b + 1 : b + 2].isdigit())
     folded, weights = opening.casefold(), Counter[str]()
     for name, count in counts.most_common(60):
         # A capitalised word that is also used in lower case is a defined term ("the Tenant"), not a name.
@@ -59,6 +76,37 @@ def _names(sample: str, opening: str, language: str) -> tuple[str, ...]:
         if count > 1 and len(name) > 1 and not common and not is_stop_word(name, language):
             weights[name] = count * (5 if name.casefold() in folded else 1)
     return tuple(name for name, _ in weights.most_common(_NAMES))
+
+
+def _parties(pages: Sequence[Page]) -> tuple[tuple[str, str], ...]:
+    """The short names that the opening gives to those whom it brings together."""
+    opening = " ".join(" ".join(page.text[:_PREAMBLE_CHARACTERS] for page in pages[:6]).split())
+    found: dict[str, str] = {}
+    start = 0
+    for bracket in _BRACKET.finditer(opening[: 2 * _PREAMBLE_CHARACTERS]):
+        defined = [quoted or bare for quoted, bare in _TERM.findall(bracket[1])]
+        if not defined:
+            continue
+        if len(set(found.values())) > 1 and bracket.start() - start > _PREAMBLE_CHARACTERS // 20:
+            break
+        before, start = opening[max(start, bracket.start() - 400) : bracket.start()], bracket.end()
+        # The first way in that leaves a name and its description: "to" and "by" also stand inside descriptions.
+        ways = (before[way.end() :].removeprefix("the ") for way in _BETWEEN.finditer(before))
+        if (named := next(filter(None, map(_PARTY.match, ways)), None)) and " This " not in named[1]:
+            found = dict.fromkeys(defined, named[1]) | found
+    return tuple(sorted(found.items(), key=lambda party: opening.find(party[1])))
+
+
+def _own_date(pages: Sequence[Page], language: str) -> str:
+    """The first full date that stands on a line of its own, or in a sentence about the document ("This…")."""
+    lines = "\n".join(page.text[:_PREAMBLE_CHARACTERS] for page in pages[:2])[:_PREAMBLE_CHARACTERS].split("\n")
+    for number, line in enumerate(lines):
+        for date in dates_in(line, language):
+            alone = len(line) - (date.end - date.start) < _DATED_WITHIN and not line.endswith(".") and number < 12
+            (year, month, day), *others = date.readings
+            if year and month and not others and (alone or line.lower().startswith("this ")):
+                return f"{year}-{month:02}" + (f"-{day:02}" if day else "")
+    return ""
 
 
 def _abbreviations(pages: Sequence[Page]) -> tuple[tuple[str, str], ...]:

@@ -1,7 +1,6 @@
 """Pages become passages: whole sentences or table rows, each knowing its section."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -10,93 +9,100 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from engine.progress import advance
+from engine.reading.outline import Line, Outline
 from engine.reading.pages import Block, Card, Page, Passage
 from engine.text.language import width
 from engine.text.sentences import Span, pieces, sentence_spans
 from engine.text.terms import terms
 
-CHUNKER_VERSION = 1
+CHUNKER_VERSION = 2
 PASSAGE_WIDTH = 600  # A quote's greatest length; also keeps reranking quick.
 _TABLE_WIDTH = 800  # Figures are left out of what is embedded, so more rows fit.
 _HEADING_CHARACTERS = 130
+_HEADINGS_KEPT = 2  # In a passage's heading.
 _CONTEXT_CHARACTERS = 240
 _CAPTION_CHARACTERS = 150  # Less than this above a table belongs to the table's first passage.
-_MARGIN_BLOCKS = 2  # How many blocks at a page's top and bottom can be a running header or footer.
-_RUNNING_SHARE = 0.3  # Under a half, because left and right pages often alternate.
 _SPARE_TOKENS = 6  # For the start and end marks, and a prefix such as "passage:".
-_PAGE_NUMBER = re.compile(r"\W*(?:[Pp]age )?\d{1,4}(?: of \d+)?\W*")
-_EDGE_NUMBER = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: of \d+)?$")
-_CLOSED = tuple(".!?:;。！？\"”')")
 
 
 def split_passages(pages: Sequence[Page], card: Card, tokenizer: Path | None, max_tokens: int) -> list[Passage]:
     """No passage is longer than `max_tokens` of the embedder's tokenizer."""
-    running = _running_lines(pages)
-    outline = _Outline(card.title)
+    outline = Outline(pages)
     passages: list[Passage] = []
-    unfinished = ""
-    for page in pages:
-        body = _body(page, running, paged=len(pages) > 1)
-        passages += _page_passages(page, body, outline, unfinished)
-        unfinished = _unfinished_sentence(page, body)
+    for _, lines in groupby(outline.lines, lambda line: line.page.number):
+        passages += _page_passages(outline, list(lines), card.title)
+    passages += [passage for line in outline.running for passage in _prose(outline, [line], "")]
+    passages.sort(key=lambda passage: (passage.page, passage.start))
     if tokenizer:
         passages = _fitted(passages, _token_counter(tokenizer), max_tokens)
-    return [replace(passage, terms=" ".join(terms(passage.full_text, card.language))) for passage in passages]
+    return [_with_terms(passage, card.language) for passage in passages]
 
 
-class _Outline:
-    """The headings in force at a point of the document."""
-
-    def __init__(self, title: str) -> None:
-        self._title = title
-        self._open: list[tuple[int, str]] = []
-
-    def enter(self, level: int, text: str) -> None:
-        self._open = [*(heading for heading in self._open if heading[0] < level), (level, text)]
-
-    def path(self) -> str:
-        """The two innermost headings, the title counting as one. Ranks guessed from type size go wrong further out."""
-        path = ""
-        for text in list(dict.fromkeys([*(text for _, text in reversed(self._open)), self._title]))[:2]:
-            if path and len(path) + len(text) > _HEADING_CHARACTERS:
-                break
-            path = f"{text} › {path}" if path and text else path or text
-        return path[-2 * _HEADING_CHARACTERS :]
+def _with_terms(passage: Passage, language: str) -> Passage:
+    advance()
+    return replace(passage, terms=" ".join(terms(passage.full_text, language)))
 
 
-def _page_passages(page: Page, body: list[Block], outline: _Outline, unfinished: str) -> Iterator[Passage]:
-    runs = [(kind, list(run)) for kind, run in groupby(body, lambda b: "row" if b.kind == "columns" else b.kind)]
-    for index, (kind, blocks) in enumerate(runs):
+def _page_passages(outline: Outline, lines: list[Line], title: str) -> Iterator[Passage]:
+    page = lines[0].page
+    runs = [(kind, list(run)) for kind, run in groupby(lines, _kind)]
+    for index, (kind, run) in enumerate(runs):
+        blocks = [line.block for line in run]
         if kind == "heading":
-            # Headings that follow each other are one heading of several lines.
-            joined = " ".join(page.text[block.start : block.end] for block in blocks)
-            outline.enter(min(block.level for block in blocks), joined[: 2 * _HEADING_CHARACTERS])
-            if index == len(runs) - 1 or len(joined) > _HEADING_CHARACTERS:
-                yield from _prose(page, blocks, "", "")
+            # Only a heading with something under it on this page is found through that.
+            unheard = len(run) > _HEADINGS_KEPT or blocks[-1].end - blocks[0].start > _HEADING_CHARACTERS
+            if index == len(runs) - 1 or unheard:
+                yield from _prose(outline, run, "")
         elif kind == "paragraph":
             if index + 1 < len(runs) and runs[index + 1][0] == "row" and _is_caption(blocks):
                 continue
-            yield from _prose(page, blocks, outline.path(), unfinished if index == 0 else "")
+            for path, section in groupby(run, lambda line: _section(line).path(title)):
+                yield from _prose(outline, list(section), path)
         else:
-            above = runs[index - 1][1] if index and runs[index - 1][0] == "paragraph" else []
-            first, *others = _table(page, blocks, outline.path(), _last_sentence(page, above[-1]) if above else "")
+            above = [line.block for line in runs[index - 1][1]] if index and runs[index - 1][0] == "paragraph" else []
+            first, *others = _table(page, blocks, run[0].path(title), _last_sentence(page, above[-1]) if above else "")
             if above and _is_caption(above):
                 first = replace(first, start=above[0].start, text=page.text[above[0].start : first.end])
             yield from (first, *others)
+
+
+def _kind(line: Line) -> str:
+    if line.is_heading and (line.children or line.block.kind == "heading"):
+        return "heading"
+    return "row" if line.block.kind == "columns" else line.block.kind
+
+
+def _section(line: Line) -> Line:
+    """A short clause or item shares its passage with its neighbours, even if it opens with a title."""
+    short = line.title and not line.children and len(line.text) < PASSAGE_WIDTH // 3
+    return line.parent if short and line.parent else line
 
 
 def _is_caption(blocks: list[Block]) -> bool:
     return blocks[-1].end - blocks[0].start < _CAPTION_CHARACTERS
 
 
-def _prose(page: Page, blocks: list[Block], heading: str, context: str) -> Iterator[Passage]:
+def _prose(outline: Outline, lines: list[Line], heading: str) -> Iterator[Passage]:
     """Short paragraphs share a passage; a long one is divided evenly between sentences."""
-    parts: list[Span] = []
-    for block in blocks:
-        parts += _divided(page.text, block)
+    page = lines[0].page
+    parts = [part for line in lines for part in _divided(page.text, line.block)]
+    starting = {line.block.start: line for line in lines}
     for start, end in _packed(page.text, parts, PASSAGE_WIDTH):
+        advance()
+        context = _leading_to(outline, starting[start]) if start in starting else ""
         yield Passage(page.number, start, end, page.text[start:end], heading, context, False, "")
-        context = ""
+
+
+def _leading_to(outline: Outline, line: Line) -> str:
+    """The start of a sentence that the line finishes: on the page before, or above its list."""
+    if line.continued and line.block.kind == "paragraph":
+        before = outline.lines[line.at - 1]
+    elif line.lead_in:
+        before = outline.paragraph(line.lead_in)[-1]
+    else:
+        return ""
+    return _last_sentence(before.page, before.block)[-_CONTEXT_CHARACTERS:]
 
 
 def _divided(text: str, block: Block) -> list[Span]:
@@ -152,48 +158,6 @@ def _last_sentence(page: Page, block: Block) -> str:
     text = page.text[max(block.start, block.end - 2 * _CONTEXT_CHARACTERS) : block.end]
     spans = sentence_spans(text)
     return text[spans[-1][0] :] if spans else ""
-
-
-def _unfinished_sentence(page: Page, body: list[Block]) -> str:
-    if not body or body[-1].kind != "paragraph" or page.text[: body[-1].end].endswith(_CLOSED):
-        return ""
-    return _last_sentence(page, body[-1])[-_CONTEXT_CHARACTERS:]
-
-
-def _margin(page: Page) -> list[Block]:
-    """Where a running line can stand. A filled-in field or a table's row is content, however often it repeats."""
-    edges = (*page.blocks[:_MARGIN_BLOCKS], *page.blocks[-_MARGIN_BLOCKS:])
-    return [
-        block
-        for block in edges
-        if block.end - block.start <= _HEADING_CHARACTERS
-        and block.kind != "columns"
-        and not any(cell.heading for cell in block.cells)
-        and ": " not in page.text[block.start : block.end]
-    ]
-
-
-def _signature(page: Page, block: Block) -> str:
-    """A line as it repeats from page to page: a number at either end is the same if it keeps step with the page."""
-    line = page.text[block.start : block.end]
-    return _EDGE_NUMBER.sub(lambda number: f"#{int(number[1] or number[2]) - page.number}", line)
-
-
-def _running_lines(pages: Sequence[Page]) -> dict[str, int]:
-    """Each running header or footer, with the page where it is kept so that it can still be found once."""
-    found: dict[str, list[int]] = defaultdict(list)
-    for page in pages:
-        for line in {_signature(page, block) for block in _margin(page)}:
-            found[line].append(page.number)
-    return {line: numbers[0] for line, numbers in found.items() if len(numbers) >= max(3, _RUNNING_SHARE * len(pages))}
-
-
-def _body(page: Page, running: dict[str, int], paged: bool) -> list[Block]:
-    numbers = [b for b in _margin(page) if paged and _PAGE_NUMBER.fullmatch(page.text, b.start, b.end)]
-    repeated = [b for b in _margin(page) if running.get(_signature(page, b), page.number) != page.number]
-    content = [block for block in page.blocks if block not in numbers]
-    # On pages that are nearly alike, what repeats is the content.
-    return [block for block in content if block not in repeated] or content
 
 
 @cache
