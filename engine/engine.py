@@ -10,8 +10,8 @@ from typing import Self
 
 from engine.answer.ask import ask
 from engine.answer.history import turns_of, with_lenders
-from engine.answer.prompt import OPENING
 from engine.bench import Bench, Settings
+from engine.evidence.prompt import OPENING
 from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.store.folder import default_folder

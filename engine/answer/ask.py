@@ -6,15 +6,16 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from engine.answer import notes
-from engine.answer.draft import joined
 from engine.answer.intent import documents_named, summary_subject, table_column
-from engine.answer.write import Claim, Written, write
+from engine.answer.write import Written, write
 from engine.bench import Bench
 from engine.evidence.cite import Citations
+from engine.evidence.claims import Claim, with_citations
+from engine.evidence.draft import joined
 from engine.evidence.gather import Gathered, gather
 from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
-from engine.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words
+from engine.records import Answer, Done, Event, Quotes, Seconds, Words
 from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, retrieve
 from engine.search.trace import Trace
@@ -77,20 +78,6 @@ def ask(
             explanation=trace.explanation(),
         )
     )
-
-
-def with_citations(claims: Sequence[Claim]) -> tuple[tuple[Sentence, ...], Citations]:
-    citations = Citations()
-    sentences = tuple(
-        Sentence(
-            claim.text,
-            "supported" if claim.supported else "unsupported",
-            tuple(citations.add(item) for item in claim.evidence),
-            claim.problem,
-        )
-        for claim in claims
-    )
-    return sentences, citations
 
 
 def _write_all(

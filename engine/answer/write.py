@@ -4,32 +4,21 @@ import threading
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
-from engine.answer.draft import claim_of, draft, sentences_of
-from engine.answer.prompt import assemble, messages, wants_more
 from engine.bench import Bench
 from engine.check.arithmetic import calculate
 from engine.check.conflict import disagree
-from engine.check.verdict import Source, check_sentence
+from engine.evidence.claims import Claim, checked, source
+from engine.evidence.draft import draft, sentences_of
 from engine.evidence.gather import Gathered
+from engine.evidence.prompt import assemble, messages, wants_more
 from engine.evidence.units import Evidence
 from engine.records import Words
-from engine.search.directory import subjects_of
 from engine.search.trace import Trace
 from engine.search.understand import Query
 from engine.text.terms import content_terms
 
 _RIVAL_WITHIN = 5.0  # Another document's sentence that scores this near the best is compared with it.
 READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
-
-
-@dataclass(frozen=True)
-class Claim:
-    """A sentence of the answer, with the evidence it rests on."""
-
-    text: str
-    supported: bool
-    evidence: tuple[Evidence, ...]
-    problem: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,18 +57,6 @@ def write(
         return Written(tuple(claims))
     other = Claim(f"{rival.document.file} says otherwise: “{rival.text}”", True, (rival,))
     return Written((*claims, other), note=f"{best.document.file} and {rival.document.file} disagree. Both are shown.")
-
-
-def checked(bench: Bench, sentence: str, evidence: Sequence[Evidence], query: Query, asked: bool = True) -> Claim:
-    sources = [source(item) for item in evidence]
-    verdict = check_sentence(claim_of(sentence), sources, bench.runtimes, query.text if asked else "", query.language)
-    text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
-    return Claim(text, verdict.supported, tuple(evidence[at] for at in verdict.sources), verdict.problem)
-
-
-def source(evidence: Evidence) -> Source:
-    context = (*subjects_of(evidence.document), evidence.heading, evidence.context)
-    return Source(evidence.text, "\n".join(dict.fromkeys(part for part in context if part)))
 
 
 def _failure(claims: list[Claim], best: Evidence, asked: str) -> str:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from engine.cli import shapes
 from engine.cli.display import follow, show_answer, show_explanation, show_results
+from engine.cli.opening import open_engine
 from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.evaluation.question_lines import QuestionLine, file_lines, numbered, parse_line
-from engine.export.files import check_destination, export_answers, export_matches
+from engine.export.files import export_answers, export_matches
 from engine.records import Answer
 from engine.search.records import Request
 from models.trouble import Trouble
@@ -35,7 +36,7 @@ def search(args: Namespace, terminal: Terminal) -> int:
             export_matches(results, args.out)
             terminal.tell(f"Saved {args.out}")
 
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         return _each_request(args, terminal, engine, reply, None if args.all else lambda: engine.warm(chat=False))
 
 
@@ -45,7 +46,7 @@ def ask(args: Namespace, terminal: Terminal) -> int:
     def reply(request: Request) -> None:
         _present(args, terminal, engine, follow(terminal, engine.ask(request, quotes_only=args.quotes_only)), kept)
 
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         engine.set_thorough(args.thorough)
         status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=not args.quotes_only))
     _save(terminal, kept, "Answers" if args.batch else "Answer", args.out)
@@ -62,7 +63,7 @@ def verify(args: Namespace, terminal: Terminal) -> int:
         engine.warm(chat=False)
         engine.runtimes.warm(["entailer"])
 
-    with Engine(args.library) as engine:
+    with open_engine(args, terminal) as engine:
         status = _each_request(args, terminal, engine, reply, warm)
     _save(terminal, kept, "Check against the documents", args.out)
     return status
@@ -70,8 +71,7 @@ def verify(args: Namespace, terminal: Terminal) -> int:
 
 def summarize(args: Namespace, terminal: Terminal) -> int:
     kept: list[Answer] = []
-    with Engine(args.library) as engine:
-        check_destination(args.out, engine.library.documents())
+    with open_engine(args, terminal) as engine:
         document = engine.library.resolve(args.name)
         with terminal.busy("Loading the models"):
             engine.warm()
@@ -88,7 +88,6 @@ def _each_request(
     warm: Callable[[], None] | None,
 ) -> int:
     """Replies to the question, or to each line of the batch. A bad line costs only itself."""
-    check_destination(args.out, engine.library.documents())
     scope = scope_of(engine.library, args.names, args.collections)
     lines = None if args.batch is None else sys.stdin.buffer if args.batch == "-" else file_lines(Path(args.batch))
     if warm:

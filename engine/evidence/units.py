@@ -66,7 +66,7 @@ def evidence_in(document: Document, page: Page, passage: Passage) -> list[Eviden
         if block.kind == "row" and block.cells and block.end - block.start <= QUOTE_WIDTH:
             caption = passage.context.rpartition("\n")[0]
             context = " ".join(part for part in (caption, group if len(block.cells) > 1 else "") if part)
-            text = f"{carried} {_row_text(page, block)}".lstrip()
+            text = f"{carried} {row_text(page, block)}".lstrip()
             found.append(Evidence(document, page, block.start, block.end, text, passage.heading, context, row=block))
         else:
             found += _sentences(document, page, block, passage)
@@ -81,11 +81,11 @@ def for_years(evidence: Evidence, years: tuple[int, ...]) -> Evidence:
     if not any(found & set(years) for found in dated.values()):
         return evidence
     cells = tuple(cell for at, (cell, found) in enumerate(dated.items()) if not at or not found or found & set(years))
-    carried = evidence.text.removesuffix(_row_text(evidence.page, evidence.row))
-    return replace(evidence, text=carried + _row_text(evidence.page, replace(evidence.row, cells=cells)))
+    carried = evidence.text.removesuffix(row_text(evidence.page, evidence.row))
+    return replace(evidence, text=carried + row_text(evidence.page, replace(evidence.row, cells=cells)))
 
 
-def _row_text(page: Page, row: Block) -> str:
+def row_text(page: Page, row: Block) -> str:
     label, *others = (" ".join(page.text[cell.start : cell.end].split()) for cell in row.cells)
     values = "; ".join(f"{cell.heading} {value}".strip() for cell, value in zip(row.cells[1:], others, strict=True))
     return f"{label.rstrip(':')}: {values}" if values else label

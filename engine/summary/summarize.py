@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.answer.draft import claim_of, draft, sentences_of
-from engine.answer.prompt import OPENING, Message, in_language
-from engine.answer.write import checked
 from engine.bench import Bench
 from engine.check.hedges import drops_hedge
 from engine.check.words import read
 from engine.evidence.cite import Citations
+from engine.evidence.claims import checked
+from engine.evidence.draft import claim_of, draft, sentences_of
+from engine.evidence.prompt import OPENING, Message, in_language
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words

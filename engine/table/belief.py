@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 
-from engine.answer.draft import claim_of, sentences_of
-from engine.answer.write import checked
 from engine.bench import Bench
 from engine.check.names import names_in
 from engine.check.words import Token, normalise, read
+from engine.evidence.claims import checked
+from engine.evidence.draft import claim_of, sentences_of
 from engine.evidence.units import Evidence
 from engine.search.understand import Query
 from engine.table.column import FIGURE_SORTS, NAME_SORTS, Column

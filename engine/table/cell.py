@@ -5,14 +5,14 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from engine.answer.draft import claim_of, draft, sentences_of
-from engine.answer.prompt import assemble, messages
-from engine.answer.write import checked
 from engine.bench import Bench
 from engine.check.figures import Figure
 from engine.check.words import read
+from engine.evidence.claims import checked
+from engine.evidence.draft import claim_of, draft, sentences_of
 from engine.evidence.gather import gather
 from engine.evidence.outcome import decide
+from engine.evidence.prompt import assemble, messages
 from engine.evidence.units import Evidence
 from engine.search.understand import Query
 from engine.table.belief import believed

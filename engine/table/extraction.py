@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from engine.answer.write import source
 from engine.bench import Bench
 from engine.check.figures import Figure
 from engine.check.verdict import check_sentence
 from engine.check.words import Text, read
+from engine.evidence.claims import source
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in, for_years
 from engine.library.records import Document

@@ -3,8 +3,8 @@
 import threading
 from collections.abc import Sequence
 
-from engine.answer.prompt import Message
 from engine.bench import Bench
+from engine.evidence.prompt import Message
 from engine.evidence.units import Evidence
 from engine.table.column import NAME_SORTS, Column
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from engine.answer.write import source
 from engine.bench import Bench
 from engine.check.verdict import Verdict, check_sentence
+from engine.evidence.claims import source
 from engine.evidence.gather import gather
 from engine.evidence.units import Evidence
 from engine.search.records import Request

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.evidence.units import _row_text as row_text
+from engine.evidence.units import row_text as row_text
 from engine.processes.workers import Worker, WorkerLost
 from engine.reading.pages import Block, Locked, Page
 from engine.text.wording import page_ranges

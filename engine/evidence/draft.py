@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 
-from engine.answer.prompt import Message
 from engine.bench import Bench
+from engine.evidence.prompt import Message
 from engine.text.sentences import sentence_spans
 
 _SHORT, _LONG = (1, 110), (12, 260)  # Sentences or list items, and tokens.

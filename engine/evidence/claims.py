@@ -1,0 +1,53 @@
+"""A sentence with the evidence that it rests on, checked and cited."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.bench import Bench
+from engine.check.verdict import Source, check_sentence
+from engine.evidence.cite import Citations
+from engine.evidence.draft import claim_of
+from engine.evidence.units import Evidence
+from engine.records import Role, Sentence
+from engine.search.directory import subjects_of
+from engine.search.understand import Query
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A sentence of the answer, with the evidence it rests on."""
+
+    text: str
+    supported: bool
+    evidence: tuple[Evidence, ...]
+    problem: str = ""
+    role: Role = "answer"
+    contradicted: bool = False
+
+
+def checked(bench: Bench, sentence: str, evidence: Sequence[Evidence], query: Query, asked: bool = True) -> Claim:
+    sources = [source(item) for item in evidence]
+    verdict = check_sentence(claim_of(sentence), sources, bench.runtimes, query.text if asked else "", query.language)
+    text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
+    return Claim(text, verdict.supported, tuple(evidence[at] for at in verdict.sources), verdict.problem)
+
+
+def source(evidence: Evidence) -> Source:
+    context = (*subjects_of(evidence.document), evidence.heading, evidence.context)
+    return Source(evidence.text, "\n".join(dict.fromkeys(part for part in context if part)))
+
+
+def with_citations(claims: Sequence[Claim]) -> tuple[tuple[Sentence, ...], Citations]:
+    citations = Citations()
+    sentences = tuple(
+        Sentence(
+            claim.text,
+            "supported" if claim.supported else "unsupported",
+            tuple(citations.add(item) for item in claim.evidence),
+            claim.problem,
+            claim.role,
+            claim.contradicted,
+        )
+        for claim in claims
+    )
+    return sentences, citations
