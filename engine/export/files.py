@@ -1,40 +1,51 @@
-"""Saves answers, tables and matches. The format follows the suffix; a file is written whole or not at all."""
+"""Saves answers, notes, drafts and tables. The suffix names the format; a file is written whole or not at all."""
 
 import os
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from engine.export import notebook
 from engine.export.markdown import markdown
-from engine.export.outline import report_lines
+from engine.export.marked import draft_lines
+from engine.export.outline import Line, report_lines
 from engine.export.sheets import matches_csv, table_csv, table_xlsx
-from engine.export.wording import one_line
 from engine.library import destinations
 from engine.library.library import Library
 from engine.library.records import Document
 from engine.processes.workers import Worker
 from engine.records import Answer, Record, Table
+from engine.review.records import Note
 from engine.search.records import Results
 from models.trouble import Trouble
 
+_PROSE = (".docx", ".md", ".pdf")
+
 
 def export_answers(answers: Sequence[Answer], title: str, out: Path) -> None:
-    """An answer, a summary or a conversation, as .md or .pdf."""
-    lines = list(report_lines(answers, title))
-    if _format(out, ".md", ".pdf") == ".md":
-        write_whole(out, markdown(lines).encode())
-        return
-    worker = Worker("PDF writer", "engine.export.pdf:Typesetter")
-    try:
-        write_whole(out, worker.call("pdf", lines, one_line(title)))
-    finally:
-        worker.close()
+    """An answer, a summary or a conversation."""
+    _save_lines(lambda footnotes: report_lines(answers, title, footnotes), out)
+
+
+def export_notes(notes: Sequence[Note], out: Path) -> None:
+    _save_lines(lambda footnotes: notebook.notebook_lines(notes, footnotes), out)
+
+
+def export_draft(answer: Answer, out: Path) -> None:
+    """The result of checking a draft. In Word its findings are comments."""
+    if _format(out, *_PROSE) == ".docx":
+        from engine.export.word_draft import draft_word
+
+        write_whole(out, draft_word(answer))
+    else:
+        _save_lines(lambda _: draft_lines(answer), out)
 
 
 def export_table(table: Table, documents: Mapping[str, Document], record: Record, out: Path) -> None:
-    """As .csv or .xlsx."""
-    encode = table_csv if _format(out, ".csv", ".xlsx") == ".csv" else table_xlsx
-    write_whole(out, encode(table, documents, record))
+    from engine.export.word_table import table_word
+
+    encode = {".docx": table_word, ".csv": table_csv, ".xlsx": table_xlsx}
+    write_whole(out, encode[_format(out, *encode)](table, documents, record))
 
 
 def export_matches(results: Results, out: Path) -> None:
@@ -49,6 +60,24 @@ def check_destination(out: Path | None, library: Library | Iterable[Document] | 
     destinations.check_destination(out)
     if out and out.exists() and any(str(out.resolve()) in document.paths for document in library):
         raise Trouble(f"{out} is one of the library's documents, and would be overwritten. Choose another name.")
+
+
+def _save_lines(compose: Callable[[bool], Iterable[Line]], out: Path) -> None:
+    """`compose` is told whether the format has footnotes. Its first line is the title."""
+    suffix = _format(out, *_PROSE)
+    lines = list(compose(suffix == ".docx"))
+    if suffix == ".md":
+        write_whole(out, markdown(lines).encode())
+    elif suffix == ".docx":
+        from engine.export.word import word  # Not at the top: every command would pay for python-docx.
+
+        write_whole(out, word(lines, lines[0].text))
+    else:
+        worker = Worker("PDF writer", "engine.export.pdf:Typesetter")
+        try:
+            write_whole(out, worker.call("pdf", lines, lines[0].text))
+        finally:
+            worker.close()
 
 
 def _format(out: Path, *suffixes: str) -> str:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from engine.export.outline import Kind, Line
+from engine.export.outline import BULLET, Kind, Line
 
 _DRESS: dict[Kind, str] = {
     "title": "# {}",
     "question": "## {}",
     "heading": "### {}",
+    "label": "**{}**",
     "warning": "**{}**",
     "note": "*{}*",
     "context": "*{}*",
@@ -26,7 +27,12 @@ _ACTIVE = re.compile(
 
 
 def markdown(lines: Iterable[Line]) -> str:
-    return "\n\n".join(_DRESS.get(line.kind, "{}").format(_escaped(line.text)) for line in lines if line.text) + "\n"
+    return "\n\n".join(_dressed(line) for line in lines if line.text) + "\n"
+
+
+def _dressed(line: Line) -> str:
+    text = _DRESS.get(line.kind, "{}").format(_escaped(line.text))
+    return text if line.bullet is None else f"{line.bullet or BULLET} {text}"
 
 
 def _escaped(text: str) -> str:

@@ -1,13 +1,28 @@
-"""What is said about an answer, line by line. Plain text, the terminal, Markdown and PDF differ only in dress."""
+"""What is said about an answer, line by line. Plain text, the terminal, Markdown, PDF and Word differ only in dress."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
-from engine.export.wording import FROM_OCR, SUPPORTED, UNSUPPORTED, one_line, record_fields, where
-from engine.records import Answer, Citation, Record
+from engine.export.wording import (
+    BODY_HEADINGS,
+    CONTRADICTED,
+    SUPPORTED,
+    UNSUPPORTED,
+    one_line,
+    record_fields,
+    source_name,
+)
+from engine.records import Answer, Citation, Record, Role, Sentence, Verdict
 
-Kind = Literal["title", "question", "heading", "text", "warning", "note", "source", "context", "quote", "record"]
+Kind = Literal[
+    "title", "question", "heading", "label", "text", "warning", "note", "source", "context", "quote", "record", "cell"
+]
+
+_OWN_MARK = re.compile(r"(\(?(\d{1,3}|[^\W\d]|[ivxl]{2,5})[.)]|\d+(\.\d+)+\.?|[-–•◦▪*])\s")
+BULLET = "-"
 
 
 @dataclass(frozen=True)
@@ -16,62 +31,102 @@ class Line:
 
     kind: Kind
     text: str
+    bullet: str | None = None  # Of a list's item: "-", "2.", or "" where the text opens with the document's own mark.
+    cited: tuple[Citation, ...] = ()  # For a format with footnotes, in place of marks in the text.
+    parts: tuple[tuple[str, Verdict | None], ...] = ()  # The text in stretches, for a format that can tint them.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", one_line(self.text))
 
+    @property
+    def shown(self) -> str:
+        """For a format that has no lists of its own."""
+        return self.text if self.bullet is None else f"  {self.bullet} {self.text}" if self.bullet else f"  {self.text}"
 
-def report_lines(answers: Sequence[Answer], title: str) -> Iterator[Line]:
+
+def report_lines(answers: Sequence[Answer], title: str, footnotes: bool = False) -> Iterator[Line]:
     """Whole answers, each with its question and its record."""
     yield Line("title", title)
     for answer in answers:
         yield Line("question", answer.question)
-        yield from answer_lines(answer)
-        yield from _record_lines(answer.record)
+        yield from answer_lines(answer, footnotes)
+        yield from record_lines(answer.record)
 
 
-def answer_lines(answer: Answer) -> Iterator[Line]:
-    if answer.sentences:
-        yield from _sentence_lines(answer)
-    elif answer.status == "quotes" and answer.citations:
-        if answer.reason == "unsure":
-            yield Line("warning", "Unsure. This is the nearest quote, and it may not answer the question:")
-        yield Line("text", f"“{answer.text}” [{answer.citations[0].id}]")
-    elif answer.status == "not_found":
-        yield Line("text", answer.text or "Not found in the documents.")
-    elif answer.text:
-        yield Line("warning", f"{answer.text} (NOT CHECKED against the sources)")
+def answer_lines(answer: Answer, footnotes: bool = False) -> Iterator[Line]:
+    """With `footnotes`, only the sources that no line cites are listed."""
+    said = list(_said(answer, footnotes))
+    yield from said
     if answer.stopped:
         yield Line("warning", "Stopped before the end.")
     for note in answer.notes:
         if note != answer.text:
             yield Line("note", note)
-    if answer.citations:
-        yield Line("heading", "Sources")
-        yield from source_lines(answer.citations)
+    noted = {citation for line in said for citation in line.cited}
+    if rest := [citation for citation in answer.citations if citation not in noted]:
+        yield Line("heading", "Other sources" if noted else "Sources")
+        yield from source_lines(rest, numbered=not footnotes)
 
 
-def _sentence_lines(answer: Answer) -> Iterator[Line]:
-    for sentence in answer.sentences:
-        marks = "".join(f"[{number}]" for number in sentence.citations)
-        if sentence.support == "supported":
-            yield Line("text", f"{sentence.text} {marks}")
-        else:
-            problem = sentence.problem or "The documents do not say this."
-            yield Line("warning", f"{sentence.text} ({UNSUPPORTED}: {problem}{f' See {marks}.' if marks else ''})")
-    if all(sentence.support == "supported" for sentence in answer.sentences):
+def _said(answer: Answer, footnotes: bool) -> Iterator[Line]:
+    if answer.sentences:
+        yield from _sentence_lines(answer, footnotes)
+    elif answer.status == "quotes" and answer.citations:
+        if answer.reason == "unsure":
+            yield Line("warning", "Unsure. This is the nearest quote, and it may not answer the question:")
+        best = answer.citations[0]
+        quote = f"“{answer.text}”"
+        yield Line("text", quote, cited=(best,)) if footnotes else Line("text", f"{quote} [{best.id}]")
+    elif answer.status == "not_found":
+        yield Line("text", answer.text or "Not found in the documents.")
+    elif answer.text:
+        yield Line("warning", f"{answer.text} (NOT CHECKED against the sources)")
+
+
+def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
+    """The head, then the body in the order given."""
+    citations = {citation.id: citation for citation in answer.citations}
+    ordered = sorted(answer.sentences, key=lambda sentence: sentence.role != "answer")
+    for role, group in groupby(ordered, key=lambda sentence: sentence.role):
+        sentences = list(group)
+        if role in BODY_HEADINGS:
+            yield Line("label", BODY_HEADINGS[role])
+        for sentence, bullet in zip(sentences, _bullets(role, sentences), strict=True):
+            marks = "" if footnotes else "".join(f"[{number}]" for number in sentence.citations)
+            cited = tuple(citations[number] for number in sentence.citations if number in citations) * footnotes
+            if sentence.verdict == "supported":
+                yield Line("text", f"{sentence.text} {marks}", bullet, cited)
+            else:
+                why = f"{UNSUPPORTED}: {objection(sentence)}{f' See {marks}.' if marks else ''}"
+                yield Line("warning", f"{sentence.text} ({why})", bullet, cited)
+    if all(sentence.verdict == "supported" for sentence in answer.sentences):
         yield Line("note", f"{'This' if len(answer.sentences) == 1 else 'Each sentence'} {SUPPORTED}.")
 
 
-def source_lines(citations: Sequence[Citation]) -> Iterator[Line]:
+def _bullets(role: Role, sentences: Sequence[Sentence]) -> list[str | None]:
+    marked = [bool(_OWN_MARK.match(sentence.text)) for sentence in sentences]
+    if role == "answer":
+        return [None] * len(sentences)
+    if role == "step" and not any(marked):  # Numbers of ours beside the document's would disagree with them.
+        return [f"{number}." for number in range(1, len(sentences) + 1)]
+    return ["" if own else BULLET for own in marked]
+
+
+def objection(sentence: Sentence) -> str:
+    """What stands against a sentence that is not supported."""
+    if sentence.verdict == "contradicted":
+        return f"{CONTRADICTED}. {sentence.problem or 'The documents say otherwise.'}"
+    return sentence.problem or "The documents do not say this."
+
+
+def source_lines(citations: Sequence[Citation], numbered: bool = True) -> Iterator[Line]:
     for citation in citations:
-        ocr = f" ({FROM_OCR})" if citation.ocr else ""
-        yield Line("source", f"[{citation.id}] {citation.file}, {where(citation.place, citation.page)}{ocr}")
+        yield Line("source", f"[{citation.id}] " * numbered + source_name(citation))
         yield from (Line("context", part) for part in citation.context.splitlines() if part)
         yield Line("quote", f"“{citation.quote}”")
 
 
-def _record_lines(record: Record) -> Iterator[Line]:
+def record_lines(record: Record) -> Iterator[Line]:
     yield Line("heading", "Record")
     for label, value in record_fields(record):
         yield Line("record", f"{label}: {value}")

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 
 from engine.export.outline import Line
+from engine.export.wording import TINTS
 
 _MARGIN = 56  # Points; 2 cm.
 _CSS = """
@@ -13,6 +14,8 @@ p { margin: 0 0 5pt 0; overflow-wrap: break-word; }
 .title { font-size: 18pt; font-weight: bold; margin-bottom: 4pt; }
 .question { font-size: 13pt; font-weight: bold; margin-top: 16pt; }
 .heading { font-size: 10pt; font-weight: bold; margin-top: 10pt; }
+.label { font-size: 9.5pt; font-weight: bold; color: #444444; margin-bottom: 2pt; }
+.item { margin: 0 0 3pt 20pt; text-indent: -10pt; }
 .warning { font-weight: bold; color: #8a3b00; }
 .note { font-style: italic; color: #444444; }
 .source { font-size: 9.5pt; color: #134a7c; margin-bottom: 1pt; }
@@ -26,7 +29,7 @@ class Typesetter:
     def pdf(self, lines: Sequence[Line], title: str) -> bytes:
         import pymupdf
 
-        body = "".join(f'<p class="{line.kind}" dir="auto">{_escaped(line.text)}</p>' for line in lines)
+        body = "".join(map(_paragraph, lines))
         story = pymupdf.Story(body, user_css=_CSS)  # MuPDF falls back on its own fonts for CJK and other scripts.
         paper = pymupdf.paper_rect("a4")
         area = pymupdf.Rect(_MARGIN, _MARGIN, paper.width - _MARGIN, paper.height - _MARGIN)
@@ -40,6 +43,15 @@ class Typesetter:
             document.set_metadata({"title": title, "creator": "Stackroom"})
             document.subset_fonts()
             return document.tobytes(garbage=3, deflate=True)
+
+
+def _paragraph(line: Line) -> str:
+    classes = line.kind if line.bullet is None else f"{line.kind} item"
+    tinted = (
+        f'<span style="background-color: #{TINTS[verdict]}">{_escaped(text)}</span>' if verdict else _escaped(text)
+        for text, verdict in line.parts or [(line.shown.strip(), None)]
+    )
+    return f'<p class="{classes}" dir="auto">{"".join(tinted)}</p>'
 
 
 def _escaped(text: str) -> str:

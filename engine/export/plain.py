@@ -11,7 +11,7 @@ INDENTS: dict[Kind, int] = {"quote": 4, "context": 4}
 def answer_text(answer: Answer) -> str:
     """The answer with its citation marks, its warnings and its numbered sources."""
     return "\n".join(
-        ("\n" if line.kind == "heading" else " " * INDENTS.get(line.kind, 0)) + line.text
+        ("\n" if line.kind == "heading" else " " * INDENTS.get(line.kind, 0)) + line.shown
         for line in answer_lines(answer)
     )
 

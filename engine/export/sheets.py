@@ -5,9 +5,20 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from engine.export.wording import FROM_OCR, cell_text, one_line, printable, record_fields, where
+from engine.export.wording import (
+    caution,
+    cell_text,
+    cell_tint,
+    cited_place,
+    one_line,
+    printable,
+    record_fields,
+    review_text,
+    where,
+)
 from engine.library.records import Document
-from engine.records import Citation, Record, Table, TableCell
+from engine.records import Record, Table, TableCell
+from engine.review.cells import standing
 from engine.search.records import Results
 
 Row = Sequence[str | int]
@@ -19,16 +30,17 @@ _WIDEST_COLUMN = 60  # Characters; longer cells wrap.
 
 
 def table_csv(table: Table, documents: Mapping[str, Document], record: Record) -> bytes:
-    """One row for each document: the values, then their pages and quotes, then the record, so it stays a rectangle."""
+    """One row for each document: the values, then their pages and quotes, the record and the review: a rectangle."""
     fields = record_fields(record)
     evidence = [f"{part}: {column}" for column in table.columns for part in ("Page", "Quote")]
     rows: list[Row] = [["File", *table.columns, *evidence, "Path", "SHA-256", *(label for label, _ in fields)]]
-    for document, cells in _rows(table, documents):
+    rows[0] = [*rows[0], *(f"Review: {column}" for column in table.columns)]
+    for document, cells in table_rows(table, documents):
         row = [document.file, *map(cell_text, cells)]
         for cell in cells:
             citations = cell.citations if cell else ()
-            row += ["\n".join(map(_page, citations)), "\n".join(one_line(c.quote) for c in citations)]
-        rows.append([*row, document.path, document.checksum, *(value for _, value in fields)])
+            row += ["\n".join(map(cited_place, citations)), "\n".join(one_line(c.quote) for c in citations)]
+        rows.append([*row, document.path, document.checksum, *(value for _, value in fields), *map(review_text, cells)])
     return _csv(rows)
 
 
@@ -36,15 +48,21 @@ def table_xlsx(table: Table, documents: Mapping[str, Document], record: Record) 
     values: list[Row] = [["File", *table.columns]]
     cited: list[Row] = [_CITATION_HEADINGS]
     audit: list[Row] = [["Item", "Value", "Path"], ["Table", table.title], *record_fields(record)]
-    for document, cells in _rows(table, documents):
+    review: list[Row] = [["File", "Question", "Value", "Review", "Automatic value"]]
+    tints: dict[tuple[str, int, int], str] = {}
+    for document, cells in table_rows(table, documents):
+        for x, cell in enumerate(cells, 1):
+            if cell:
+                tints["Table", len(values), x] = tints["Review", len(review), 3] = cell_tint(cell)
+                review.append([document.file, cell.column, cell_text(cell), standing(cell), cell.machine_value or ""])
         values.append([document.file, *map(cell_text, cells)])
         audit.append([f"SHA-256 of {document.file}", document.checksum, document.path])
         cited += [
-            [c.file, cell.column, cell_text(cell), c.page, where(c.place, c.page), c.quote, c.context, FROM_OCR * c.ocr]
+            [c.file, cell.column, cell_text(cell), c.page, where(c.place, c.page), c.quote, c.context, caution(c)]
             for cell in filter(None, cells)
             for c in cell.citations
         ]
-    return _xlsx({"Table": values, "Citations": cited, "Record": audit})
+    return _xlsx({"Table": values, "Citations": cited, "Record": audit, "Review": review}, tints)
 
 
 def matches_csv(results: Results) -> bytes:
@@ -59,16 +77,11 @@ def matches_csv(results: Results) -> bytes:
     return _csv(rows)
 
 
-def _rows(table: Table, documents: Mapping[str, Document]) -> Iterator[tuple[Document, list[TableCell | None]]]:
+def table_rows(table: Table, documents: Mapping[str, Document]) -> Iterator[tuple[Document, list[TableCell | None]]]:
     cells = {(cell.document_id, cell.column): cell for cell in table.cells}
     for key in table.documents:
         if key in documents:  # Not one erased since.
             yield documents[key], [cells.get((key, column)) for column in table.columns]
-
-
-def _page(citation: Citation) -> str:
-    place = where(citation.place, citation.page)
-    return f"{place} ({FROM_OCR})" if citation.ocr else place
 
 
 def _csv(rows: Iterable[Row]) -> bytes:
@@ -82,13 +95,14 @@ def _csv(rows: Iterable[Row]) -> bytes:
     return buffer.getvalue().encode("utf-8-sig")  # Without the mark, Excel assumes the local code page.
 
 
-def _xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
+def _xlsx(sheets: Mapping[str, Sequence[Row]], tints: Mapping[tuple[str, int, int], str]) -> bytes:
     import xlsxwriter
 
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:  # Otherwise quotes pass through temporary files.
         text = {"text_wrap": True, "valign": "top", "num_format": "@"}  # "@": still text after someone edits it.
         body, head = book.add_format(text), book.add_format(text | {"bold": True, "bottom": 1})
+        tinted = {tint: book.add_format(text | {"bg_color": f"#{tint}"}) for tint in set(tints.values()) if tint}
         number = book.add_format({"valign": "top"})
         for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
@@ -102,7 +116,8 @@ def _xlsx(sheets: Mapping[str, Sequence[Row]]) -> bytes:
                     else:
                         # XlsxWriter copies a string between <r> and </r> into the file as XML.
                         guard = " " if value.startswith("<r>") else ""
-                        sheet.write_string(y, x, printable(value) + guard, body if y else head)
+                        look = tinted.get(tints.get((name, y, x), ""), body if y else head)
+                        sheet.write_string(y, x, printable(value) + guard, look)
             for x, width in widths.items():
                 sheet.set_column(x, x, min(width, _WIDEST_COLUMN))
     return buffer.getvalue()

@@ -2,11 +2,17 @@
 
 import re
 
-from engine.records import Record, TableCell
+from engine.records import Citation, Record, Role, TableCell, Verdict
+from engine.review.cells import NOT_STATED, standing
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"
+CONTRADICTED = "CONTRADICTED"
 FROM_OCR = "read by OCR; compare it with the page"
+FROM_FIGURE = "read from a chart or picture; compare it with the page"
+BODY_HEADINGS: dict[Role, str] = {"condition": "Conditions", "step": "Steps", "definition": "Definitions"}
+VERDICTS: dict[Verdict, str] = {"supported": "Supported", "contradicted": "Contradicted", "not_stated": "Not stated"}
+TINTS: dict[Verdict, str] = {"supported": "DFEEEA", "contradicted": "FBD5D0", "not_stated": "FDEBC8"}
 
 # Control characters but tab and line feed, line separators, direction overrides (which disguise a file's name),
 # and what UTF-8 or XML cannot hold.
@@ -27,10 +33,35 @@ def where(place: str, page: int) -> str:
     return one_line(place) or f"page {page}"
 
 
+def caution(citation: Citation) -> str:
+    return FROM_FIGURE if citation.figure else FROM_OCR if citation.ocr else ""
+
+
+def cited_place(citation: Citation) -> str:
+    place = where(citation.place, citation.page)
+    return f"{place} ({caution(citation)})" if caution(citation) else place
+
+
+def source_name(citation: Citation) -> str:
+    return f"{citation.file}, {cited_place(citation)}"
+
+
 def cell_text(cell: TableCell | None) -> str:
     if cell is None:
         return "not asked yet"
-    return "not stated" if cell.value is None else cell.value
+    return NOT_STATED if cell.value is None else cell.value
+
+
+def cell_tint(cell: TableCell) -> str:
+    """A colour for paper, or none."""
+    return "DCE6F7" if cell.corrected else "DFEEEA" if cell.checked else "FDEBC8" if cell.doubtful else ""
+
+
+def review_text(cell: TableCell | None) -> str:
+    """Whose value it is, how far it has been reviewed, and what a correction replaced."""
+    if cell is None:
+        return ""
+    return standing(cell) + (f"; automatic value: {cell.machine_value}" if cell.machine_value else "")
 
 
 def record_fields(record: Record) -> list[tuple[str, str]]:

@@ -26,3 +26,25 @@ def quoting(text: str) -> Answer:
     citation = Citation(1, "a", text, text, 1, text, text)
     sentences = (Sentence(text, "supported", (1,)), Sentence(text, "unsupported", (1,), text))
     return Answer(text, "answered", text=text, sentences=sentences, citations=(citation,), notes=(f"{text}.",))
+
+
+def cited(number, quote, **more):
+    return Citation(number, "a", "lease.pdf", "/home/lease.pdf", number + 1, quote, **more)
+
+
+WHOLE = Answer(
+    "Can I leave early?",
+    "answered",
+    text="Yes.",
+    sentences=(
+        Sentence("Not in the first year.", "supported", (2,), role="condition"),
+        Sentence("Yes, with notice.", "supported", (1, 2)),
+        Sentence("(a) the keys", "supported", (3,), role="item"),
+        Sentence("the meter readings", "supported", (3,), role="item"),
+        Sentence("Write to the landlord.", "supported", (1,), role="step"),
+        Sentence("Clear the flat.", "supported", (1,), role="step"),
+        Sentence("Notice means a letter.", "supported", (2,), role="definition"),
+    ),
+    citations=(cited(1, "Leave on notice."), cited(2, "Not in year one."), cited(3, "Hand in keys.", figure=True)),
+    record=RECORD,
+)

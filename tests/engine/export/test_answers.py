@@ -10,10 +10,11 @@ from engine.export.files import export_answers
 from engine.export.markdown import markdown
 from engine.export.outline import report_lines
 from engine.export.plain import answer_text, explanation_text
-from engine.records import Answer
+from engine.records import Answer, Sentence
 from engine.search.records import Candidate, Explanation, Stage
 from models.trouble import Trouble
-from tests.engine.export.examples import ANSWER, CHECKSUM, RENT, quoting
+from tests.engine.export import word_files
+from tests.engine.export.examples import ANSWER, CHECKSUM, RENT, WHOLE, quoting
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 OUR_MARKUP = {"text", "code_inline", "strong_open", "strong_close", "em_open", "em_close"}
@@ -126,7 +127,7 @@ def test_the_explanation_shows_every_stage_and_the_prompt():
         assert expected in text
 
 
-@pytest.mark.parametrize(("name", "advice"), [("a.docx", ".md or .pdf"), ("absent/a.md", "does not exist")])
+@pytest.mark.parametrize(("name", "advice"), [("a.odt", ".md or .pdf"), ("absent/a.md", "does not exist")])
 def test_a_wrong_destination_is_refused(tmp_path, name, advice):
     with pytest.raises(Trouble, match=advice):
         export_answers([ANSWER], "T", tmp_path / name)
@@ -142,3 +143,64 @@ def test_a_full_disk_leaves_the_earlier_file(tmp_path, monkeypatch):
     with pytest.raises(Trouble, match="No space left"):
         export_answers([ANSWER], "T", tmp_path / "a.md")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.pdf"])
+def test_the_head_comes_first_and_then_the_body_each_line_with_its_citation(tmp_path, name):
+    export_answers([WHOLE], "T", tmp_path / name)
+
+    text = text_of(tmp_path / name)
+    for mark in ("- ", "1. ", "2. "):  # A Markdown viewer draws these itself.
+        text = text.replace(f" {mark}", " ")
+    assert (
+        "Yes, with notice. [1][2] Conditions Not in the first year. [2] (a) the keys [3] the meter readings [3] "
+        "Steps Write to the landlord. [1] Clear the flat. [1] Definitions Notice means a letter. [2]"
+    ) in text
+    assert "[3] lease.pdf, page 4 (read from a chart" in text
+
+
+def test_steps_are_numbered_unless_the_document_numbers_them():
+    own = [Sentence(text, "supported", (1,), role="step") for text in ("4. Open the lid.", "Then wait.")]
+
+    assert "\n  1. Write to the landlord. [1]\n  2. Clear the flat. [1]\n" in answer_text(WHOLE)
+    assert "\n  (a) the keys [3]\n  - the meter readings [3]\n" in answer_text(WHOLE)
+    assert "\n  4. Open the lid. [1]\n  - Then wait. [1]\n" in answer_text(replace(WHOLE, sentences=tuple(own)))
+
+
+def test_a_contradiction_is_told_from_what_is_not_stated():
+    sentences = (
+        Sentence("The rent is 900 euros.", "unsupported", (1,), contradicted=True),
+        Sentence("Pets are allowed.", "unsupported"),
+    )
+
+    false, unstated, *_ = answer_text(replace(ANSWER, sentences=sentences)).splitlines()
+    assert "CONTRADICTED" in false and "See [1]" in false
+    assert "CONTRADICTED" not in unstated and "do not say" in unstated
+
+
+def test_word_has_a_footnote_for_every_citation_and_lists_the_sources_left_over(tmp_path):
+    out = tmp_path / "a.docx"
+    export_answers([WHOLE, replace(ANSWER, sentences=ANSWER.sentences[:1]), ANSWER], "Lease", out)
+
+    lines, notes = word_files.paragraphs(out), word_files.footnotes(out)
+    assert lines[:5] == [
+        "Lease",
+        WHOLE.question,
+        "Yes, with notice.{1},{2}",
+        "Conditions",
+        "• Not in the first year.{3}",
+    ]
+    assert "2. Clear the flat.{7}" in lines
+    assert sorted(notes) == list(range(1, 12))
+    assert notes[2] == notes[3] == "lease.pdf, page 3: “Not in year one.”"
+    assert notes[9] == f"lease.pdf, page 4 (Clause 3: Rent): “{RENT.quote}”"
+    assert lines.count("Other sources") == lines.count("“押金为三个月的租金。”") == 1
+    assert "The deposit is one month. (NOT SUPPORTED: The source says three, not one.){11}" in lines
+    assert f"SHA-256 of lease.pdf: {CHECKSUM}" in lines
+
+
+def test_word_takes_no_markup_or_control_characters_from_documents(tmp_path):
+    export_answers([quoting("</w:t><w:br/> & \x00\ud800")], "\x1b" + "long " * 99, tmp_path / "a.docx")
+
+    assert "</w:t><w:br/> & \ufffd\ufffd{1}" in word_files.paragraphs(tmp_path / "a.docx")
+    assert word_files.footnotes(tmp_path / "a.docx")[1].endswith("“</w:t><w:br/> & \ufffd\ufffd”")

@@ -8,6 +8,7 @@ from engine.export.files import export_matches, export_table
 from engine.library.records import Document
 from engine.records import Table, TableCell
 from engine.search.records import Found, Results
+from tests.engine.export import word_files
 from tests.engine.export.examples import CHECKSUM, RECORD, RENT, SCANNED
 
 DOCUMENTS = {
@@ -97,3 +98,43 @@ def test_matches_own_up_to_unread_pages_even_when_there_are_none(tmp_path):
     assert (some["File"], some["Page"], some["Matches"], some["Text"]) == ("lease.pdf", "7", "3", f"'{found.text}")
     assert some["Unread pages in scope"] == none["Unread pages in scope"] == "2"
     assert none["Matches"] == "0"
+
+
+REVIEWED = replace(
+    TABLE,
+    cells=(
+        TableCell("a", "Rent?", "=1,250", (RENT,), corrected=True, checked=True, machine_value="1,200 euros"),
+        TableCell("a", "Deposit?", None, checked=True),
+        TableCell("b", "Deposit?", "三个月", (SCANNED,), doubtful=True),
+    ),
+)
+CORRECTED = "corrected by a person; automatic value: 1,200 euros"
+CHECKED, DOUBTFUL = "filled automatically, checked by a person", "filled automatically, doubtful, not checked"
+
+
+def test_spreadsheets_tell_a_persons_values_from_the_machines(tmp_path):
+    export_table(REVIEWED, DOCUMENTS, RECORD, tmp_path / "t.csv")
+    export_table(REVIEWED, DOCUMENTS, RECORD, tmp_path / "t.xlsx")
+
+    rows, book = read_csv(tmp_path / "t.csv"), openpyxl.load_workbook(tmp_path / "t.xlsx")
+    assert [[row["Review: Rent?"], row["Review: Deposit?"]] for row in rows] == [[CORRECTED, CHECKED], ["", DOUBTFUL]]
+    assert [row[2:] for row in book["Review"].values][1:3] == [
+        ("=1,250", "corrected by a person", "1,200 euros"),
+        ("not stated", CHECKED, ""),
+    ]
+    assert len({book["Table"][place].fill.fgColor.rgb for place in ("B2", "C2", "B3", "C3")}) == 4
+
+
+def test_a_word_table_has_footnotes_and_remarks_and_is_split_to_fit_the_page(tmp_path):
+    more = tuple(f"Question {number}?" for number in range(4))
+    export_table(replace(REVIEWED, columns=REVIEWED.columns + more), DOCUMENTS, RECORD, tmp_path / "t.docx")
+
+    rows = word_files.rows(tmp_path / "t.docx")
+    assert [row[:3] for row in rows[:4]] == [
+        ["Document", "Rent?", "Deposit?"],
+        ["lease.pdf", f"=1,250{{1}}\n{CORRECTED}", f"not stated\n{CHECKED}"],
+        ["合同.png", "not asked yet", f"三个月{{2}}\n{DOUBTFUL}"],
+        ["Document", "Question 3?"],
+    ]
+    assert "read by OCR" in word_files.footnotes(tmp_path / "t.docx")[2]
+    assert word_files.paragraphs(tmp_path / "t.docx")[1].startswith("2 of 12 cells checked, 1 corrected, 1 doubtful.")

@@ -1,0 +1,1 @@
+"""What a person adds to the machine's work: corrected and checked cells, highlights, notes and pinned answers."""

@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.export.files import export_draft
+from engine.records import Answer, Sentence
+from tests.engine.export import word_files
+from tests.engine.export.examples import RECORD, RENT
+from tests.engine.export.test_answers import text_of
+
+TEXT = (
+    "Dear Ada 🙂,\r\n\r\nThe rent is\n1,200 euros. I like it. The rent is <b>900</b> euros.\nPets are allowed.\nYours"
+)
+
+
+def at(words, *verdict, **more):
+    start = TEXT.index(words)
+    return Sentence(" ".join(words.split()), *verdict, start=start, end=start + len(words), **more)
+
+
+CHECKED = Answer(
+    "memo.docx",
+    "answered",
+    text=TEXT,
+    sentences=(
+        at("The rent is\n1,200 euros.", "supported", (1,)),
+        at("The rent is <b>900</b> euros.", "unsupported", (1,), "The source says 1,200, not 900.", contradicted=True),
+        at("Pets are allowed.", "unsupported"),
+    ),
+    citations=(RENT,),
+    kind="verification",
+    record=RECORD,
+)
+COUNTS = "3 sentences checked: 1 supported, 1 contradicted, 1 not stated."
+
+
+def test_word_keeps_the_whole_draft_and_comments_on_each_checked_sentence(tmp_path):
+    export_draft(CHECKED, tmp_path / "a.docx")
+
+    lines, source = word_files.paragraphs(tmp_path / "a.docx"), f"lease.pdf, page 4 (Clause 3: Rent): “{RENT.quote}”"
+    assert COUNTS in lines
+    assert lines[lines.index("Draft") + 1 : lines.index("Record")] == [
+        "Dear Ada 🙂,",
+        "The rent is 1,200 euros. I like it. The rent is <b>900</b> euros.",
+        "Pets are allowed.",
+        "Yours",
+    ]
+    assert word_files.comments(tmp_path / "a.docx") == [
+        ("The rent is 1,200 euros.", ["Supported.", source]),
+        ("The rent is <b>900</b> euros.", ["Contradicted. The source says 1,200, not 900.", source]),
+        ("Pets are allowed.", ["Not stated."]),
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.md"])
+def test_without_comments_each_sentence_is_tagged_and_its_finding_follows(tmp_path, name):
+    export_draft(replace(CHECKED, stopped=True), tmp_path / name)
+
+    text = text_of(tmp_path / name)
+    for expected in (
+        COUNTS,
+        "Stopped before the end.",
+        "1,200 euros. [1: supported] I like it. The rent is <b>900</b> euros. [2: contradicted]",
+        "Pets are allowed. [3: not stated] Yours",
+        "2. Contradicted. The source says 1,200, not 900. The rent is <b>900</b> euros. lease.pdf, page 4",
+        RENT.quote,
+    ):
+        assert expected in text
