@@ -7,6 +7,7 @@ from itertools import groupby
 
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextListFormat, QTextOption
 
+from engine.export.wording import one_line
 from engine.records import Answer, Role, Sentence, Verdict
 from gui.look.richtext import insert_chip, link, paragraph_format, table_format, text_format
 from gui.look.theme import theme
@@ -33,10 +34,9 @@ class _Placed:
 
 def write_answer(cursor: QTextCursor, answer: Answer) -> None:
     text, sentences = answer.text, answer.sentences
-    if answer.status == "quotes" and not sentences:
-        quoted = tuple(one.id for one in answer.citations if one.quote in answer.text)
-        text = f"“{answer.text}”"
-        sentences = (Sentence(text, "supported", quoted or tuple(one.id for one in answer.citations[:1])),)
+    if answer.status == "quotes" and not sentences and answer.estimate_seconds is None:
+        sentences = _quotations(answer)
+        text = "\n".join(one.text for one in sentences)
     placed, at = [], 0
     for sentence in sentences:
         start = text.find(sentence.text, at)
@@ -45,6 +45,15 @@ def write_answer(cursor: QTextCursor, answer: Answer) -> None:
         at = start + len(sentence.text.rstrip())
         placed.append(_Placed(start, at, sentence))
     _Writer(cursor, text, placed).write()
+
+
+def _quotations(answer: Answer) -> tuple[Sentence, ...]:
+    """An answer that only quotes: each quote with its own citation, where they make up the whole text."""
+    whole = one_line(answer.text)
+    quoted = [one for one in answer.citations if one_line(one.quote) in whole]
+    if one_line(" ".join(one.quote for one in quoted)) == whole:
+        return tuple(Sentence(f"“{one.quote}”", "supported", (one.id,)) for one in quoted)
+    return (Sentence(f"“{answer.text}”", "supported", tuple(one.id for one in quoted or answer.citations[:1])),)
 
 
 class _Writer:

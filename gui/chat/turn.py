@@ -1,5 +1,6 @@
 """One question and its answer, from the first quote to the verdict."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -17,6 +18,7 @@ from gui.look.notices import announce, callout
 from gui.look.wording import shortened
 
 _CARDS_AT_FIRST = 4
+_STEPS_IN_VIEW = 4
 _LONGEST_HEADING = 1000
 _WAITING = {
     "answer": "Searching your documents…",
@@ -32,6 +34,8 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
     sources = "sources" if len(answer.citations) > 1 else "source"
     if answer.stopped:
         return "Stopped", "info", "muted"
+    if answer.estimate_seconds is not None:
+        return "Waiting for your go-ahead", "info", "muted"
     if answer.status == "not_found":
         return "Not found in your documents", "search", "muted"
     if answer.reason == "unsure":
@@ -61,6 +65,7 @@ class Turn(QWidget):
     copy = Signal()
     export = Signal(str)
     tabulate = Signal(str)
+    go_ahead = Signal()
 
     def __init__(self, question: str, kind: str = "answer") -> None:
         super().__init__()
@@ -77,13 +82,16 @@ class Turn(QWidget):
         self.edit_button.setEnabled(False)
         self.state = label(kind="muted")
         self._glyph = row()
+        self._steps: dict[str, str] = {}  # By their words without the figures, so that a count takes one line.
+        self._trail = label(kind="small")
+        self._trail.hide()
         self.prose = Prose()
         self.prose.hide()
         self._remarks, self._cards, self._tools = column(gap=6), column(gap=6), row(gap=0)
         top = row(title, self.edit_button, grow=title)
         top.setAlignment(self.edit_button, Qt.AlignmentFlag.AlignTop)
         status = row(self._glyph, self.state, gap=6, grow=self.state)
-        body = column(top, status, self.prose, self._remarks, self._cards, self._tools, STRETCH, gap=10)
+        body = column(top, self._trail, status, self.prose, self._remarks, self._cards, self._tools, STRETCH, gap=10)
         self._floor = QSpacerItem(0, 0)
         layout = row(body, gap=0, grow=body)
         layout.addSpacerItem(self._floor)
@@ -94,6 +102,10 @@ class Turn(QWidget):
         if kind == "verification":
             self.prose.add_unchecked(question)
             self.prose.show()
+
+    def show_step(self, text: str) -> None:
+        self._steps[re.sub(r"[\d,]+", "", text)] = text
+        self._say(text, "search", "muted")
 
     def show_quotes(self, citations: tuple[Citation, ...]) -> None:
         self.citations = citations
@@ -118,11 +130,10 @@ class Turn(QWidget):
                 self._remarks.addWidget(callout(about + sentence.problem, warning=True))
         if answer.notes:
             self._remarks.addWidget(label("\n".join(answer.notes), "muted", select=True))
-        if column := answer.table_column:
-            offer = Button("Ask every document in a table", partial(self.tabulate.emit, column), "primary", "table")
-            self._remarks.addLayout(row(offer, STRETCH))
+        self._show_offers(answer, live)
         self._show_cards()
-        self._show_tools(answer)
+        if answer.estimate_seconds is None:
+            self._show_tools(answer)
         self.edit_button.setEnabled(True)
         if live:
             announce(self, f"{self.state.text()}. {answer.text}")
@@ -160,6 +171,9 @@ class Turn(QWidget):
         empty(self._glyph)
         self._glyph.addWidget(Glyph(glyph, tone, 15))
         self.state.setText(text)
+        taken = [step for step in self._steps.values() if self.running and step != text][-_STEPS_IN_VIEW:]
+        self._trail.setText("\n".join(taken))
+        self._trail.setVisible(bool(taken))
 
     def _cite(self, number: int) -> None:
         if positions := [index for index, one in enumerate(self.citations) if one.id == number]:
@@ -196,6 +210,16 @@ class Turn(QWidget):
             button = Button(f"Show {counted(more, 'more source')}", partial(self._show_cards, True), "link")
             self._cards.addLayout(row(button, STRETCH))
         self.mark_open(self._open)
+
+    def _show_offers(self, answer: Answer, live: bool) -> None:
+        offers = []
+        if answer.estimate_seconds is not None:
+            offers.append(Button("Go ahead" if live else "Estimate again", self.go_ahead.emit, "primary", "play"))
+        if column := answer.table_column:
+            kind = "plain" if offers or answer.status == "answered" else "primary"
+            offers.append(Button("Ask every document in a table", partial(self.tabulate.emit, column), kind, "table"))
+        if offers:
+            self._remarks.addLayout(row(*offers, STRETCH))
 
     def _show_tools(self, answer: Answer) -> None:
         def copy() -> None:

@@ -5,34 +5,33 @@ from __future__ import annotations
 import importlib
 import threading
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.export.wording import one_line
-from engine.records import Answer, Citation, Done, Event, Quotes, Words
+from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
 from gui.chat.composer import Composer
 from gui.chat.start import Start
+from gui.chat.transcript import COLUMN_WIDTH, Transcript
 from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.history import Saved
 from gui.library.shelf import Shelf
 from gui.link.bridge import Args, Call
 from gui.link.remote import CHAT, ENGINE
-from gui.look.controls import Button, centred, column, entry, panel, scrolling
+from gui.look.controls import Button, centred, column, entry, panel
 from gui.look.notices import callout
 from gui.look.wording import shortened
 
 if TYPE_CHECKING:
     from gui.chat.turn import Turn
 
-_COLUMN_WIDTH = 720
 _TITLE_CHARACTERS = 80
-_GAP = 32
 _REHEARSAL_MILLISECONDS = 80
 
 
@@ -53,21 +52,17 @@ class ChatView(QWidget):
         self._shelf, self._bridge, self._exports = shelf, shelf.bridge, exports
         self.conversation: int | None = None
         self.title = ""
-        self.turns: list[Turn] = []
         self._call: Call | None = None
         self._waiting: list[Callable[[], None]] = []  # Turns asked while the engine still winds up a stopped one.
         self._editing: Turn | None = None
-        self._anchor: tuple[Turn, int] | None = None  # A turn, and how far below the view's top it is held.
         self.start = Start(shelf, actions)
-        self._list = column(gap=_GAP, margins=(0, 8, 0, 8))
-        self._body = QStackedWidget()
-        self._body.addWidget(self.start)
+        self.transcript = Transcript(self.start)
         self.composer = Composer(shelf)
         cancel = Button("Cancel", partial(self._edit, None), "link")
         self._edit_notice = callout("Asking again replaces that answer and those after it.", cancel)
         self._edit_notice.hide()
-        foot = centred(panel(column(self._edit_notice, self.composer)), _COLUMN_WIDTH + 16, (16, 4, 16, 16))
-        self.setLayout(column(self._body, foot, gap=0, grow=self._body))
+        foot = centred(panel(column(self._edit_notice, self.composer)), COLUMN_WIDTH + 16, (16, 4, 16, 16))
+        self.setLayout(column(self.transcript, foot, gap=0, grow=self.transcript))
         self.setFocusProxy(self.composer)
         self.composer.submitted.connect(self._submit)
         self.composer.stopped.connect(self.stop)
@@ -76,16 +71,9 @@ class ChatView(QWidget):
         self.start.check.connect(partial(self.composer.set_checking, True))
         shelf.documents_changed.connect(self._look_for_retired)
 
-    @cached_property
-    def scroller(self) -> QScrollArea:
-        """Made late, so that the window opens quickly."""
-        scroller = scrolling(centred(panel(self._list), _COLUMN_WIDTH))
-        self._body.addWidget(scroller)
-        scroller.viewport().installEventFilter(self)
-        bar = scroller.verticalScrollBar()
-        bar.rangeChanged.connect(self._hold, Qt.ConnectionType.QueuedConnection)  # Once the turns have moved.
-        bar.actionTriggered.connect(self._let_go)
-        return scroller
+    @property
+    def turns(self) -> list[Turn]:
+        return self.transcript.turns
 
     @property
     def busy(self) -> bool:
@@ -118,11 +106,10 @@ class ChatView(QWidget):
             turn.grab()
             turn.deleteLater()
 
-        step([partial(importlib.import_module, "gui.chat.turn"), lambda: self.scroller, show_turn])
+        step([partial(importlib.import_module, "gui.chat.turn"), lambda: self.transcript.scroller, show_turn])
 
     def ask(self, question: str) -> None:
-        scope = self._shelf.scope()
-        self._begin(_turn(question), ENGINE.converse, question, scope)
+        self._ask(question, self._shelf.scope(), confirmed=False)
 
     def check(self, statement: str) -> None:
         scope = self._shelf.scope()
@@ -155,7 +142,6 @@ class ChatView(QWidget):
         self._edit(None)
         self._drop_from(0)
         self.conversation, self.title = None, ""
-        self._body.setCurrentWidget(self.start)
         self.changed.emit()
 
     def open(self, saved: Saved) -> None:
@@ -177,10 +163,16 @@ class ChatView(QWidget):
             export = partial(self._exports.answers, self.answers, self.title, suffix)
             entry(menu, f"Export as {name}…", export, enabled=bool(self.answers))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._pad()
-        return False
+    def _ask(self, question: str, scope: tuple[str, ...] | None, confirmed: bool) -> None:
+        turn = _turn(question)
+        turn.go_ahead.connect(partial(self._go_ahead, turn, partial(self._ask, question, scope, True)))
+        self._begin(turn, CHAT.ask, question, scope, confirmed)
+
+    def _go_ahead(self, turn: Turn, ask: Callable[[], None]) -> None:
+        """The answer takes its estimate's place, unless that would drop later turns."""
+        if not self.busy:
+            self._editing = turn if turn is self.turns[-1] else None
+            ask()
 
     def _submit(self, text: str) -> None:
         (self.check if self.composer.checking else self.ask)(text)
@@ -253,6 +245,8 @@ class ChatView(QWidget):
             return
         elif isinstance(event, Quotes):
             turn.show_quotes(event.citations)
+        elif isinstance(event, Step):
+            turn.show_step(event.text)
         elif isinstance(event, Words):
             turn.add_words(event.text)
 
@@ -272,6 +266,8 @@ class ChatView(QWidget):
                 return
             turn = _turn(answers[position].question, answers[position].kind)
             turn.finish(answers[position], retired)
+            # Not confirmed: the documents in scope may no longer be those that were estimated.
+            turn.go_ahead.connect(partial(self._go_ahead, turn, partial(self.ask, turn.question)))
             self._add(turn)
             self._order_tabs(turn)
             QTimer.singleShot(0, self, partial(show, position + 1))
@@ -291,21 +287,14 @@ class ChatView(QWidget):
         self._bridge.trouble.emit(message)
 
     def _add(self, turn: Turn) -> None:
-        turn.cited.connect(lambda: self._pin(turn))
-        turn.cited.connect(self.cited)
         turn.tabulate.connect(self.tabulate)
         turn.edit.connect(partial(self._edit, turn))
         turn.copy.connect(partial(self._copy, turn))
         turn.export.connect(
             lambda suffix: self._exports.answers([turn.answer] if turn.answer else [], turn.question, suffix)
         )
-        if self.turns:
-            self.turns[-1].set_floor(0)
-        self._body.setCurrentWidget(self.scroller)
-        self.turns.append(turn)
-        self._list.addWidget(turn)
-        self._anchor = (turn, 8)
-        self._pad()
+        self.transcript.add(turn)
+        turn.cited.connect(self.cited)  # After the transcript has noted where the turn stands.
 
     def _copy(self, turn: Turn) -> None:
         if turn.answer:
@@ -324,13 +313,8 @@ class ChatView(QWidget):
         return widget or self
 
     def _drop_from(self, position: int) -> None:
-        for turn in self.turns[position:]:
-            self._list.removeWidget(turn)
-            turn.hide()
-            turn.deleteLater()
+        for turn in self.transcript.drop_from(position):
             self.revised.emit(turn.citations, ())
-        del self.turns[position:]
-        self._let_go()
 
     def _edit(self, turn: Turn | None) -> None:
         if turn and self.busy:
@@ -345,20 +329,3 @@ class ChatView(QWidget):
     def _set_call(self, call: Call | None) -> None:
         self._call = call
         self.composer.set_busy(call is not None)
-
-    def _pad(self) -> None:
-        """The last turn fills the view, so that its question can stay at the top while the answer grows below."""
-        if self.turns:
-            self.turns[-1].set_floor(self.scroller.viewport().height() - 16)
-
-    def _pin(self, turn: Turn) -> None:
-        """Opening the viewer narrows the column, which must not carry the answer out of view."""
-        self._anchor = (turn, turn.y() - self.scroller.verticalScrollBar().value())
-
-    def _hold(self) -> None:
-        if self._anchor:
-            turn, below = self._anchor
-            self.scroller.verticalScrollBar().setValue(turn.y() - below)
-
-    def _let_go(self) -> None:
-        self._anchor = None

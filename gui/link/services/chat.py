@@ -1,4 +1,4 @@
-"""Conversations: reading them back, and the turns that are not questions."""
+"""Conversations: their turns, and reading them back."""
 
 import threading
 from collections.abc import Iterator
@@ -18,6 +18,11 @@ class ChatService(Service):
     def retired(self) -> dict[str, str]:
         """For each document that has left the library's list, how it did so."""
         return {one.id: str(one.retired) for one in self.engine.library.retired()}
+
+    def ask(
+        self, conversation_id: int, question: str, scope: tuple[str, ...] | None, confirmed: bool, stop: threading.Event
+    ) -> Iterator[Event]:
+        return self.engine.converse(conversation_id, question, scope, stop, steps=True, confirmed=confirmed)
 
     def check(
         self, conversation_id: int, statement: str, scope: tuple[str, ...] | None, stop: threading.Event

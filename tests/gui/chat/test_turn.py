@@ -157,3 +157,19 @@ def test_a_quote_from_a_figure_says_so_however_far_down_it_stands(qtbot: QtBot) 
     answer = with_body(*(("answer", f"Fact {number}.") for number in range(6)))
     citations = (*answer.citations[:-1], replace(answer.citations[-1], figure=True))
     assert "Read from a figure" in words(shown(qtbot, replace(answer, citations=citations)))
+
+
+def test_each_quote_of_a_provision_has_its_own_citation(qtbot: QtBot) -> None:
+    whole = with_body(*(("item", f"({letter}) Rule {letter}.") for letter in "abcde"))
+    turn = shown(qtbot, replace(whole, status="quotes", reason="failed_check", sentences=()))
+    assert copied(turn.prose).splitlines() == [f"“({x}) Rule {x}.” [{n}]" for n, x in enumerate("abcde", 1)]
+
+
+def test_steps_show_as_they_happen_and_a_count_takes_one_line(qtbot: QtBot) -> None:
+    turn = Turn("Where does the guarantor live?")
+    qtbot.addWidget(turn)
+    for step in ("Looking up <b>who</b>…", "Reading 1 of 12…", "Reading 2 of 12…"):
+        turn.show_step(step)
+    assert words(turn).splitlines()[1:] == ["Looking up <b>who</b>…", "Reading 2 of 12…"]
+    turn.finish(written("Leeds.", Sentence("Leeds.", "supported", (1,))))
+    assert "Looking up" not in words(turn) and "Reading" not in words(turn)

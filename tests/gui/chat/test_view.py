@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
+from engine.records import Answer, Done
 from gui.link.remote import ENGINE
 from gui.window import MainWindow
 from tests.gui import papers
@@ -87,6 +88,29 @@ def test_stop_does_not_wait_for_the_engine_and_the_next_question_keeps_its_place
     assert call(window, ENGINE.library.conversations.answers, chat.conversation) == chat.answers
 
 
+def test_going_ahead_replaces_the_estimate_and_keeps_its_scope(window: MainWindow, monkeypatch) -> None:
+    chat, sent, stream = window.workspace.chat, [], window.bridge.stream
+
+    def estimate_first(method, conversation, question, scope, confirmed, each, then, failed):
+        """A library large enough for a real estimate would take minutes to read."""
+        sent.append((scope, confirmed))
+        if confirmed:
+            return stream(method, conversation, question, scope, confirmed, each=each, then=then, failed=failed)
+        waiting = Answer(question, "not_found", text="That takes about an hour.", estimate_seconds=3600)
+        append = ENGINE.library.conversations.append
+        return window.bridge.call(append, conversation, waiting, then=lambda _: (each(Done(waiting)), then(None)))
+
+    monkeypatch.setattr(window.bridge, "stream", estimate_first)
+    click_document(window, papers.HANDBOOK, tick=True)
+    scope, turn = window.shelf.scope(), ask(window, MARMALADE)
+    assert "go-ahead" in words(turn) and turn.prose.toPlainText() == "That takes about an hour."
+    click_document(window, papers.HANDBOOK, tick=True)
+    press(turn, "Go ahead")
+    until(lambda: not chat.busy)
+    (answer,) = call(window, ENGINE.library.conversations.answers, chat.conversation)
+    assert sent == [(scope, False), (scope, True)] and answer.estimate_seconds is None and chat.answers == [answer]
+
+
 def test_a_tick_keeps_other_documents_out_and_editing_replaces_the_answer(window: MainWindow) -> None:
     chat = window.workspace.chat
     click_document(window, papers.HANDBOOK, tick=True)
@@ -110,7 +134,7 @@ def test_a_wrong_statement_is_marked_in_words_and_the_view_stays_on_its_question
     assert "Not supported" in words(turn) and "14" in turn.answer.sentences[0].problem
     QTest.keyClick(chat.composer.editor, Qt.Key.Key_Backtab)
     assert turn.isAncestorOf(window.focusWidget())
-    until(lambda: 0 <= turn.y() - chat.scroller.verticalScrollBar().value() <= 16 < turn.y())
+    until(lambda: 0 <= turn.y() - chat.transcript.scroller.verticalScrollBar().value() <= 16 < turn.y())
 
 
 def test_the_button_on_a_document_summarises_it(window: MainWindow) -> None:
