@@ -10,10 +10,9 @@ from engine.reading.formats import locate
 from engine.reading.kinds import image
 from engine.reading.layout.arrange import Arranger
 from engine.reading.pages import Page, Unreadable
-from engine.reading.pdf.hidden import Pixels, remove_hidden
-from engine.reading.pdf.ink import read_ink
-from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
+from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled
+from engine.reading.pdf.sheet import read_sheet
 from engine.reading.printed import paper_shade
 from engine.reading.recogniser import look
 from engine.reading.source import Source
@@ -63,19 +62,19 @@ def _pdf_picture(source: Source, index: int) -> tuple[np.ndarray, float]:
     """The unrotated page, with its typed words wiped off so that they are not read twice."""
     try:
         with open_pdf(source) as document:
-            page = document[index]
+            page = unturned(document, index)
             scale = (READING_PIXELS / max(abs(page.rect), 1)) ** 0.5
-            drawn = page.get_pixmap(matrix=page.derotation_matrix * pymupdf.Matrix(scale, scale))
-            ink = read_ink(page)
-            remove_hidden(page, ink, Pixels(page))
+            drawn = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale))
+            ink = read_sheet(page).ink
     except PDF_ERRORS:
         raise Unreadable("This page is damaged. Download or export the file again.") from None
     finally:
         pymupdf.TOOLS.store_shrink(100)
     picture = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, 3).copy()
     paper = paper_shade(picture[..., 1])
-    for run in () if garbled(ink) else ink.runs:
-        for word in run.words if 0 in run.direction else ():  # A slanting stamp's box would take the scan with it.
-            x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in word[:4])
-            picture[y0:y1, x0:x1] = paper
+    # A slanting stamp's box would take the scan with it.
+    typed = [] if garbled(ink) else [word for run in ink.runs if 0 in run.direction for word in run.words]
+    for word in typed + ink.struck:
+        x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in word[:4])
+        picture[y0:y1, x0:x1] = paper
     return picture, 1 / scale

@@ -76,7 +76,10 @@ class Renderer:
             for number, boxes in marks:
                 if boxes:
                     page = document[number - 1]
+                    rotation = page.rotation
+                    page.set_rotation(0)  # On a turned page PyMuPDF ignores the UserUnit.
                     page.add_highlight_annot([pymupdf.Rect(box) for box in boxes])
+                    page.set_rotation(rotation)
             try:
                 with partial.open("wb") as file:
                     document.save(file, deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
@@ -110,8 +113,10 @@ def _shape(document: pymupdf.Document, index: int) -> tuple[tuple[float, float],
         page = document[index]
     except PDF_ERRORS:
         return pymupdf.paper_size("a4"), _IDENTITY
-    turn = page.rotation_matrix
-    return (page.rect.width, page.rect.height), (turn.a, turn.b, turn.c, turn.d, turn.e, turn.f)
+    # PyMuPDF's rotation_matrix ignores the UserUnit.
+    width, height = page.rect.width, page.rect.height
+    turns = {90: (0, 1, -1, 0, width, 0), 180: (-1, 0, 0, -1, width, height), 270: (0, -1, 1, 0, 0, height)}
+    return (width, height), turns.get(page.rotation, _IDENTITY)
 
 
 def _pictures_as_pdf(source: Source) -> pymupdf.Document:

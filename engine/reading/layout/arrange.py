@@ -1,9 +1,10 @@
 """From the fragments of one page to its blocks, in reading order."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from engine.reading.layout.columns import regions
-from engine.reading.layout.lines import Draft, Fragment, Rule, make_line, split_at_gaps
+from engine.reading.layout.lines import Draft, Fragment, Rule, Upright, make_line, split_at_gaps
 from engine.reading.layout.marks import Numbering
 from engine.reading.layout.prose import Measure, prose_drafts, usual_pitch
 from engine.reading.layout.table_headings import Column
@@ -21,7 +22,9 @@ class Arranger:
         self._columns: list[Column] = []
         self._numbering = Numbering()
 
-    def arrange(self, runs: list[Fragment], rules: list[Rule], width: float) -> list[Draft]:
+    def arrange(
+        self, runs: list[Fragment], rules: list[Rule], width: float, uprights: Sequence[Upright] = ()
+    ) -> list[Draft]:
         fragments = [fragment for run in runs for fragment in split_at_gaps(run)]
         if not fragments:
             return []
@@ -40,7 +43,7 @@ class Arranger:
                 between = list(prose_drafts(lines[done : table.start], measure, self._numbering))
                 if sum(len(draft.cells[0]) for draft in between) > _ENOUGH_PROSE:
                     self._columns.clear()
-                drafts += between + table_drafts(lines, table, rules, self._columns)
+                drafts += between + table_drafts(lines, table, rules, uprights, self._columns)
                 done, tabled = table.end, True
             drafts += prose_drafts(lines[done:], measure, self._numbering)
         if not tabled:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from engine.reading.characters import lowered, raised
 from engine.reading.layout import marks
 
 Word = Sequence[Any]  # x0, y0, x1, y1, text, and whatever else PyMuPDF appends.
@@ -18,9 +19,11 @@ STRETCHED_GAP = 2.5  # But this far in a narrow column, or with four monospaced 
 
 CURRENCIES = frozenset("$€£¥₹₩₽") | {"US$", "C$", "A$", "R$", "($"}
 _CLOSERS = re.compile(r"[)%]+")
-_NOTE_MARK = re.compile(r"(\((\d|[a-z])\),?)+|[*†‡]+")
-_FIGURE = re.compile(r"[-–−+(<>~$€£¥₹ ]*(\d+(?:[.,' ]\d+)*\.?|\.\d+)[ )%$€£x*]*(\(\w\)[ ,]?)*|[$€£¥ ]*[—–-]{1,3}[ %]*")
-_YEAR = re.compile(r"(19|20)\d\d( ?\(\w\)|\*)*")
+_NOTE_MARK = re.compile(r"(\((\d\d?|[a-z])\),?)+|[*†‡]+")
+_FIGURE = re.compile(
+    r"[-–−+(<>~$€£¥₹ ]*(\d+(?:[.,' ]\d+)*\.?|\.\d+)[ )%$€£x*⁰¹²³⁴-⁹]*(\(\w\)[ ,]?)*|[$€£¥ ]*[—–-]{1,3}[ %]*"
+)
+_YEAR = re.compile(r"(19|20)\d\d( ?\(\w\)|\*| ?[⁰¹²³⁴-⁹])*")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -30,6 +33,14 @@ class Rule(NamedTuple):
     y: float
     x0: float
     x1: float
+
+
+class Upright(NamedTuple):
+    """A vertical line."""
+
+    x: float
+    y0: float
+    y1: float
 
 
 @dataclass(slots=True)
@@ -44,6 +55,7 @@ class Fragment:
     bold: bool = False
     italic: bool = False
     order: int = 0  # Its place in the order of drawing; 0 throughout when that is unknown.
+    _amount: bool | None = field(default=None, init=False, compare=False)
 
     @property
     def text(self) -> str:
@@ -59,7 +71,9 @@ class Fragment:
 
     @property
     def is_amount(self) -> bool:
-        return len(self.words) <= 4 and bool(_FIGURE.fullmatch(self.text)) and not self.is_year
+        if self._amount is None:  # Asked many times over while a table is sought.
+            self._amount = len(self.words) <= 4 and bool(_FIGURE.fullmatch(self.text)) and not self.is_year
+        return self._amount
 
     def part(self, words: list[Word]) -> "Fragment":
         return Fragment(words, words[0][0], words[-1][2], self.base, self.size, self.bold, self.italic, self.order)
@@ -82,12 +96,13 @@ class Line:
     italic: bool
     item: bool  # It opens with a bullet, or with a number that is set apart.
     gapped: bool  # It could be a row of a table.
+    words: list[Word] = field(init=False)  # As they are read.
 
-    @property
-    def words(self) -> list[Word]:
-        if len(self.fragments) == 1:
-            return reading_order(self.fragments[0].words)
-        return reading_order([word for fragment in self.fragments for word in fragment.words])
+    def __post_init__(self) -> None:
+        parts = self.fragments
+        self.words = reading_order(
+            parts[0].words if len(parts) == 1 else [word for part in parts for word in part.words]
+        )
 
 
 @dataclass(slots=True)
@@ -106,12 +121,34 @@ def reading_order(words: list[Word]) -> list[Word]:
         return words
     if not RIGHT_TO_LEFT.search("".join([word[4] for word in words])):
         return words
+    words = _rejoined(words)
     leftward = [bool(RIGHT_TO_LEFT.search(word[4])) for word in words]
     if 2 * sum(leftward) < sum(word[4][0].isalpha() for word in words):
         return _reverse_runs(words, leftward)
     rightward = [not flag and any(map(str.isalnum, word[4])) for flag, word in zip(leftward, words, strict=True)]
     latin = [flag and not word[4][0].isdigit() for flag, word in zip(rightward, words, strict=True)]
     return _reverse_runs(words, latin)[::-1]
+
+
+def _rejoined(words: list[Word]) -> list[Word]:
+    """A word written from right to left is often drawn in pieces, which touch."""
+    joined = [words[0]]
+    for right in words[1:]:
+        left = joined[-1]
+        letters = all(RIGHT_TO_LEFT.match(end) and not end.isdigit() for end in (left[4][0], right[4][-1]))
+        if letters and abs(right[0] - left[2]) < 0.05 * (left[3] - left[1]):
+            joined[-1] = _fused(left, right, right[4] + left[4])
+        else:
+            joined.append(right)
+    return joined
+
+
+def _fused(left: Word, right: Word, text: str) -> Word:
+    def around(a: Word, b: Word) -> tuple[float, ...]:
+        return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+    turned = len(left) == len(right) == 6  # Such a word carries its box on the page too.
+    return (*around(left, right), text, *([around(left[5], right[5])] if turned else []))
 
 
 def _reverse_runs(words: list[Word], flags: list[bool]) -> list[Word]:
@@ -163,8 +200,10 @@ def make_line(band: list[Fragment]) -> Line:
     fragments = _close_gaps(sorted(band, key=attrgetter("x0"))) if len(band) > 1 else band
     fragments, item = _with_mark(fragments)
     first = fragments[0]
+    if len(fragments) == 1:
+        return Line(fragments, first.x0, first.x1, first.base, first.size, first.bold, first.italic, item, False)
     main = max(fragments, key=lambda fragment: fragment.x1 - fragment.x0)
-    gapped = len(fragments) > 1 and (
+    gapped = (
         any(right.x0 - left.x1 > CELL_GAP * main.size for left, right in pairwise(fragments))
         or (first.is_amount and not item and fragments[1].x0 - first.x1 > WORD_GAP * main.size)
         or all(fragment.is_amount or fragment.is_year for fragment in fragments[-2:])
@@ -178,15 +217,15 @@ def _with_mark(fragments: list[Fragment]) -> tuple[list[Fragment], bool]:
     first = fragments[0]
     if len(fragments) == 2 and RIGHT_TO_LEFT.search(first.text) and _is_mark(fragments[1], [first]):
         return [first.joined(bulleted(fragments[1]))], True
-    if len(fragments) > 1 and _is_mark(first, rest := _unstretched(fragments[1:])):
+    if len(fragments) > 1 and len(first.words) < 3 and _is_mark(first, rest := _unstretched(fragments[1:])):
         if len(rest) == 2 and _is_mark(rest[0], rest[1:]):  # "4.2   (a)   The tenant"
             rest = [rest[0].joined(rest[1])]
         return [bulleted(first).joined(rest[0]), *rest[1:]], True
     fragments = _unstretched(fragments)
     first = fragments[0]
-    x0, y0, x1, y1, opening, *more = first.words[0]
-    if opening[0].isalpha():
+    if first.words[0][4][0].isalpha():
         return fragments, False
+    x0, y0, x1, y1, opening, *more = first.words[0]
     if glued := marks.GLUED_MARK.match(opening):
         cut = x0 + (x1 - x0) * glued.end() / len(opening)
         parts = (x0, y0, cut - 1, y1, glued[0], *more), (cut, y0, x1, y1, opening[glued.end() :], *more)
@@ -240,6 +279,9 @@ def _close_gaps(band: list[Fragment]) -> list[Fragment]:
         left = fragments[-1]
         last, first = left.words[-1][4], right.words[0][4]
         gap = (right.x0 - left.x1) / max(left.size, right.size)
+        if -0.5 < gap < 0.2 and (script := _with_script(left, right)):
+            fragments[-1] = script
+            continue
         if last in CURRENCIES and (len(left.words) == 1 or gap > WORD_GAP):
             together = right.is_amount or right.is_year or gap < WORD_GAP
             if together and len(left.words) > 1:  # The sign stands nearer to the cell before than to its own.
@@ -256,6 +298,15 @@ def _close_gaps(band: list[Fragment]) -> list[Fragment]:
         else:
             fragments.append(right)
     return fragments
+
+
+def _with_script(line: Fragment, small: Fragment) -> Fragment | None:
+    """A superscript or subscript that was drawn apart from the word that it touches, written onto that word."""
+    rise, last, first = (line.base - small.base) / line.size, line.words[-1], small.words[0]
+    if small.size > 0.9 * line.size or len(small.words) > 1 or -0.06 < rise < 0.15 or _NOTE_MARK.fullmatch(first[4]):
+        return None
+    written = (raised if rise > 0 else lowered)(first[4], last[4])
+    return line.part([*line.words[:-1], _fused(last, first, last[4] + written)])
 
 
 def _is_note_mark(mark: Fragment, before: Fragment) -> bool:

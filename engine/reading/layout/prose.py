@@ -67,7 +67,7 @@ def _mark(line: Line) -> str:
     """Its opening, if that has the shape of a clause's or an item's mark."""
     words = line.words
     first = str(words[0][4])
-    if len(first) > 12:
+    if len(first) > 12 or (first.isalpha() and len(first) > 1 and (len(words) == 1 or words[1][4].isalpha())):
         return ""
     if first in marks.DASHES or marks.PLAIN_MARK.fullmatch(first) or marks.POSSIBLE_MARK.fullmatch(first):
         return first
@@ -148,11 +148,13 @@ def _spare(upper: Line, lower: Line, left: float, right: float) -> float:
 
 def _opens_item(paragraph: list[Line], line: Line, mark: str, spare: float, numbering: marks.Numbering) -> bool:
     """Whether a line opens a clause or an item, rather than being a wrapped line that starts with a number."""
-    if not mark:
-        return line.item
+    if not mark and not line.item:
+        return False
     upper, words = paragraph[-1], line.words
     ending = " ".join([word[4] for word in upper.words[-2:]])
     closed = bool(_ENDS_ITEM.search(ending))
+    if not mark:  # A tick box can follow its label, and wrap.
+        return words[0][4] not in "☐☒" or closed or spare > 0 or paragraph[0].item
     if mark in marks.DASHES:
         sibling = paragraph[0].words[0][4] == mark and abs(paragraph[0].x0 - line.x0) < 1
         return line.item or (mark != "o" and (sibling or spare > 0.1 or _ends_sentence(upper)))

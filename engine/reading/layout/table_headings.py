@@ -16,6 +16,7 @@ class Column:
     heading: str = ""
     top: Fragment | None = None  # The highest of its own headings so far.
     words: list[Word] = field(default_factory=list)  # Of the headings that stand over this column alone.
+    cell: tuple[float, float] | None = None  # The rules on either side of it, where it has them.
 
     @property
     def centre(self) -> float:
@@ -29,7 +30,7 @@ class Column:
 def nearest(columns: list[Column], fragment: Fragment) -> int:
     x0, x1 = fragment.x0, fragment.x1
     for index, column in enumerate(columns):
-        if column.x0 <= x0 and x1 <= column.x1:
+        if (column.x0 <= x0 and x1 <= column.x1) or (column.cell and column.cell[0] <= x0 and x1 <= column.cell[1]):
             return index
     overlaps = [column.overlap(x0, x1) for column in columns]
     return overlaps.index(max(overlaps))
@@ -40,7 +41,8 @@ def head_columns(lines: list[Line], columns: list[Column], rules: list[Rule]) ->
     spanning: list[Draft] = []
     for line in reversed(lines):
         fragments = [part for fragment in line.fragments for part in _unrun(fragment, columns)]
-        spans = [_span(fragment, fragments, columns, rules) for fragment in fragments]
+        homes = [nearest(columns, fragment) for fragment in fragments]
+        spans = [_span(fragment, fragments, homes, columns, rules) for fragment in fragments]
         wide = []
         for fragment, span in reversed(list(zip(fragments, spans, strict=True))):
             words = reading_order(fragment.words)
@@ -61,16 +63,21 @@ def head_columns(lines: list[Line], columns: list[Column], rules: list[Rule]) ->
 def _unrun(fragment: Fragment, columns: list[Column]) -> list[Fragment]:
     """Headings of neighbouring columns can stand so close that they were taken for one."""
     parts = split_at_gaps(fragment, FIGURE_GAP)
-    return parts if len({nearest(columns, part) for part in parts}) == len(parts) else [fragment]
+    return parts if len(parts) > 1 and len({nearest(columns, part) for part in parts}) == len(parts) else [fragment]
 
 
-def _span(fragment: Fragment, line: list[Fragment], columns: list[Column], rules: list[Rule]) -> list[int]:
+def _span(
+    fragment: Fragment, line: list[Fragment], homes: list[int], columns: list[Column], rules: list[Rule]
+) -> list[int]:
+    """`homes` are the columns nearest to the fragments of its line."""
     home = nearest(columns, fragment)
+    if (cell := columns[home].cell) and cell[0] <= fragment.x0 and fragment.x1 <= cell[1] and not columns[home].heading:
+        return [home]
     if home == 0 and (len(columns) == 1 or fragment.x0 < columns[0].centre or fragment.x1 < columns[0].x1):
         return [0]
     home = max(home, 1)
     values = range(1, len(columns))
-    peers = [other for other in line if other is fragment or nearest(columns, other) > 0]
+    peers = [other for other, column in zip(line, homes, strict=True) if other is fragment or column > 0]
     if len(peers) >= len(values):
         return [home]
     under = [i for i in values if columns[i].overlap(fragment.x0, fragment.x1) > 0.25 * (columns[i].x1 - columns[i].x0)]

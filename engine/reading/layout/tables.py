@@ -1,10 +1,12 @@
 """Finds tables among the lines of a region, with or without rules, and reads them row by row."""
 
-from collections.abc import Iterator
+import math
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.reading.layout.lines import Draft, Fragment, Line, Rule, reading_order
+from engine.reading.layout.lines import Draft, Fragment, Line, Rule, Upright, reading_order
 from engine.reading.layout.table_headings import Column, head_columns, nearest
 
 ROW_GAP = 4.0  # Type sizes between baselines: two blank rows still belong to a table, three do not.
@@ -38,10 +40,12 @@ def find_tables(lines: list[Line]) -> Iterator[Table]:
         index = end
 
 
-def table_drafts(lines: list[Line], table: Table, rules: list[Rule], earlier: list[Column]) -> list[Draft]:
+def table_drafts(
+    lines: list[Line], table: Table, rules: list[Rule], uprights: Sequence[Upright], earlier: list[Column]
+) -> list[Draft]:
     """`earlier` holds the columns of the table before, whose headings serve a table that only continues it."""
     heading, body = lines[table.start : table.body], lines[table.body : table.end]
-    columns = _columns(body, heading)
+    columns = _ruled_columns(heading[-1:] + body, uprights) or _columns(body, heading)
     drafts = head_columns(heading, columns, rules)
     if not heading and _continues(columns, earlier, body[0].size):
         for column, before in zip(columns, earlier, strict=True):
@@ -203,6 +207,30 @@ def _heading_start(lines: list[Line], start: int, end: int, floor: int) -> int:
     return start
 
 
+def _ruled_columns(lines: list[Line], uprights: Sequence[Upright]) -> list[Column]:
+    """Where rules divide every line alike they give the columns, however the cells' words are aligned."""
+    edges: set[float] | None = None
+    for line in lines if uprights else ():
+        if len(line.fragments) > 1:
+            crossing = {x for x, y0, y1 in uprights if y0 < line.base - 0.3 * line.size < y1}
+            edges = crossing if edges is None else edges & crossing
+            if not edges:
+                return []
+    bounds = [-math.inf, *sorted(edges or ()), math.inf]
+    columns: dict[int, Column] = {}
+    for line in (line for line in lines if len(line.fragments) > 1) if edges else ():
+        cells = [bisect(bounds, fragment.centre) for fragment in line.fragments]
+        if len(set(cells)) < len(cells):
+            return []
+        for cell, fragment in zip(cells, line.fragments, strict=True):
+            sides = bounds[cell - 1] - 1, bounds[cell] + 1
+            if fragment.x0 < sides[0] or fragment.x1 > sides[1]:
+                return []
+            column = columns.setdefault(cell, Column(fragment.x0, fragment.x1, cell=sides))
+            column.x0, column.x1 = min(column.x0, fragment.x0), max(column.x1, fragment.x1)
+    return [columns[cell] for cell in sorted(columns)]
+
+
 def _columns(body: list[Line], heading: list[Line]) -> list[Column]:
     columns: list[Column] = []
     rows = [line for line in body if len(line.fragments) > 1] or body
@@ -232,12 +260,13 @@ def _columns(body: list[Line], heading: list[Line]) -> list[Column]:
 
 def _rows(body: list[Line], columns: list[Column], rules: list[Rule]) -> list[Row]:
     rows: list[Row] = []
+    ruled = any(body[0].base < rule.y < body[-1].base for rule in rules)
     for above, line in zip([None, *body], body, strict=False):
         row: Row = {}
         for fragment in line.fragments:
             label = not row and fragment.x0 < columns[0].x1 and not fragment.is_amount
             row.setdefault(0 if label else nearest(columns, fragment), []).append(fragment)
-        if above and _wraps(rows[-1], row, above, line, columns) and not _ruled_apart(above, line, rules):
+        if above and _wraps(rows[-1], row, above, line, columns, ruled) and not _ruled_apart(above, line, rules):
             for index, fragments in row.items():
                 rows[-1].setdefault(index, []).extend(fragments)
         else:
@@ -252,7 +281,7 @@ def _ruled_apart(above: Line, line: Line, rules: list[Rule]) -> bool:
     )
 
 
-def _wraps(upper: Row, lower: Row, above: Line, line: Line, columns: list[Column]) -> bool:
+def _wraps(upper: Row, lower: Row, above: Line, line: Line, columns: list[Column], ruled: bool) -> bool:
     """Whether a line carries on the cells of the row above it."""
     step = (line.base - above.base) / line.size
     shared = [index for index in lower if index in upper]
@@ -260,19 +289,22 @@ def _wraps(upper: Row, lower: Row, above: Line, line: Line, columns: list[Column
         return False
     if step < 0.85:  # Values centred on a label of two lines.
         return True
+
+    def full(index: int) -> bool:
+        last, first = upper[index][-1], lower[index][0].words[0]
+        return len(last.words) > 1 and last.x1 + last.size + first[2] - first[0] > columns[index].x1
+
     if 0 not in lower:
-        return step < WRAP_GAP or list(upper) == [0]
+        # A row whose first cell is empty has a cell that the row above lacks, and carries on none of the others.
+        anew = not ruled and 0 in upper and 0 < len(shared) < len(lower)
+        anew = anew and all(lower[index][0].words[0][4][0].isupper() and not full(index) for index in shared)
+        return (step < WRAP_GAP and not anew) or list(upper) == [0]
     if 0 not in upper:
         return False
     label, more = upper[0][-1], lower[0][0]
     ending, opening = label.words[-1][4], more.words[0]
     if ending.endswith(":") or line.item:
         return False
-
-    def full(index: int) -> bool:
-        last, first = upper[index][-1], lower[index][0].words[0]
-        return len(last.words) > 1 and last.x1 + last.size + first[2] - first[0] > columns[index].x1
-
     if len(upper) > 1 and len(lower) > 1:
         return (
             all(map(full, shared))

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pymupdf
 
-from engine.reading.characters import clean
 from engine.reading.layout.lines import Word
 from engine.reading.pages import Box
-from engine.reading.pdf.ink import Ink, Run
+from engine.reading.pdf.ink import Ink, Run, holds
 
 TINY_POINTS = 3.0  # On a letter-sized page. The smallest print in use is about 4 points.
 FAINT = 24  # Of 255, in every channel: a difference in colour that cannot be read on a screen.
@@ -31,8 +30,7 @@ class Pixels:
     def under(self, box: Word | Box, trim: float = 0.0) -> np.ndarray:
         """The RGB pixels in a box, less a share of its shorter side all round."""
         if self._image is None:
-            matrix = self._page.derotation_matrix * pymupdf.Matrix(self._scale, self._scale)
-            drawn = self._page.get_pixmap(matrix=matrix)
+            drawn = self._page.get_pixmap(matrix=pymupdf.Matrix(self._scale, self._scale))
             self._image = np.frombuffer(drawn.samples, np.uint8).reshape(drawn.height, drawn.width, 3)
         inset = trim * min(box[2] - box[0], box[3] - box[1])
         x0, y0, x1, y1 = (
@@ -42,20 +40,20 @@ class Pixels:
         return self._image[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)]
 
 
-def remove_hidden(page: pymupdf.Page, ink: Ink, pixels: Pixels) -> str:
+def remove_hidden(page: pymupdf.Page, ink: Ink, pixels: Pixels) -> list[Word]:
     """Takes hidden words out of `ink` and returns them. A scan's text layer stays, marked as OCR."""
     tiny = TINY_POINTS * min(1.0, max(page.rect.width, page.rect.height) / 792)
     overlaid = _overlaid(ink)
     beneath_scan = _beneath_scan(page, ink)
-    hidden: list[str] = []
+    hidden: list[Word] = []
     for index, run in enumerate(ink.runs):
         for span in run.spans:
             painted = span["char_flags"] & _PAINTED and span["alpha"] >= MIN_ALPHA
             if painted and span["size"] >= tiny and index not in overlaid and not _pale(span["color"]):
                 continue
-            words = [word for word in run.words if len(run.spans) == 1 or _holds(span["bbox"], word)]
+            words = [word for word in run.words if len(run.spans) == 1 or holds(span["bbox"], word)]
             if not painted or beneath_scan:
-                on_scan = any(_holds(picture, span["bbox"]) for picture in ink.pictures)
+                on_scan = any(holds(picture, span["bbox"]) for picture in ink.pictures)
                 legible = on_scan and span["size"] >= tiny and _inked(pixels.under(span["bbox"]))
                 run.ocr |= legible
                 unseen = [word for word in words if not legible or _blacked_out(pixels.under(word, 0.25))]
@@ -63,12 +61,10 @@ def remove_hidden(page: pymupdf.Page, ink: Ink, pixels: Pixels) -> str:
                 unseen = words
             else:
                 unseen = [word for word in words if _unseen(word, span, pixels)]
-            hidden += [word[4] for word in unseen]
+            hidden += unseen
             run.words = [word for word in run.words if word not in unseen]
     ink.runs = [run for run in ink.runs if run.words]
-    # White or invisible dots and dashes are a common way to align figures, and nothing to warn of.
-    text = clean(" ".join(hidden))
-    return text if sum(map(str.isalnum, text)) > 1 else ""
+    return hidden
 
 
 def _pale(colour: int) -> bool:
@@ -77,11 +73,7 @@ def _pale(colour: int) -> bool:
 
 def _is_padding(span: dict[str, Any], ink: Ink) -> bool:
     """White dots on bare paper, which are too common to draw the page for."""
-    return not any(map(str.isalnum, span["text"])) and not any(_holds(fill.box, span["bbox"]) for fill in ink.fills)
-
-
-def _holds(box: Box, inner: Word | Box) -> bool:
-    return bool(box[0] <= (inner[0] + inner[2]) / 2 <= box[2] and box[1] <= (inner[1] + inner[3]) / 2 <= box[3])
+    return not any(map(str.isalnum, span["text"])) and not any(holds(fill.box, span["bbox"]) for fill in ink.fills)
 
 
 def _channels(colours: np.ndarray) -> np.ndarray:

@@ -30,6 +30,17 @@ def open_pdf(source: Source) -> pymupdf.Document:
     return document
 
 
+def unturned(document: pymupdf.Document, index: int) -> pymupdf.Page:
+    """The page with its rotation taken off, in memory, so that everything on it is in the coordinates of its words.
+
+    PyMuPDF's own matrices for a turned page ignore its UserUnit.
+    """
+    page = document[index]
+    if page.rotation:
+        page.set_rotation(0)
+    return page
+
+
 def _not_readable(source: Source) -> Unreadable:
     if b"%PDF" in source.read(1024):
         return Unreadable(_DAMAGED)

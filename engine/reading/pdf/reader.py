@@ -5,19 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
+from operator import itemgetter
 
 import pymupdf
 
 from engine.reading.characters import clean
 from engine.reading.layout.arrange import Arranger
-from engine.reading.layout.lines import Fragment, Rule, Word
+from engine.reading.layout.lines import Fragment, Rule, Upright, Word
 from engine.reading.pages import Box, Page
-from engine.reading.pdf.hidden import Pixels, remove_hidden
-from engine.reading.pdf.ink import Ink, Run, read_ink
-from engine.reading.pdf.notes import note_drafts
-from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
+from engine.reading.pdf.attachments import Held, attachments, pinned_files
+from engine.reading.pdf.ink import Ink, Run
+from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled, needs_ocr
+from engine.reading.pdf.sheet import read_sheet
+from engine.reading.pdf.xfa import form_pages
 from engine.reading.source import Source
 from engine.reading.typeset import Typesetter, Vocabulary
 
@@ -26,14 +28,17 @@ _ITALIC = pymupdf.TEXT_FONT_ITALIC
 _LEADER = re.compile(r"[.·…_]{4,}|…{2,}")
 _PAGES_BETWEEN_PURGES = 200  # MuPDF's cache of fonts and pictures would otherwise grow to 256 MB.
 _DAMAGED_PAGE = "This page is damaged. Download or export the file again."
+_DAMAGED_PARTS = "This file's attachments or form data are damaged. Download or export it again."
 
 
-def read(source: Source) -> Iterator[Page]:
+def read(source: Source) -> Iterator[Page | Source]:
     with open_pdf(source) as document:
         reader = _PageReader()
+        pinned: list[Held] = []
         for index in range(document.page_count):
             try:
-                page = reader.read(document[index], index + 1)
+                page = reader.read(loaded := unturned(document, index), index + 1)
+                pinned += pinned_files(loaded)
             except PDF_ERRORS:
                 page = Page(index + 1, state="unread", reason=_DAMAGED_PAGE)
             if not page.text and page.state == "text" and document.is_repaired and not _has_contents(document, index):
@@ -42,6 +47,11 @@ def read(source: Source) -> Iterator[Page]:
                 pymupdf.TOOLS.store_shrink(100)
             pymupdf.TOOLS.reset_mupdf_warnings()
             yield page
+        try:
+            yield from form_pages(document)
+            yield from attachments(document, pinned, source.password)
+        except PDF_ERRORS:
+            yield Page(0, state="unread", reason=_DAMAGED_PARTS, place="Attachments")
 
 
 def count(source: Source) -> int:
@@ -62,9 +72,9 @@ class _PageReader:
         self._pictures: set[tuple[Box, int]] = set()
 
     def read(self, page: pymupdf.Page, number: int) -> Page:
-        ink, pixels = read_ink(page), Pixels(page)
-        hidden = remove_hidden(page, ink, pixels)
-        blank = Page(number, label=_label(page), hidden=hidden)
+        sheet = read_sheet(page)
+        ink, pixels = sheet.ink, sheet.pixels
+        blank = Page(number, label=_label(page), hidden=sheet.hidden, struck=sheet.struck)
         if garbled(ink):
             return replace(blank, state="pending")
         if needs_ocr(page, ink, pixels, self._pictures):
@@ -75,13 +85,14 @@ class _PageReader:
         setter = Typesetter(blank, self._vocabulary)
         for (angle, ocr), runs in _by_direction(ink.runs):
             turn = pymupdf.Matrix(-angle) if angle else None
-            area = page.rect * page.derotation_matrix * (turn or pymupdf.Identity)
+            area = page.rect * (turn or pymupdf.Identity)
             if turn:
                 turn *= pymupdf.Matrix(1, 0, 0, 1, -area.x0, -area.y0)
             fragments = [part for run in runs for part in _fragments(run, turn)]
-            drafts = self._arranger.arrange(fragments, _rules(ink, turn), area.width)
+            rules, uprights = _rules(ink, turn)
+            drafts = self._arranger.arrange(fragments, rules, area.width, uprights)
             setter.add(drafts, _original_box if turn else None, ocr)
-        setter.add(note_drafts(page))
+        setter.add(sheet.notes)
         return setter.page()
 
 
@@ -111,9 +122,12 @@ def _original_box(word: Word) -> Box:
     return box
 
 
-def _rules(ink: Ink, turn: pymupdf.Matrix | None) -> list[Rule]:
-    boxes = map(partial(_turned, turn=turn), ink.rules) if turn else ink.rules
-    return [Rule(round((y0 + y1) / 2), x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0]
+def _rules(ink: Ink, turn: pymupdf.Matrix | None) -> tuple[list[Rule], list[Upright]]:
+    boxes = [_turned(box, turn) for box in ink.rules] if turn else ink.rules
+    return (
+        [Rule(round((y0 + y1) / 2), x0, x1) for x0, y0, x1, y1 in boxes if x1 - x0 > y1 - y0],
+        [Upright(round((x0 + x1) / 2), y0, y1) for x0, y0, x1, y1 in boxes if y1 - y0 > 5 > x1 - x0],
+    )
 
 
 @lru_cache(maxsize=512)
@@ -122,12 +136,10 @@ def _is_bold(font: str, flags: int) -> bool:
 
 
 def _fragments(run: Run, turn: pymupdf.Matrix | None) -> list[Fragment]:
-    spans, words = run.spans, run.words
+    spans, words, main = run.spans, run.words, run.main
     if len(spans) == 1:
-        main = spans[0]
         text, bold, italic = main["text"], _is_bold(main["font"], main["flags"]), main["flags"] & _ITALIC
     else:
-        main = max(spans, key=lambda span: len(span["text"]))
         text = "".join([span["text"] for span in spans])
         bold = all(_is_bold(span["font"], span["flags"]) for span in spans if len(span["text"]) > 3 or span is main)
         italic = all(span["flags"] & _ITALIC for span in spans)
@@ -140,7 +152,7 @@ def _fragments(run: Run, turn: pymupdf.Matrix | None) -> list[Fragment]:
     if not words:
         return []
     if words[0][0] > words[-1][0] or not text.isascii():
-        words = sorted(words, key=lambda word: word[0])
+        words = sorted(words, key=itemgetter(0))
     return [Fragment(words, words[0][0], words[-1][2], base, max(main["size"], 1), bold, bool(italic), run.order + 1)]
 
 

@@ -1,0 +1,40 @@
+"""A PDF page as a person sees it: the steps between MuPDF's text and the layout."""
+
+from dataclasses import dataclass
+
+import pymupdf
+
+from engine.reading.characters import clean
+from engine.reading.layout.lines import Draft
+from engine.reading.pdf.drawn_marks import add_drawn_marks
+from engine.reading.pdf.forms import fill_in
+from engine.reading.pdf.hidden import Pixels, remove_hidden
+from engine.reading.pdf.ink import Ink, read_ink
+from engine.reading.pdf.letters import mend_letters
+from engine.reading.pdf.notes import note_drafts
+from engine.reading.pdf.overprint import remove_overprinted
+from engine.reading.pdf.spelling import respell
+from engine.reading.pdf.strikes import find_strikes
+
+
+@dataclass(frozen=True)
+class Sheet:
+    ink: Ink
+    pixels: Pixels
+    hidden: str
+    struck: str
+    notes: list[Draft]  # They follow the page's own text.
+
+
+def read_sheet(page: pymupdf.Page) -> Sheet:
+    ink, pixels = read_ink(page), Pixels(page)
+    mend_letters(ink, find_strikes(page, ink))
+    for run in ink.runs:
+        respell(run)
+    unseen = remove_hidden(page, ink, pixels) + remove_overprinted(ink)
+    fields, ticks = fill_in(page, ink)
+    add_drawn_marks(page, ink, pixels, fields, unseen)
+    hidden, struck = (clean(" ".join([word[4] for word in words])) for words in (unseen, ink.struck))
+    # White or invisible dots and dashes are a common way to align figures, and nothing to warn of.
+    hidden = hidden if sum(map(str.isalnum, hidden)) > 1 else ""
+    return Sheet(ink, pixels, hidden, struck, note_drafts(page, struck) + ticks)
