@@ -1,6 +1,7 @@
 """Makes .venv hold the pinned dependencies, and the extras named as arguments. Uses only the standard library.
 
 STACKROOM_GPU=cuda|vulkan|metal builds llama.cpp for a GPU, and STACKROOM_GPU=cpu goes back; the choice is remembered.
+llama.cpp is built for this processor, or with the extra "build" for every processor, and then stays so.
 STACKROOM_TORCH_INDEX names a package index that has torch's CPU build.
 With --system-only first, it installs just the system's packages, for running under sudo.
 """
@@ -20,10 +21,19 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 PINS = ROOT / "constraints.txt"
 
-# Any AVX2 processor rather than this one alone, and without the picture models, which go unused.
-PORTABLE = "-DGGML_NATIVE=OFF -DLLAVA_BUILD=OFF"
-AVX2 = "-DGGML_AVX=ON -DGGML_AVX2=ON -DGGML_FMA=ON -DGGML_F16C=ON -DGGML_BMI2=ON"
-BACKENDS = {"cpu": "", "cuda": "-DGGML_CUDA=ON", "vulkan": "-DGGML_VULKAN=ON", "metal": "-DGGML_METAL=ON"}
+APPLE_SILICON = sys.platform == "darwin" and platform.machine() == "arm64"
+
+# On a Mac llama-cpp-python switches Metal on unless it is told otherwise.
+BACKENDS = {
+    "cpu": "-DGGML_METAL=OFF",
+    "cuda": "-DGGML_CUDA=ON",
+    "vulkan": "-DGGML_VULKAN=ON -DGGML_METAL=OFF",
+    "metal": "-DGGML_METAL=ON",
+}
+NATIVE = "-DGGML_NATIVE=ON"  # With CUDA, also for this computer's card alone.
+EVERY = "every"
+# Kernels for each family of processor, in libraries of their own; models/chat/llama.py loads the best.
+EVERY_KERNEL = "-DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON -DCMAKE_INSTALL_BINDIR=llama_cpp/lib"
 # What Qt loads from the system, and the Debian package of each.
 QT_LIBRARIES = {
     "EGL": "libegl1",
@@ -53,14 +63,11 @@ PROGRAMS = {
 def main(extras: list[str]) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     requirements = project["dependencies"] + [r for extra in extras for r in project["optional-dependencies"][extra]]
-    choice = VENV / "llama-backend"
-    built_for = choice.read_text() if choice.exists() else "cpu"
-    backend = os.environ.get("STACKROOM_GPU", "").lower() or built_for
-    if backend not in BACKENDS:
-        sys.exit(f"STACKROOM_GPU must be one of: {', '.join(BACKENDS)}.")
+    built = llama_built()
+    backend, kernels = llama_wanted(built, extras)
     stamp = VENV / "-".join(["ready", *extras])
     wanted = hashlib.sha256(repr((requirements, PINS.read_bytes(), Path(__file__).read_bytes())).encode()).hexdigest()
-    if PYTHON.exists() and backend == built_for and stamp.exists() and stamp.read_text() == wanted:
+    if PYTHON.exists() and (backend, kernels) == built and stamp.exists() and stamp.read_text() == wanted:
         return
 
     complete = install_system_packages(missing_system_packages(extras), "The window and the tests need")
@@ -69,15 +76,45 @@ def main(extras: list[str]) -> None:
             install_system_packages(["python3-venv"], "Making an environment needs") or sys.exit(1)
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
     pins = dict(line.split("==") for line in PINS.read_text().splitlines() if "==" in line)
-    if backend != built_for or not has("torch", pins["torch"]):
+    if backend != built[0] or not has("torch", pins["torch"]):
         install_torch(pins["torch"], backend)
-    if backend != built_for or not has("llama-cpp-python", pins["llama-cpp-python"]):
-        install_llama(backend, rebuild=backend != built_for)
-        choice.write_text(backend)
+    if (backend, kernels) != built or not has("llama-cpp-python", pins["llama-cpp-python"]):
+        install_llama(backend, kernels)
+        (VENV / "llama-backend").write_text(f"{backend}\n{kernels}")
     print("Installing the Python packages.")
     pip(*requirements) or sys.exit("The packages could not be installed. Check the network, and run this again.")
     if complete:
         stamp.write_text(wanted)
+
+
+def llama_built() -> tuple[str, str]:
+    """The backend and the kernels of the present build. One that names no kernels has those for AVX2."""
+    record = VENV / "llama-backend"
+    backend, named, kernels = (record.read_text() if record.exists() else "cpu").partition("\n")
+    return "metal" if APPLE_SILICON and backend == "cpu" and not named else backend, kernels
+
+
+def llama_wanted(built: tuple[str, str], extras: list[str]) -> tuple[str, str]:
+    backend = os.environ.get("STACKROOM_GPU", "").lower() or built[0]
+    if backend not in BACKENDS:
+        sys.exit(f"STACKROOM_GPU must be one of: {', '.join(BACKENDS)}.")
+    return backend, EVERY if "build" in extras or built[1] == EVERY else instructions_beyond_avx2()
+
+
+def instructions_beyond_avx2() -> str:
+    """What a native build may use, so that a checkout which is moved to another processor is built again."""
+    if sys.platform != "linux":
+        return platform.processor() or platform.machine()
+    flags = set(Path("/proc/cpuinfo").read_text().partition("\n\n")[0].split())
+    wider = ("avx512", "avx_", "avx10", "amx", "asimd", "i8mm", "sve")
+    return " ".join(sorted(flag for flag in flags if flag.startswith(wider)))
+
+
+def llama_options(backend: str, kernels: str) -> str:
+    unused = "-DLLAVA_BUILD=OFF"  # The picture models.
+    return " ".join(
+        [EVERY_KERNEL if kernels == EVERY else NATIVE, BACKENDS[backend], unused, os.getenv("CMAKE_ARGS", "")]
+    )
 
 
 def succeeds(*command: str | Path) -> bool:
@@ -113,14 +150,25 @@ def install_torch(version: str, backend: str) -> None:
     pip(*alone, "torch") or sys.exit("torch could not be installed. Check the network, and run this again.")
 
 
-def install_llama(backend: str, rebuild: bool) -> None:
+def install_llama(backend: str, kernels: str) -> None:
     if sys.platform == "linux" and not shutil.which(os.environ.get("CXX", "c++")):
         install_system_packages(["build-essential"], "Compiling llama.cpp needs") or sys.exit(1)
-    print("Installing llama.cpp. Unless pip has it in its cache, it is compiled now, which takes about ten minutes.")
-    options = [PORTABLE, AVX2 if platform.machine().lower() in ("x86_64", "amd64") else "", BACKENDS[backend]]
-    # pip's cache does not tell one backend's build from another's.
-    afresh = ["--no-cache-dir", "--force-reinstall"] if rebuild or backend != "cpu" else []
-    if not pip("--no-deps", *afresh, "llama-cpp-python", CMAKE_ARGS=" ".join([*options, os.getenv("CMAKE_ARGS", "")])):
+    print("Installing llama.cpp. Unless it is in a cache, it is compiled now, which takes ten minutes or more.")
+    options = {"CMAKE_ARGS": llama_options(backend, kernels)}
+    if sys.platform == "win32":
+        # Its source holds paths of 190 characters, which pip cannot unpack within Windows' limit of 260 and uv can.
+        command = [PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, "--constraint", PINS.name, "--no-deps"]
+        command += ["--no-cache", "--reinstall", "llama-cpp-python"]
+        done = pip("uv") and not subprocess.run(command, cwd=ROOT, env=os.environ | options).returncode
+    else:
+        # pip's cache does not tell one build from another, so all but the plainest get a cache of their own.
+        cache = []
+        if (backend, kernels) != ("cpu", ""):
+            usual = subprocess.run([PYTHON, "-m", "pip", "cache", "dir"], capture_output=True, text=True).stdout.strip()
+            own = hashlib.sha256(repr((options, kernels)).encode()).hexdigest()[:12]
+            cache = ["--cache-dir", f"{usual}/stackroom-{own}"] if usual and backend != "cuda" else ["--no-cache-dir"]
+        done = pip("--no-deps", "--force-reinstall", *cache, "llama-cpp-python", **options)
+    if not done:
         compiler = {
             "darwin": "xcode-select --install",
             "win32": "winget install Microsoft.VisualStudio.2022.BuildTools, with its C++ workload",
