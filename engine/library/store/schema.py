@@ -142,8 +142,62 @@ CREATE TRIGGER document_removed AFTER DELETE ON documents BEGIN
 END;
 """
 
+_FORMAT_2 = """
+ALTER TABLE documents ADD COLUMN reading INTEGER NOT NULL DEFAULT 1;   -- The READING_VERSION that made its pages.
+ALTER TABLE documents ADD COLUMN reread INTEGER NOT NULL DEFAULT 0;    -- Whether to read it again, while it serves.
+DROP INDEX documents_to_read;
+CREATE INDEX documents_to_read ON documents (number)
+    WHERE retired IS NULL AND (state IN ('queued', 'reading') OR recut OR reread);
+
+-- The pages of a document that has been read again, by which earlier citations are found in the new text.
+CREATE TABLE earlier_pages (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    text TEXT NOT NULL,       -- Empty if nothing cited the document.
+    PRIMARY KEY (document, number)
+);
+
+ALTER TABLE paths ADD COLUMN archive TEXT;   -- The ZIP or mailbox file that the path leads into.
+CREATE INDEX paths_archive ON paths (archive) WHERE archive IS NOT NULL;
+
+-- What LanceDB's tables hold, in an encrypted library, where they exist in memory only.
+CREATE TABLE index_tables (
+    name TEXT PRIMARY KEY,
+    dimensions INTEGER,       -- NULL for passages.
+    deletions INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE index_rows (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL REFERENCES index_tables ON DELETE CASCADE,
+    edition INTEGER NOT NULL,
+    batch BLOB NOT NULL       -- An Arrow record batch.
+);
+CREATE INDEX index_rows_name ON index_rows (name, number, edition);
+
+-- What a person made of a cell. It belongs to the document and the question, so every table that asks it shows it.
+CREATE TABLE reviews (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    question TEXT NOT NULL,
+    body TEXT NOT NULL,       -- JSON
+    PRIMARY KEY (document, question)
+);
+CREATE TABLE column_sets (name TEXT PRIMARY KEY, questions TEXT NOT NULL);   -- JSON
+
+-- Highlights, with the person's words on them, and pinned answers.
+CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);   -- JSON
+CREATE TABLE note_sources (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    note INTEGER NOT NULL REFERENCES notes ON DELETE CASCADE,
+    PRIMARY KEY (document, note)
+);
+CREATE INDEX note_sources_note ON note_sources (note);
+CREATE TRIGGER note_source_removed AFTER DELETE ON note_sources BEGIN
+    DELETE FROM notes WHERE id = old.note;
+END;
+"""
+
 # Entry n takes a catalogue from format n to n + 1, in one transaction. An empty file is format 0.
-MIGRATIONS: list[str] = [_FORMAT_1]
+MIGRATIONS: list[str] = [_FORMAT_1, _FORMAT_2]
 
 # The condition of the index documents_to_read, word for word, so that SQLite uses it.
-TO_READ = "retired IS NULL AND (state IN ('queued', 'reading') OR recut)"
+TO_READ = "retired IS NULL AND (state IN ('queued', 'reading') OR recut OR reread)"
