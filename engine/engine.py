@@ -13,11 +13,11 @@ from engine.answer.history import turns_of, with_lenders
 from engine.bench import Bench, Settings
 from engine.evidence.prompt import OPENING
 from engine.library.indexing.indexer import Indexer
-from engine.library.library import Library
 from engine.library.store.folder import default_folder
 from engine.processes.runtimes import Runtimes
 from engine.reading.views import Layout, PageImage
 from engine.records import Answer, Citation, Done, Event, Record, Step, Table, TableCell
+from engine.saved.library import WorkingLibrary
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
 from engine.search.records import Request, Results
@@ -43,7 +43,7 @@ class Engine:
 
     def __init__(self, folder: Path | None = None, store: ModelStore | None = None) -> None:
         self.store = store or ModelStore()
-        self.library = Library(folder or default_folder())
+        self.library = WorkingLibrary(folder or default_folder())
         self.runtimes = Runtimes(self.store)
         self.indexer = Indexer(self.library, self.runtimes)
         self.thorough = False

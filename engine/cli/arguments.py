@@ -252,6 +252,11 @@ def _upkeep_commands(group: Any) -> None:
     manner.add_argument("--once", action="store_true", help="catch up with the folders, then return")
     manner.add_argument("--forget", action="store_true", help="stop watching these folders; their documents stay")
 
+    reread = _command(
+        group, "reread", "read again what an earlier Stackroom read", "Answers are kept, and search works meanwhile."
+    )
+    reread.add_argument("names", nargs="*", metavar="NAME", help="only these documents, whichever release read them")
+
     _command(group, "reindex", "rebuild the index for the chosen embedder", "Search keeps working meanwhile.")
 
     check = _command(group, "check", "verify the library and the models; report the hardware and what is stored")

@@ -14,11 +14,12 @@ from engine.processes.offline import give_up_network
 from models.trouble import Trouble
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
-_RESUMABLE = {"add", "reindex", "table"}
+_RESUMABLE = {"add", "reread", "reindex", "table"}
 # Each takes the arguments and the terminal, and returns the exit status. Only the one that runs is imported.
 _COMMANDS = {
     "add": "indexing:add",
     "watch": "indexing:watch",
+    "reread": "indexing:reread",
     "reindex": "indexing:reindex",
     "list": "documents:list_documents",
     "text": "documents:text",

@@ -1,5 +1,6 @@
 """list, text and remove."""
 
+import textwrap
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +13,8 @@ from engine.export.wording import one_line, where
 from engine.library.records import Document
 from engine.text.wording import counted, page_ranges
 from models.trouble import Trouble
+
+_STRUCK_SHOWN = 600  # Characters for each page.
 
 
 def list_documents(args: Namespace, terminal: Terminal) -> int:
@@ -66,6 +69,10 @@ def remarks(document: Document) -> Iterator[str]:
         yield f"Unread: {_pages([number for number, why in document.unread_pages if why == reason])}. {reason}"
     if document.hidden_pages:
         yield f"Hidden text, not used: {_pages(document.hidden_pages)}."
+    if document.struck_pages:
+        yield f"Struck-out or deleted text, not used: {_pages(document.struck_pages)}."
+    if document.outdated and not document.error:
+        yield "Being read again." if document.rereading else "Read by an earlier Stackroom."
 
 
 def _pages(numbers: Sequence[int]) -> str:
@@ -92,6 +99,9 @@ def text(args: Namespace, terminal: Terminal) -> int:
             if document.pages > 1 or page.state != "text":
                 terminal.say(f"--- {where(page.place, page.number)}{states[page.state]} ---", "cyan")
             terminal.verbatim(page.text or page.reason)
+            if page.struck:  # As a message, so that what is piped on holds only text that is in force.
+                struck = textwrap.shorten(page.struck, _STRUCK_SHOWN, placeholder=" …")
+                terminal.tell(f"Struck out or deleted ({where(page.place, page.number)}), not used: {struck}", "yellow")
     return 0
 
 
@@ -112,7 +122,7 @@ def remove(args: Namespace, terminal: Terminal) -> int:
             engine.remove(list(documents))
     terminal.finish(
         {"removed": [shapes.identity(document) for document in documents.values()]},
-        f"Erased {counted(len(documents), 'document')}, with the quotes and answers drawn from "
+        f"Erased {counted(len(documents), 'document')}, with the quotes, answers and notes drawn from "
         f"{'it' if len(documents) == 1 else 'them'}. Your own files are untouched.",
     )
     return 0

@@ -1,4 +1,4 @@
-"""add, watch and reindex: the commands that run the indexer and wait for it."""
+"""add, watch, reread and reindex: the commands that run the indexer and wait for it."""
 
 import contextlib
 import getpass
@@ -15,9 +15,10 @@ from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.export.wording import one_line
-from engine.library.indexing.walking import located, shown
+from engine.library.indexing.walking import located
 from engine.library.records import Document
-from engine.reading.formats import SUFFIXES
+from engine.library.store.folder import shown
+from engine.reading.formats import ARCHIVE_SUFFIXES, SUFFIXES
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from engine.text.wording import counted, duration
 from models.trouble import Trouble
@@ -54,11 +55,7 @@ def add(args: Namespace, terminal: Terminal) -> int:
             engine.library.collections.add(args.collection, ids)
         trouble = None
         try:
-            if terminal.can_prompt:
-                wait(terminal, engine, "searchable")
-                for document in _documents(engine, ids):
-                    if document.state == "locked":
-                        _unlock(terminal, engine, document)
+            _ask_passwords(terminal, engine, ids)
             wait(terminal, engine, args.wait)
         except Trouble as stopped:  # What was added before it is still reported.
             trouble = str(stopped)
@@ -91,7 +88,8 @@ def _report_problems(
 ) -> bool:
     """Whether something that was asked for is missing. A folder's files of other kinds were not asked for."""
     asked_for = {shown(located(path)) for path in named}
-    refused = [(path, why) for path, why in skipped if path in asked_for or Path(path).suffix.lower() in SUFFIXES]
+    readable = SUFFIXES | ARCHIVE_SUFFIXES
+    refused = [(path, why) for path, why in skipped if path in asked_for or Path(path).suffix.lower() in readable]
     passed_over = [entry for entry in skipped if entry not in refused]
     for path, reason in passed_over[:_SKIPPED_SHOWN]:
         terminal.tell(one_line(f"Skipped {path}: {reason}"), "dim")
@@ -104,9 +102,17 @@ def _report_problems(
             terminal.complain(one_line(f"{document.file}: {document.error}"))
         elif document.state == "locked":
             terminal.complain(f"{one_line(document.file)} is locked. Add it in a terminal to be asked its password.")
-        elif document.unread_pages or document.hidden_pages:
+        elif document.unread_pages or document.hidden_pages or document.struck_pages or document.error:
             terminal.tell(one_line(f"{document.file}: {' '.join(remarks(document))}"), "yellow")
     return bool(refused) or any(document.state in ("failed", "locked") for document in documents)
+
+
+def _ask_passwords(terminal: Terminal, engine: Engine, ids: Sequence[str]) -> None:
+    if terminal.can_prompt:
+        wait(terminal, engine, "searchable")
+        for document in _documents(engine, ids):
+            if document.needs_password:
+                _unlock(terminal, engine, document)
 
 
 def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
@@ -124,7 +130,7 @@ def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
             return
         engine.unlock(document.id, password)
         wait(terminal, engine, "searchable")
-        if all(now.state != "locked" for now in _documents(engine, [document.id])):
+        if not any(now.needs_password for now in _documents(engine, [document.id])):
             return
         terminal.tell("That password does not open it.")
 
@@ -167,9 +173,28 @@ def _report_changes(terminal: Terminal, engine: Engine, before: dict[str, Docume
         before = now
 
 
+def reread(args: Namespace, terminal: Terminal) -> int:
+    with open_engine(args, terminal) as engine:
+        library = engine.library
+        chosen = map(library.resolve, args.names) if args.names else (d for d in library.documents() if d.outdated)
+        ids = list(dict.fromkeys(document.id for document in chosen))
+        engine.indexer.reread(ids)
+        _ask_passwords(terminal, engine, ids)
+        wait(terminal, engine, "complete")
+        documents = _documents(engine, ids)
+    _report_problems(terminal, documents, (), ())
+    read = [document for document in documents if not document.error]
+    terminal.finish(
+        {"documents": [shapes.document_json(document) for document in documents]},
+        f"Read {counted(len(read), 'document')} again." if documents else "No document needs reading again.",
+    )
+    return 0 if read == documents else 1
+
+
 def reindex(args: Namespace, terminal: Terminal) -> int:
     with open_engine(args, terminal) as engine:
-        engine.indexer.start(watch=False)
+        engine.indexer.reread()  # No use indexing text that an earlier release misread.
+        wait(terminal, engine, "searchable")
         engine.indexer.reembed()
         wait(terminal, engine, "complete")
         embedder = engine.library.index.embedder

@@ -30,6 +30,8 @@ def open_engine(args: Namespace, terminal: Terminal) -> Iterator[Engine]:
             yield engine
         finally:
             warn_of_erasure(engine.library, terminal)
+        if offer := engine.indexer.outdated():
+            terminal.tell(f'{offer} "stackroom reread" does it.', "yellow")
 
 
 def check_archive(args: Namespace, terminal: Terminal) -> None:

@@ -27,6 +27,8 @@ def document_json(document: Document) -> Json:
         "unread_pages": [number for number, _ in document.unread_pages],
         "unread_reasons": [{"page": number, "reason": reason} for number, reason in document.unread_pages],
         "hidden_pages": document.hidden_pages,
+        "struck_pages": document.struck_pages,
+        "outdated": document.outdated,
         "error": document.error,
         "paths": document.paths,
         "title": document.card.title,
@@ -51,6 +53,8 @@ def page_json(page: Page) -> Json:
         "state": page.state,
         "reason": page.reason or None,
         "text": page.text,
+        "has_struck_text": bool(page.struck),
+        "has_hidden_text": bool(page.hidden),
     }
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from engine.library.library import Library
+from engine.library.store.archive import is_backup
 from engine.library.store.folder import library_holding
 from engine.library.store.originals import checksum_of
+from models.store.bundle import is_bundle
 from models.trouble import Trouble
 
 
@@ -40,17 +42,18 @@ def check_destination(out: Path | None, library: Library | None = None, inputs: 
 
 def check_archive_destination(out: Path, library: Library | None = None, inputs: Iterable[Path] = ()) -> None:
     """For a backup or a model bundle, which is never meant to replace a document, in the library or not."""
-    from engine.reading.formats import SUFFIXES
+    from engine.reading.formats import ARCHIVE_SUFFIXES, SUFFIXES
 
     check_destination(out, library, inputs)
-    if out.suffix.lower() in SUFFIXES and out.exists() and out.stat().st_size:
-        raise Trouble(f"{out} is a document, and would be overwritten. Choose another name.")
+    named_as_one = out.suffix.lower() in SUFFIXES | ARCHIVE_SUFFIXES
+    if named_as_one and out.exists() and out.stat().st_size and not (is_backup(out) or is_bundle(out)):
+        raise Trouble(f"{out} is not an earlier backup or bundle, and would be overwritten. Choose another name.")
 
 
 def _is_document(file: Path, library: Library) -> bool:
     """By place, under any of its names, or by content, which finds a file that was moved after it was added."""
     documents, size = library.documents() + library.retired(), file.stat().st_size
-    if _among(file, {path for document in documents for path in (document.path, *document.paths)}):
+    if _among(file, library.sources()):
         return True
     alike = {document.checksum for document in documents if document.size == size}
     return bool(size and alike) and checksum_of(file) in alike

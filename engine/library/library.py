@@ -4,22 +4,18 @@ import os
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Self
 
-from engine.library.indexing.walking import shown
 from engine.library.records import Document
+from engine.library.store import erasure, pages, watched
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.collections import Collections
-from engine.library.store.conversations import Conversations
-from engine.library.store.folder import ORIGINALS
+from engine.library.store.folder import shown
 from engine.library.store.index import Index
-from engine.library.store.page_rows import PageRow, unpack
+from engine.library.store.page_rows import unpack
 from engine.library.store.snapshot import Snapshots
-from engine.library.store.tables import Tables
 from engine.reading.pages import Page
 from models.trouble import Trouble
-
-_PAGES_AT_ONCE = 64  # Keeps memory flat and the read connection free while a long document is gone through.
-_STORED = "FROM pages WHERE document = ?1 AND fresh = 0 AND number <= (SELECT pages FROM documents WHERE id = ?1)"
 
 
 class Library:
@@ -29,10 +25,8 @@ class Library:
         self.snapshots = Snapshots(self.catalogue)
         self.index = Index(self.catalogue, self.snapshots)
         self.collections = Collections(self.catalogue)
-        self.conversations = Conversations(self.catalogue)
-        self.tables = Tables(self.catalogue)
 
-    def __enter__(self) -> "Library":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -44,7 +38,7 @@ class Library:
     @property
     def erasing(self) -> bool:
         """Whether an erasure is unfinished, so that removed text may still be on the disk."""
-        return self.catalogue.value("SELECT erasing FROM library") is not None
+        return erasure.unfinished(self.catalogue) is not None
 
     def documents(self) -> list[Document]:
         """In the order they were added."""
@@ -89,33 +83,38 @@ class Library:
         return found[0]
 
     def page(self, document_id: str, number: int) -> Page:
-        rows = self.catalogue.rows(f"SELECT number, text, layout, words {_STORED} AND number = ?2", document_id, number)
+        rows = pages.some(self.catalogue, document_id, [number])
         if not rows:
             raise Trouble(f"Page {number} is not in the library. The document may have been removed, or not read yet.")
-        return unpack(PageRow(*rows[0]))
+        return unpack(rows[0])
 
     def pages(self, document_id: str) -> Iterator[Page]:
-        query = f"SELECT number, text, layout, words {_STORED} AND number > ?2 ORDER BY number LIMIT {_PAGES_AT_ONCE}"
-        last = 0
-        while rows := self.catalogue.rows(query, document_id, last):
-            yield from (unpack(PageRow(*row)) for row in rows)
-            last = rows[-1]["number"]
+        return map(unpack, pages.every(self.catalogue, document_id))
 
     def page_texts(self, document_id: str) -> list[str]:
-        return self.catalogue.column(f"SELECT text {_STORED} ORDER BY number", document_id)
+        return pages.texts(self.catalogue, document_id)
+
+    def earlier_text(self, document_id: str, number: int) -> str | None:
+        """The page's text before its document was read again: None if it never was, and empty if it was not kept."""
+        if not pages.read_again(self.catalogue, document_id):
+            return None
+        return pages.earlier_text(self.catalogue, document_id, number)
 
     def original(self, document_id: str) -> Path:
         """The library's own copy. Its name is the checksum; `Document.file` gives the format."""
-        checksum = self.catalogue.value("SELECT checksum FROM documents WHERE id = ?", document_id)
-        if checksum is None:
+        document = self.document(document_id)
+        if document is None:
             raise Trouble("That document is no longer in the library. Add it again to open it.")
-        return self.folder / ORIGINALS / checksum
+        return self.catalogue.originals.path(document.checksum)
 
     def skipped(self) -> list[tuple[str, str]]:
         """Files that were offered and not taken, each with the reason."""
-        return [
-            (path, reason) for path, reason in self.catalogue.rows("SELECT path, reason FROM skipped ORDER BY path")
-        ]
+        return watched.skipped(self.catalogue)
+
+    def sources(self) -> set[str]:
+        """Every path that a document came from."""
+        known = self.snapshots.now().documents.values()
+        return {*watched.archives(self.catalogue), *(path for d in known for path in (d.path, *d.paths))}
 
 
 def _names(document: Document) -> set[str]:

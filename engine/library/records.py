@@ -28,6 +28,10 @@ class Document:
     retired: Literal["superseded", "deleted"] | None = None  # Out of search and lists; old answers still open it.
     revision: int = 0  # Rises whenever its passages or vectors change.
     card: Card = field(default_factory=Card)
+    struck_pages: tuple[int, ...] = ()  # Pages with text that is struck out, or deleted with tracking.
+    outdated: bool = False  # An earlier release read it, and this one may read it better.
+    rereading: bool = False  # It is being read again. Its present text serves meanwhile.
+    needs_password: bool = False  # To be read, or to be read again.
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,8 @@ class Removal:
     answers: int = 0
     conversations: int = 0  # Those that lose an answer.
     cells: int = 0
+    notes: int = 0  # Highlights, notes and pinned answers.
+    reviews: int = 0  # Cells that a person corrected or checked.
 
 
 @dataclass(frozen=True)

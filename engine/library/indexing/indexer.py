@@ -4,61 +4,41 @@ import contextlib
 import functools
 import os
 import threading
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from engine.library.indexing import reading, spaces, sweeping
+from engine.library.indexing import reading, spaces
 from engine.library.indexing.embedding import Embedding
 from engine.library.indexing.intake import take_in
-from engine.library.indexing.progress import Gauge
+from engine.library.indexing.progress import ProgressMeter
 from engine.library.indexing.publishing import Publishing
 from engine.library.indexing.reading import Reading
 from engine.library.indexing.recognition import NEEDS_PASSWORD, Recognition, recognise_again
-from engine.library.indexing.threads import Crew
-from engine.library.indexing.walking import located, shown, walk
-from engine.library.indexing.watching import Watching, stored_name, watched_folders
+from engine.library.indexing.stages import Stages
+from engine.library.indexing.walking import located, walk
+from engine.library.indexing.watching import Watching
 from engine.library.library import Library
 from engine.library.records import Added, Progress, Removal
-from engine.library.store.folder import INDEX, LOCK, ORIGINALS, SCRATCH, make_private, require_hard_links, storing
-from engine.library.upkeep import erasure
+from engine.library.store import documents, erasure, sweeping, watched
+from engine.library.store.folder import shown, write_lock
 from engine.processes.workers import Worker
+from engine.text.wording import counted
 from models.trouble import Trouble
 
 if TYPE_CHECKING:
     from engine.processes.runtimes import Runtimes
 
-LOCK_WAIT_SECONDS = 3.0  # Enough for another command to finish closing.
-_MOST_READERS = 6  # More than this outrun the one process that stores their pages.
+_MOST_WORKERS = 6  # More than this outrun the one process that stores their pages.
 _FIRST_LOOK_SECONDS = 2.0  # How long a start waits for watched folders, which may be on a slow network drive.
-
-
-@contextlib.contextmanager
-def write_lock(folder: Path) -> Iterator[None]:
-    """Held by one process at a time. The system lets go of it when that process dies."""
-    import filelock
-
-    lock = filelock.FileLock(folder / LOCK, mode=0o600, thread_local=False)
-    with storing(folder):
-        try:
-            lock.acquire(LOCK_WAIT_SECONDS)
-        except filelock.Timeout:
-            raise Trouble(
-                f"Another Stackroom window or command is writing to the library in {folder}. "
-                "Make the change there, or close it and try again. Searching and asking work meanwhile."
-            ) from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 class Indexer:
     def __init__(self, library: Library, runtimes: "Runtimes") -> None:
         self._library, self._runtimes = library, runtimes
         self._passwords: dict[str, str] = {}  # Never written anywhere.
-        self._gauge = Gauge(library)
+        self._meter = ProgressMeter(library)
         self._lifecycle = threading.RLock()
         self._held: contextlib.ExitStack | None = None
         self._assemble()
@@ -73,27 +53,23 @@ class Indexer:
             if watch:
                 self._watching.begin()
             if self.started:
-                self._crew.wake()
+                self._stages.wake()
                 return
-            folder, crew = self._library.folder, self._crew
-            held.enter_context(write_lock(folder))
-            with storing(folder):
-                for part in (ORIGINALS, INDEX, SCRATCH):
-                    make_private(folder / part)
-                sweeping.drop_unused_copies(self._library)
-                require_hard_links(folder)
-            erasure.finish(self._library)
-            if sweeping.drop_uncited_versions(self._library.catalogue):
-                sweeping.drop_unused_copies(self._library)
-            self._library.catalogue.write("UPDATE documents SET state = 'queued', progress = 0 WHERE state = 'reading'")
-            publishing = Publishing(self._library, self._runtimes.store, crew, self._reading)
-            for number, worker in enumerate(self._readers):
-                crew.hire(f"reading {number}", functools.partial(self._reading.step, worker), worker.close)
-            crew.hire("publishing", publishing.step)
-            crew.hire("recognition", self._recognition.step, self._recognition.worker.close)
-            crew.hire("embedding", self._embedding.step)
-            crew.hire("watching", self._watching.step)
-            crew.start()
+            catalogue, stages = self._library.catalogue, self._stages
+            held.enter_context(write_lock(catalogue.folder))
+            sweeping.prepare(catalogue)
+            erasure.finish(self._library.index)
+            if sweeping.drop_uncited_versions(catalogue):
+                sweeping.drop_unused_copies(catalogue)
+            documents.requeue_interrupted(catalogue)
+            publishing = Publishing(self._library, self._runtimes.store, stages, self._reading)
+            for number, worker in enumerate(self._workers):
+                stages.add(f"reading {number}", functools.partial(self._reading.step, worker), worker.close)
+            stages.add("publishing", publishing.step)
+            stages.add("recognition", self._recognition.step, self._recognition.worker.close)
+            stages.add("embedding", self._embedding.step)
+            stages.add("watching", self._watching.step)
+            stages.start()
             self._held = held.pop_all()
         if watch:
             self._watching.looked.wait(_FIRST_LOOK_SECONDS)
@@ -103,8 +79,8 @@ class Indexer:
             if self._held is None:
                 return
             with self._held:
-                self._crew.dismiss(self._end_workers)
-                with self._crew.intake, self._crew.writes:  # An add or a removal in another thread ends first.
+                self._stages.stop(self._end_workers)
+                with self._stages.intake, self._stages.writes:  # An add or a removal in another thread ends first.
                     self._held = None
             self._passwords.clear()
             self._assemble()
@@ -112,26 +88,27 @@ class Indexer:
     def add(self, paths: Iterable[Path | str]) -> Added:
         """Copy files, and the documents in folders, into the library and queue them. Returns when they are copied."""
         self.start(watch=False)
-        added = take_in(self._library, self._crew, (item for path in paths for item in walk(located(path))))
-        self._crew.wake(retry=True)
+        added = take_in(self._library, self._stages, (item for path in paths for item in walk(located(path))))
+        self._reading.reorder()
+        self._stages.wake(retry=True)
         return added
 
     def wait(self, until: Literal["searchable", "complete"] = "complete", timeout: float | None = None) -> bool:
         """False if the time ran out or it is not started. True also when `progress().trouble` stops the work."""
-        return self.started and self._crew.wait(
+        return self.started and self._stages.wait(
             timeout, ignoring=("recognition", "embedding") if until == "searchable" else ()
         )
 
     def progress(self) -> Progress:
-        progress = self._gauge.read(self._embedding.remaining)
-        paused, trouble = self._crew.paused, self._crew.trouble
+        progress = self._meter.read(self._embedding.remaining)
+        paused, trouble = self._stages.paused, self._stages.trouble
         if not progress.message and (away := sorted(self._watching.unavailable)):
             progress = replace(progress, message=f"{shown(away[0])} cannot be reached. Its documents are kept.")
         seconds_left = None if paused or trouble else progress.seconds_left
         return replace(progress, paused=paused, trouble=trouble, seconds_left=seconds_left)
 
     def pause(self, paused: bool) -> None:
-        self._crew.pause(paused)
+        self._stages.pause(paused)
 
     def prefer(self, ids: Iterable[str]) -> None:
         """These documents get their vectors first."""
@@ -139,18 +116,15 @@ class Indexer:
 
     def yielding(self) -> contextlib.AbstractContextManager[None]:
         """Background work holds off for as long as this is entered."""
-        return self._crew.yielding()
+        return self._stages.yielding()
 
     def retry(self, document_id: str) -> None:
         """Read a failed or locked document again, or the pages of another that could not be read."""
         self.start(watch=False)
-        self._library.catalogue.write(
-            "UPDATE documents SET state = 'queued', error = NULL WHERE id = ? AND state IN ('failed', 'locked')",
-            document_id,
-        )
+        documents.requeue_failed(self._library.catalogue, [document_id])
         if document := self._library.document(document_id):
             recognise_again(self._library, document, [number for number, _ in document.unread_pages])
-        self._crew.wake(retry=True)
+        self._stages.wake(retry=True)
 
     def unlock(self, document_id: str, password: str) -> None:
         """Read a locked document with this password. If it is wrong, the document is locked again."""
@@ -158,6 +132,30 @@ class Indexer:
         document = self._library.document(document_id)
         if document and (document.state == "locked" or NEEDS_PASSWORD in dict(document.unread_pages).values()):
             self.retry(document_id)
+        elif document and document.needs_password:
+            self.reread([document_id])
+
+    def outdated(self) -> str | None:
+        """Why reading documents again is on offer, if it is."""
+        # One that was tried and could not be read again says so in its own report.
+        count = sum(
+            d.outdated and not d.rereading and (d.state == "failed" or not d.error) for d in self._library.documents()
+        )
+        if not count:
+            return None
+        return (
+            f"An earlier Stackroom read {counted(count, 'document')} here, and may have misread symbols, deleted text, "
+            "forms or clause numbers. Reading them again keeps conversations and tables, and search works meanwhile."
+        )
+
+    def reread(self, ids: Collection[str] | None = None) -> None:
+        """Read these documents again from the library's copies, or all that an earlier release read."""
+        self.start(watch=False)
+        ids = [document.id for document in self._library.documents() if document.outdated] if ids is None else ids
+        with self._stages.writes:
+            documents.reread(self._library.catalogue, ids)
+            self._recognition.cancel(ids)
+        self._stages.wake(retry=True)
 
     def removal(self, ids: Collection[str]) -> Removal:
         return erasure.foresee(self._library.catalogue, ids)
@@ -165,8 +163,8 @@ class Indexer:
     def remove(self, ids: Collection[str]) -> None:
         """Erase documents with their earlier versions and all that was drawn from them. Returns when that is done."""
         self.start(watch=False)
-        crew = self._crew
-        with crew.intake, crew.writes:
+        stages = self._stages
+        with stages.intake, stages.writes:
             try:
                 if going := erasure.with_versions(self._library.catalogue, ids):
                     self._reading.cancel(going)
@@ -174,9 +172,9 @@ class Indexer:
                     erasure.withdraw(self._library.catalogue, going)
                 for document in going:
                     self._passwords.pop(document, None)
-                erasure.finish(self._library)
+                erasure.finish(self._library.index)
             finally:
-                crew.wake(retry=True)
+                stages.wake(retry=True)
 
     def watch(self, folder: Path) -> None:
         """Keep the library in step with this folder, for as long as an indexer started with `watch` runs."""
@@ -186,20 +184,20 @@ class Indexer:
         if folder.is_relative_to(located(self._library.folder)):
             raise Trouble("That is the library's own folder. Choose the folder that holds your documents.")
         self.start()
-        self._library.catalogue.write("INSERT OR IGNORE INTO watched VALUES (?)", stored_name(folder))
+        watched.add(self._library.catalogue, folder)
         self._watching.hurry()
-        self._crew.wake(retry=True)
+        self._stages.wake(retry=True)
 
     def unwatch(self, folder: Path) -> None:
         """Its documents stay in the library."""
-        self._library.catalogue.write("DELETE FROM watched WHERE folder = ?", stored_name(located(folder)))
+        watched.discard(self._library.catalogue, located(folder))
 
     def watched(self) -> list[Path]:
-        return watched_folders(self._library)
+        return watched.folders(self._library.catalogue)
 
     def stale(self) -> str | None:
         """Why a rebuild is on offer, if it is."""
-        return spaces.why_stale(self._library.catalogue, self._runtimes.store)
+        return spaces.why_stale(self._library, self._runtimes.store)
 
     def reembed(self) -> None:
         """Rebuild passages and vectors for the chosen embedder. The present ones serve until the new are whole."""
@@ -209,20 +207,20 @@ class Indexer:
                 "No search model is installed. Get the models in the window, or run `stackroom models fetch`."
             )
         self.start(watch=False)
-        with self._crew.writes, self._library.catalogue.writing() as db:
-            spaces.open_space(db, model)
-        self._crew.wake(retry=True)
+        with self._stages.writes:
+            spaces.open_space(self._library.catalogue, model)
+        self._stages.wake(retry=True)
 
     def _assemble(self) -> None:
-        library, crew = self._library, Crew()
-        self._crew = crew
-        self._reading = Reading(library, self._runtimes.store, crew, self._passwords)
-        self._recognition = Recognition(library, crew, self._reading, self._passwords)
-        self._embedding = Embedding(library, self._runtimes, crew, self._reading)
-        self._watching = Watching(library, crew)
-        count = min(os.cpu_count() or 1, _MOST_READERS)
-        self._readers = [Worker("document reader", reading.READER, background=True) for _ in range(count)]
+        library, stages = self._library, Stages()
+        self._stages = stages
+        self._reading = Reading(library, self._runtimes.store, stages, self._passwords)
+        self._recognition = Recognition(library, stages, self._reading, self._passwords)
+        self._embedding = Embedding(library, self._runtimes, stages, self._reading)
+        self._watching = Watching(library, stages)
+        count = min(os.cpu_count() or 1, _MOST_WORKERS)
+        self._workers = [Worker("document reader", reading.JOBS, background=True) for _ in range(count)]
 
     def _end_workers(self) -> None:
-        for worker in (*self._readers, self._recognition.worker):
+        for worker in (*self._workers, self._recognition.worker):
             worker.close()

@@ -1,51 +1,112 @@
 """Taking files in: a copy of each first, then its entry in the catalogue, a batch at a time."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from engine.library.indexing import versions
-from engine.library.indexing.threads import Crew
+from engine.library.indexing.stages import Stages
 from engine.library.indexing.walking import NO_SUCH_FILE, File, Skipped, unreachable
 from engine.library.library import Library
 from engine.library.records import Added
-from engine.library.store import originals
-from engine.library.store.folder import ORIGINALS, storing, sync_folder
+from engine.library.store import versions, watched
+from engine.library.store.archive import is_backup
+from engine.library.store.folder import shown
+from engine.library.store.originals import SourceError, checksum_of
+from engine.library.store.versions import Place
+from engine.reading.pages import Locked, Unreadable
 
 _BATCH_SECONDS = 0.25  # Reading starts this soon, and a folder of small files does not cost a commit each.
 
 
-def take_in(library: Library, crew: Crew, found: Iterable[File | Skipped]) -> Added:
+@dataclass(frozen=True)
+class _Copy:
+    place: Place
+    checksum: str
+    size: int
+
+
+@dataclass(frozen=True)
+class _Unpacked:
+    """Follows an archive's last member."""
+
+    archive: Place
+    members: set[str]
+
+
+_Item = _Copy | _Unpacked | Skipped
+
+
+def take_in(library: Library, stages: Stages, found: Iterable[File | Skipped], unasked: bool = False) -> Added:
+    """`unasked` is for a watched folder: members of archives that were removed from the library stay out."""
     ids: dict[str, bool] = {}
     skipped: list[Skipped] = []
-    remaining = iter(found)
-    while not crew.closing.is_set():
+    remaining = (item for one in found for item in _copied(library, one, unasked))
+    while not stages.closing.is_set():
         # Held from the copy to the entry, or a sweep in between would take the copy for a stray.
-        with crew.intake:
-            batch = list(_copied(library, remaining))
+        with stages.intake:
+            batch = list(_for_a_moment(remaining))
             if not batch:
                 break
-            with storing(library.folder):
-                sync_folder(library.folder / ORIGINALS)
+            library.catalogue.originals.sync()
             with library.catalogue.writing() as db:
                 for item in batch:
-                    if isinstance(item, Skipped):
+                    if isinstance(item, _Copy):
+                        had = versions.place(db, item.place, item.checksum, item.size)
+                        ids.setdefault(versions.id_for(item.checksum), had)
+                    elif isinstance(item, _Unpacked):
+                        versions.close_archive(db, item.archive, item.members)
+                    else:
                         skipped.append(item)
                         if item.reason != NO_SUCH_FILE:  # A mistyped name is told once, and not listed for ever.
-                            db.execute("INSERT OR REPLACE INTO skipped VALUES (?, ?)", [item.key, item.reason])
-                    else:
-                        ids.setdefault(versions.id_for(item[1]), versions.place(db, *item))
-        crew.wake()
+                            watched.skip(db, [(item.key, item.reason)])
+        stages.wake()
     known = tuple(document for document, had in ids.items() if had)
     return Added(tuple(ids), known, tuple((item.key, item.reason) for item in skipped))
 
 
-def _copied(library: Library, found: Iterator[File | Skipped]) -> Iterator[tuple[File, str] | Skipped]:
+def _for_a_moment(items: Iterator[_Item]) -> Iterator[_Item]:
     began = time.monotonic()
-    for item in found:
-        try:
-            yield item if isinstance(item, Skipped) else (item, originals.keep(library.folder, item.path))
-        except originals.SourceError as failure:
-            assert isinstance(item, File)
-            yield unreachable(item.path, failure.error)
+    for item in items:
+        yield item
         if time.monotonic() - began > _BATCH_SECONDS:
             return
+
+
+def _copied(library: Library, file: File | Skipped, unasked: bool) -> Iterator[_Item]:
+    if isinstance(file, Skipped):
+        yield file
+        return
+    try:
+        if not file.is_archive:
+            yield _Copy(file.place, library.catalogue.originals.keep(file.path), file.status.st_size)
+        elif is_backup(file.path):
+            yield Skipped(file.key, "This is a Stackroom backup. Restore it instead of adding it.")
+        else:
+            yield from _members(library, file, unasked)
+    except SourceError as failure:
+        yield unreachable(file.path, failure.error)
+    except Locked:
+        yield Skipped(file.key, "This archive needs a password. Unpack it, and add the files.")
+    except Unreadable as unreadable:
+        yield Skipped(file.key, str(unreadable))
+
+
+def _members(library: Library, archive: File, unasked: bool) -> Iterator[_Item]:
+    from engine.reading.formats import unpack
+
+    seen, catalogue = set(), library.catalogue
+    for member in unpack(archive.path, archive.path.name):
+        place = Place(
+            shown(os.path.join(archive.path.parent, *member.name.split("/"))), "", archive.device, archive.key
+        )
+        seen.add(place.path)
+        if member.content is None:
+            yield Skipped(place.path, member.problem)
+            continue
+        mark = versions.dismissal(place, versions.id_for(checksum_of(member.content)))
+        if not (unasked and watched.dismissed(catalogue, [mark])):
+            yield _Copy(place, catalogue.originals.keep(member.content), len(member.content))
+    if not seen:
+        raise Unreadable("This archive holds no documents. Check that it is the right one.")
+    yield _Unpacked(archive.place, seen)

@@ -3,25 +3,11 @@
 import gc
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
-from engine.library.store.page_rows import PageRow, Report, pack, report_on, unpack
-from engine.reading.pages import Card, Page, Unreadable
-
-
-class PassageRow(NamedTuple):
-    digest: int  # Of what the embedder reads: passages with the same digest share a vector.
-    page: int
-    start: int
-    end: int
-    text: str
-    heading: str
-    context: str
-    table: bool
-    terms: str
-    meaning: str
+from engine.library.store.page_rows import Cutting, PageRow, PassageRow, pack, report_on, unpack
+from engine.reading.pages import Page, Unreadable
 
 
 @dataclass(frozen=True)
@@ -31,35 +17,35 @@ class Chunker:
     max_tokens: int
 
 
-@dataclass(frozen=True)
-class Cutting:
-    """The outcome of reading a whole document."""
-
-    pages: int
-    card: Card
-    report: Report
-    passages: list[PassageRow]
-
-
-class Reader:
+class Jobs:
     def __init__(self) -> None:
         # A page makes thousands of short-lived objects. Collecting after every 700 took a tenth of the time.
         gc.set_threshold(50_000)
 
-    def read(self, path: Path, name: str, password: str | None, chunker: Chunker) -> Iterator[int | PageRow | Cutting]:
-        """The number of pages expected, each page as it is read, and last the passages."""
+    def read(
+        self, path: Path, name: str, password: str | None, chunker: Chunker, recognised: Sequence[PageRow]
+    ) -> Iterator[int | PageRow | Cutting]:
+        """The number of pages expected, each page as it is read, and last the passages.
+
+        `recognised` are the pages that OCR read last time. Each stays in search until OCR has read it again.
+        """
         from engine.reading.formats import count_pages, read_pages
 
         yield count_pages(path, name, password)
-        pages = []
+        pages, bare, earlier = [], [], {row.number: row for row in recognised}
         for page in read_pages(path, name, password):
+            if page.state == "pending" and page.number in earlier:
+                before = unpack(earlier[page.number])
+                if before.place == page.place:
+                    bare.append(pack(page)[1])
+                    page = replace(before, state="pending")
             stored, row = pack(page)
             pages.append(stored)
             yield row
         if not pages:
             raise Unreadable("The file has no pages. Check that it opens in the program that made it.")
         yield len(pages)
-        yield _cut(pages, chunker)
+        yield replace(_cut(pages, chunker), bare=bare)
 
     def recut(self, rows: Sequence[PageRow], chunker: Chunker) -> Cutting:
         return _cut([unpack(row) for row in rows], chunker)

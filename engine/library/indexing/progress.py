@@ -6,16 +6,16 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from engine.library.indexing import spaces
 from engine.library.library import Library
 from engine.library.records import Progress
+from engine.library.store import vectors
 from engine.library.store.snapshot import Snapshot
 
 _PACE_SECONDS = 90.0  # The time left is judged by this much of the recent past.
 _FIRST_GUESS_SECONDS = 3.0
 
 
-class Gauge:
+class ProgressMeter:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.Lock()
@@ -25,7 +25,7 @@ class Gauge:
 
     def read(self, passages: Callable[[], tuple[int, int]]) -> Progress:
         """`passages` gives how many lack a vector and how many there are."""
-        snapshot, space = self._library.snapshots.now(), spaces.working_space(self._library.catalogue)
+        snapshot, space = self._library.snapshots.now(), vectors.working_space(self._library.catalogue)
         rebuilding = bool(space and space.role == "next")
         moment = snapshot.tick, rebuilding
         with self._lock:
@@ -44,6 +44,10 @@ class Gauge:
         if unread:
             step, message = "reading", f"Reading documents: {len(documents) - unread:,} of {len(documents):,} done"
             left = sum((d.size + 1) * (1 - d.progress) for d in documents if d.state in ("queued", "reading"))
+            whole = sum(document.size + 1 for document in documents)
+        elif again := sum(document.rereading for document in documents):
+            step, message = "rereading", f"Searchable, reading documents again: {again:,} to go"
+            left = sum(document.size + 1 for document in documents if document.rereading)
             whole = sum(document.size + 1 for document in documents)
         elif scans := sum(len(document.pending_pages) for document in documents):
             step, message = "scans", f"Searchable, still reading scanned pages: {scans:,} to go"

@@ -9,31 +9,32 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from engine.library.indexing import spaces
-from engine.library.indexing.jobs import Chunker, Cutting
-from engine.library.indexing.threads import Closing, Crew, log_fault
+from engine.library.indexing.jobs import Chunker
+from engine.library.indexing.stages import Closing, Stages, log_fault
 from engine.library.library import Library
-from engine.library.store import originals
-from engine.library.store.page_rows import PageRow
-from engine.library.store.schema import TO_READ
+from engine.library.store import documents, originals, pages
+from engine.library.store.page_rows import Cutting, PageRow
 from engine.processes.workers import Worker, WorkerLost, WorkerStuck
 from engine.reading.pages import Locked, Unreadable
 
 if TYPE_CHECKING:
     from models.store.installed import ModelStore
 
-READER = "engine.library.indexing.jobs:Reader"
+JOBS = "engine.library.indexing.jobs:Jobs"
 PAGE_DEADLINE = 180.0  # Seconds without progress. A parser may take a minute over one large file before its first row.
 _REPORT_SECONDS = 1.0  # How often a long document's pages and progress are written; a short one costs no commit.
-_BACKLOG_PASSAGES = 16_000  # Readers wait when this many are unpublished, which bounds memory.
+_BACKLOG_PASSAGES = 16_000  # Workers wait when this many are unpublished, which bounds memory.
 
 
 @dataclass
 class Job:
-    """One document on its way from a reader to the index."""
+    """One document on its way from a worker to the index."""
 
     document: str
     chunker: Chunker
     worker: Worker | None
+    from_file: bool = False  # Otherwise its stored pages are cut again.
+    again: bool = False  # Its earlier pages serve meanwhile, so none of the new is stored before all are.
     rows: list[PageRow] = field(default_factory=list)  # Read, and not stored yet.
     recognised: list[int] = field(default_factory=list)  # Pages from OCR that the passages include.
     cutting: Cutting | None = None
@@ -42,8 +43,8 @@ class Job:
 
 
 class Reading:
-    def __init__(self, library: Library, store: "ModelStore", crew: Crew, passwords: dict[str, str]) -> None:
-        self._library, self._store, self._crew, self._passwords = library, store, crew, passwords
+    def __init__(self, library: Library, store: "ModelStore", stages: Stages, passwords: dict[str, str]) -> None:
+        self._library, self._store, self._stages, self._passwords = library, store, stages, passwords
         self._lock = threading.Lock()
         self._queue: collections.deque[tuple[str, Chunker]] = collections.deque()
         self._jobs: dict[str, Job] = {}  # From being taken up until being published.
@@ -51,7 +52,7 @@ class Reading:
 
     @property
     def pending(self) -> bool:
-        return bool(self._library.catalogue.value(f"SELECT 1 FROM documents WHERE {TO_READ} LIMIT 1"))
+        return documents.any_to_read(self._library.catalogue)
 
     @property
     def backlogged(self) -> bool:
@@ -75,7 +76,7 @@ class Reading:
             self._finished = [job for job in self._finished if job.document in self._jobs]
 
     def cancel(self, ids: Collection[str]) -> None:
-        """Call with the crew's write lock. Nothing more of these documents is stored, and their files are let go."""
+        """Call with the stages' write lock. Nothing more of these documents is stored, and their files are let go."""
         with self._lock:
             for job in self._jobs.values():
                 if job.document in ids:
@@ -86,7 +87,7 @@ class Reading:
     def step(self, worker: Worker) -> bool:
         if not self.pending or self.backlogged:
             return False
-        self._crew.give_way()
+        self._stages.give_way()
         job = self._take(worker)
         if job is None:
             return False
@@ -100,16 +101,20 @@ class Reading:
             self._finished.append(job)
             first = len(self._finished) == 1
         if first:
-            self._crew.wake()
+            self._stages.wake()
         return True
 
-    def _take(self, worker: Worker) -> Job | None:
+    def reorder(self) -> None:
+        """Look afresh at what waits, so that new documents come before those that are being read again."""
         with self._lock:
-            if not self._queue:
-                query = f"SELECT id FROM documents WHERE {TO_READ} ORDER BY number"
-                if waiting := [d for d in self._library.catalogue.column(query) if d not in self._jobs]:
-                    chunker = spaces.current_chunker(self._library.catalogue, self._store)
-                    self._queue.extend((document, chunker) for document in waiting)
+            self._queue.clear()
+
+    def _take(self, worker: Worker) -> Job | None:
+        catalogue = self._library.catalogue
+        with self._lock:
+            if not self._queue and (waiting := [d for d in documents.to_read(catalogue) if d not in self._jobs]):
+                chunker = spaces.current_chunker(catalogue, self._store)
+                self._queue.extend((document, chunker) for document in waiting)
             if not self._queue:
                 return None
             job = Job(*self._queue.popleft(), worker)
@@ -117,22 +122,23 @@ class Reading:
             return job
 
     def _run(self, job: Job, worker: Worker) -> None:
-        rows = self._library.catalogue.rows(f"SELECT * FROM documents WHERE id = ? AND {TO_READ}", job.document)
-        if not rows:
+        task = documents.task(self._library.catalogue, job.document)
+        if task is None:
             job.cancelled.set()
             return
+        job.from_file, job.again = task.reread or not task.stored, task.reread
         for last_try in (False, True):
             try:
-                if rows[0]["pages"]:
-                    self._recut(job, worker)
+                if job.from_file:
+                    self._read(job, worker, task.file)
                 else:
-                    self._read(job, worker, rows[0]["file"])
+                    self._recut(job, worker)
             except Locked as locked:
                 job.failure = "locked", str(locked)
             except Unreadable as unreadable:
                 job.failure = "failed", str(unreadable)
             except WorkerLost as lost:
-                if self._crew.closing.is_set():
+                if self._stages.closing.is_set():
                     raise Closing from None
                 # The system may have ended the process for reasons of its own; a hang is the file's doing.
                 if not (last_try or job.cancelled.is_set() or isinstance(lost, WorkerStuck)):
@@ -148,7 +154,10 @@ class Reading:
         if not path.exists():
             raise Unreadable(originals.MISSING)
         job.rows, expected, reported = [], 1, time.monotonic()
-        items = worker.stream("read", path, name, password, job.chunker, deadline=PAGE_DEADLINE, stop=job.cancelled)
+        before = self._library.document(job.document) if job.again else None
+        recognised = pages.some(self._library.catalogue, job.document, before.ocr_pages) if before else []
+        work = path, name, password, job.chunker, recognised
+        items = worker.stream("read", *work, deadline=PAGE_DEADLINE, stop=job.cancelled)
         with contextlib.closing(items):
             for item in items:
                 if isinstance(item, Cutting):
@@ -157,26 +166,17 @@ class Reading:
                     expected = max(1, item)
                 else:
                     job.rows.append(item)
-                    if time.monotonic() - reported > _REPORT_SECONDS:
+                    if not job.again and time.monotonic() - reported > _REPORT_SECONDS:
                         self._store_so_far(job, min(item.number / expected, 0.99))
                         reported = time.monotonic()
-                    self._crew.give_way()
+                    self._stages.give_way()
 
     def _store_so_far(self, job: Job, progress: float) -> None:
         with self._library.catalogue.writing() as db:
             if not job.cancelled.is_set():
-                db.executemany(STORE_PAGE, [(job.document, 0, *row) for row in job.rows])
-                db.execute(
-                    "UPDATE documents SET state = 'reading', progress = ? WHERE id = ?", [progress, job.document]
-                )
+                documents.store_read_so_far(db, job.document, job.rows, progress)
         job.rows = []
 
     def _recut(self, job: Job, worker: Worker) -> None:
-        query = "SELECT fresh, number, text, layout FROM pages WHERE document = ? ORDER BY fresh, number"
-        stored = self._library.catalogue.rows(query, job.document)
-        job.recognised = [row["number"] for row in stored if row["fresh"]]
-        pages = {row["number"]: PageRow(*row[1:]) for row in stored}
-        job.cutting = worker.call("recut", list(pages.values()), job.chunker, deadline=PAGE_DEADLINE + len(pages))
-
-
-STORE_PAGE = "INSERT OR REPLACE INTO pages (document, fresh, number, text, layout, words) VALUES (?, ?, ?, ?, ?, ?)"
+        rows, job.recognised = pages.to_cut(self._library.catalogue, job.document)
+        job.cutting = worker.call("recut", rows, job.chunker, deadline=PAGE_DEADLINE + len(rows))

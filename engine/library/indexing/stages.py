@@ -18,7 +18,7 @@ class Closing(Exception):
     """Unwinds a stage when the indexer closes."""
 
 
-class Crew:
+class Stages:
     """Each stage is a function that does one piece of work and says whether there was any."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Crew:
         with self._changed:
             return next((message for message, _ in self._troubles.values()), None)
 
-    def hire(self, name: str, step: Callable[[], bool], rest: Callable[[], None] = lambda: None) -> None:
+    def add(self, name: str, step: Callable[[], bool], rest: Callable[[], None] = lambda: None) -> None:
         self._threads[name] = threading.Thread(target=self._work, args=(name, step, rest), name=name, daemon=True)
 
     def start(self) -> None:
@@ -84,7 +84,7 @@ class Crew:
         with self._changed:
             return self._changed.wait_for(lambda: self.closing.is_set() or settled(), timeout)
 
-    def dismiss(self, interrupt: Callable[[], None]) -> None:
+    def stop(self, interrupt: Callable[[], None]) -> None:
         """End every thread. `interrupt` is called until they have noticed."""
         self.closing.set()
         self.wake()

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.library.store.folder import CATALOGUE, ORIGINALS
+from engine.library.store.folder import CATALOGUE, ORIGINALS, shown
+from engine.library.store.versions import Place
 
 NO_SUCH_FILE = "There is no such file or folder. Check the name, and that its drive is connected."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
@@ -30,17 +31,23 @@ class File:
     def device(self) -> str:
         return str(self.status.st_dev)
 
+    @property
+    def is_archive(self) -> bool:
+        """Whether its members are the documents."""
+        from engine.reading.formats import ARCHIVE_SUFFIXES
+
+        return self.path.suffix.lower() in ARCHIVE_SUFFIXES
+
+    @property
+    def place(self) -> Place:
+        return Place(self.key, self.stamp, self.device)
+
 
 @dataclass(frozen=True)
 class Skipped:
     key: str
     reason: str
     unreachable: bool = False  # What is there could not be seen, which is not to say that it is gone.
-
-
-def shown(path: Path | str) -> str:
-    """A path as text that can be stored and printed, even when its bytes are not UTF-8."""
-    return str(path).encode("utf-8", "backslashreplace").decode()
 
 
 def located(path: Path | str) -> Path:
@@ -99,6 +106,8 @@ def _judged(file: File) -> File | Skipped:
     suffix = file.path.suffix.lower()
     if not stat.S_ISREG(file.status.st_mode):
         return Skipped(file.key, "This is not an ordinary file. Save its content as a file and add that.")
+    if file.is_archive:  # It has limits of its own.
+        return file
     if suffix not in SUFFIXES:
         kind = f"{shown(suffix)} files" if suffix else "files without an extension"
         return Skipped(file.key, f"Stackroom does not read {kind}. If it is a document, save it as PDF and add that.")

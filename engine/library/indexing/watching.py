@@ -2,37 +2,28 @@
 the app was closed and works on network drives, where change notices do not arrive."""
 
 import os
-import sqlite3
 import threading
 import time
 from pathlib import Path
 
-from engine.library.indexing import versions
 from engine.library.indexing.intake import take_in
-from engine.library.indexing.threads import Crew
-from engine.library.indexing.walking import File, Skipped, shown, walk
+from engine.library.indexing.stages import Stages
+from engine.library.indexing.walking import File, Skipped, walk
 from engine.library.library import Library
-from engine.library.store.catalogue import AMONG, listed
+from engine.library.store import versions, watched
+from engine.library.store.folder import shown
+from engine.library.store.versions import Place
 
 QUIET_SECONDS = 2.0  # A file changed more recently may be half written. Also FAT's step between times.
 _REST_PER_SECOND_WALKED = 30  # Keeps the watching of a large folder to about 3% of a core.
-_UNDER = "path >= ?1 AND path < ?1 || char(1114111)"
-
-
-def stored_name(folder: Path) -> bytes:
-    return str(folder).encode("utf-8", "surrogatepass")
-
-
-def watched_folders(library: Library) -> list[Path]:
-    names = library.catalogue.column("SELECT folder FROM watched ORDER BY folder")
-    return [Path(name.decode("utf-8", "surrogatepass")) for name in names]
 
 
 class Watching:
-    def __init__(self, library: Library, crew: Crew) -> None:
-        self._library, self._crew = library, crew
+    def __init__(self, library: Library, stages: Stages) -> None:
+        self._library, self._stages = library, stages
         self._on, self._due = False, 0.0
         self._stamps: dict[Path, dict[str, tuple[str, float]]] = {}  # Unsettled files, and since when they look so.
+        self._unpacked: dict[str, str] = {}  # Archives and their stamps. One that gave nothing leaves no other sign.
         self.looked = threading.Event()  # Files deleted before the start have left search.
         self.unavailable: set[Path] = set()
 
@@ -48,7 +39,7 @@ class Watching:
         self._due, walked = float("inf"), 0.0
         try:
             scans = []
-            for folder in watched_folders(self._library):
+            for folder in watched.folders(self._library.catalogue):
                 began = time.monotonic()
                 scans.append((folder, list(walk(folder))))
                 walked += time.monotonic() - began
@@ -58,14 +49,14 @@ class Watching:
             self._due = min(self._due, time.monotonic() + max(QUIET_SECONDS, walked * _REST_PER_SECOND_WALKED))
         # A file that is still settling is work to come, so whoever waits for the indexer waits for it too.
         if any(self._stamps.values()):
-            self._crew.closing.wait(max(QUIET_SECONDS / 4, walked * _REST_PER_SECOND_WALKED))
+            self._stages.closing.wait(max(QUIET_SECONDS / 4, walked * _REST_PER_SECOND_WALKED))
             self.hurry()
             return True
         return False
 
     def _reconcile(self, scans: list[tuple[Path, list[File | Skipped]]]) -> None:
         fresh: list[File] = []
-        missing: list[sqlite3.Row] = []
+        missing: list[Place] = []
         self._stamps = {folder: self._stamps.get(folder, {}) for folder, _ in scans}
         self.unavailable = set()
         for folder, found in scans:
@@ -74,24 +65,29 @@ class Watching:
                 self._stamps[folder] = {}
                 continue
             prefix = os.path.join(shown(folder), "")
-            rows = self._library.catalogue.rows(f"SELECT * FROM paths WHERE {_UNDER} AND NOT gone", prefix)
-            known = {row["path"]: row for row in rows}
+            places = watched.places(self._library.catalogue, prefix)
+            # An archive is known by its members, and as unfinished (with an empty stamp) if any of them is.
+            known = {p.archive or p.path: p for p in sorted(places, key=lambda place: place.stamp, reverse=True)}
             files = {item.key: item for item in found if isinstance(item, File)}
-            changed = [file for key, file in files.items() if key not in known or known[key]["stamp"] != file.stamp]
+            changed = [file for key, file in files.items() if key not in known or known[key].stamp != file.stamp]
+            changed = [file for file in changed if self._unpacked.get(file.key) != file.stamp]
             fresh += self._settled(folder, self._not_dismissed(changed))
-            missing += _deleted(known, files, [item for item in found if isinstance(item, Skipped)])
-            self._note(prefix, found, [f for k, f in files.items() if k in known and known[k]["device"] != f.device])
+            deleted = _deleted(known, files, [item for item in found if isinstance(item, Skipped)])
+            missing += [place for place in places if (place.archive or place.path) in deleted]
+            self._unpacked = {key: stamp for key, stamp in self._unpacked.items() if key not in deleted}
+            self._note(prefix, found, [f for k, f in files.items() if k in known and known[k].device != f.device])
         # A file that may only have been renamed keeps its place until the new name is in.
         sizes = {str(file.status.st_size) for file in fresh}
-        self._vacate([row["path"] for row in missing if row["stamp"].split("/")[0] not in sizes])
+        self._vacate([row.path for row in missing if row.stamp.split("/")[0] not in sizes])
         self.looked.set()
         if fresh:
-            take_in(self._library, self._crew, fresh)
-        self._vacate([row["path"] for row in missing if row["stamp"].split("/")[0] in sizes])
+            take_in(self._library, self._stages, fresh, unasked=True)
+            self._unpacked.update((file.key, file.stamp) for file in fresh if file.is_archive)
+        self._vacate([row.path for row in missing if row.stamp.split("/")[0] in sizes])
 
     def _not_dismissed(self, files: list[File]) -> list[File]:
-        marks = {versions.dismissal(file.key, file.stamp): file for file in files}
-        dismissed = set(self._library.catalogue.column(f"SELECT mark FROM dismissed WHERE mark {AMONG}", listed(marks)))
+        marks = {versions.dismissal(file.place): file for file in files}
+        dismissed = watched.dismissed(self._library.catalogue, marks)
         return [file for mark, file in marks.items() if mark not in dismissed]
 
     def _settled(self, folder: Path, files: list[File]) -> list[File]:
@@ -111,34 +107,35 @@ class Watching:
         """Keep the list of skipped files true, and the numbers of drives, which change when they are plugged in."""
         skipped = {(item.key, item.reason) for item in found if isinstance(item, Skipped)}
         files = {item.key for item in found if isinstance(item, File)}
-        rows = self._library.catalogue.rows(f"SELECT path, reason FROM skipped WHERE {_UNDER}", prefix)
-        noted = {(path, reason) for path, reason in rows if path not in files}  # The intake notes unreadable files.
+        rows = watched.skipped(self._library.catalogue, prefix)
+        # The intake notes unreadable files, and the members of archives.
+        noted = {(path, why) for path, why in rows if files.isdisjoint([path, *map(str, Path(path).parents)])}
         if moved or skipped != noted:
             with self._library.catalogue.writing() as db:
-                db.executemany("DELETE FROM skipped WHERE path = ? AND reason = ?", noted - skipped)
-                db.executemany("INSERT OR REPLACE INTO skipped VALUES (?, ?)", skipped - noted)
-                db.executemany("UPDATE paths SET device = ? WHERE path = ?", [(f.device, f.key) for f in moved])
+                watched.unskip(db, noted - skipped)
+                watched.skip(db, skipped - noted)
+                watched.note_devices(db, [file.place for file in moved])
 
     def _vacate(self, paths: list[str]) -> None:
         if paths:
             with self._library.catalogue.writing() as db:
                 for path in paths:
                     versions.vacate(db, path)
-            self._crew.wake()
+            self._stages.wake()
 
 
-def _deleted(known: dict[str, sqlite3.Row], files: dict[str, File], skipped: list[Skipped]) -> list[sqlite3.Row]:
+def _deleted(known: dict[str, Place], files: dict[str, File], skipped: list[Skipped]) -> set[str]:
     """The known files that are gone although their drive is there. An unplugged drive leaves an empty folder."""
-    present = {known[key]["device"] for key in files.keys() & known.keys()}
+    present = {known[key].device for key in files.keys() & known.keys()}
     unseen = tuple(os.path.join(item.key, "") for item in skipped if item.unreachable)
-    return [
-        row
+    return {
+        key
         for key, row in known.items()
         if key not in files
         and not os.path.join(key, "").startswith(unseen)
         and not os.path.lexists(key)  # Added by name although hidden, say.
-        and (row["device"] in present or row["device"] == _device_above(Path(key)))
-    ]
+        and (row.device in present or row.device == _device_above(Path(key)))
+    }
 
 
 def _device_above(path: Path) -> str | None:

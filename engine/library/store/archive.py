@@ -10,10 +10,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from engine.library.destinations import check_archive_destination
-from engine.library.indexing import sweeping
-from engine.library.indexing.indexer import write_lock
-from engine.library.library import Library
+from engine.library.store import editions, inspection, sweeping
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import (
     CATALOGUE,
@@ -24,8 +21,8 @@ from engine.library.store.folder import (
     make_private,
     require_hard_links,
     storing,
+    write_lock,
 )
-from engine.library.upkeep import erasure, inspection
 from models.trouble import Trouble
 
 _MEMBER = re.compile(rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}|{INDEX}(/\w[\w.-]*)+", re.ASCII)
@@ -33,29 +30,35 @@ _MEMBER = re.compile(rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}|{INDEX
 _MOMENT = "SELECT tick, erasing, (SELECT total(seq) FROM sqlite_sequence WHERE name = 'editions') FROM library"
 
 
-def backup(folder: Path, file: Path) -> None:
+def backup(catalogue: Catalogue, file: Path) -> None:
     """Works beside a running indexer; if that is busy, the index is left out and is made again after a restore."""
-    if not (folder / CATALOGUE).exists():
-        raise Trouble(f"There is no library in {folder}. Check the folder's name.")
-    if file.resolve().is_relative_to(folder.resolve()):
-        raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
-    with Library(folder) as library:
-        check_archive_destination(file, library)
-        try:
-            with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as name:
-                draft = Path(name) / "backup.zip"
-                draft.touch(0o600)
-                with draft.open("wb") as output:
-                    with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
-                        _pack(library.catalogue, archive, Path(name).absolute())
-                    output.flush()
-                    os.fsync(output.fileno())
-                draft.replace(file)
-        except OSError as error:
-            remedy = "Choose a folder that you may write to, with enough free space."
-            if error.errno == errno.EFBIG:
-                remedy = "A FAT32 drive holds no file over 4 GB; use an exFAT or NTFS one."
-            raise Trouble(f"The backup could not be written to {file} ({error.strerror}). {remedy}") from None
+    try:
+        with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as name:
+            draft = Path(name) / "backup.zip"
+            draft.touch(0o600)
+            with draft.open("wb") as output:
+                with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+                    _pack(catalogue, archive, Path(name).absolute())
+                output.flush()
+                os.fsync(output.fileno())
+            draft.replace(file)
+    except OSError as error:
+        remedy = "Choose a folder that you may write to, with enough free space."
+        if error.errno == errno.EFBIG:
+            remedy = "A FAT32 drive holds no file over 4 GB; use an exFAT or NTFS one."
+        raise Trouble(f"The backup could not be written to {file} ({error.strerror}). {remedy}") from None
+
+
+def is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return _holds_a_library(archive.namelist())
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
+def _holds_a_library(names: list[str]) -> bool:
+    return CATALOGUE in names and all(map(_MEMBER.fullmatch, names))
 
 
 def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> None:
@@ -74,7 +77,7 @@ def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> No
         except FileNotFoundError:
             whole = False
         if not whole or tuple(catalogue.rows(_MOMENT)[0]) != before:
-            erasure.forget_index(copy)
+            editions.forget_all(copy)
         for checksum, name in copy.rows("SELECT checksum, file FROM documents"):
             try:
                 archive.write(folder / ORIGINALS / checksum, f"{ORIGINALS}/{checksum}")
@@ -93,8 +96,7 @@ def restore(file: Path, folder: Path) -> None:
     except (OSError, zipfile.BadZipFile):
         raise _not_a_backup(file) from None
     with archive, storing(folder):
-        names = archive.namelist()
-        if CATALOGUE not in names or not all(map(_MEMBER.fullmatch, names)):
+        if not _holds_a_library(archive.namelist()):
             raise _not_a_backup(file)
         _require_vacant(folder)
         make_private(folder)
@@ -135,7 +137,7 @@ def _require_vacant(folder: Path) -> None:
     present = {path.name for path in folder.glob("*")} - {LOCK, SCRATCH}
     if CATALOGUE in present:
         with contextlib.closing(Catalogue(folder)) as catalogue:
-            tables = ("documents", "conversations", "question_tables", "collections", "watched")
+            tables = ("documents", "conversations", "question_tables", "collections", "watched", "notes", "column_sets")
             if not any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
                 present -= {CATALOGUE, f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", ORIGINALS, INDEX}
     if present:

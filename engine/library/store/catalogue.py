@@ -35,13 +35,22 @@ class Catalogue:
         self.folder = folder
         self._file = folder / CATALOGUE
         self._write_lock, self._read_lock = threading.RLock(), threading.RLock()
+        self.originals = originals.Originals(folder)
         with storing(folder), contextlib.ExitStack() as undo:
             if not self._file.exists() or not self._file.stat().st_size:
                 self._create()
             self._writer = undo.enter_context(contextlib.closing(self._connect()))
-            self._migrate()
-            self._reader = self._connect()
+            if self._format() < len(MIGRATIONS) and not all(os.access(p, os.W_OK) for p in (folder, self._file)):
+                self._migrate_in_memory()
+            else:
+                self._migrate()
+                self._reader = self._connect()
             undo.pop_all()
+
+    @property
+    def tick(self) -> int:
+        """Rises with every change to a document."""
+        return self.value("SELECT tick FROM library")
 
     def rows(self, query: str, *values: object) -> list[sqlite3.Row]:
         with self._read_lock, storing(self.folder):
@@ -106,7 +115,10 @@ class Catalogue:
         # SQLite cannot read a write-ahead database in a read-only folder unless told that nothing changes it.
         frozen = not os.access(self.folder, os.W_OK) and not Path(f"{self._file}-wal").exists()
         address = f"{self._file.as_uri()}?immutable=1" if frozen else self._file
-        db = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
+        return self._open(address, frozen)
+
+    def _open(self, address: Path | str, uri: bool = False) -> sqlite3.Connection:
+        db = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=uri)
         db.row_factory = sqlite3.Row
         db.create_function("casefold", 1, str.casefold, deterministic=True)
         try:
@@ -128,6 +140,15 @@ class Catalogue:
                     db.execute(statement)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _migrate_in_memory(self) -> None:
+        """An earlier format that may not be written to is read through a copy."""
+        with contextlib.closing(self._writer) as stored:
+            self._writer = self._reader = self._open(":memory:")
+            stored.backup(self._writer)
+        self._read_lock = self._write_lock
+        self._migrate()
+        self._writer.execute("PRAGMA query_only = ON")
 
     def _format(self) -> int:
         version, owner, tables = self._writer.execute(

@@ -1,20 +1,22 @@
-"""Questions and their answers, each tied to the documents it names so that erasure finds it."""
+"""Questions and their answers, each tied to the documents it names so that erasure finds it.
+
+An answer is any JSON object. The library relies on three keys: "question" and "text" are searched, and an item of a
+list that has a "document_id" goes when that document does.
+"""
 
 import json
 import sqlite3
 import time
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterator
+from typing import Any
 
 import msgspec
 
 from engine.library.records import Conversation
 from engine.library.store.catalogue import AMONG, Catalogue, listed, storable
-from engine.records import Answer
-from engine.search.records import Candidate
 
 
-class Conversations:
+class StoredConversations:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
 
@@ -33,19 +35,19 @@ class Conversations:
         added = self._catalogue.write("INSERT INTO conversations VALUES (NULL, ?, ?)", storable(title), time.time())
         return added.lastrowid or 0
 
-    def answers(self, conversation_id: int) -> list[Answer]:
+    def bodies(self, conversation_id: int) -> list[str]:
         query = "SELECT body FROM answers WHERE conversation = ? ORDER BY number"
-        return [msgspec.json.decode(body, type=Answer) for body in self._catalogue.column(query, conversation_id)]
+        return self._catalogue.column(query, conversation_id)
 
-    def append(self, conversation_id: int, answer: Answer) -> None:
+    def keep(self, conversation_id: int, answer: object, quoted: set[str]) -> None:
         """Keeps nothing if the conversation, or a document quoted, was erased while the answer was being written."""
-        quoted = {*answer.documents, *(citation.document_id for citation in answer.citations)}
-        named = quoted | {candidate.document_id for candidate in _candidates(answer)}
+        plain = msgspec.to_builtins(answer)
+        named = quoted | set(_named(plain))
         with self._catalogue.writing() as db:
             present = {row[0] for row in db.execute(f"SELECT id FROM documents WHERE id {AMONG}", [listed(named)])}
             touch = "UPDATE conversations SET updated = ? WHERE id = ?"
             if quoted <= present and db.execute(touch, [time.time(), conversation_id]).rowcount:
-                body = as_json(_without(answer, named - present))
+                body = as_json(_without(plain, named - present))
                 number = db.execute("INSERT INTO answers VALUES (NULL, ?, ?)", [conversation_id, body]).lastrowid
                 db.executemany("INSERT INTO mentions VALUES (?, ?, ?)", [(d, number, d in quoted) for d in present])
 
@@ -104,21 +106,25 @@ def forget_documents(db: sqlite3.Connection, ids: Collection[str]) -> None:
                 db.execute("UPDATE conversations SET title = ? WHERE id = ?", [first[0], conversation])
     query = f"SELECT number, body FROM answers WHERE number IN (SELECT answer FROM mentions WHERE document {AMONG})"
     for number, body in db.execute(query, among).fetchall():
-        answer = _without(msgspec.json.decode(body, type=Answer), ids)
+        answer = _without(json.loads(body), ids)
         db.execute("UPDATE answers SET body = ? WHERE number = ?", [as_json(answer), number])
 
 
-def _candidates(answer: Answer) -> list[Candidate]:
-    found = answer.explanation
-    return [*found.preferred, *(line for stage in found.stages for line in stage.candidates)] if found else []
+def _named(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if "document_id" in value:
+            yield value["document_id"]
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _named(item)
 
 
-def _without(answer: Answer, ids: Collection[str]) -> Answer:
-    def kept(lines: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
-        return tuple(line for line in lines if line.document_id not in ids)
-
-    found = answer.explanation
-    if found is None:
-        return answer
-    stages = tuple(replace(stage, candidates=kept(stage.candidates)) for stage in found.stages)
-    return replace(answer, explanation=replace(found, preferred=kept(found.preferred), stages=stages))
+def _without(value: Any, ids: Collection[str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _without(item, ids) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [
+            _without(item, ids) for item in value if not (isinstance(item, dict) and item.get("document_id") in ids)
+        ]
+    return value

@@ -7,12 +7,12 @@ repeated safely, and is, at each start, until the note is cleared.
 import secrets
 from collections.abc import Collection
 
-from engine.library.indexing import sweeping, versions
-from engine.library.library import Library
 from engine.library.records import Removal
+from engine.library.store import editions, sweeping, versions
 from engine.library.store.catalogue import AMONG, Catalogue, listed
 from engine.library.store.conversations import forget_documents
 from engine.library.store.folder import DAMAGED, INDEX, ORIGINALS, Damaged, storing, sync_folder
+from engine.library.store.index import Index
 from engine.library.store.tables import drop_rows
 
 # An earlier version that is still some other file's content is a document in its own right, and stays.
@@ -38,70 +38,65 @@ def foresee(catalogue: Catalogue, ids: Collection[str]) -> Removal:
         among,
     )
     pages = int(catalogue.value(f"SELECT total(pages) FROM documents WHERE id {AMONG}", among))
-    cells = catalogue.value(f"SELECT count(*) FROM cells WHERE document {AMONG}", among)
-    return Removal(named, len(going) - named, pages, answers, conversations, cells)
+    cells, notes, reviews = (
+        catalogue.value(f"SELECT count({what}) FROM {table} WHERE document {AMONG}", among)
+        for what, table in (("*", "cells"), ("DISTINCT note", "note_sources"), ("*", "reviews"))
+    )
+    return Removal(named, len(going) - named, pages, answers, conversations, cells, notes, reviews)
 
 
 def withdraw(catalogue: Catalogue, going: Collection[str]) -> None:
     among = [listed(going)]
     with catalogue.writing() as db:
-        files = db.execute(f"SELECT path, stamp FROM paths WHERE NOT gone AND document {AMONG}", among).fetchall()
-        db.executemany("INSERT OR IGNORE INTO dismissed VALUES (?)", [[versions.dismissal(*file)] for file in files])
+        query = f"SELECT document, path, stamp, device, archive FROM paths WHERE NOT gone AND document {AMONG}"
+        marks = [[versions.dismissal(versions.Place(*file), document)] for document, *file in db.execute(query, among)]
+        db.executemany("INSERT OR IGNORE INTO dismissed VALUES (?)", marks)
         forget_documents(db, going)
         drop_rows(db, going)
         db.execute(f"DELETE FROM documents WHERE id {AMONG}", among)
         db.execute("UPDATE library SET erasing = 'everything'")
 
 
-def finish(library: Library) -> None:
-    """Scrub whatever an erasure has left. Needs the crew's locks."""
-    catalogue = library.catalogue
-    erasing = catalogue.value("SELECT erasing FROM library")
+def unfinished(catalogue: Catalogue) -> str | None:
+    """What is left to scrub."""
+    return catalogue.value("SELECT erasing FROM library")
+
+
+def finish(index: Index) -> None:
+    """Scrub whatever an erasure has left. Needs the indexer's locks."""
+    catalogue = index.catalogue
+    erasing = unfinished(catalogue)
     if erasing is None:
         return
     if erasing == "everything":
-        sweeping.drop_unused_copies(library)  # First, since it makes room on a full disk.
+        sweeping.drop_unused_copies(catalogue)  # First, since it makes room on a full disk.
         try:
-            _rewrite_index(library)
+            _rewrite_index(index)
         except Damaged:
-            forget_index(catalogue)
-        sweeping.drop_unused_tables(library)
-        with storing(library.folder):
-            (library.folder / DAMAGED).unlink(missing_ok=True)
-            sync_folder(library.folder / ORIGINALS)
-            sync_folder(library.folder / INDEX)
+            editions.forget_all(catalogue)
+        sweeping.drop_unused_tables(index)
+        with storing(catalogue.folder):
+            (catalogue.folder / DAMAGED).unlink(missing_ok=True)
+            sync_folder(catalogue.folder / ORIGINALS)
+            sync_folder(catalogue.folder / INDEX)
         catalogue.write("UPDATE library SET erasing = 'catalogue'")
     catalogue.scrub()
     catalogue.write("UPDATE library SET erasing = NULL")
 
 
-def forget_index(catalogue: Catalogue) -> None:
-    """Let go of every passage and vector. The indexer makes them again from the stored pages."""
-    with catalogue.writing() as db:
-        db.execute(
-            "UPDATE documents SET state = 'queued', progress = 0, edition = NULL, next_edition = NULL, recut = 0"
-            " WHERE state IN ('searchable', 'complete')"
-        )
-        db.execute("DELETE FROM editions")
-        db.execute("DELETE FROM spaces")
-        db.execute("UPDATE library SET passages = NULL, tick = tick + 1")
-
-
-def _rewrite_index(library: Library) -> None:
+def _rewrite_index(index: Index) -> None:
     """Copy what stays into new tables. Deleting rows would leave them in old versions and in the index files."""
-    catalogue = library.catalogue
+    catalogue = index.catalogue
     unused = catalogue.column(sweeping.UNUSED_EDITIONS)
     staying = set(catalogue.column("SELECT number FROM editions")) - set(unused)
     if not staying:
-        forget_index(catalogue)
+        editions.forget_all(catalogue)
         return
-    from engine.library.store.lance import visible
-
     names = {}
     for table, space in sweeping.tables(catalogue).items():
         name = names[space] = secrets.token_hex(4)
         copy = f"vectors-{name}" if space else f"passages-{name}"
-        library.index.lance.copy(table, copy, visible(max(staying), unused), space.dimensions if space else None)
+        index.lance.copy(table, copy, staying, space.dimensions if space else None)
     with catalogue.writing() as db:
         db.execute("UPDATE library SET passages = ?, tick = tick + 1", [f"passages-{names.pop(None)}"])
         db.executemany("UPDATE spaces SET name = ? WHERE number = ?", [(n, s.number) for s, n in names.items() if s])

@@ -17,6 +17,7 @@ INDEX = "index"
 SCRATCH = "scratch"  # Unfinished copies, which must not go to the system's shared temporary folder.
 LOCK = "writer.lock"
 DAMAGED = "catalogue.damaged"  # What a repair set aside.
+LOCK_WAIT_SECONDS = 3.0  # Enough for another command to finish closing.
 
 _SYNCED = {
     "dropbox": "Dropbox",
@@ -45,6 +46,18 @@ def damaged_catalogue(folder: Path) -> Damaged:
         f"The catalogue of the library in {folder} is missing or damaged. Restore a backup into a new folder, or run "
         "`stackroom check --repair` to rebuild it from the stored originals."
     )
+
+
+def damaged_index(folder: Path) -> Damaged:
+    return Damaged(
+        f"The search index of the library in {folder} is damaged. Run `stackroom check --repair` to rebuild it; "
+        "documents and conversations are kept."
+    )
+
+
+def shown(path: Path | str) -> str:
+    """A path as text that can be stored and printed, even when its bytes are not UTF-8."""
+    return str(path).encode("utf-8", "backslashreplace").decode()
 
 
 def default_folder() -> Path:
@@ -81,6 +94,26 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+@contextlib.contextmanager
+def write_lock(folder: Path) -> Iterator[None]:
+    """Held by one process at a time. The system lets go of it when that process dies."""
+    import filelock
+
+    lock = filelock.FileLock(folder / LOCK, mode=0o600, thread_local=False)
+    with storing(folder):
+        try:
+            lock.acquire(LOCK_WAIT_SECONDS)
+        except filelock.Timeout:
+            raise Trouble(
+                f"Another Stackroom window or command is writing to the library in {folder}. "
+                "Make the change there, or close it and try again. Searching and asking work meanwhile."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def require_hard_links(folder: Path) -> None:

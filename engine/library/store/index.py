@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.library.records import Hit
 from engine.library.store.catalogue import Catalogue, storable
+from engine.library.store.page_rows import ORDINAL_BITS
 from engine.library.store.snapshot import Snapshot, Snapshots
 from engine.reading.pages import Passage
 from models.trouble import Trouble
@@ -22,7 +23,7 @@ _ATTEMPTS = 3
 
 class Index:
     def __init__(self, catalogue: Catalogue, snapshots: Snapshots) -> None:
-        self._catalogue, self._snapshots = catalogue, snapshots
+        self.catalogue, self.snapshots = catalogue, snapshots
         self._lock = threading.Lock()
         self._lance: Lance | None = None
         self._visible: tuple[Snapshot, Any] | None = None
@@ -33,13 +34,13 @@ class Index:
             if self._lance is None:
                 from engine.library.store.lance import Lance
 
-                self._lance = Lance(self._catalogue.folder)
+                self._lance = Lance(self.catalogue.folder)
             return self._lance
 
     @property
     def embedder(self) -> str | None:
         """The model whose vectors `nearest` searches."""
-        space = self._snapshots.now().space
+        space = self.snapshots.now().space
         return space.embedder if space else None
 
     def forget_tables(self) -> None:
@@ -115,15 +116,15 @@ class Index:
     def _steadily(self, query: Callable[[Snapshot], T]) -> T:
         """Ask again if the writer withdrew passages, or a whole table, while the query ran."""
         for _ in range(_ATTEMPTS - 1):
-            seen = self._snapshots.now()
+            seen = self.snapshots.now()
             try:
                 result = query(seen)
             except Trouble:
                 continue
-            after = self._snapshots.now()
+            after = self.snapshots.now()
             if after is seen or seen.owners.keys() <= after.owners.keys():
                 return result
-        return query(self._snapshots.now())
+        return query(self.snapshots.now())
 
     def _scope(self, seen: Snapshot, documents: Collection[str] | None) -> tuple[Any, int]:
         """The filter for these documents, and how many passages they have."""
@@ -136,7 +137,7 @@ class Index:
             return (among("edition", editions), sum(editions.values())) if editions else (None, 0)
         cached = self._visible
         if cached is None or cached[0] is not seen:
-            hidden = set(self._catalogue.column("SELECT number FROM editions")) - seen.owners.keys()
+            hidden = set(self.catalogue.column("SELECT number FROM editions")) - seen.owners.keys()
             cached = self._visible = seen, visible(max(seen.owners), hidden)
         return cached[1], seen.passages
 
@@ -146,8 +147,6 @@ def _filtered(seen: Snapshot, search: Callable[[Any], Any], where: Any, hopeful:
 
     So a `hopeful` search goes without it first, and its rows stand if the filter would have passed them all.
     """
-    from engine.library.store.lance import ORDINAL_BITS
-
     if hopeful:
         rows = search(None).to_pylist()
         if all(row["key"] >> ORDINAL_BITS in seen.owners for row in rows):
@@ -156,8 +155,6 @@ def _filtered(seen: Snapshot, search: Callable[[Any], Any], where: Any, hopeful:
 
 
 def _hits(seen: Snapshot, rows: list[dict[str, Any]], scores: dict[int, float]) -> list[Hit]:
-    from engine.library.store.lance import ORDINAL_BITS
-
     hits = []
     for row in rows:
         key = row.pop("key")

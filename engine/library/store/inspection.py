@@ -5,12 +5,13 @@ import zlib
 
 import msgspec
 
-from engine.library.indexing import spaces
-from engine.library.library import Library
 from engine.library.records import Document
+from engine.library.store import pages
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import Damaged
-from engine.library.store.originals import checksum_of
+from engine.library.store.index import Index
+from engine.library.store.page_rows import unpack
+from engine.library.store.vectors import working_space
 
 
 def catalogue_sound(catalogue: Catalogue) -> bool:
@@ -20,47 +21,34 @@ def catalogue_sound(catalogue: Catalogue) -> bool:
         return False
 
 
-def bad_originals(library: Library) -> list[Document]:
-    def sound(document: Document) -> bool:
-        try:
-            return checksum_of(library.original(document.id)) == document.checksum
-        except OSError:
-            return False
-
-    return [document for document in library.documents() + library.retired() if not sound(document)]
+def pages_sound(catalogue: Catalogue, document: Document) -> bool:
+    try:
+        return sum(1 for row in pages.every(catalogue, document.id) if unpack(row)) == document.pages
+    except (zlib.error, msgspec.MsgspecError):
+        return False
 
 
-def bad_pages(library: Library) -> list[Document]:
-    def sound(document: Document) -> bool:
-        try:
-            return sum(1 for _ in library.pages(document.id)) == document.pages
-        except (zlib.error, msgspec.MsgspecError):
-            return False
-
-    return [document for document in library.documents() + library.retired() if not sound(document)]
-
-
-def index_sound(library: Library) -> bool:
+def index_sound(index: Index) -> bool:
     """Whether every row can be read, each document has all its rows once, and both kinds of search answer."""
     while True:
-        before = library.snapshots.now()
+        before = index.snapshots.now()
         try:
-            sound = _index_sound(library)
+            sound = _index_sound(index)
         except Damaged:
             sound = False
-        after = library.snapshots.now()
+        after = index.snapshots.now()
         # A writer in another process may have withdrawn what was being counted.
         if sound or (after.table == before.table and after.space == before.space and after.editions == before.editions):
             return sound
 
 
-def _index_sound(library: Library) -> bool:
-    seen, working = library.snapshots.now(), spaces.working_space(library.catalogue)
+def _index_sound(index: Index) -> bool:
+    seen, working = index.snapshots.now(), working_space(index.catalogue)
     expected = {edition: count for edition, count in seen.editions.values() if count}
     if not expected:
         return None not in seen.owners
-    filled = library.catalogue.column("SELECT number FROM editions WHERE filled = ?", working.number if working else 0)
-    lance = library.index.lance
+    filled = index.catalogue.column("SELECT number FROM editions WHERE filled = ?", working.number if working else 0)
+    lance = index.lance
     if seen.table is None:
         return False
     passages = lance.census(seen.table)

@@ -9,10 +9,9 @@ import contextlib
 import math
 import os
 import shutil
-import tempfile
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -24,11 +23,11 @@ from lancedb.expr import Expr, col, lit
 from lancedb.index import FTS, BTree, IvfRq
 from lancedb.query import MatchQuery
 
-from engine.library.indexing.jobs import PassageRow
-from engine.library.store.folder import INDEX, SCRATCH, Damaged, make_private, storing, sync_folder
+from engine.library.store.folder import INDEX, SCRATCH, damaged_index, make_private, storing, sync_folder
+from engine.library.store.page_rows import ORDINAL_BITS, PassageRow
+from engine.processes.workers import Worker
 from models.trouble import Trouble
 
-ORDINAL_BITS = 32
 PASSAGE_FIELDS = ["page", "start", "end", "text", "heading", "context", "table", "terms"]
 # Up to here an exact scan costs about 60 ms of one core, which is little beside reranking, and misses nothing.
 EXACT_ROWS = 40_000
@@ -39,7 +38,7 @@ _MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
 _OLD_VERSIONS = timedelta(minutes=2)  # Spares most searches in other processes a second try.
 _OVERDUE_SECONDS = 600  # Versions that were too young to go at the last merge are freed by another after this long.
 _CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
-_SPILLING = threading.Lock()  # The environment is one for all libraries in a process.
+_BUILD_SECONDS = 4 * 3600  # A build shows no progress. A million vectors take minutes.
 _DURABLE = {"local_fsync": "true"}  # Honoured by create_table and open_table only.
 
 _KEYS = [("key", pa.int64()), ("edition", pa.int64()), ("digest", pa.int64())]
@@ -72,13 +71,6 @@ def visible(newest: int, hidden: Collection[int]) -> Expr:
 def matrix(found: pa.Table) -> np.ndarray:
     vectors = found["vector"].combine_chunks()
     return vectors.flatten().to_numpy().reshape(len(found), vectors.type.list_size)
-
-
-def damage(folder: Path) -> Damaged:
-    return Damaged(
-        f"The search index of the library in {folder} is damaged. Run `stackroom check --repair` to rebuild it; "
-        "documents and conversations are kept."
-    )
 
 
 class Lance:
@@ -148,9 +140,10 @@ class Lance:
         with self._using(name) as table:
             table.delete(among("edition", editions))
 
-    def copy(self, name: str, to: str, where: Expr, dimensions: int | None = None) -> None:
-        """A new table with only these rows: no old version, index file or stray file of the others comes along."""
+    def copy(self, name: str, to: str, editions: Collection[int], dimensions: int | None = None) -> None:
+        """A new table with only these editions: no old version, index file or stray file of the others comes along."""
         self.create(to, dimensions)
+        where = among("edition", editions)
         with self._using(name) as source, self._using(to) as target:
             if source.count_rows(where.to_sql()):
                 target.add(source.search().where(where).limit(None).to_batches())
@@ -161,7 +154,7 @@ class Lance:
 
         Each update costs in proportion to the whole table, so a fixed share keeps the total linear.
         """
-        with self._using(name) as table, _spilling_into(self._folder / SCRATCH):
+        with self._using(name) as table:
             stats = table.stats()
             rows, present = stats["num_rows"], {index.columns[0]: index.name for index in table.list_indices()}
             wanted = {"edition", "key"} if "terms" in present else {"edition", "digest", "vector"}
@@ -169,15 +162,32 @@ class Lance:
             behind = table.index_stats(main).num_unindexed_rows if main else 0
             spare_files = stats["fragment_stats"]["num_fragments"] - 2 * rows // _FRAGMENT_ROWS
             oldest, *newer = table.list_versions()
-            overdue = bool(newer) and time.time() - oldest["timestamp"].timestamp() > _OVERDUE_SECONDS
-            if behind > slack * rows or spare_files > _MANY_FRAGMENTS or (overdue and not behind):
-                if "vector" in present and rows.bit_length() > (rows - behind).bit_length():
-                    # Its clusters were found in a smaller table. They are found anew each time the table doubles.
-                    table.drop_index(present.pop("vector"))
+        overdue = bool(newer) and time.time() - oldest["timestamp"].timestamp() > _OVERDUE_SECONDS
+        merge = behind > slack * rows or spare_files > _MANY_FRAGMENTS or (overdue and not behind)
+        # Its clusters were found in a smaller table. They are found anew each time the table doubles.
+        outgrown = merge and "vector" in present and rows.bit_length() > (rows - behind).bit_length()
+        dropped = present.pop("vector") if outgrown else None
+        lacking = sorted(wanted - present.keys()) if rows > EXACT_ROWS else []
+        built = {column: _approximate(rows) if column == "vector" else BTree() for column in lacking}
+        if (merge and "vector" in present) or "vector" in built:
+            self._rebuild_apart(name, dropped, merge, built)
+        elif merge or built:
+            self.rebuild(name, dropped, merge, built)
+
+    def rebuild(self, name: str, dropped: str | None, merge: bool, built: Mapping[str, object]) -> None:
+        with self._using(name) as table:
+            if dropped:
+                table.drop_index(dropped)
+            if merge:
                 options = {"target_rows_per_fragment": _FRAGMENT_ROWS}
                 table.optimize(cleanup_older_than=_OLD_VERSIONS, compaction_options=options)
-            for column in sorted(wanted - present.keys()) if rows > EXACT_ROWS else ():
-                table.create_index(column, config=_approximate(rows) if column == "vector" else BTree())
+            for column, config in built.items():
+                table.create_index(column, config=config)
+
+    def _rebuild_apart(self, *work: object) -> None:
+        """LanceDB sorts vectors in its process's temporary folder, which is readable by all and outlasts a kill."""
+        with contextlib.closing(Worker("index builder", f"{__name__}:_Builder", self._folder)) as builder:
+            builder.call("rebuild", *work, deadline=_BUILD_SECONDS)
 
     def _path(self, name: str) -> Path:
         return self._folder / INDEX / f"{name}.lance"
@@ -209,24 +219,17 @@ class Lance:
             raise
         except (RuntimeError, ValueError) as error:
             self._open.pop(name, None)
-            raise damage(self._folder) from error
+            raise damaged_index(self._folder) from error
 
 
-@contextlib.contextmanager
-def _spilling_into(folder: Path) -> Iterator[None]:
-    """LanceDB builds large indexes in the system's temporary folder, readable by all and left there by a kill."""
-    variable = "TMP" if os.name == "nt" else "TMPDIR"
-    tempfile.gettempdir()  # Python remembers its first answer, which must not be ours.
-    make_private(folder)
-    with _SPILLING:
-        before, os.environ[variable] = os.environ.get(variable), str(folder)
-        try:
-            yield
-        finally:
-            if before is None:
-                del os.environ[variable]
-            else:
-                os.environ[variable] = before
+class _Builder(Lance):
+    """Lives in a worker, whose temporary folder is the library's own."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        with storing(folder):
+            make_private(folder / SCRATCH)
+        os.environ["TMP" if os.name == "nt" else "TMPDIR"] = str(folder / SCRATCH)
 
 
 def _approximate(rows: int) -> IvfRq:

@@ -1,4 +1,4 @@
-"""A page as the catalogue stores it, and the reading report that sums a document's pages up."""
+"""Pages and passages as they are stored, and the reading report that sums a document's pages up."""
 
 import zlib
 from collections.abc import Sequence
@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from engine.reading.pages import WORD, Page
+from engine.reading.pages import WORD, Card, Page
 
+# Raise it when a release reads files differently: libraries then offer to read their documents again.
+READING_VERSION = 2
+ORDINAL_BITS = 32  # A passage's key is its edition and its ordinal in one number.
 _QUICK = 1  # Higher zlib levels take longer than reading the page did, and save little.
 _UNSTORABLE = dict.fromkeys(range(0xD800, 0xE000), "\ufffd") | {0: " "}
 _LAYOUT = msgspec.json.Decoder(Page)
@@ -21,12 +24,37 @@ class PageRow(NamedTuple):
     words: bytes = b""
 
 
+class PassageRow(NamedTuple):
+    digest: int  # Of what the embedder reads: passages with the same digest share a vector.
+    page: int
+    start: int
+    end: int
+    text: str
+    heading: str
+    context: str
+    table: bool
+    terms: str
+    meaning: str
+
+
 @dataclass(frozen=True)
 class Report:
     ocr: tuple[int, ...] = ()
     pending: tuple[int, ...] = ()
     unread: tuple[tuple[int, str], ...] = ()
     hidden: tuple[int, ...] = ()
+    struck: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The outcome of reading a whole document."""
+
+    pages: int
+    card: Card
+    report: Report
+    passages: list[PassageRow]
+    bare: Sequence[PageRow] = ()  # Scanned pages as they were read, where earlier OCR stands in for them.
 
 
 def report_on(pages: Sequence[Page]) -> Report:
@@ -35,6 +63,7 @@ def report_on(pages: Sequence[Page]) -> Report:
         pending=tuple(page.number for page in pages if page.state == "pending"),
         unread=tuple((page.number, page.reason) for page in pages if page.state == "unread"),
         hidden=tuple(page.number for page in pages if page.hidden),
+        struck=tuple(page.number for page in pages if page.struck),
     )
 
 

@@ -9,8 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.library.indexing import versions
-from engine.library.store import originals
+from engine.library.store import originals, versions
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import CATALOGUE, DAMAGED, ORIGINALS, SCRATCH, make_private, storing
 
@@ -18,6 +17,7 @@ from engine.library.store.folder import CATALOGUE, DAMAGED, ORIGINALS, SCRATCH, 
 _KEPT = (
     *("documents", "paths", "versions", "watched", "dismissed", "collections", "members"),
     *("conversations", "answers", "mentions", "question_tables", "cells"),
+    *("reviews", "column_sets", "notes", "note_sources", "earlier_pages"),
 )
 _SIGNATURES = {
     b"%PDF": ".pdf",
@@ -45,12 +45,14 @@ def rebuild_catalogue(folder: Path) -> None:
                             _adopt_originals(folder, db)
                         for row in _readable(old, table):
                             with contextlib.suppress(sqlite3.Error):  # What it refers to is lost.
-                                db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+                                _insert(db, table, row)
             _adopt_originals(folder, db)
             db.execute(
                 "UPDATE documents SET state = 'queued', progress = 0, error = NULL, pages = 0, pending = 0,"
-                " report = '{}', card = '{}', edition = NULL, next_edition = NULL, recut = 0"
+                " report = '{}', card = '{}', edition = NULL, next_edition = NULL, recut = 0, reread = 0"
             )
+            # Every document is read again, so every citation must be checked against its new text.
+            db.execute("INSERT OR IGNORE INTO earlier_pages SELECT id, 1, '' FROM documents")
             _retie_answers(db)
         for ending in ("-wal", "-shm"):
             (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
@@ -71,10 +73,16 @@ def _readable(old: sqlite3.Connection, table: str) -> Iterator[tuple]:
     return (rows[number] for number in sorted(rows))
 
 
+def _insert(db: sqlite3.Connection, table: str, row: tuple) -> None:
+    """A row of an earlier format lacks the last columns."""
+    columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])][: len(row)]
+    db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(row))})", row)
+
+
 def _adopt_originals(folder: Path, db: sqlite3.Connection) -> None:
     """A copy whose entry is lost comes back under a made-up name."""
     known = {checksum for (checksum,) in db.execute("SELECT checksum FROM documents")}
-    for checksum in sorted(originals.stored(folder) - known):
+    for checksum in sorted({path.name for path in originals.stored(folder)} - known):
         path, document = folder / ORIGINALS / checksum, versions.id_for(checksum)
         name = f"recovered-{document}{_suffix(path)}"
         db.execute(
@@ -93,8 +101,13 @@ def _suffix(path: Path) -> str:
 
 
 def _retie_answers(db: sqlite3.Connection) -> None:
-    """Erasure finds answers through `mentions`, so none may be missing. A document's id is its only trace there."""
-    db.execute("DELETE FROM answers WHERE NOT json_valid(body)")
+    """Erasure finds answers and notes by their ties, so none may be missing. A document's id is the only clue."""
+    for table in ("answers", "notes", "reviews"):
+        db.execute(f"DELETE FROM {table} WHERE NOT json_valid(body)")
+    db.execute(
+        "INSERT OR IGNORE INTO note_sources SELECT d.id, n.id FROM notes n, json_tree(n.body) t"
+        " JOIN documents d ON d.id = t.atom"
+    )
     db.execute(
         "INSERT OR IGNORE INTO mentions SELECT d.id, a.number, max(t.fullkey NOT LIKE '$.explanation%')"
         " FROM answers a, json_tree(a.body) t JOIN documents d ON d.id = t.atom GROUP BY d.id, a.number"

@@ -10,9 +10,10 @@ import msgspec
 
 from engine.library.records import Document
 from engine.library.store.catalogue import Catalogue
-from engine.library.store.page_rows import Report
+from engine.library.store.page_rows import READING_VERSION, Report
 from engine.reading.pages import Card
 
+STILL_LOCKED = "It cannot be read again without its password, and keeps its earlier text."
 _CHANGED = """
 SELECT d.*, e.passages, (SELECT json_group_array(path) FROM paths WHERE document = d.id AND NOT gone) AS paths
 FROM documents d INDEXED BY documents_changed LEFT JOIN editions e ON e.number = d.edition
@@ -66,7 +67,7 @@ class Snapshots:
 
     def now(self) -> Snapshot:
         with self._lock:
-            if self._catalogue.value("SELECT tick FROM library") != self._latest.tick:
+            if self._catalogue.tick != self._latest.tick:
                 self._latest = self._refreshed(self._latest)
             return self._latest
 
@@ -101,6 +102,10 @@ def _document(row: sqlite3.Row) -> Document:
         pending_pages=report.pending,
         unread_pages=report.unread,
         hidden_pages=report.hidden,
+        struck_pages=report.struck,
+        outdated=row["reading"] < READING_VERSION and bool(row["pages"] or row["state"] == "failed"),
+        rereading=bool(row["reread"]),
+        needs_password=row["state"] == "locked" or row["error"] == STILL_LOCKED,
         revision=row["revision"],
         card=msgspec.json.decode(row["card"], type=Card),
     )

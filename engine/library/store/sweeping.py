@@ -1,12 +1,11 @@
-"""Dropping what the catalogue no longer points to. Every function here needs the crew's locks."""
+"""Dropping what the catalogue no longer points to. Every function here needs the indexer's locks."""
 
 import re
 import shutil
 
-from engine.library.library import Library
-from engine.library.store import originals
 from engine.library.store.catalogue import AMONG, Catalogue, listed
-from engine.library.store.folder import INDEX, SCRATCH, storing
+from engine.library.store.folder import INDEX, ORIGINALS, SCRATCH, make_private, require_hard_links, storing
+from engine.library.store.index import Index
 from engine.library.store.snapshot import Space
 
 UNUSED_EDITIONS = """
@@ -24,16 +23,30 @@ def tables(catalogue: Catalogue) -> dict[str, Space | None]:
     return dict.fromkeys(passages) | {space.table: space for space in filled}
 
 
-def drop_unused_editions(library: Library) -> None:
+def make_parts(catalogue: Catalogue) -> None:
+    with storing(catalogue.folder):
+        for part in (ORIGINALS, INDEX, SCRATCH):
+            make_private(catalogue.folder / part)
+
+
+def prepare(catalogue: Catalogue) -> None:
+    """Make the folder ready for a writer, less what an earlier one left half done."""
+    make_parts(catalogue)
+    drop_unused_copies(catalogue)
+    with storing(catalogue.folder):
+        require_hard_links(catalogue.folder)
+
+
+def drop_unused_editions(index: Index) -> None:
     """Call when embedding is done, because until then their vectors may be of use again."""
-    library.catalogue.write(  # A retired document that comes back is cut again from its stored pages.
+    index.catalogue.write(  # A retired document that comes back is cut again from its stored pages.
         "UPDATE documents SET edition = NULL, next_edition = NULL, state = 'queued'"
         " WHERE retired IS NOT NULL AND edition IS NOT NULL"
     )
-    if unused := library.catalogue.column(UNUSED_EDITIONS):
-        for name in tables(library.catalogue):
-            library.index.lance.delete(name, unused)
-        library.catalogue.write(f"DELETE FROM editions WHERE number {AMONG}", listed(unused))
+    if unused := index.catalogue.column(UNUSED_EDITIONS):
+        for name in tables(index.catalogue):
+            index.lance.delete(name, unused)
+        index.catalogue.write(f"DELETE FROM editions WHERE number {AMONG}", listed(unused))
 
 
 def drop_uncited_versions(catalogue: Catalogue) -> bool:
@@ -41,6 +54,7 @@ def drop_uncited_versions(catalogue: Catalogue) -> bool:
     uncited = catalogue.column(
         "SELECT id FROM documents WHERE retired = 'superseded' EXCEPT SELECT document FROM mentions"
         " EXCEPT SELECT value FROM question_tables, json_each(documents)"
+        " EXCEPT SELECT document FROM note_sources EXCEPT SELECT document FROM reviews"
     )
     if uncited:
         with catalogue.writing() as db:
@@ -54,19 +68,19 @@ def drop_uncited_versions(catalogue: Catalogue) -> bool:
     return bool(uncited)
 
 
-def drop_unused_tables(library: Library) -> None:
-    used = tables(library.catalogue)
-    with storing(library.folder):
-        for path in (library.folder / INDEX).glob("*.lance"):
+def drop_unused_tables(index: Index) -> None:
+    used = tables(index.catalogue)
+    with storing(index.catalogue.folder):
+        for path in (index.catalogue.folder / INDEX).glob("*.lance"):
             if path.stem not in used and _TABLE.fullmatch(path.name):
-                library.index.forget_tables()
+                index.forget_tables()
                 shutil.rmtree(path)
 
 
-def drop_unused_copies(library: Library) -> None:
-    originals.drop_all_but(library.folder, library.catalogue.column("SELECT checksum FROM documents"))
-    with storing(library.folder):
-        for path in (library.folder / SCRATCH).iterdir():
+def drop_unused_copies(catalogue: Catalogue) -> None:
+    catalogue.originals.drop_all_but(catalogue.column("SELECT checksum FROM documents"))
+    with storing(catalogue.folder):
+        for path in (catalogue.folder / SCRATCH).iterdir():
             if not _SCRAP.fullmatch(path.name):
                 continue
             if path.is_dir():

@@ -7,49 +7,61 @@ import hashlib
 import os
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
-from engine.library.indexing.walking import File
 from engine.library.store.originals import MISSING
 
 _ID_LENGTH = 16  # Hex digits of the checksum: two of a million documents clash once in 30 million libraries.
+
+
+class Place(NamedTuple):
+    """Where a file is, and how it looked there."""
+
+    path: str
+    stamp: str  # Size and time of change. For a member, its archive's; empty until all of that has been taken in.
+    device: str
+    archive: str | None = None  # The ZIP or mailbox file that the path leads into.
 
 
 def id_for(checksum: str) -> str:
     return checksum[:_ID_LENGTH]
 
 
-def dismissal(path: str, stamp: str) -> str:
-    """Lets the watcher know a removed file again without the library keeping its name."""
-    return hashlib.sha256(f"{path}\n{stamp}".encode()).hexdigest()
+def dismissal(file: Place, document: str = "") -> str:
+    """Lets the watcher know a removed file again without the library keeping its name.
+
+    A member goes by its content, so that a removed message stays out of a mailbox that grows.
+    """
+    return hashlib.sha256(f"{file.path}\n{document if file.archive else file.stamp}".encode()).hexdigest()
 
 
-def place(db: sqlite3.Connection, file: File, checksum: str) -> bool:
+def place(db: sqlite3.Connection, file: Place, checksum: str, size: int) -> bool:
     """Record that the file holds this content, and say whether the library had it already."""
-    document, name = id_for(checksum), os.path.basename(file.key)
+    document, name = id_for(checksum), os.path.basename(file.path)
     had = db.execute("SELECT file, state, error, retired FROM documents WHERE id = ?", [document]).fetchone()
     if had is None:
         db.execute(
             "INSERT INTO documents (id, checksum, file, path, size, added) VALUES (?, ?, ?, ?, ?, ?)",
-            [document, checksum, name, file.key, file.status.st_size, time.time()],
+            [document, checksum, name, file.path, size, time.time()],
         )
     elif had["state"] == "failed" and (had["error"] == MISSING or _suffix(had["file"]) != _suffix(name)):
         db.execute(  # The copy is back, or a wrong extension has been put right.
             "UPDATE documents SET file = ?, path = ?, state = 'queued', error = NULL WHERE id = ?",
-            [name, file.key, document],
+            [name, file.path, document],
         )
     if had and had["retired"]:
         db.execute("UPDATE documents SET retired = NULL WHERE id = ?", [document])
 
-    before = db.execute("SELECT * FROM paths WHERE path = ?", [file.key]).fetchone()
+    before = db.execute("SELECT * FROM paths WHERE path = ?", [file.path]).fetchone()
     older = {before["document"], before["previous"]} - {None, document} if before else set()
     standing = None if _in_search(db, document) else next((d for d in older if _in_search(db, d)), None)
     db.execute(
-        "INSERT OR REPLACE INTO paths VALUES (?, ?, ?, ?, ?, 0)",
-        [file.key, document, standing, file.stamp, file.device],
+        "INSERT OR REPLACE INTO paths VALUES (?, ?, ?, ?, ?, 0, ?)",
+        [file.path, document, standing, file.stamp, file.device, file.archive],
     )
-    db.execute("DELETE FROM skipped WHERE path = ?", [file.key])
-    db.execute("DELETE FROM dismissed WHERE mark = ?", [dismissal(file.key, file.stamp)])
+    db.execute("DELETE FROM skipped WHERE path = ?", [file.path])
+    db.execute("DELETE FROM dismissed WHERE mark = ?", [dismissal(file, document)])
     for old in older:
         db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?)", [document, old])
         db.execute("UPDATE documents SET retired = 'superseded' WHERE id = ? AND retired IS NOT NULL", [old])
@@ -69,6 +81,17 @@ def vacate(db: sqlite3.Connection, path: str) -> None:
         db.execute("UPDATE paths SET gone = 1, previous = NULL WHERE path = ?", [path])
         _review(db, [row["previous"]], "superseded")
         _review(db, [row["document"]], "deleted")
+
+
+def close_archive(db: sqlite3.Connection, archive: Place, members: Collection[str]) -> None:
+    """The archive has been gone through to its end, and has no members but these."""
+    for (path,) in db.execute("SELECT path FROM paths WHERE archive = ? AND NOT gone", [archive.path]).fetchall():
+        if path not in members:
+            vacate(db, path)
+    db.execute("UPDATE paths SET stamp = ? WHERE archive = ?", [archive.stamp, archive.path])
+    inside = "SELECT path FROM skipped WHERE path = ?1 OR (path > ?2 AND path < ?2 || char(1114111))"
+    noted = {path for (path,) in db.execute(inside, [archive.path, os.path.join(archive.path, "")])}
+    db.executemany("DELETE FROM skipped WHERE path = ?", [[path] for path in noted.difference(members)])
 
 
 def take_over(db: sqlite3.Connection, document: str) -> None:

@@ -4,15 +4,14 @@ import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.library.indexing import sweeping
-from engine.library.indexing.indexer import Indexer, write_lock
+from engine.library.destinations import check_archive_destination
+from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.library.store import originals
-from engine.library.store.catalogue import AMONG, Catalogue, listed
-from engine.library.store.folder import ORIGINALS, SCRATCH, Damaged, make_private, storing
-from engine.library.upkeep import erasure, inspection, salvage
-from engine.library.upkeep.archive import backup, restore
+from engine.library.store import archive, documents, editions, inspection, salvage, sweeping
+from engine.library.store.archive import restore
+from engine.library.store.catalogue import Catalogue
+from engine.library.store.folder import CATALOGUE, Damaged, write_lock
 from models.trouble import Trouble
 
 if TYPE_CHECKING:
@@ -30,12 +29,12 @@ def check(folder: Path) -> list[str]:
             problems = [
                 f"The library's copy of {document.file} is missing or damaged. Repair takes it again from "
                 f"{document.path} if it is still there; otherwise remove the document and add the file anew."
-                for document in inspection.bad_originals(library)
+                for document in _bad_originals(library)
             ]
-            problems += [f"The stored text of {d.file} is damaged." for d in inspection.bad_pages(library)]
-            if not inspection.index_sound(library):
+            problems += [f"The stored text of {d.file} is damaged." for d in _bad_pages(library)]
+            if not inspection.index_sound(library.index):
                 problems.append("The search index is damaged.")
-            if library.catalogue.value("SELECT erasing FROM library"):
+            if library.erasing:
                 problems.append("An erasure has not finished. Repair, or the next start of the window, finishes it.")
             return problems
     except Trouble as trouble:
@@ -50,19 +49,13 @@ def repair(folder: Path, runtimes: "Runtimes") -> None:
         if not sound:
             salvage.rebuild_catalogue(folder)
         with Library(folder) as library:
-            with storing(folder):
-                make_private(folder / ORIGINALS)
-                make_private(folder / SCRATCH)
-            for document in inspection.bad_originals(library):
-                _copy_again(library, document)
-            library.catalogue.write(
-                "UPDATE documents SET state = 'queued', pages = 0, pending = 0, edition = NULL, next_edition = NULL,"
-                f" recut = 0 WHERE id {AMONG}",
-                listed(document.id for document in inspection.bad_pages(library)),
-            )
-            if not inspection.index_sound(library):
-                erasure.forget_index(library.catalogue)
-            sweeping.drop_unused_tables(library)
+            catalogue = library.catalogue
+            sweeping.make_parts(catalogue)
+            documents.requeue_failed(catalogue, [d.id for d in _bad_originals(library) if _copy_again(library, d)])
+            documents.discard_reading(catalogue, [document.id for document in _bad_pages(library)])
+            if not inspection.index_sound(library.index):
+                editions.forget_all(catalogue)
+            sweeping.drop_unused_tables(library.index)
     with Library(folder) as library, contextlib.closing(Indexer(library, runtimes)) as indexer:
         indexer.start(watch=False)
         indexer.wait("complete")
@@ -70,6 +63,16 @@ def repair(folder: Path, runtimes: "Runtimes") -> None:
         # Having no models is not damage: the documents are searchable by their words.
         if progress.trouble and progress.searchable + progress.failed + progress.locked < progress.total:
             raise Trouble(progress.trouble)
+
+
+def backup(folder: Path, file: Path) -> None:
+    if not (folder / CATALOGUE).exists():
+        raise Trouble(f"There is no library in {folder}. Check the folder's name.")
+    if file.resolve().is_relative_to(folder.resolve()):
+        raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
+    with Library(folder) as library:
+        check_archive_destination(file, library)
+        archive.backup(library.catalogue, file)
 
 
 def _catalogue_opens(folder: Path) -> bool:
@@ -80,13 +83,14 @@ def _catalogue_opens(folder: Path) -> bool:
         return False
 
 
-def _copy_again(library: Library, document: Document) -> None:
-    for path in map(Path, (*document.paths, document.path)):
-        with contextlib.suppress(OSError, originals.SourceError):
-            if originals.checksum_of(path) == document.checksum:
-                library.original(document.id).unlink(missing_ok=True)
-                originals.keep(library.folder, path)
-                library.catalogue.write(
-                    "UPDATE documents SET state = 'queued', error = NULL WHERE id = ? AND state = 'failed'", document.id
-                )
-                return
+def _bad_originals(library: Library) -> list[Document]:
+    return [d for d in library.documents() + library.retired() if not library.catalogue.originals.sound(d.checksum)]
+
+
+def _bad_pages(library: Library) -> list[Document]:
+    return [d for d in library.documents() + library.retired() if not inspection.pages_sound(library.catalogue, d)]
+
+
+def _copy_again(library: Library, document: Document) -> bool:
+    paths = map(Path, (*document.paths, document.path))
+    return any(library.catalogue.originals.mend(document.checksum, path) for path in paths)

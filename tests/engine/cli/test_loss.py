@@ -6,7 +6,7 @@ import pytest
 
 from engine.library.destinations import check_destination
 from engine.library.library import Library
-from engine.library.upkeep import erasure
+from engine.library.store import erasure
 from models.trouble import Trouble
 
 

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.library.indexing import indexer, watching
+from engine.library.indexing import indexer, recognition, watching
 from engine.library.indexing.indexer import Indexer
-from engine.library.library import Library
+from engine.library.store import folder
+from engine.saved.library import WorkingLibrary
 from engine.text.terms import terms
 from tests.engine.library.stand_ins import InlineWorker, QuickRuntimes
 
@@ -23,7 +24,7 @@ class Shelf:
         self.open()
 
     def open(self) -> None:
-        self.library = Library(self.folder)
+        self.library = WorkingLibrary(self.folder)
         self.indexer = Indexer(self.library, self.runtimes)
 
     def close(self) -> None:
@@ -96,7 +97,8 @@ def make_shelf(tmp_path: Path) -> Iterator[Callable[[object], Shelf]]:
 def shelf(make_shelf: Callable[[object], Shelf], monkeypatch: pytest.MonkeyPatch) -> Shelf:
     """Quick: text files only, no processes and no model."""
     monkeypatch.setattr(indexer, "Worker", InlineWorker)
+    monkeypatch.setattr(recognition, "Worker", InlineWorker)
     monkeypatch.setattr(InlineWorker, "names_read", [])
-    monkeypatch.setattr(indexer, "LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr(folder, "LOCK_WAIT_SECONDS", 0.05)
     monkeypatch.setattr(watching, "QUIET_SECONDS", 0.3)
     return make_shelf(QuickRuntimes())

@@ -24,9 +24,9 @@ from pathlib import Path
 from unittest import mock
 
 from engine.library.indexing import indexer
-from engine.library.store import originals
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.lance import Lance
+from engine.library.store.originals import Originals
 from engine.library.upkeep import maintenance as upkeep
 from tests.engine.library.conftest import Shelf, long_text
 from tests.engine.library.stand_ins import SECOND, InlineWorker, QuickRuntimes
@@ -163,7 +163,7 @@ def _victim(root: Path, job: Callable[[Shelf], None], step: int | None) -> None:
         Catalogue.writing, Catalogue.scrub = counted_writing, counted(Catalogue.scrub)
         for name in ("create", "add_passages", "add_vectors", "delete", "copy"):
             setattr(Lance, name, counted(getattr(Lance, name)))
-        originals.keep, originals.drop_all_but = counted(originals.keep), counted(originals.drop_all_but)
+        Originals.keep, Originals.drop_all_but = counted(Originals.keep), counted(Originals.drop_all_but)
         shutil.rmtree = counted(shutil.rmtree)
         job(shelf)
         shelf.settle()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.library.indexing.jobs import Reader
+from engine.library.indexing.jobs import Jobs
 from engine.reading.pages import Block, Page
 
 
@@ -77,7 +77,7 @@ class InlineWorker:
         pass
 
 
-class FatalReader(Reader):
+class FatalJobs(Jobs):
     """Dies on files called crash and never returns from those called hang."""
 
     def read(self, path: Path, name: str, *args: object) -> Iterator:

@@ -7,7 +7,7 @@ import lancedb
 import pytest
 
 from engine.library.records import Removal
-from engine.library.upkeep import erasure
+from engine.library.store import erasure
 from engine.library.upkeep import maintenance as upkeep
 from engine.records import TableCell
 from tests.engine.library.conftest import long_text

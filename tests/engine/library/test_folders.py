@@ -1,11 +1,16 @@
+import io
 import os
 import sys
 import threading
 import time
+import zipfile
 
 import pytest
 
+from engine.library.destinations import check_destination
 from engine.library.indexing import walking
+from engine.library.upkeep.maintenance import backup
+from models.trouble import Trouble
 from tests.engine.library.conftest import eventually
 from tests.engine.library.samples import answer
 from tests.engine.library.stand_ins import InlineWorker
@@ -154,3 +159,32 @@ def test_the_list_of_skipped_files_follows_the_folder(shelf):
     song.unlink()
     shelf.look()
     assert shelf.library.skipped() == []
+
+
+def zipped(members):
+    with io.BytesIO() as content:
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, text in members.items():
+                archive.writestr(name, text)
+        return content.getvalue()
+
+
+def test_the_members_of_a_watched_archive_are_documents_of_their_own(shelf):
+    members = {"birds/a.txt": "Puffins dive.", "b.txt": "Terns hover.", "c.txt": "Wrens sing.", "song.mp3": "La."}
+    box = shelf.write("box.zip", zipped(members))
+    backup(shelf.folder, shelf.files / "backup.zip")
+    shelf.look()
+    shelf.look()
+    assert shelf.library.resolve("a.txt").path == str(box / "birds" / "a.txt") and len(shelf.states()) == 3
+    assert [os.path.basename(path) for path, _ in shelf.library.skipped()] == ["backup.zip", "song.mp3"]
+    with pytest.raises(Trouble, match="would be overwritten"):
+        check_destination(box, shelf.library)
+
+    shelf.indexer.remove([shelf.library.resolve("c.txt").id])
+    shelf.write("box.zip", zipped({"birds/a.txt": "Puffins dive deep.", "c.txt": "Wrens sing."}))
+    shelf.look()
+    assert shelf.states() == {"a.txt": "complete"} and shelf.holding("deep") == ["a.txt"]
+    assert len(shelf.library.skipped()) == 1
+    box.unlink()
+    shelf.look()
+    assert shelf.states() == {}

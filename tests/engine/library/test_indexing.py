@@ -55,8 +55,8 @@ def test_a_folder_of_good_bad_and_oddly_named_files_with_real_workers_and_model(
 
 
 def test_files_that_kill_or_hang_the_reader_fail_alone_and_are_not_tried_again(make_shelf, monkeypatch):
-    monkeypatch.setattr(reading, "READER", "tests.engine.library.stand_ins:FatalReader")
-    monkeypatch.setattr(indexer, "_MOST_READERS", 1)
+    monkeypatch.setattr(reading, "JOBS", "tests.engine.library.stand_ins:FatalJobs")
+    monkeypatch.setattr(indexer, "_MOST_WORKERS", 1)
     shelf = make_shelf(QuickRuntimes())
     shelf.indexer.add([shelf.write("crash.pdf", pdf("One.")), shelf.write("good.txt", "Otters hold hands.")])
     shelf.settle()
@@ -67,7 +67,7 @@ def test_files_that_kill_or_hang_the_reader_fail_alone_and_are_not_tried_again(m
     assert "stopped unexpectedly" in shelf.library.resolve("crash.pdf").error
     assert "did not respond" in shelf.library.resolve("hang.pdf").error
 
-    monkeypatch.setattr(reading, "READER", "engine.library.indexing.jobs:Reader")  # Would succeed if it were asked.
+    monkeypatch.setattr(reading, "JOBS", "engine.library.indexing.jobs:Jobs")  # Would succeed if it were asked.
     shelf.restart()
     assert shelf.indexer.progress().failed == 2
     shelf.indexer.retry(shelf.library.resolve("hang.pdf").id)

@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from engine.library.library import Library
-from engine.library.store import schema
-from engine.library.upkeep import archive
+from engine.library.store import archive, schema
 from engine.library.upkeep import maintenance as upkeep
 from models.trouble import Trouble
 from tests.engine.library.conftest import long_text
