@@ -1,8 +1,11 @@
 """Saving results as files: asks where, has the engine write, and says when it is done."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVarTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,10 +13,17 @@ from engine.library.records import Document
 from engine.records import Answer, Citation
 from engine.search.records import Results
 from gui.link.bridge import Bridge
+from gui.link.remote import remote
 from gui.look import dialogs
 from gui.look.notices import Notices
 
-_KINDS = {".pdf": "PDF", ".md": "Markdown", ".csv": "CSV", ".xlsx": "Excel workbook"}
+if TYPE_CHECKING:
+    from gui.link.services.exports import ExportService
+
+EXPORTS: ExportService = remote("gui.link.services.exports:ExportService")
+_KINDS = {".pdf": "PDF", ".md": "Markdown", ".docx": "Word document", ".csv": "CSV", ".xlsx": "Excel workbook"}
+
+Args = TypeVarTuple("Args")
 
 
 class Exports:
@@ -21,19 +31,22 @@ class Exports:
         self._window, self._bridge, self._notices = window, bridge, notices
 
     def answers(self, answers: Sequence[Answer], title: str, suffix: str) -> None:
-        self._save(title, suffix, "export_answers", answers, title)
+        self._save(title, suffix, EXPORTS.answers, answers, title)
 
-    def table(self, table_id: int, title: str, suffix: str) -> None:
-        self._save(title, suffix, "export_table", table_id)
+    def draft(self, answer: Answer, suffix: str) -> None:
+        self._save(f"{Path(answer.question).stem} checked", suffix, EXPORTS.draft, answer)
+
+    def table(self, table_id: int, title: str, suffix: str, order: Sequence[str] = ()) -> None:
+        self._save(title, suffix, EXPORTS.table, table_id, order)
 
     def matches(self, results: Results) -> None:
-        self._save(f"Matches of {results.question}", ".csv", "export_matches", results)
+        self._save(f"Matches of {results.question}", ".csv", EXPORTS.matches, results)
 
     def highlighted(self, document: Document, citations: Sequence[Citation]) -> None:
-        self._save(f"{Path(document.file).stem} highlighted", ".pdf", "save_highlighted", document.id, citations)
+        self._save(f"{Path(document.file).stem} highlighted", ".pdf", EXPORTS.highlighted, document.id, citations)
 
-    def _save(self, name: str, suffix: str, method: str, *args: object) -> None:
+    def _save(self, name: str, suffix: str, method: Callable[[*Args, Path], None], *args: *Args) -> None:
         if out := dialogs.choose_target(self._window, "Export", name, _KINDS[suffix], suffix):
             show = partial(dialogs.show_folder, out.parent)
             done = partial(self._notices.say, f"Saved {out.name}.", "Show in folder", show)
-            self._bridge.call("save", method, out, *args, then=lambda _: done())
+            self._bridge.call(method, *args, out, then=lambda _: done())

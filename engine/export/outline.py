@@ -87,10 +87,11 @@ def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
     """The head, then the body in the order given."""
     citations = {citation.id: citation for citation in answer.citations}
     ordered = sorted(answer.sentences, key=lambda sentence: sentence.role != "answer")
+    headed = False
     for role, group in groupby(ordered, key=lambda sentence: sentence.role):
         sentences = list(group)
-        if role in BODY_HEADINGS:
-            yield Line("label", BODY_HEADINGS[role])
+        if headed := headed or role in BODY_HEADINGS:  # Items need a heading only to end the one before.
+            yield Line("label", BODY_HEADINGS.get(role, "Items"))
         for sentence, bullet in zip(sentences, _bullets(role, sentences), strict=True):
             marks = "" if footnotes else "".join(f"[{number}]" for number in sentence.citations)
             cited = tuple(citations[number] for number in sentence.citations if number in citations) * footnotes

@@ -14,7 +14,7 @@ p { margin: 0 0 5pt 0; overflow-wrap: break-word; }
 .title { font-size: 18pt; font-weight: bold; margin-bottom: 4pt; }
 .question { font-size: 13pt; font-weight: bold; margin-top: 16pt; }
 .heading { font-size: 10pt; font-weight: bold; margin-top: 10pt; }
-.label { font-size: 9.5pt; font-weight: bold; color: #444444; margin-bottom: 2pt; }
+.label { font-size: 9.5pt; font-weight: bold; color: #444444; margin: 8pt 0 2pt 0; }
 .item { margin: 0 0 3pt 20pt; text-indent: -10pt; }
 .warning { font-weight: bold; color: #8a3b00; }
 .note { font-style: italic; color: #444444; }

@@ -228,6 +228,7 @@ class Turn(QWidget):
             QTimer.singleShot(1500, copy_button, lambda: copy_button.say("Copy"))
 
         def formats(menu: QMenu) -> None:
+            entry(menu, "As a Word document…", partial(self.export.emit, ".docx"))
             entry(menu, "As PDF…", partial(self.export.emit, ".pdf"))
             entry(menu, "As Markdown…", partial(self.export.emit, ".md"))
 

@@ -159,7 +159,7 @@ class ChatView(QWidget):
             turn.mark_open(citation)
 
     def fill_exports(self, menu: QMenu) -> None:
-        for name, suffix in (("PDF", ".pdf"), ("Markdown", ".md")):
+        for name, suffix in (("a Word document", ".docx"), ("PDF", ".pdf"), ("Markdown", ".md")):
             export = partial(self._exports.answers, self.answers, self.title, suffix)
             entry(menu, f"Export as {name}…", export, enabled=bool(self.answers))
 

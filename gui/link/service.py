@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from engine import privacy
-from engine.export import files
 from engine.records import Table, TableCell
 from gui.link.host import Service
 from gui.link.records import OpenTable
@@ -15,9 +14,6 @@ from models.store import bundle
 
 
 class NamedCalls(Service):
-    export_answers = staticmethod(files.export_answers)
-    export_matches = staticmethod(files.export_matches)
-
     def method(self, name: str) -> Callable[..., Any]:
         return getattr(self, name) if hasattr(NamedCalls, name) else attrgetter(name)(self.engine)
 
@@ -43,17 +39,6 @@ class NamedCalls(Service):
 
     def fill(self, table_id: int, stop: threading.Event) -> Iterator[TableCell]:
         return self.engine.fill(self.engine.library.tables.get(table_id), stop)
-
-    def save(self, method: str, out: Path, *args: object) -> None:
-        """Runs an export, unless it would replace the file that a document came from."""
-        files.check_destination(out, self.engine.library.documents())
-        self.method(method)(*args, out)
-
-    def export_table(self, table_id: int, out: Path) -> None:
-        table = self.engine.library.tables.get(table_id)
-        documents = {one.id: one for one in map(self.engine.library.document, table.documents) if one}
-        citations = [citation for cell in table.cells for citation in cell.citations]
-        files.export_table(table, documents, self.engine.record(table.documents, citations), out)
 
     def install(self, path: Path) -> str:
         """A GGUF file, a model folder or a bundle. Returns what to tell the user."""

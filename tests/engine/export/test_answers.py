@@ -153,7 +153,7 @@ def test_the_head_comes_first_and_then_the_body_each_line_with_its_citation(tmp_
     for mark in ("- ", "1. ", "2. "):  # A Markdown viewer draws these itself.
         text = text.replace(f" {mark}", " ")
     assert (
-        "Yes, with notice. [1][2] Conditions Not in the first year. [2] (a) the keys [3] the meter readings [3] "
+        "Yes, with notice. [1][2] Conditions Not in the first year. [2] Items (a) the keys [3] the meter readings [3] "
         "Steps Write to the landlord. [1] Clear the flat. [1] Definitions Notice means a letter. [2]"
     ) in text
     assert "[3] lease.pdf, page 4 (read from a chart" in text

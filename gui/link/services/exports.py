@@ -1,0 +1,38 @@
+"""Writing what the window shows to files, never over the library or one of its documents. No Qt here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from engine.export import files
+from engine.library.destinations import check_destination
+from engine.records import Answer, Citation
+from engine.search.records import Results
+from gui.link.host import Service
+
+
+class ExportService(Service):
+    def answers(self, answers: Sequence[Answer], title: str, out: Path) -> None:
+        files.export_answers(answers, title, self._allowed(out))
+
+    def draft(self, answer: Answer, out: Path) -> None:
+        files.export_draft(answer, self._allowed(out))
+
+    def table(self, table_id: int, order: Sequence[str], out: Path) -> None:
+        """Every row, in the window's order."""
+        library = self.engine.library
+        table = library.tables.get(table_id)
+        documents = {one.id: one for one in map(library.document, table.documents) if one}
+        record = self.engine.record(table.documents, [one for cell in table.cells for one in cell.citations])
+        ordered = replace(table, documents=tuple(dict.fromkeys([*order, *table.documents])))
+        files.export_table(ordered, documents, record, self._allowed(out))
+
+    def matches(self, results: Results, out: Path) -> None:
+        files.export_matches(results, self._allowed(out))
+
+    def highlighted(self, document_id: str, citations: Sequence[Citation], out: Path) -> None:
+        self.engine.save_highlighted(document_id, citations, self._allowed(out))
+
+    def _allowed(self, out: Path) -> Path:
+        check_destination(out, self.engine.library)
+        return out
