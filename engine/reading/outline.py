@@ -269,6 +269,12 @@ class Outline:
         return len(stack)
 
 
+def mark_of(text: str) -> str:
+    """The number, letter or bullet that the text opens with, and the space after it."""
+    found = _MARK.match(text)
+    return found[0] if found else ""
+
+
 def references_in(text: str) -> list[str]:
     """The numbers of the clauses that the text names: "9.2(a)" for "subject to clause 9.2(a)"."""
     return [number + items.replace(" ", "") for number, items in _POINTER.findall(text)]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from engine.library.records import Document
-from engine.search.wording import years_in
+from engine.text.dates import years_in
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import WORD, content_terms, terms
 
@@ -21,7 +21,6 @@ _OPENING = 0.45
 _NAMED_ABOVE = 0.38  # One rare term of the opening is just enough to name a document.
 _RIVAL_SHARE = 0.7  # Documents that match nearly as well as the best are named too.
 _MOST_PREFERRED = 4
-_REPORT_PAGES = 20
 # A document's fit for a question about the year this many years before its own. Reports repeat earlier years.
 _YEAR_FIT = {0: 1.0, 1: 0.55, -1: 0.5, 2: 0.45}
 _OTHER_YEAR_FIT = 0.3
@@ -118,15 +117,12 @@ class Directory:
         return fit * (1 + 0.3 * kind)
 
 
-def is_report(document: Document) -> bool:
-    """Long enough that finding the document is only half the work."""
-    return document.pages >= _REPORT_PAGES
-
-
 def year_of(document: Document) -> int | None:
     """The year in its name, or else the one it mentions most, preferring one that its opening gives too."""
     opening = years_in(document.card.opening)
-    years = years_in(document.file) or sorted(document.card.years, key=lambda year: year not in opening)
+    years = years_in(document.file.replace("_", " ")) or sorted(
+        document.card.years, key=lambda year: year not in opening
+    )
     return years[0] if years else None
 
 
@@ -143,22 +139,18 @@ def _marks(document: Document) -> dict[str, float]:
     marks: dict[str, float] = {}
     for strength, texts in (
         (_OPENING, [card.opening]),
-        (_RECURRING, card.names),
+        (_RECURRING, [*card.names, *(name for _, name in card.parties)]),
         (SUBJECT, subjects_of(document)),
     ):
         for text in texts:
             marks |= dict.fromkeys(content_terms(text, card.language), strength)
     for name in (*card.names, card.title):
         strength = min((marks.get(term, 0) for term in content_terms(name, card.language)), default=0)
-        for short in terms(" ".join(_initials(name)), card.language):
+        for short in terms(_initials(name), card.language):
             marks[short] = max(marks.get(short, 0), strength)
     return marks
 
 
-def _initials(name: str) -> set[str]:
-    """How people shorten a name of several words. Two words give their first syllables; "&" is dropped or "n"."""
-    words = name.lower().split()
-    if len(words) == 2:
-        return {words[0][:length] + words[1][:length] for length in (2, 3)}
-    letters = "".join(word[0] for word in words)
-    return {letters.replace("&", ""), letters.replace("&", "n")} if len(letters) > 2 else set()
+def _initials(name: str) -> str:
+    words = [word for word in name.split() if word[0].isalpha()]
+    return "".join(word[0] for word in words) if len(words) > 2 else ""

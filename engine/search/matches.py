@@ -10,6 +10,7 @@ from engine.library.records import Document
 from engine.search.records import Found, Request, Results
 from engine.search.search import check_question, in_scope, unread_pages
 from engine.text.language import UNSPACED
+from engine.text.plain import plain
 
 _AROUND = 120  # Characters shown on either side of a page's first match.
 _SPACED = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
@@ -29,7 +30,7 @@ def all_matches(library: Library, request: Request, notes: tuple[str, ...]) -> R
 def _pattern(phrase: str) -> regex.Pattern[str]:
     """Whole words, whatever their case, spacing, quotation marks or way of encoding an accent."""
     phrase = unicodedata.normalize("NFC", phrase.strip().strip('"“”„«»') or phrase.strip())
-    forms = dict.fromkeys(unicodedata.normalize(form, phrase) for form in ("NFC", "NFD", "NFKC"))
+    forms = dict.fromkeys(unicodedata.normalize(form, phrase) for form in ("NFC", "NFD")) | {plain(phrase): None}
     spelled = [
         r"\s+".join("".join(_ALIKE.get(letter) or regex.escape(letter) for letter in word) for word in form.split())
         for form in forms

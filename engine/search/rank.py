@@ -6,21 +6,15 @@ from dataclasses import dataclass, replace
 
 from engine.bench import Bench
 from engine.library.records import Document, Hit
-from engine.search.directory import is_report
 from engine.search.recall import Ranking, holds_exactly
 from engine.search.understand import Query
-from engine.text.terms import content_terms
+from engine.text.terms import content_terms, terms
 
 _FUSION_OFFSET = 10  # Reciprocal rank fusion's k. The customary 60 flattens lists this short.
 # Added to the reranker's logit, which spans about -11 to 11. Chosen on all suites together; see docs/quality.md.
-BONUS = {
-    "fusion": 4.0,
-    "fusion_within": 24.0,
-    "preferred": 1.0,
-    "preferred_report": 6.0,
-    "exact": 6.0,
-    "same_page": -1.0,
-}
+BONUS = {"fusion": 4.0, "fusion_of_tables": 30.0, "preferred": 2.0, "exact": 6.0, "same_page": -3.0}
+_NAMED_IN = 1 / 3  # In fewer passages than this, a document's subject goes without saying, and only distracts.
+_STORY_CHARACTERS = 500
 _SAME_TEXT = 0.85  # Share of terms in common that makes a passage a near-duplicate.
 
 
@@ -62,11 +56,10 @@ def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[s
     sources = [documents[hit.document_id] for hit in read]
     multilingual = query.language != "en" or sum(source.card.language != "en" for source in sources[:4]) > 1
     logits = relevance(bench, query, texts, sources, multilingual)
-    in_report = any(is_report(documents[key]) for key in query.preferred)
     floor = min(logits or [0.0])
-    # The reranker learned on short questions and prose. In a long report the fused order knows as much as it does.
-    trust = BONUS["fusion_within" if in_report else "fusion"]
-    preference = BONUS["preferred_report" if in_report else "preferred"]
+    # The reranker learned on prose. The more tables there are in a chosen document, the more the fused order counts.
+    tables = sum(hit.passage.table * query.preferred.get(hit.document_id, 0) for hit in read) / max(1, len(read))
+    trust, preference = BONUS["fusion"] + tables * BONUS["fusion_of_tables"], BONUS["preferred"] * (1 + 4 * tables)
     ranked = []
     for index, hit in enumerate(hits):
         logit = logits[index] if logits and index < len(logits) else None
@@ -74,7 +67,7 @@ def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[s
         score = (floor if logit is None else logit) + trust * hit.score
         score += preference * query.preferred.get(hit.document_id, 0) + BONUS["exact"] * exact
         ranked.append(Ranked(replace(hit, score=score), logit, multilingual))
-    return _spread(ranked) if in_report else sorted(ranked, key=lambda r: -r.hit.score)
+    return _spread(ranked, tables)
 
 
 def relevance(
@@ -83,8 +76,25 @@ def relevance(
     """Reranker logits, or None when no installed reranker reads these languages."""
     if not texts or not bench.runtimes.has("multilingual-reranker" if multilingual else "reranker"):
         return None
-    long = any(source.id in query.preferred and is_report(source) for source in sources)
-    return bench.runtimes.rerank(query.focus if long else query.text, texts, multilingual)
+    logits = bench.runtimes.rerank(wording(query, texts, sources), texts, multilingual)
+    if not query.story:
+        return logits
+    # The question alone may say too little, and with its story the reranker loses sight of what is asked.
+    told = bench.runtimes.rerank(f"{query.story[-_STORY_CHARACTERS:]} {query.focus}", texts, multilingual)
+    return [(alone + with_story) / 2 for alone, with_story in zip(logits, told, strict=True)]
+
+
+def wording(query: Query, texts: Sequence[str], sources: Sequence[Document]) -> str:
+    """The question as it is best put to a model that sees only these texts."""
+    dropped = set(content_terms(query.text, query.language)) - set(content_terms(query.focus, query.language))
+    own = [text for text, source in zip(texts, sources, strict=True) if source.id in query.preferred]
+    naming = sum(dropped <= set(terms(text, query.language)) for text in own)
+    return query.focus if in_its_terms(query, sources) or naming < _NAMED_IN * len(own) else query.text
+
+
+def in_its_terms(query: Query, sources: Sequence[Document]) -> bool:
+    """Whether the focus has a document's defined term in place of a party's name."""
+    return any(term in query.focus and term not in query.text for one in sources for term, _ in one.card.parties)
 
 
 def coverage(query: Query, text: str, language: str) -> float:
@@ -93,12 +103,14 @@ def coverage(query: Query, text: str, language: str) -> float:
     return len(wanted & set(content_terms(text, language))) / len(wanted) if wanted else 0.0
 
 
-def _spread(ranked: list[Ranked]) -> list[Ranked]:
-    """A page's further passages give way to other pages."""
+def _spread(ranked: list[Ranked], tables: float) -> list[Ranked]:
+    """A table is cut into many passages that score alike, so a page's further ones give way to other pages."""
     seen: Counter[tuple[str, int]] = Counter()
     spread = []
     for item in sorted(ranked, key=lambda item: -item.hit.score):
         page = (item.hit.document_id, item.hit.passage.page)
-        spread.append(replace(item, hit=replace(item.hit, score=item.hit.score + BONUS["same_page"] * seen[page])))
+        spread.append(
+            replace(item, hit=replace(item.hit, score=item.hit.score + tables * BONUS["same_page"] * seen[page]))
+        )
         seen[page] += 1
     return sorted(spread, key=lambda item: -item.hit.score)

@@ -1,6 +1,6 @@
 """Recall: several quick rankings, each of which finds what the others miss. The scope filters before any of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.bench import Bench
 from engine.library.records import Document, Hit
-from engine.search.directory import is_report
+from engine.reading.outline import Line
+from engine.reading.pages import Passage
 from engine.search.understand import Query
 from engine.text.terms import content_terms, terms
 
@@ -16,19 +17,28 @@ _DEPTH = 40
 _EXACT_DEPTH = 300  # Passages with a phrase's words, among which the phrase itself is looked for.
 _QUERY_LANGUAGES = 4
 # Each ranking's say in the fusion. docs/quality.md shows what each adds.
-WEIGHTS = {"keywords": 1.0, "meaning": 1.0, "conversation": 0.6, "exact": 2.0, "within": 1.0, "within a report": 3.0}
+WEIGHTS = {
+    "keywords": 1.0,
+    "meaning": 1.0,
+    "conversation": 0.6,
+    "story": 1.0,
+    "exact": 2.0,
+    "within": 2.0,
+    "place": 8.0,
+}
 # The parts of the ranking within a document, each scaled to a greatest value of 1 first.
 WITHIN = {
     "passage": 1.0,
     "page": 0.5,
     "heading": 1.0,
     "meaning": 1.5,
-    "hinted heading": 1.2,
-    "hinted meaning": 1.0,
+    "story's heading": 1.2,
+    "story's meaning": 1.0,
     "table": 1.0,
     "page meaning": 0.5,
 }
-_HINT_WEIGHT = 0.6
+_STORY_WEIGHT = 0.6
+_PLACES_OPENED = 8
 _PAIR_WEIGHT = 0.6
 
 
@@ -46,25 +56,52 @@ def recall(bench: Bench, query: Query, documents: Mapping[str, Document]) -> Ite
     if embedder:
         vector = bench.runtimes.embed_question(query.text, embedder)
         yield Ranking("Meaning", WEIGHTS["meaning"], index.nearest(vector, _DEPTH, query.scope))
-    if query.topic and query.topic not in query.text:
-        hits = _keyword(bench, query, f"{query.text} {query.topic}", _DEPTH)
-        yield Ranking("Keywords with the conversation", WEIGHTS["conversation"], hits)
-        if embedder:
-            vector = bench.runtimes.embed_question(f"{query.text} {query.topic}", embedder)
-            hits = index.nearest(vector, _DEPTH, query.scope)
-            yield Ranking("Meaning with the conversation", WEIGHTS["conversation"], hits)
+    for name, beside in (("conversation", query.topic), ("story", query.story)):
+        if beside and beside not in query.text:
+            wider = f"{query.text} {beside}"
+            yield Ranking(f"Keywords with the {name}", WEIGHTS[name], _keyword(bench, query, wider, _DEPTH))
+            if embedder:
+                hits = index.nearest(bench.runtimes.embed_question(wider, embedder), _DEPTH, query.scope)
+                yield Ranking(f"Meaning with the {name}", WEIGHTS[name], hits)
+    if hits := [hit for key in places(bench, query, documents) for hit in _at_place(bench, query, documents[key])]:
+        yield Ranking("At the place named", WEIGHTS["place"], hits[:_DEPTH])
     for phrase in query.exact:
         hits = _keyword(bench, query, phrase, _EXACT_DEPTH)
         hits = [hit for hit in hits if holds_exactly(hit, phrase, documents[hit.document_id])]
         yield Ranking(f"Exactly “{phrase}”", WEIGHTS["exact"], hits[:_DEPTH])
     if query.preferred:
         focus = bench.runtimes.embed_question(query.focus, embedder) if embedder else None
-        hinted = len(content_terms(query.hints, query.language)) > 1
-        hints = bench.runtimes.embed_question(query.hints, embedder) if embedder and hinted else None
+        told = len(content_terms(query.story, query.language)) > 1
+        story = bench.runtimes.embed_question(query.story, embedder) if embedder and told else None
         for key, weight in query.preferred.items():
-            hits = _within(bench, query, documents[key], {"meaning": focus, "hinted meaning": hints})
-            say = WEIGHTS["within a report" if is_report(documents[key]) else "within"]
-            yield Ranking("Within a preferred document", say * weight**2, hits)
+            hits = _within(bench, query, documents[key], {"meaning": focus, "story's meaning": story})
+            yield Ranking("Within a preferred document", WEIGHTS["within"] * weight**2, hits)
+
+
+def places(bench: Bench, query: Query, documents: Mapping[str, Document]) -> dict[str, list[Line]]:
+    """The lines at the clause or page that the question names, in each document that it can mean."""
+    keys = [key for key, weight in query.preferred.items() if weight == max(query.preferred.values())]
+    keys = keys or list(documents if query.scope is None else query.scope)
+    if not query.place or (len(keys) > _PLACES_OPENED and not query.place.clause):
+        return {}
+    if len(keys) > _PLACES_OPENED:
+        hits = _keyword(bench, query, query.text, _DEPTH)
+        keys = list(dict.fromkeys(hit.document_id for hit in hits if hit.document_id in documents))[:_PLACES_OPENED]
+    found = {key: query.place.lines(bench.open_documents.get(bench.library, documents[key]).outline) for key in keys}
+    return {key: lines for key, lines in found.items() if lines}
+
+
+def stands_at(passage: Passage, lines: Sequence[Line]) -> bool:
+    return any(
+        line.page.number == passage.page and line.block.start < passage.end and passage.start < line.block.end
+        for line in lines
+    )
+
+
+def _at_place(bench: Bench, query: Query, document: Document) -> list[Hit]:
+    opened = bench.open_documents.get(bench.library, document)
+    lines = query.place.lines(opened.outline)
+    return [Hit(document.id, at, one, 1.0) for at, one in enumerate(opened.passages) if stands_at(one, lines)]
 
 
 def holds_exactly(hit: Hit, phrase: str, document: Document) -> bool:
@@ -93,10 +130,10 @@ def _within(bench: Bench, query: Query, document: Document, vectors: Mapping[str
     if not opened.passages:
         return []
     language = document.card.language
-    hinted = _weighted(query.hints, language, _HINT_WEIGHT)
-    weights = hinted | _weighted(f"{query.focus}. {opened.spelled_out(f'{query.focus} {query.hints}')}", language, 1.0)
-    parts = dict(zip(("passage", "page", "heading"), opened.scores(weights), strict=True))
-    parts["hinted heading"] = opened.scores(hinted)[2]
+    told = _weighted(query.story, language, _STORY_WEIGHT)
+    scores = opened.scores(told | _weighted(query.focus, language, 1.0))
+    parts = dict(zip(("passage", "page", "heading"), scores, strict=True))
+    parts["story's heading"] = opened.scores(told)[2]
     for name, vector in vectors.items():
         if vector is not None and opened.vectors is not None:
             similarity = opened.vectors @ vector

@@ -9,6 +9,7 @@ from engine.library.records import Document, Hit
 from engine.search.rank import Ranked, distinct, fuse, rerank
 from engine.search.recall import recall
 from engine.search.records import Found, Request, Results
+from engine.search.spelling import slips
 from engine.search.trace import Trace
 from engine.search.understand import Query, understand
 from engine.text.terms import content_terms, marks
@@ -20,7 +21,7 @@ MAX_QUESTION_CHARACTERS = 4000
 
 def search(bench: Bench, request: Request, top: int, prefer: Callable[[list[str]], None]) -> Results:
     trace = begin(bench, request, prefer)
-    rankings = [retrieve(bench, query, trace, top) for query in trace.queries]
+    rankings = [ranked for _, ranked in look_up(bench, trace, top)]
     taking_turns = (ranked for rank in zip_longest(*rankings) for ranked in rank if ranked)
     best: dict[tuple[str, int], Hit] = {}
     for ranked in taking_turns:
@@ -43,7 +44,24 @@ def begin(bench: Bench, request: Request, prefer: Callable[[list[str]], None] | 
     return trace
 
 
+def look_up(bench: Bench, trace: Trace, top: int = 10) -> list[tuple[Query, list[Ranked]]]:
+    """Each thing asked, with its slips mended, and its passages."""
+    found = []
+    for query in trace.queries:
+        fused = _fused(bench, query, trace, top)
+        if mended := slips(bench, query, fused):
+            query = query.respelled(mended)
+            fused = _fused(bench, query, trace, top)
+        found.append((query, _reranked(bench, query, fused, trace)))
+    trace.queries = [query for query, _ in found]
+    return found
+
+
 def retrieve(bench: Bench, query: Query, trace: Trace, top: int = 10) -> list[Ranked]:
+    return _reranked(bench, query, _fused(bench, query, trace, top), trace)
+
+
+def _fused(bench: Bench, query: Query, trace: Trace, top: int) -> list[Hit]:
     if not trace.documents or query.scope == frozenset():
         return []
     rankings = []
@@ -53,6 +71,10 @@ def retrieve(bench: Bench, query: Query, trace: Trace, top: int = 10) -> list[Ra
         trace.stage(ranking.name, rankings[-1].hits)
     fused = distinct(fuse(rankings), max(top, bench.settings.rerank_depth))
     trace.stage("Fuse", fused)
+    return fused
+
+
+def _reranked(bench: Bench, query: Query, fused: list[Hit], trace: Trace) -> list[Ranked]:
     ranked = rerank(bench, query, fused, trace.documents)
     trace.stage("Rerank", [item.hit for item in ranked])
     return ranked

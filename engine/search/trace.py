@@ -31,6 +31,10 @@ class Trace:
         self._stages.append(Stage(name, round(now - self._lap, 4), tuple(self._candidate(*place) for place in places)))
         self._lap = now
 
+    def prompted_with(self, prompt: str, document_ids: Iterable[str]) -> None:
+        self.prompts.append(prompt)
+        self.prompted.update(document_ids)
+
     def explanation(self) -> Explanation:
         preferred = {key: weight for query in self.queries for key, weight in query.preferred.items()}
         return Explanation(

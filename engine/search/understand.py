@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from engine.library.records import Document
-from engine.search.directory import SUBJECT, Directory, is_report, year_of
+from engine.search.directory import SUBJECT, Directory, year_of
+from engine.search.places import Place, files_named, place_in
 from engine.search.records import Request, Turn
-from engine.search.wording import exact_in, names_in, refers_back, separate, spelled_out, years_in
+from engine.search.wording import exact_in, is_personal, refers_back, separate, spelled_out
+from engine.text.dates import years_in
 from engine.text.language import detect
+from engine.text.names import names_in
 from engine.text.terms import WORD, content_terms
 from models.trouble import Trouble
 
@@ -21,10 +24,10 @@ _COMPARING = re.compile(r"\b(?:compare|comparison|versus|vs|differ\w*|both|than|
 class Query:
     """One thing asked."""
 
-    asked: str  # In the user's words, without instructions.
+    asked: str  # In the user's words.
     text: str  # The same, complete in itself.
-    focus: str  # What is left once the preferred documents are chosen.
-    hints: str  # The rest of the question.
+    focus: str  # The same as the preferred documents would put it: without their subject, and with their defined terms.
+    story: str  # What was told beside it.
     topic: str  # What the conversation has been about.
     language: str
     names: tuple[str, ...]
@@ -32,13 +35,35 @@ class Query:
     exact: tuple[str, ...]
     preferred: Mapping[str, float]
     scope: Collection[str] | None
+    place: Place = field(default_factory=Place)
+
+    @property
+    def with_story(self) -> str:
+        return f"{self.story} {self.text}".lstrip()
+
+    @property
+    def personal(self) -> bool:
+        """Whether someone asks about their own case."""
+        return is_personal(self.with_story)
+
+    def respelled(self, words: Mapping[str, str]) -> "Query":
+        def mend(text: str) -> str:
+            return WORD.sub(lambda word: words.get(word[0], word[0]), text)
+
+        names = tuple(map(mend, self.names))
+        return replace(self, asked=mend(self.asked), text=mend(self.text), focus=mend(self.focus), names=names)
 
 
 def understand(request: Request, documents: Mapping[str, Document], directory: Directory) -> list[Query]:
     directory.follow(documents)
     language = detect(request.question, directory.languages)
     scope = None if request.scope is None else frozenset(documents.keys() & request.scope)
-    asks, hints = separate(request.question)
+    question = request.question
+    if named := files_named(question, (d for key, d in documents.items() if scope is None or key in scope)):
+        scope = frozenset(named)
+        for name in named.values():
+            question = _without(question, name) if content_terms(_without(question, name), language) else question
+    asks, story = separate(question)
     if len(asks) > _MOST_PARTS:
         raise Trouble(f"That is {len(asks)} questions, and the limit is {_MOST_PARTS} at once. Ask them one by one.")
     topic = _topic(request.history, language)
@@ -49,15 +74,15 @@ def understand(request: Request, documents: Mapping[str, Document], directory: D
         text = f"{asked} ({leaned_on})" if leaned_on and _leans(asked, language) else asked
         if index and not names_in(text, language) and (shared := names_in(asks[0], language)):
             text = f"{text} ({', '.join(shared)})"
-        names, exact = tuple(names_in(text, language)), tuple(exact_in(asked))
-        years = tuple(years_in(asked))
-        query = Query(asked, spelled_out(text), "", hints, topic, language, names, years, exact, {}, scope)
+        place, exact, years = place_in(asked), tuple(exact_in(asked)), tuple(years_in(asked))
+        names = tuple(name for name in names_in(text, language) if not place_in(f"{name} 1") or not place)
+        query = Query(asked, spelled_out(text), "", story, topic, language, names, years, exact, {}, scope, place)
         queries += [_pointed(part, documents, directory) for part in _by_subject(query, directory)]
     return queries
 
 
 def _pointed(query: Query, documents: Mapping[str, Document], directory: Directory) -> Query:
-    names = query.names or names_in(query.hints, query.language)
+    names = query.names or names_in(query.story, query.language)
     names = names or (directory.subjects_in(query.text, query.language) if query.asked[1:].islower() else [])
     scope = documents if query.scope is None else query.scope
     pointing = directory.point(f"{query.text} {query.asked}", names, query.language, scope)
@@ -65,21 +90,28 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
     if query.scope is not None and len(query.scope) <= 2:
         weights = {key: weights.get(key, 0.5) if weights else 1.0 for key in query.scope}
     focus = query.text
-    for name in pointing.names:
-        if directory.about(name, query.language).get(next(iter(pointing.weights)), 0) >= SUBJECT:
+    first = documents[next(iter(weights))] if weights else None
+    for name in names if first else ():
+        assert first
+        if term := _term_for(name, first):
+            focus = focus.replace(name, f"the {term}")
+        elif name in pointing.names and directory.about(name, query.language).get(first.id, 0) >= SUBJECT:
             focus = _without(focus, name)
-    # Likewise the year of a report, which stands on most of its pages.
-    first = documents[next(iter(pointing.weights))] if pointing.weights else None
-    if first and is_report(first) and year_of(first) in query.years:
-        focus = re.sub(
-            rf"(?:\b(?:as of|in|for|during|between|from|to|and) (?:the )?)?\b(?:{'|'.join(map(str, query.years))})\b ?",
-            "",
-            focus,
-        )
+    if first and pointing.weights and year_of(first) in query.years:  # It stands on most of its pages.
+        for year in query.years:
+            focus = _without(focus, str(year))
     if not content_terms(focus, query.language):
         focus = query.text
-    expansions = _expansions(f"{query.text} {query.hints}", [documents[key] for key in weights])
+    expansions = _expansions(query.with_story, [documents[key] for key in weights])
     return replace(query, focus=f"{focus} {expansions}".strip(), preferred=weights)
+
+
+def _term_for(name: str, document: Document) -> str:
+    """What the document calls the party of this name, if it does not use the name."""
+    language = document.card.language
+    wanted = set(content_terms(name, language))
+    terms = [term for term, party in document.card.parties if wanted and wanted <= set(content_terms(party, language))]
+    return "" if any(wanted & set(content_terms(term, language)) for term in terms) else next(iter(terms), "")
 
 
 def _by_subject(query: Query, directory: Directory) -> list[Query]:
@@ -103,9 +135,8 @@ def _by_subject(query: Query, directory: Directory) -> list[Query]:
 
 
 def _without(text: str, name: str) -> str:
-    joined = (
-        rf"(?:\b(?:and|or|with|versus|vs\.?|for|of|in|at) )?(?:the )?\b{re.escape(name)}(?:['’]s?)?(?!\w)(?: and\b)?"
-    )
+    before = r"(?:\b(?:and|or|with|versus|vs\.?|for|of|in|at|from) )?(?:the )?"
+    joined = rf"{before}\b{re.escape(name)}(?:['’]s?)?(?!\w)(?: and\b)?"
     return " ".join(re.sub(joined, "", text).split()).replace(" ?", "?")
 
 

@@ -3,21 +3,22 @@
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.library.records import Document
-from engine.reading.pages import Passage
+from engine.reading.outline import Outline
+from engine.reading.pages import Page, Passage
 from engine.text.terms import content_terms
 
 if TYPE_CHECKING:
     from engine.library.library import Library
 
-_KEPT_OPEN = 8
-_LABEL = re.compile(r"^[A-Za-z, ]{8,}", re.M)
+_KEPT_OPEN = 12
 _K1, _B = 1.2, 0.6  # BM25's usual saturation; a little less length correction, as passages are much alike in length.
 
 
@@ -31,21 +32,11 @@ class OpenDocument:
     lengths: np.ndarray
     pages: np.ndarray
     headings: list[frozenset[str]]
+    pages_of: Callable[[], Iterable[Page]]
 
-    def spelled_out(self, text: str) -> str:
-        """For abbreviations that the document never uses, the row labels with those initials ("n" for "and")."""
-        unknown = {
-            short.lower()
-            for short in re.findall(r"\b[A-Z]{3,6}\b", text)
-            if not any(f" {short.lower()} " in padded for padded in self.padded)
-        }
-        found: dict[str, str] = {}
-        for passage in self.passages if unknown else ():
-            for label in _LABEL.findall(passage.text) if passage.table else ():
-                words = re.findall(r"[a-z]+", label.lower())
-                initials = "".join("n" if word == "and" else word[0] for word in words)
-                found |= {short: " ".join(words[: len(short)]) for short in unknown if initials.startswith(short)}
-        return " ".join(found.values())
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline(list(self.pages_of()))
 
     def scores(self, weights: Mapping[str, float]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """BM25 of each passage and of its page, and how fully the terms spell out its heading.
@@ -100,6 +91,7 @@ def _opened(library: "Library", document: Document) -> OpenDocument:
         np.array([passage.terms.count(" ") + 1 for passage in passages], dtype=float),
         np.array([passage.page for passage in passages], dtype=int),
         [innermost[passage.heading] for passage in passages],
+        lambda: library.pages(document.id),
     )
 
 

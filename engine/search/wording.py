@@ -1,32 +1,34 @@
-"""The wording of a question: what is asked, what is only manners or instructions, and what it names.
+"""The grammar of a question: what is asked, what is only told beside it, and what must be found letter for letter.
 
-The word lists are English. Questions in other languages are searched as they were written.
+It knows English function words and nothing of any subject. Questions in other languages are searched as written.
 """
 
 import re
-from itertools import takewhile
+from itertools import pairwise
 
 import regex
 
+from engine.text.dates import is_period, year_spans
 from engine.text.sentences import sentence_spans
-from engine.text.terms import WORD, is_stop_word
+from engine.text.terms import WORD
 
-# Words about the act of asking and answering, not about the subject.
-_ABOUT_ANSWERING = re.compile(
-    r"\b(?:please|kindly|thanks?|ok(?:ay)?|sorry|hello|tell me|(?:want|like|need) to know|answer(?:ing)?|questions?"
-    r"|respon(?:d|se)|reply|explain|assume|pretend|act as|briefly|concise(?:ly)?|step by step|bullet points?"
-    r"|round(?:ed)?|decimal(?: places?)?|calculate|compute|information|details|provided?|shown|stated?)\b",
-    re.I,
+_QUESTION_WORDS = ("what", "which", "who", "whom", "whose", "when", "where", "why", "how")
+_AUXILIARIES = (
+    *("am", "is", "are", "was", "were", "do", "does", "did", "has", "have", "had"),
+    *("can", "could", "will", "would", "shall", "should", "may", "might", "must"),
 )
-_COURTESY = re.compile(r",? *\b(?:please|kindly|(?:can|could|would) you (?:please )?(?:tell|show|give) me)\b", re.I)
-_QUESTION_WORD = r"(?:what|which|who|whom|whose|when|where|why|how)"
-_AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
-_LEAD_IN = re.compile(rf"^(.+?)[,:] +(?=(?:{_QUESTION_WORD}|{_AUXILIARY})\b)", re.I)
-_FORMAT_ASIDE = re.compile(r" *\((?:in|as|to) [^()]*\)", re.I)
+_SUBJECTS = ("i", "we", "you", "he", "she", "it", "they", "there", "the", "a", "an", "my", "our", "this", "that", "any")
+_FIRST_PERSON = frozenset({"i", "my", "we", "our", "i'm", "i've", "i'd", "we're", "we've"})
+_WH, _AUXILIARY = (f"(?:{'|'.join(words)})" for words in (_QUESTION_WORDS, _AUXILIARIES))
+
+_COURTESY = re.compile(r"(?:(?:can|could|would) you )?(?:please )?(?:tell|show|give) me |,? *\bplease\b,?", re.I)
+# People leave out the full stop before their question, but not its capital.
+_UNMARKED_START = re.compile(
+    rf"(?<=[a-z\d)])(?:[.!] ?| )(?=(?=[A-Z][a-z]*\b)(?!May)(?i:{_WH}|{_AUXILIARY}) (?:I\b|[a-z]))"
+)
 _SECOND_QUESTION = re.compile(
-    rf"(?<!\bwho)(?<!\bhow)(?<!\bwhy)(?<!when)(?<!what)(?<!where)[,;]? +and (?:also )?(?={_QUESTION_WORD}\b)", re.I
+    rf"(?<!\bwho)(?<!\bhow)(?<!\bwhy)(?<!when)(?<!what)(?<!where)[,;]? +and (?:also )?(?={_WH}\b)", re.I
 )
-_ASKING = re.compile(rf"\b{_QUESTION_WORD}\b|^{_AUXILIARY}\b", re.I)
 _QUOTED = re.compile(r"[\"“„«「]([^\"“”«»「」]{2,200})[\"”“»」]")
 _CODE = regex.compile(r"(?=.*\d)(?=.*\p{Lu}|.*\d[-/]\d|\d{5}).{4,}")
 _REFERS_BACK = re.compile(
@@ -35,80 +37,76 @@ _REFERS_BACK = re.compile(
     r"|\b(?:er|ihn|ihm|sein[emnrs]?|ihr[emnrs]?|dies[emnrs]+|da(?:von|zu|für|mit))\b|[他她它这那其]",
     re.I,
 )
-_ORDINALS = {"1": "first", "2": "second", "3": "third", "4": "fourth"}
+_QUARTER = re.compile(r"\bQ([1-4])(?:['’]?(?=\d{4})|\b)")
+_ORDINALS = ("first", "second", "third", "fourth")
 
 
 def separate(question: str) -> tuple[list[str], str]:
-    """The things asked, and the rest, which may still say where to look ("using the second appendix")."""
+    """The things asked, and the story: someone's case, or where to look. It helps to find, but need not be found."""
     question = " ".join(question.split())
-    sentences = [question[start:end] for start, end in sentence_spans(question)]
+    sentences = [part for a, b in sentence_spans(question) for part in _UNMARKED_START.split(question[a:b])]
     questions = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
-    if not questions:
-        questions = [s for s in sentences if not _ABOUT_ANSWERING.search(s)] or sentences[:1]
-        questions = [" ".join(questions)]
-    asides = [sentence for sentence in sentences if not any(sentence in asked for asked in questions)]
-    # What is said before the question sets its scene: "My lease ends in May. When must I give notice?"
-    scene = [s for s in takewhile(asides.__contains__, sentences) if not _ABOUT_ANSWERING.search(s)]
-    asides = [aside for aside in asides if aside not in scene]
+    questions = questions or [sentence for sentence in sentences if opening_word(sentence)]
+    story = " ".join(sentence for sentence in sentences if questions and sentence not in questions)
     asks: list[str] = []
-    for asked in questions:
-        if (lead := _LEAD_IN.match(asked)) and _ABOUT_ANSWERING.search(lead[1]):
-            asides.append(lead[1])
-            asked = asked[lead.end() :]
-        asked = _COURTESY.sub("", _FORMAT_ASIDE.sub("", asked)).strip(" ,") or asked
+    for asked in questions or [question]:
+        asked = _COURTESY.sub("", asked).strip(" ,") or asked
         parts = _SECOND_QUESTION.split(asked)
-        asks += parts if _ASKING.search(parts[0]) else [asked]
-    asks = [ask for ask in asks if WORD.search(ask)] or [question]
-    return [" ".join([*scene, asks[0]]), *asks[1:]], _ABOUT_ANSWERING.sub("", " ".join(asides))
+        asks += parts if opening_word(parts[0]) else [asked]
+    return [ask for ask in asks if WORD.search(ask)] or [question], story
 
 
-def names_in(text: str, language: str) -> list[str]:
-    """Runs of capitalised words. A sentence's first word counts only if more than its position marks it."""
-    names: list[tuple[int, int]] = []
-    for start, end in sentence_spans(text):
-        words = list(WORD.finditer(text, start, end))
-        if len(words) > 3 and all(not word[0][0].islower() for word in words):
-            continue  # Typed in capitals or title case, where capitals say nothing.
-        for index, word in enumerate(words):
-            marked = any(letter.isupper() for letter in word[0][1:]) or (index > 0 and word[0][0].isupper())
-            if not marked or is_stop_word(word[0], language) or _is_period(word[0]):
-                continue
-            if (
-                names
-                and text[names[-1][1] : word.start()] in (" ", " & ", ". ")
-                and names[-1][1] > start
-                and not text.endswith(("'s", "’s"), 0, names[-1][1])
-            ):
-                names[-1] = (names[-1][0], word.end())
-            else:
-                names.append(word.span())
-    return list(dict.fromkeys(re.sub(r"['’]s$", "", text[start:end]) for start, end in names))
+def opening_word(question: str) -> str:
+    """The word that makes it a question: "how", "can". A clause may stand before it. Empty if there is none."""
+    clauses = [words for clause in question.split(",") if (words := words_of(clause))]
+    for at, words in enumerate(clauses):
+        first, second = [*words, ""][:2]
+        first = first.removesuffix("n't").removesuffix("'s")
+        subordinate = first in ("when", "where") and second in _SUBJECTS and at + 1 < len(clauses)
+        # Without a question mark, "May revenue" and "Will Smith" are labels.
+        inverted = first in _AUXILIARIES and (question.rstrip().endswith("?") or second in _SUBJECTS or len(words) > 3)
+        if inverted or (first in _QUESTION_WORDS and not subordinate):
+            return first
+    words = words_of(question)
+    late = (a for a, b in pairwise(words[1:]) if a in _AUXILIARIES and b in _SUBJECTS[:8])
+    asking = next((word for word in words if word in _QUESTION_WORDS), next(late, ""))
+    return asking if question.rstrip().endswith("?") else ""
 
 
-def years_in(text: str) -> list[int]:
-    """Four digits, or two after an apostrophe or a two-letter prefix ("AY24", "'24")."""
-    long = [int(year) for year in re.findall(r"(?:(?<![\d.,$])|(?<=Q\d))(?:19|20)\d\d(?![\d%])", text)]
-    return long + [2000 + int(year) for year in re.findall(r"(?:\b[A-Z]Y ?|\s['’])([0-4]\d)\b", text)]
+def yes_or_no(question: str) -> bool:
+    return opening_word(question) in _AUXILIARIES
+
+
+def wants_explanation(question: str) -> bool:
+    """Why or how, as against how many or how long."""
+    words = words_of(question)
+    following = words[words.index("how") + 1 :][:1] if "how" in words else []
+    return "why" in words or words[:1] in (["explain"], ["describe"]) or bool(set(following) & {*_AUXILIARIES, "to"})
+
+
+def is_personal(text: str) -> bool:
+    return not _FIRST_PERSON.isdisjoint(words_of(text))
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(text.casefold().replace("’", "'"))
 
 
 def spelled_out(text: str) -> str:
-    """Periods as documents write them: "Q2" is "second quarter", and "AY24" is "2024"."""
-    text = re.sub(r"\b[A-Z]Y ?(?:20)?([0-4]\d)(?!\d)", r"20\1 ", text)
-    return " ".join(
-        re.sub(r"\bQ([1-4])(?:['’]?(?=20\d\d)|\b)", lambda q: f"{_ORDINALS[q[1]]} quarter ", text).split()
-    ).replace(" ?", "?")
+    """Periods as documents write them: "Q2" is "second quarter", and "'24" is "2024"."""
+    for start, end, year in reversed(year_spans(text)):
+        if text[start:end] != str(year):
+            text = f"{text[:start]} {year} {text[end:]}"
+    text = _QUARTER.sub(lambda quarter: f"{_ORDINALS[int(quarter[1]) - 1]} quarter ", text)
+    return " ".join(text.split()).replace(" ?", "?")
 
 
 def exact_in(text: str) -> list[str]:
     """What must be found letter for letter: quoted phrases, codes and long numbers."""
-    words = [re.sub(r"['’]s$", "", word) for word in WORD.findall(text)]
-    codes = [word for word in words if _CODE.fullmatch(word) and not _is_period(word) and word.isascii()]
+    words = [word.removesuffix("'s").removesuffix("’s") for word in WORD.findall(text)]
+    codes = [word for word in words if _CODE.fullmatch(word) and not is_period(word) and word.isascii()]
     return list(dict.fromkeys([*_QUOTED.findall(text), *codes]))
 
 
 def refers_back(text: str) -> bool:
     return bool(_REFERS_BACK.search(text))
-
-
-def _is_period(word: str) -> bool:
-    return bool(re.fullmatch(r"[A-Z]Y\d*(?:[QH]\d)?|[QH]\d['’]?(?:\d\d){0,2}|(?:19|20)\d\d[-/]\d{2,4}", word))
