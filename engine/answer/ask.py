@@ -2,22 +2,24 @@
 
 import threading
 from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import zip_longest
 
 from engine.answer import notes
+from engine.answer.body import distinct
 from engine.answer.intent import documents_named, summary_subject, table_column
-from engine.answer.write import Written, write
+from engine.answer.write import Reply, reply
 from engine.bench import Bench
 from engine.evidence.cite import Citations
 from engine.evidence.claims import Claim, with_citations
-from engine.evidence.draft import joined
 from engine.evidence.gather import Gathered, gather
 from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
+from engine.reading.outline import mark_of
 from engine.records import Answer, Done, Event, Quotes, Seconds, Words
 from engine.search.records import Request
-from engine.search.search import begin, gaps, in_scope, retrieve
+from engine.search.search import begin, gaps, in_scope, look_up
 from engine.search.trace import Trace
 from engine.summary.summarize import summarize
 
@@ -42,8 +44,8 @@ def ask(
             yield Done(replace(event.answer, question=request.question)) if isinstance(event, Done) else event
         return
 
-    parts = [gather(bench, query, retrieve(bench, query, trace), trace) for query in trace.queries]
-    outcomes = [decide(part) for part in parts]
+    parts = [gather(bench, query, ranked, trace) for query, ranked in look_up(bench, trace)]
+    outcomes = [decide(bench, part) for part in parts]
     answerable = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "answer"]
     doubtful = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "unsure"]
     column = table_column(trace.queries[0], documents)
@@ -59,11 +61,11 @@ def ask(
         answer = Answer(request.question, "not_found", text=notes.NOT_FOUND, notes=notes.searched(parts, documents))
     elif not answerable:
         answer = _quoted(request, quotes, "unsure", notes.unsure(doubtful[0]))
-    elif quotes_only or not bench.runtimes.has("chat"):
-        answer = _quoted(request, quotes, "requested", "" if quotes_only else notes.NO_CHAT_MODEL)
     else:
-        written, first_word = yield from _write_all(bench, answerable, trace, stop)
-        answer = _answered(request, answerable, written)
+        write = not quotes_only and bench.runtimes.has("chat")
+        replies, first_word = yield from _replies(bench, answerable, trace, write, stop)
+        answer = _answered(request, replies) if write else _in_quotes(request, replies, "requested", quotes)
+        answer = answer if write or quotes_only else replace(answer, notes=(notes.NO_CHAT_MODEL, *answer.notes))
 
     left_out = [notes.unanswered(part) for part in parts if answerable and part not in answerable]
     warnings = notes.warnings(parts, answer.citations, trace.documents)
@@ -80,42 +82,60 @@ def ask(
     )
 
 
-def _write_all(
-    bench: Bench, parts: Sequence[Gathered], trace: Trace, stop: threading.Event | None
-) -> Generator[Event, None, tuple[list[Written], float | None]]:
-    written: list[Written] = []
+def _replies(
+    bench: Bench, parts: Sequence[Gathered], trace: Trace, write: bool, stop: threading.Event | None
+) -> Generator[Event, None, tuple[list[Reply], float | None]]:
+    replies: list[Reply] = []
     first_word = None
     for part in parts:
-        if written:
+        if first_word:
             yield Words("\n")
-        writing = write(bench, part, trace, stop)
-        try:
-            while True:
-                words = next(writing)
-                first_word = first_word or trace.elapsed()
-                yield words
-        except StopIteration as finished:
-            written.append(finished.value)
-        finally:
-            writing.close()
-    return written, first_word
+        with closing(reply(bench, part, trace, write, stop)) as writing:
+            try:
+                while True:
+                    words = next(writing)
+                    first_word = first_word or trace.elapsed()
+                    yield words
+            except StopIteration as finished:
+                replies.append(finished.value)
+    return replies, first_word
 
 
-def _answered(request: Request, parts: Sequence[Gathered], written: Sequence[Written]) -> Answer:
-    if all(result.failure for result in written):
-        return _quoted(request, _nearest(parts), "failed_check", notes.quote_instead(written[0].failure))
-    claims: list[Claim] = []
-    paragraphs = []
-    remarks = [result.note for result in written if result.note]
-    for part, result in zip(parts, written, strict=True):
-        best = part.evidence[0]
-        own = result.claims or (Claim(f"{best.document.file} says: “{best.text}”", True, (best,)),)
-        claims += own
-        paragraphs.append(joined([claim.text for claim in own]))
-        remarks += [notes.quote_instead(result.failure)] if result.failure else []
+def _answered(request: Request, replies: Sequence[Reply]) -> Answer:
+    if all(one.failure for one in replies):
+        return _in_quotes(request, replies, "failed_check")
+    # Beside a part that was answered, the quotes for one that was not must not share its tick.
+    claims = _heads_first(
+        [
+            (replace(r.claims[0], supported=False, problem=r.failure), *r.claims[1:]) if r.failure else r.claims
+            for r in replies
+        ]
+    )
     sentences, citations = with_citations(claims)
-    text = "\n".join(paragraphs)
-    return Answer(request.question, "answered", None, text, sentences, citations.all(), tuple(remarks))
+    remarks = dict.fromkeys(note for one in replies for note in one.notes)
+    return Answer(request.question, "answered", None, _text(claims), sentences, citations.all(), tuple(remarks))
+
+
+def _in_quotes(
+    request: Request, replies: Sequence[Reply], reason: notes.Reason, others: Sequence[Evidence] = ()
+) -> Answer:
+    claims = _heads_first([one.claims for one in replies])
+    citations = Citations([*(item for claim in claims for item in claim.evidence), *others]).all()
+    remarks = dict.fromkeys(note for one in replies for note in (one.failure, *one.notes) if note)
+    return Answer(request.question, "quotes", reason, _text(claims), (), citations, tuple(remarks))
+
+
+def _heads_first(parts: Sequence[Sequence[Claim]]) -> list[Claim]:
+    """Where each thing asked has a plain answer, those come before what is said around them."""
+    if any(claim.role != "answer" for claims in parts for claim in claims):
+        return distinct([claim for claims in parts for claim in claims])
+    return distinct([*(claims[0] for claims in parts), *(claim for claims in parts for claim in claims)])
+
+
+def _text(claims: Sequence[Claim]) -> str:
+    return "".join(
+        (" " if claim.role == "answer" and not mark_of(claim.text) else "\n") + claim.text for claim in claims
+    ).strip()
 
 
 def _quoted(request: Request, quotes: Sequence[Evidence], reason: notes.Reason, note: str) -> Answer:

@@ -1,65 +1,166 @@
-"""Writes and checks the answer to one thing asked."""
+"""The answer to one thing asked: a head that is written and checked, or quoted, and the body under it."""
 
 import threading
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from engine.answer.blanks import blank_in, is_estimate
+from engine.answer.body import Body, body_of, distinct, whole_place
+from engine.answer.rivals import amendments, settled
+from engine.answer.yes_no import YES, verdict
 from engine.bench import Bench
+from engine.calibration.decisions import Decision, caution
 from engine.check.arithmetic import calculate
-from engine.check.conflict import disagree
+from engine.check.hedges import drops_hedge
+from engine.check.words import read
 from engine.evidence.claims import Claim, checked, source
 from engine.evidence.draft import draft, sentences_of
 from engine.evidence.gather import Gathered
-from engine.evidence.prompt import assemble, messages, wants_more
+from engine.evidence.outcome import ANSWERABLE, signals
+from engine.evidence.prompt import assemble, messages
+from engine.evidence.subject import unmentioned
 from engine.evidence.units import Evidence
 from engine.records import Words
 from engine.search.trace import Trace
-from engine.search.understand import Query
+from engine.search.wording import wants_explanation, words_of, yes_or_no
 from engine.text.terms import content_terms
 
-_RIVAL_WITHIN = 5.0  # Another document's sentence that scores this near the best is compared with it.
+RIGHT = Decision("right", ("reranker", "extractor"))
+# A quote always matches its source, so only this chance stands between a wrong one and the tick.
+_RIGHT_WHEN_QUOTED, _RIGHT_WHEN_WRITTEN = 0.8, 0.6
 READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
+_ITEM_WORDS = 6  # Parts between commas that are no longer than this are items of a series.
+_UNCONFIRMED = "It could not be confirmed that this is the whole answer, so the document's own words are shown."
+_STOPPED = "You stopped the answer before it was checked."
 
 
 @dataclass(frozen=True)
-class Written:
-    claims: tuple[Claim, ...] = ()
-    failure: str = ""  # Why the core of the answer cannot be shown.
-    note: str = ""
+class Reply:
+    claims: tuple[Claim, ...]
+    failure: str = ""  # Why the claims are only quotes, and get no tick.
+    notes: tuple[str, ...] = ()
 
 
-def write(
-    bench: Bench, gathered: Gathered, trace: Trace, stop: threading.Event | None
-) -> Generator[Words, None, Written]:
-    query, best = gathered.query, gathered.evidence[0]
-    near = gathered.evidence[: 2 * bench.settings.evidence_sentences]
-    if calculation := calculate(query.asked, [source(item) for item in near]):
+def reply(
+    bench: Bench, gathered: Gathered, trace: Trace, write: bool, stop: threading.Event | None
+) -> Generator[Words, None, Reply]:
+    query, near = gathered.query, gathered.evidence[: 2 * bench.settings.evidence_sentences]
+    if write and not query.story and (calculation := calculate(query.asked, [source(item) for item in near])):
         trace.stage("Calculate")
+        used = tuple(near[at] for at in calculation.sources)
         yield Words(calculation.text)
-        return Written((Claim(calculation.text, True, tuple(near[at] for at in calculation.sources)),))
-    rival = _rival(bench, query, gathered.evidence)
-    evidence = assemble(bench, [item for item in gathered.evidence if not rival or item.document != rival.document])
+        return Reply((Claim(calculation.text, not any(map(is_estimate, used)), used),))
+    rivalry = settled(bench, gathered)
+    gathered, best = rivalry.gathered, rivalry.gathered.evidence[0]
+    everything = bool(gathered.located) and not _asks_more_than_the_place(gathered)
+    body = whole_place(bench, gathered) if everything else body_of(bench, gathered)
+    after = (*rivalry.claims, *amendments(bench, query, best))
+    trace.stage("Read around the best sentence")
+    quotes = Reply(tuple(distinct([*body.claims, *after])), notes=rivalry.notes)
+    right = 1.0 if everything else _chance_right(bench, gathered, body)
+    if not write:
+        return quotes
+    quotes = replace(quotes, notes=(*quotes.notes, *caution(bench.runtimes.store, ANSWERABLE)))
+    if stop and stop.is_set():
+        return replace(quotes, failure=_STOPPED)
+    doubt = _doubt(bench, gathered, body)
+    if yes_or_no(query.asked) and not everything:
+        if not (opening := verdict(bench, query, body, trace, stop)):
+            return replace(quotes, failure=_STOPPED)
+        yield Words(opening.text)
+        if opening.supported and (doubt or right < _RIGHT_WHEN_WRITTEN):
+            opening = replace(opening, supported=False, problem=doubt or "The quotes below may not settle this.")
+        return Reply((opening, *quotes.claims), "", (*quotes.notes, *caution(bench.runtimes.store, YES)))
+    if doubt or not _is_one_fact(gathered, body) or right < _RIGHT_WHEN_WRITTEN:
+        return replace(quotes, failure=doubt or ("" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED))
+    head = yield from _written(bench, gathered, trace, stop)
+    if failure := _STOPPED if stop and stop.is_set() else _failure(head, best, query.text):
+        return replace(quotes, failure=f"{failure} The document's own words are shown instead.")
+    if _leaves_out(head[0], best):
+        return replace(quotes, failure="" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED)
+    cited = {item.place for claim in head for item in claim.evidence}
+    kept = () if best.place in cited else body.head
+    rest = [claim for claim in (*kept, *body.rest) if claim.evidence[0].place not in cited or claim.role != "answer"]
+    return replace(quotes, claims=tuple(distinct([*head, *rest, *after])))
+
+
+def _written(
+    bench: Bench, gathered: Gathered, trace: Trace, stop: threading.Event | None
+) -> Generator[Words, None, list[Claim]]:
+    if not bench.runtimes.chat_ready(stop):
+        return []
+    query, evidence = gathered.query, assemble(bench, gathered.evidence)
     prompt = messages(query, evidence)
-    trace.prompts.append(bench.runtimes.prompt_text(prompt))
-    trace.prompted.update(item.document.id for item in evidence)
+    trace.prompted_with(bench.runtimes.prompt_text(prompt), (item.document.id for item in evidence))
     text = ""
-    for word in draft(bench, prompt, wants_more(query), stop):
+    for word in draft(bench, prompt, False, stop):
         text += word
         yield Words(word)
     trace.stage("Write")
-    if stop and stop.is_set():
-        return Written(failure="You stopped the answer before it was checked.")
-    claims = [checked(bench, sentence, evidence, query) for sentence in sentences_of(text)]
+    claims = [] if stop and stop.is_set() else [checked(bench, one, evidence, query) for one in sentences_of(text)]
     trace.stage("Check")
-    if failure := _failure(claims, best, query.text):
-        return Written(failure=failure)
-    if not rival:
-        return Written(tuple(claims))
-    other = Claim(f"{rival.document.file} says otherwise: “{rival.text}”", True, (rival,))
-    return Written((*claims, other), note=f"{best.document.file} and {rival.document.file} disagree. Both are shown.")
+    return claims
 
 
-def _failure(claims: list[Claim], best: Evidence, asked: str) -> str:
+def _asks_more_than_the_place(gathered: Gathered) -> bool:
+    """ "What is the fee in clause 4?" has a word that the clause has too. "What does clause 4 say?" has none."""
+    language = gathered.query.language
+    asked = {term for term in content_terms(gathered.query.focus, language) if term.isalpha()}
+    there = {term for item in gathered.located for term in content_terms(item.text, language)}
+    return bool(asked & there - set(content_terms("clause section article paragraph page slide", language)))
+
+
+def _chance_right(bench: Bench, gathered: Gathered, body: Body) -> float:
+    if gathered.multilingual or gathered.relevance is None:
+        return _RIGHT_WHEN_WRITTEN  # Nothing can judge a quote, but a written answer still has its check.
+    best, *others = gathered.evidence
+    used = {claim.evidence[0].place for claim in body.claims}
+    unused = next((item.score for item in others if item.place not in used), best.score - 20)
+    found = signals(gathered) | {"lead": min(20.0, best.score - unused), "a case": float(bool(gathered.query.story))}
+    about = "" if yes_or_no(gathered.query.asked) else "\n".join(claim.text for claim in body.claims)
+    return RIGHT.chance(bench.runtimes.store, found, about)
+
+
+def _doubt(bench: Bench, gathered: Gathered, body: Body) -> str:
+    """Why no answer from this evidence can be called whole and supported."""
+    best = gathered.evidence[0]
+    if body.cut:
+        return "This goes on for longer than is shown. Open the citation to read the rest."
+    if is_estimate(best):
+        return "The chart does not print this value. It is an estimate, measured against the axis."
+    if gathered.query.personal and (names := unmentioned(bench, gathered.query, best.document)):
+        return f"The document does not mention “{names[0]}”. This is its general rule."
+    return blank_in(gathered.query, best)
+
+
+def _is_one_fact(gathered: Gathered, body: Body) -> bool:
+    """A list, an explanation or the rule for someone's case is quoted: a small model would drop part of it."""
+    query, best = gathered.query, gathered.evidence[0]
+    if body.provision.items or not body.head or query.story or wants_explanation(query.asked):
+        return False
+    return bool(best.row) or not (best.span and len(_series_with(best.span, best.text)) > 2)
+
+
+def _series_with(words: str, sentence: str) -> list[str]:
+    """The items of the series in which the words stand: "oak", "ash", "elm" in "It has oak, ash and elm"."""
+    parts = (
+        sentence.replace(", and ", ", ").replace(", or ", ", ").replace(" and ", ", ").replace("; ", ", ").split(", ")
+    )
+    first = last = next((at for at, part in enumerate(parts) if words.split()[0].strip(",") in part), 0)
+    while first and len(words_of(parts[first])) <= _ITEM_WORDS:
+        first -= 1
+    while last + 1 < len(parts) and (last == first or len(words_of(parts[last])) <= _ITEM_WORDS):
+        last += 1
+    return parts[first : last + 1] if " and " in sentence or " or " in sentence else []
+
+
+def _leaves_out(head: Claim, best: Evidence) -> bool:
+    """Whether the head is true, but without a condition that its own sentence has."""
+    language = best.document.card.language
+    return any(not e.row and drops_hedge(read(head.text, language), read(e.text, language)) for e in head.evidence)
+
+
+def _failure(claims: Sequence[Claim], best: Evidence, asked: str) -> str:
     core = next((claim for claim in claims if not claim.text.endswith(":")), None)
     if core is None or core.text.endswith(("?", "？")):
         return "The model wrote no answer."
@@ -74,14 +175,3 @@ def _failure(claims: list[Claim], best: Evidence, asked: str) -> str:
     if best.margin is not None and best.margin >= READER_OVERRULES and len(expected & said) * 2 < len(expected):
         return "The written answer left out the words of the source that answer the question."
     return ""
-
-
-def _rival(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> Evidence | None:
-    """Another document's different answer, unless the question has chosen between the two."""
-    best = evidence[0]
-    other = next((item for item in evidence if item.document.id != best.document.id), None)
-    if other is None or other.score < best.score - _RIVAL_WITHIN:
-        return None
-    if query.preferred.get(other.document.id, 0) < 0.8 * query.preferred.get(best.document.id, 0):
-        return None
-    return other if disagree(query.text, source(best), source(other), bench.runtimes, query.language) else None

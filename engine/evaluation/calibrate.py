@@ -44,7 +44,7 @@ _LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
     "on topic": _on_topic,
     "answerable": lambda labelled, _: not labelled.unanswerable,
     "needed": _needed,
-    "right": lambda labelled, text: False if labelled.unanswerable else is_right(labelled, text),
+    "right": lambda labelled, text: False if labelled.unanswerable else is_right(labelled, text) if text else None,
     "yes": _says_yes,
     "supported": lambda labelled, _: _verdict(labelled, "supported"),
     "contradicted": lambda labelled, _: _verdict(labelled, "contradicted"),

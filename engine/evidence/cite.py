@@ -23,6 +23,7 @@ def cite(evidence: Evidence, id: int) -> Citation:
         end,
         page.place_of(start),
         ocr=bool(block and block.ocr),
+        figure=bool(block and block.figure),
     )
 
 
@@ -35,7 +36,7 @@ class Citations:
             self.add(item)
 
     def add(self, evidence: Evidence) -> int:
-        place = (evidence.document.id, evidence.page.number, evidence.start)
+        place = evidence.place
         if place not in self._by_place:
             self._by_place[place] = cite(evidence, len(self._by_place) + 1)
         return self._by_place[place].id

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from engine.bench import Bench
+from engine.evidence.provision import MOST_QUOTES
 from engine.evidence.screening import screened
 from engine.evidence.subject import other_subject
-from engine.evidence.units import Evidence, evidence_in, for_years
-from engine.search.rank import Ranked, coverage, relevance
+from engine.evidence.units import Evidence, evidence_in, for_years, sentences_in
+from engine.search.rank import Ranked, coverage, relevance, wording
+from engine.search.recall import places
 from engine.search.trace import Trace
 from engine.search.understand import Query
 from engine.text.terms import content_terms
@@ -16,7 +18,7 @@ from engine.text.terms import content_terms
 _PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
 _CANDIDATES_PER_SENTENCE = 4  # Sentences reranked for each one the prompt has room for.
 # A sentence's score: its own logit, its passage's score, and the reader's margin when its answer lies there.
-SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "label": 10.0, "coverage": 2.0}
+SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "label": 10.0, "coverage": 2.0, "heading": -8.0}
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Gathered:
     own_relevance: float | None  # and for a passage or sentence about the right subject.
     orders: tuple[Evidence, ...]  # Text that addresses the model, which was left out.
     multilingual: bool  # Which reranker gave the logits.
+    located: tuple[Evidence, ...] = ()  # What stands at the clause or page that the question names.
+    located_cut: bool = False
 
 
 def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
@@ -36,14 +40,19 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     wanted = bench.settings.evidence_sentences + 1
     kept: list[tuple[Ranked, list[Evidence]]] = []
     set_aside, orders, missing = [], [], ""
+    lines = places(bench, query, trace.documents)
+    located = [e for key in lines for line in lines[key] for e in sentences_in(trace.documents[key], line)]
+    located = screened(located, bench.runtimes)[0]
     for item in ranked[: bench.settings.rerank_depth]:
         document, passage = trace.documents[item.hit.document_id], item.hit.passage
         usable = []
-        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage))
+        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage), bench.runtimes)
         orders += ordering
-        for evidence in honest:
+        for evidence in (e for e in honest if not located or any(e.place == there.place for there in located)):
             share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
-            score = SCORE["passage"] * item.hit.score + SCORE["coverage"] * share
+            score = (
+                SCORE["passage"] * item.hit.score + SCORE["coverage"] * share + SCORE["heading"] * evidence.is_heading
+            )
             evidence = replace(for_years(evidence, query.years), score=score)
             if other := other_subject(bench, query, evidence):
                 set_aside.append(evidence)
@@ -64,13 +73,15 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     own = [item.relevance for item, _ in kept] + [item.relevance for item in best]
     return Gathered(
         query,
-        tuple(best),
+        tuple(best or located[:1]),
         tuple(sorted(set_aside, key=lambda item: -item.score)),
         missing,
         max((item.relevance for item in ranked if item.relevance is not None), default=None),
         max((logit for logit in own if logit is not None), default=None),
         tuple(orders),
         multilingual,
+        tuple(located[:MOST_QUOTES]),
+        len(located) > MOST_QUOTES,
     )
 
 
@@ -98,7 +109,9 @@ def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list
     prose = [group for group in groups[:_PASSAGES_READ] if _is_english_prose(group)]
     leads = [f"{group[0].context} ".lstrip() for group in prose]
     texts = [lead + " ".join(item.text for item in group) for lead, group in zip(leads, prose, strict=True)]
-    for lead, group, text, span in zip(leads, prose, texts, bench.runtimes.extract(query.text, texts), strict=True):
+    question = wording(query, texts, [group[0].document for group in prose])
+    spans = bench.runtimes.extract(question if question.endswith(("?", ")")) else f"{question}?", texts)
+    for lead, group, text, span in zip(leads, prose, texts, spans, strict=True):
         start = len(lead)
         for index, item in enumerate(group):
             if start <= span.start < start + len(item.text):

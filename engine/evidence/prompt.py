@@ -1,24 +1,21 @@
 """The prompt: a fixed opening that the model reads once, then a few sentences within a token budget."""
 
-import re
 from collections.abc import Sequence
 
 import pycld2
 
 from engine.bench import Bench
 from engine.evidence.units import Evidence
+from engine.search.rank import in_its_terms
 from engine.search.understand import Query
+from engine.text.language import width
 
 Message = dict[str, str]
 
 _WEAKER_BY = 6.0  # A sentence this far below the best only distracts a small model.
+_WIDTH_OF_A_TOKEN = 4  # Letters. A digit is often a token by itself.
 _CAPTION_CHARACTERS = 100  # A longer one, repeated for every row, costs more time than it gives sense.
 _LANGUAGE_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES}
-_ASKS_FOR_MORE = re.compile(
-    r"^(?:list|name|describe|explain|compare|why)\b|\b(?:what|which|who) (?:are|were)\b|\bsteps\b"
-    r"|\bhow (?:do|does|can)\b|^(?:what|which) (?:\w+ )?\w+s (?:are|were|do|did|have|must|can)\b",
-    re.I,
-)
 
 # The examples cost nothing after the first question, because the model keeps a prompt's unchanged start.
 OPENING: tuple[Message, ...] = (
@@ -47,13 +44,19 @@ OPENING: tuple[Message, ...] = (
 def assemble(bench: Bench, evidence: Sequence[Evidence]) -> list[Evidence]:
     """The best evidence that fits the budget, best first. The very best is always in."""
     strong = [item for item in evidence if item.score >= evidence[0].score - _WEAKER_BY]
-    strong = strong[: bench.settings.evidence_sentences]
+    return within_budget(bench, strong[: bench.settings.evidence_sentences])
+
+
+def within_budget(bench: Bench, evidence: Sequence[Evidence]) -> list[Evidence]:
+    """Those that fit, in their order. Tokens are estimated, so that this need not wait for the model to load."""
     chosen: list[Evidence] = []
-    left = bench.settings.evidence_tokens
-    for item, tokens in zip(strong, bench.runtimes.count_tokens([_line(item, ()) for item in strong]), strict=True):
-        if not chosen or tokens <= left:
+    left = bench.settings.evidence_tokens * _WIDTH_OF_A_TOKEN
+    for item in evidence:
+        line = _line(item, evidence)
+        size = width(line) + _WIDTH_OF_A_TOKEN * sum(map(str.isdigit, line))
+        if not chosen or size <= left:
             chosen.append(item)
-            left -= tokens
+            left -= size
     return chosen
 
 
@@ -62,19 +65,12 @@ def messages(query: Query, evidence: Sequence[Evidence]) -> list[Message]:
     strength = {(item.document.id, item.page.number): item.score for item in reversed(evidence)}
     ordered = sorted(evidence, key=lambda item: (strength[item.document.id, item.page.number], item.start))
     extracts = "\n".join(_line(item, evidence) for item in ordered)
-    return [
-        *OPENING,
-        {"role": "user", "content": f"Extracts:\n{extracts}\n\nQuestion: {query.text}{in_language(query)}"},
-    ]
+    asked = query.focus if in_its_terms(query, [item.document for item in evidence]) else query.text
+    return [*OPENING, {"role": "user", "content": f"Extracts:\n{extracts}\n\nQuestion: {asked}{in_language(query)}"}]
 
 
 def in_language(query: Query) -> str:
     return "" if query.language == "en" else f"\nAnswer in {_LANGUAGE_NAMES.get(query.language, 'its language')}."
-
-
-def wants_more(query: Query) -> bool:
-    """Whether the question calls for a list or an explanation rather than one sentence."""
-    return bool(_ASKS_FOR_MORE.search(query.asked))
 
 
 def _line(item: Evidence, others: Sequence[Evidence]) -> str:
@@ -82,4 +78,4 @@ def _line(item: Evidence, others: Sequence[Evidence]) -> str:
     if item.row:
         caption = context if len(context) <= _CAPTION_CHARACTERS else ""
         context = f"{item.heading.rpartition(' › ')[2][-_CAPTION_CHARACTERS:]}. {caption}".strip(".: ") + "."
-    return " ".join(f"{context} {item.text}".split()).lstrip(". ")
+    return " ".join(f"{context} {item.text if item.row else item.words}".split()).lstrip(". ")

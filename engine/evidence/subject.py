@@ -1,7 +1,5 @@
 """Evidence about someone else, or about another period, is no evidence."""
 
-import calendar
-import difflib
 import re
 from collections.abc import Iterator
 
@@ -9,24 +7,24 @@ from engine.bench import Bench
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.reading.pages import Passage
-from engine.search.directory import SUBJECT, is_report, year_of
+from engine.search.directory import SUBJECT, year_of
 from engine.search.understand import Query
-from engine.search.wording import names_in, years_in
+from engine.text.dates import MONTHS, years_in
 from engine.text.language import ALL_NOUNS_CAPITALISED
+from engine.text.names import names_in
 from engine.text.terms import content_terms, terms
 
 _FIELD_CHARACTERS = 120  # A line this short that holds the name can open a record: "Patient: Ada Quill".
 _LABEL = re.compile(r"(?:\S+\s){0,3}\S*[\w:–—-]\s")  # A few words before the name.
 _SAME_TEMPLATE = 0.5  # Share of terms in common between two records' paragraphs.
-_MONTHS = {*calendar.month_abbr[1:], "Sept"}
-_MISSPELT = 0.87  # Similarity that allows one slip in a word of seven letters or more.
+_IN_PASSING = 0.02  # A name in a smaller share of a document's passages is not what the rest of it is about.
 
 
 def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
     """The name or year in the question that this evidence is not about, if there is one."""
     document = evidence.document
     for name in query.names:
-        if _holds(evidence.text, name, document):
+        if _holds(evidence.text, name, document) or name.casefold() in MONTHS or _is_party(name, document):
             continue
         about = bench.directory.about(name, query.language)
         a_noun = query.language in ALL_NOUNS_CAPITALISED and max(about.values(), default=0) < SUBJECT
@@ -38,12 +36,29 @@ def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
         exempt = a_noun or jargon or about.get(document.id, 0) >= SUBJECT
         if holders and _in_another_record(bench, evidence, name, holders):
             return name
-        # A report that mentions the name in passing is still about its own subject.
-        passing = is_report(document) and document.id not in query.preferred
+        passing = document.id not in query.preferred and len(holders) < _IN_PASSING * len(opened.passages)
         near = any(not passing or abs(passage.page - evidence.page.number) <= 1 for passage in holders)
-        if not (exempt or near or _loosely_there(bench, query, name, evidence)):
+        # In someone's own case a name is a circumstance, unless it is what another document is about.
+        circumstance = query.personal and max(about.values(), default=0) < SUBJECT
+        if not (exempt or near or circumstance or _described(name, evidence)):
             return name
-    return _other_period(bench, query, evidence)
+    return None if query.personal and query.story else _other_period(bench, query, evidence)
+
+
+def unmentioned(bench: Bench, query: Query, document: Document) -> list[str]:
+    """The names in the question itself that the document never uses."""
+    padded, language = bench.open_documents.get(bench.library, document).padded, document.card.language
+    names = [name for name in query.names if name in query.asked and name not in query.story]
+    known = set(terms(document.file.replace("_", " "), language))
+    return [
+        name
+        for name in names
+        if not any(t in known or any(f" {t} " in text for text in padded) for t in content_terms(name, language))
+    ]
+
+
+def _is_party(name: str, document: Document) -> bool:
+    return any(_holds(f"{term} {party}", name, document) for term, party in document.card.parties)
 
 
 def _holds(text: str, name: str, document: Document) -> bool:
@@ -51,14 +66,10 @@ def _holds(text: str, name: str, document: Document) -> bool:
     return set(content_terms(name, language)) <= set(terms(text, language))
 
 
-def _loosely_there(bench: Bench, query: Query, name: str, evidence: Evidence) -> bool:
-    """A name that no document has as typed may be a slip, or a description in capitals ("the Harbour Report")."""
+def _described(name: str, evidence: Evidence) -> bool:
+    """Words with capitals may be a description, which the page has in another order: "the Harbour Report"."""
     language = evidence.document.card.language
     parts = content_terms(name, language)
-    if len(parts) == 1:
-        words = terms(evidence.page.text, language)
-        near = difflib.get_close_matches(parts[0], words, 1, _MISSPELT) or (name in _MONTHS)
-        return bool(near) and parts[0].isalpha() and not bench.library.index.keyword(parts, 1, query.scope)
     return set(parts) <= set(terms(evidence.page.text, language)) and not _has_rival(evidence, name)
 
 

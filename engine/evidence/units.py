@@ -1,18 +1,22 @@
 """A passage as the sentences or table rows that an answer can rest on."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.library.records import Document
+from engine.reading.outline import Line, mark_of
 from engine.reading.pages import Block, Page, Passage
-from engine.search.wording import years_in
+from engine.text.dates import years_in
 from engine.text.sentences import pieces, sentence_spans
 from engine.text.terms import content_terms
 
 QUOTE_WIDTH = 600
+_STOPS, _CLOSERS = tuple(".!?。！？…؟।"), "\"'”’»)]」』）"
 # A sentence that opens like this cannot be understood without the one before.
 _LEANING = re.compile(
-    r"(?:\S+ ){0,3}?(?:he|she|it|they|his|her|its|their|this|these|those|such|there|er|sie|es|sein\w*|ihr\w*|dies\w*)\b"
+    r"(?:\S+ )?that \w|(?:\S+ ){0,3}?(?:he|she|it|they|his|her|its|their|this|these|those|such|there"
+    r"|er|sie|es|sein\w*|ihr\w*|dies\w*)\b"
     r"|.{0,4}[他她它这那其该]",
     re.I,
 )
@@ -34,6 +38,22 @@ class Evidence:
     row: Block | None = None
 
     @property
+    def place(self) -> tuple[str, int, int]:
+        """Tells quotes apart, and sorts them in reading order."""
+        return self.document.id, self.page.number, self.start
+
+    @property
+    def words(self) -> str:
+        """Without its clause number or bullet."""
+        return self.text.removeprefix(mark_of(self.text))
+
+    @property
+    def is_heading(self) -> bool:
+        """A heading, or the title with which a clause opens."""
+        block = self.page.block_at(self.start)
+        return bool(block and block.kind == "heading") or self.heading.endswith(self.text.rstrip(".:"))
+
+    @property
     def label(self) -> str:
         """What a row is about: its cells that hold words rather than figures."""
         cells = re.split("[:;] ", self.text) if self.row else []
@@ -51,7 +71,7 @@ class Evidence:
 
 def evidence_in(document: Document, page: Page, passage: Passage) -> list[Evidence]:
     found = []
-    group = above = ""
+    group = above = lead = ""
     for block in page.blocks:
         if block.start >= passage.end:
             break
@@ -61,6 +81,8 @@ def evidence_in(document: Document, page: Page, passage: Passage) -> list[Eviden
         # A label printed once serves the rows below it that start with a figure.
         carried = above if first and not any(letter.isalpha() for letter in first) else ""
         above = carried or (first if any(letter.isalpha() for letter in first) else "")
+        line = page.text[block.start : block.end] if block.kind == "paragraph" else ""
+        leading, lead = (lead, lead) if mark_of(line) and not line.endswith(":") else ("", _lead_in(line))
         if block.end <= passage.start:
             continue
         if block.kind == "row" and block.cells and block.end - block.start <= QUOTE_WIDTH:
@@ -69,8 +91,41 @@ def evidence_in(document: Document, page: Page, passage: Passage) -> list[Eviden
             text = f"{carried} {row_text(page, block)}".lstrip()
             found.append(Evidence(document, page, block.start, block.end, text, passage.heading, context, row=block))
         else:
-            found += _sentences(document, page, block, passage)
+            sentences = _sentences(document, page, block, passage)
+            found += [replace(item, context=item.context or leading) for item in sentences]
     return found
+
+
+def sentences_in(document: Document, line: Line) -> list[Evidence]:
+    """A line of the outline as quotes, under its true heading."""
+    page, block, heading = line.page, line.block, line.path(document.card.title)
+    if block.kind == "row" and block.cells and block.end - block.start <= QUOTE_WIDTH:
+        return [Evidence(document, page, block.start, block.end, row_text(page, block), heading, "", row=block)]
+    lead = _lead_in(line.lead_in.text) if line.lead_in else ""
+    found = _sentences(document, page, block, Passage(page.number, block.start, block.end, "", heading, "", False, ""))
+    found = found[1:] if line.title and len(found) > 1 and found[0].text.rstrip(".:").endswith(line.title) else found
+    return [replace(item, context=item.context or lead) for item in found]
+
+
+def whole_sentence(sentences: Sequence[Evidence], part: Evidence) -> list[Evidence]:
+    """A long sentence is several quotes, and so is one that crosses a page."""
+    if not (places := [at for at, item in enumerate(sentences) if item.place <= part.place]):
+        return [part]
+    first = last = places[-1]
+    while first and not sentences[first - 1].text.rstrip(_CLOSERS).endswith(_STOPS):
+        first -= 1
+    while last + 1 < len(sentences) and not sentences[last].text.rstrip(_CLOSERS).endswith(_STOPS):
+        last += 1
+    return list(sentences[first : last + 1])
+
+
+def leans(sentence: str) -> bool:
+    return bool(_LEANING.match(sentence))
+
+
+def _lead_in(paragraph: str) -> str:
+    tail = paragraph[-QUOTE_WIDTH // 2 :]
+    return tail[sentence_spans(tail)[-1][0] :] if tail.endswith((":", "：")) else ""
 
 
 def for_years(evidence: Evidence, years: tuple[int, ...]) -> Evidence:

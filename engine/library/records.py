@@ -24,7 +24,6 @@ class Document:
     pending_pages: tuple[int, ...] = ()  # Waiting for OCR.
     unread_pages: tuple[tuple[int, str], ...] = ()  # Each with its reason.
     hidden_pages: tuple[int, ...] = ()  # Pages with text that a person cannot see.
-    struck_pages: tuple[int, ...] = ()  # Pages with text that is struck out, or deleted with tracking.
     error: str | None = None
     retired: Literal["superseded", "deleted"] | None = None  # Out of search and lists; old answers still open it.
     revision: int = 0  # Rises whenever its passages or vectors change.

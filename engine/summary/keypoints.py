@@ -74,7 +74,7 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[Evidence
         return [
             item
             for at in sorted(places)
-            for item in screened(evidence_in(document, page_of(passages[at].page), passages[at]))[0]
+            for item in screened(evidence_in(document, page_of(passages[at].page), passages[at]), bench.runtimes)[0]
         ]
 
     chosen = _introduction(sentences(range(min(len(passages), _OPENING_PASSAGES))), document)

@@ -140,7 +140,7 @@ def _answered(bench: Bench, search: Search, stop: threading.Event | None) -> Val
     """As an ordinary answer is made, for what the English reader cannot do. The quote stands in for a failed one."""
     query = search.query
     gathered = gather(bench, query, search.ranked, search.trace, read=False)
-    if decide(gathered) != "answer":
+    if decide(bench, gathered) != "answer":
         return None
     best = gathered.evidence[0]
     if figure := _only_figure(query, best):

@@ -15,8 +15,8 @@ from engine.evidence.units import Evidence, evidence_in, for_years
 from engine.library.records import Document
 from engine.reading.pages import Passage
 from engine.search.understand import Query
-from engine.search.wording import years_in
 from engine.table.column import FIGURE_SORTS, Column
+from engine.text.dates import years_in
 from engine.text.terms import content_terms
 
 # Chosen on the contracts of tests/benchmarks/tables. Between the reader's two margins the entailer decides.
@@ -43,7 +43,7 @@ class Reading:
 def usable(bench: Bench, document: Document, query: Query, passages: Iterable[Passage]) -> list[list[Evidence]]:
     """The usable sentences and rows of each passage."""
     page_of = cache(bench.library.page)
-    groups = (screened(evidence_in(document, page_of(document.id, p.page), p))[0] for p in passages)
+    groups = (screened(evidence_in(document, page_of(document.id, p.page), p), bench.runtimes)[0] for p in passages)
     return [[for_years(_as_field(item), query.years) for item in group] for group in groups if group]
 
 

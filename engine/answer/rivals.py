@@ -1,0 +1,105 @@
+"""Another value for the same thing, in the same document or another, and clauses that a later document changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from engine.bench import Bench
+from engine.check.conflict import disagree
+from engine.evidence.claims import Claim, source
+from engine.evidence.gather import Gathered
+from engine.evidence.provision import line_of, provision
+from engine.evidence.screening import screened
+from engine.evidence.units import Evidence, evidence_in
+from engine.library.records import Document
+from engine.reading.outline import references_in
+from engine.search.understand import Query
+from engine.text.terms import content_terms, terms
+
+_RIVAL_WITHIN = 5.0  # A sentence that scores this near the best is compared with it.
+_MOST_RIVALS = 3
+_MENTIONS_READ = 8
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    gathered: Gathered  # Without the rivals, and with the latest first.
+    claims: tuple[Claim, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def settled(bench: Bench, gathered: Gathered) -> Rivalry:
+    """Of dated documents that disagree the latest leads. Otherwise nothing says which holds, and all are shown."""
+    best = gathered.evidence[0]
+    rivals = [] if gathered.query.story or gathered.located else _rivals(bench, gathered.query, gathered.evidence)
+    if not rivals:
+        return Rivalry(gathered)
+    everyone = [best, *rivals]
+    dates = [item.document.card.date for item in everyone]
+    if dated := all(dates) and len(set(dates)) == len(dates):
+        best, *rivals = sorted(everyone, key=lambda item: item.document.card.date, reverse=True)
+    others = {item.document.id for item in rivals} - {best.document.id}
+    kept = [item for item in gathered.evidence if item not in everyone and item.document.id not in others]
+    files = list(dict.fromkeys(item.document.file for item in (best, *rivals)))
+    if dated:
+        note = f"{best.document.file}, dated {best.document.card.date}, is the latest of the documents that give this."
+    elif len(files) > 1:
+        note = f"{' and '.join(files)} disagree. {'Both' if len(files) == 2 else 'All'} are shown."
+    else:
+        note = f"{files[0]} gives different values for this. Each is shown."
+    claims = tuple(Claim(f"{_introduced(item, best, dated)}: “{item.text}”", True, (item,)) for item in rivals)
+    return Rivalry(replace(gathered, evidence=(replace(best, score=everyone[0].score), *kept)), claims, (note,))
+
+
+def amendments(bench: Bench, query: Query, best: Evidence) -> list[Claim]:
+    """Where a later document between the same parties names this clause."""
+    line, document = line_of(bench, best), best.document
+    numbers = {one.number for one in (line, *line.ancestors) if one.number} if line else set()
+    documents = bench.library.searchable()
+    later = [key for key, other in documents.items() if _follows(other, document)] if numbers else []
+    later = [key for key in later if query.scope is None or key in query.scope]
+    if not later:
+        return []
+    found: dict[tuple[str, int, int], Evidence] = {}
+    for hit in bench.library.index.keyword(terms(" ".join(numbers), "en"), _MENTIONS_READ, later):
+        page = bench.library.page(hit.document_id, hit.passage.page)
+        for item in screened(evidence_in(documents[hit.document_id], page, hit.passage), bench.runtimes)[0]:
+            if numbers.intersection(references_in(item.text)):
+                found |= {quote.place: quote for quote in provision(bench, item, qualified=False).quotes}
+    ordered = sorted(found.values(), key=lambda item: (item.document.card.date, item.place))
+    return [Claim(f"{_dated(e.document)} later says: “{e.text}”", True, (e,), role="condition") for e in ordered]
+
+
+def _follows(other: Document, document: Document) -> bool:
+    """Whether the other is not older, and its opening names this one: by all its parties, or else by its title."""
+    card, theirs = document.card, other.card
+    if other.id == document.id or (card.date and theirs.date and theirs.date <= card.date):
+        return False
+    names = [name for _, name in card.parties[:2]] or [card.title]
+    wanted = set(content_terms(" ".join(names), card.language))
+    return bool(wanted) and theirs.title != card.title and wanted <= set(terms(theirs.opening, card.language))
+
+
+def _rivals(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
+    best, found = evidence[0], []
+    near = [item for item in evidence[1:] if item.score >= best.score - _RIVAL_WITHIN]
+    for other in list({item.document.id: item for item in reversed(near)}.values())[::-1][:_MOST_RIVALS]:
+        chosen = query.preferred.get(other.document.id, 0) < 0.8 * query.preferred.get(best.document.id, 0)
+        # Rows of one table, and sentences of one paragraph, are about different things as a rule.
+        beside = other.document == best.document and (
+            other.row
+            or best.row
+            or (other.page, other.page.block_at(other.start)) == (best.page, best.page.block_at(best.start))
+        )
+        if not (chosen or beside) and disagree(query.text, source(best), source(other), bench.runtimes, query.language):
+            found.append(other)
+    return found
+
+
+def _introduced(rival: Evidence, best: Evidence, dated: bool) -> str:
+    if dated:
+        return f"{_dated(rival.document)} said earlier"
+    return "It also says" if rival.document == best.document else f"{rival.document.file} says otherwise"
+
+
+def _dated(document: Document) -> str:
+    return f"{document.file} ({document.card.date})" if document.card.date else document.file

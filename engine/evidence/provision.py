@@ -1,0 +1,107 @@
+"""A provision: the smallest stretch around a sentence that can be read alone without misleading."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.bench import Bench
+from engine.evidence.qualifiers import definitions, qualifiers
+from engine.evidence.screening import screened
+from engine.evidence.units import Evidence, leans, sentences_in, whole_sentence
+from engine.reading.outline import Line, Outline
+
+MOST_QUOTES = 40  # In one list or clause. Beyond that it is no answer but a chapter, and is marked as cut.
+
+
+@dataclass(frozen=True)
+class Provision:
+    matched: Evidence
+    core: tuple[Evidence, ...]  # The matched sentence and what it leans on; if it is an item, its list's lead-in.
+    items: tuple[Evidence, ...] = ()  # The whole list that it opens or belongs to.
+    conditions: tuple[Evidence, ...] = ()  # What qualifies it, wherever that stands.
+    definitions: tuple[Evidence, ...] = ()
+    cut: bool = False
+
+    @property
+    def quotes(self) -> tuple[Evidence, ...]:
+        return (*self.core, *self.items, *self.conditions, *self.definitions)
+
+
+def provision(bench: Bench, matched: Evidence, qualified: bool = True) -> Provision:
+    """Without `qualified`, only what the sentence's own grammar needs, which takes no model."""
+    outline = None if matched.row else outline_of(bench, matched)
+    line = outline and outline.line_at(matched.page.number, matched.start)
+    if not (outline and line):
+        return Provision(matched, (matched,))
+    core, items = _with_list(outline, line, matched)
+    conditions = qualifiers(bench, outline, line, core, items) if qualified else []
+    conditions = [quote for one in conditions for quote in provision(bench, one, qualified=False).quotes]
+    defined = definitions(outline, [*core, *items]) if qualified else []
+    seen: set[tuple[str, int, int]] = set()
+    parts = []
+    for part in (core, items[:MOST_QUOTES], conditions[:MOST_QUOTES], defined):
+        new = {item.place: item for item in screened(part, bench.runtimes)[0] if item.place not in seen}
+        seen |= new.keys()
+        parts.append(tuple(new.values()))
+    cut = max(len(items), len(conditions)) > MOST_QUOTES
+    return Provision(matched, parts[0] or (() if parts[1] else (matched,)), parts[1], parts[2], parts[3], cut)
+
+
+def outline_of(bench: Bench, evidence: Evidence) -> Outline:
+    return bench.open_documents.get(bench.library, evidence.document).outline
+
+
+def line_of(bench: Bench, evidence: Evidence) -> Line | None:
+    return None if evidence.row else outline_of(bench, evidence).line_at(evidence.page.number, evidence.start)
+
+
+def _with_list(outline: Outline, line: Line, matched: Evidence) -> tuple[list[Evidence], list[Evidence]]:
+    def quoted(lines: Sequence[Line]) -> list[Evidence]:
+        return [item for one in lines[: MOST_QUOTES + 1] for item in sentences_in(matched.document, one)]
+
+    paragraph = outline.paragraph(line)
+    first = paragraph[0]
+    if first.is_heading:
+        return [matched], quoted([one for one in outline.under(first)[len(paragraph) :] if not one.is_heading][:8])
+    if first.is_item and first.parent and _completes(outline, first):
+        leads = [one for one in first.ancestors if one is first.lead_in or (one.items and _introduces(outline, one))]
+        core = [item for lead in reversed(leads) for item in _last_sentence(outline, lead, matched)]
+        return core, quoted(_run_of(outline, first))
+    sentences = quoted(paragraph)
+    own = whole_sentence(sentences, matched)
+    before = sentences[: sentences.index(own[0])] if own[0] in sentences else []
+    core = [*(whole_sentence(before, before[-1]) if before and leans(own[0].text) else ()), *own]
+    if own[-1].place != sentences[-1].place or not _introduces(outline, first):
+        return core, []
+    listed = [child for child in first.children if not child.continued]
+    following = outline.lines[paragraph[-1].at + 1 :][:1]
+    opening = next(iter(listed or [one for one in following if one.mark]), None)
+    return core, quoted(_run_of(outline, opening) if opening else following)
+
+
+def _introduces(outline: Outline, line: Line) -> bool:
+    """Whether the paragraph's last sentence is left for what follows to finish."""
+    return not line.is_heading and (bool(line.items) or outline.paragraph(line)[-1].text.endswith((":", "：")))
+
+
+def _completes(outline: Outline, item: Line) -> bool:
+    """An item is read with its list, unless it is a clause of some length that nothing introduces."""
+    lead = item.lead_in
+    if lead and not outline.paragraph(lead)[-1].text.endswith("."):
+        return True
+    return max(len(one.text) for one in _run_of(outline, item)) < 250 and not item.title
+
+
+def _run_of(outline: Outline, item: Line) -> list[Line]:
+    """The item's list, with all that stands under its items."""
+    siblings = item.parent.children if item.parent else [item]
+    first = last = siblings.index(item)
+    while first and (siblings[first - 1].style == item.style and not siblings[first - 1].continued):
+        first -= 1
+    while last + 1 < len(siblings) and siblings[last + 1].style == item.style:
+        last += 1
+    return outline.lines[siblings[first].at : outline.under(siblings[last])[-1].at + 1]
+
+
+def _last_sentence(outline: Outline, line: Line, matched: Evidence) -> list[Evidence]:
+    sentences = [item for one in outline.paragraph(line) for item in sentences_in(matched.document, one)]
+    return whole_sentence(sentences, sentences[-1])
