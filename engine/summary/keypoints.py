@@ -10,11 +10,11 @@ from functools import cache
 from itertools import accumulate, pairwise
 
 from engine.bench import Bench
-from engine.evidence import traits
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Document
 from engine.reading.pages import Page, Passage
+from engine.summary import traits
 from engine.text.terms import content_terms, terms
 
 _PASSAGES_OPENED = 10  # In each stretch. The rest are judged by their indexed terms alone, so length costs little.

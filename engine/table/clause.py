@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engine.bench import Bench
-from engine.evidence.traits import is_sentence
 from engine.evidence.units import Evidence
+from engine.summary.traits import is_sentence
 from engine.table.column import Column
 from engine.table.extraction import Value
 
