@@ -8,12 +8,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from engine.answer.ask import ask
 from engine.answer.history import turns_of, with_lenders
 from engine.bench import Bench, Settings
 from engine.evidence.prompt import OPENING
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
+from engine.plan import route
+from engine.plan.task import Task
 from engine.processes.runtimes import Runtimes
 from engine.reading.views import Layout, PageImage
 from engine.records import Answer, Citation, Done, Event, Record, Step, Table, TableCell
@@ -206,7 +207,8 @@ class Engine:
     def _asked(
         self, request: Request, quotes_only: bool, stop: threading.Event | None, steps: bool, confirmed: bool
     ) -> Iterator[Event]:
-        with closing(ask(self.bench, request, quotes_only, stop, self.indexer.prefer)) as events:
+        task = Task(self.bench, request, quotes_only, stop, confirmed, self.indexer.prefer)
+        with closing(route.answer(task)) as events:
             yield from (event for event in events if steps or not isinstance(event, Step))
 
     def _recorded(

@@ -1,0 +1,41 @@
+"""Puts questions to documents one by one, as a table does."""
+
+from collections.abc import Generator, Sequence
+
+from engine.library.records import Document
+from engine.plan.task import Task
+from engine.records import Answer, Event, Step, Table, TableCell
+from engine.table.fill import estimate, fill
+from engine.text.wording import counted, duration
+
+_ASK_FIRST_ABOVE = 50  # Documents.
+
+
+def waiting(task: Task, documents: Sequence[Document], columns: Sequence[str]) -> Answer | None:
+    """The estimate, where so many documents should not be read without asking."""
+    if task.confirmed or len(documents) <= _ASK_FIRST_ABOVE:
+        return None
+    seconds = estimate(task.bench, _table(documents, columns))
+    text = f"This means asking each of {counted(len(documents), 'document')}, which takes {duration(seconds)}."
+    return Answer("", "not_found", text=text, table_column=columns[0], estimate_seconds=seconds)
+
+
+def cells_of(
+    task: Task, documents: Sequence[Document], columns: Sequence[str]
+) -> Generator[Event, None, dict[tuple[str, str], TableCell]]:
+    """By document and column. What was not reached before a stop is absent."""
+    cells: dict[tuple[str, str], TableCell] = {}
+    for number, document in enumerate(documents, 1):
+        if task.stopped:
+            break
+        yield Step(f"Reading {document.file} ({number:,} of {len(documents):,})…")
+        cells |= {(document.id, cell.column): cell for cell in fill(task.bench, _table([document], columns), task.stop)}
+    return cells
+
+
+def fully_read(document: Document) -> bool:
+    return not (document.pending_pages or document.unread_pages)
+
+
+def _table(documents: Sequence[Document], columns: Sequence[str]) -> Table:
+    return Table(0, "", tuple(columns), tuple(document.id for document in documents))

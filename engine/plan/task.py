@@ -1,0 +1,71 @@
+"""A question on its way to an answer, with all that a plan may use."""
+
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from engine.bench import Bench
+from engine.library.records import Document
+from engine.records import Answer, Citation, Done, Event, Sentence
+from engine.search.records import Request
+from engine.search.search import in_scope
+
+Events = Generator[Event, None, None]
+
+
+@dataclass(frozen=True)
+class Task:
+    bench: Bench
+    request: Request
+    quotes_only: bool = False
+    stop: threading.Event | None = None
+    confirmed: bool = False  # The user has seen the estimate.
+    prefer: Callable[[list[str]], None] | None = None
+    began: float = field(default_factory=time.perf_counter)
+
+    @cached_property
+    def question(self) -> str:
+        return " ".join(self.request.question.split())
+
+    @cached_property
+    def documents(self) -> list[Document]:
+        """Those in scope that can be searched."""
+        return in_scope(self.bench.library.searchable(), self.request)
+
+    @property
+    def stopped(self) -> bool:
+        return bool(self.stop and self.stop.is_set())
+
+    def done(self, answer: Answer) -> Done:
+        return Done(
+            replace(
+                answer,
+                question=self.request.question,
+                notes=tuple(dict.fromkeys((*answer.notes, *self.bench.runtimes.notices()))),
+                stopped=self.stopped,
+                documents=tuple(sorted({*answer.documents, *(one.document_id for one in answer.citations)})),
+                seconds=replace(answer.seconds, total=time.perf_counter() - self.began),
+            )
+        )
+
+
+class Lines:
+    """An answer that code writes, one sentence a line. Quotes are numbered in the order of first use."""
+
+    def __init__(self) -> None:
+        self._sentences: list[Sentence] = []
+        self._citations: dict[Citation, Citation] = {}
+
+    def add(self, text: str, citations: Sequence[Citation] = (), problem: str = "") -> None:
+        ids = tuple(dict.fromkeys(self._numbered(replace(one, id=0)).id for one in citations))
+        self._sentences.append(Sentence(text, "unsupported" if problem else "supported", ids, problem))
+
+    def answer(self, notes: Sequence[str], named: Sequence[Document]) -> Answer:
+        text, citations = "\n".join(one.text for one in self._sentences), tuple(self._citations.values())
+        keys = tuple(document.id for document in named)
+        return Answer("", "answered", None, text, tuple(self._sentences), citations, tuple(notes), documents=keys)
+
+    def _numbered(self, citation: Citation) -> Citation:
+        return self._citations.setdefault(citation, replace(citation, id=len(self._citations) + 1))
