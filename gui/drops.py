@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import QMimeData, QPoint, QRect, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gui.look.controls import Placeholder, column
@@ -14,18 +14,19 @@ def dropped_paths(data: QMimeData) -> list[Path]:
 
 
 class Veil(QFrame):
-    """Covers the window while files are dragged over it."""
+    """Covers the place that would take the files being dragged, and says what would become of them."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.setObjectName("veil")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.setLayout(
-            column(Placeholder("drop", "Drop to add", "Files are copied into your library, on this computer."))
-        )
+        self._words = Placeholder("drop")
+        self.setLayout(column(self._words))
         self.hide()
 
-    def cover(self, area: QWidget) -> None:
-        self.setGeometry(area.geometry().adjusted(12, 12, -12, -12))
+    def cover(self, area: QWidget, title: str, text: str) -> None:
+        self._words.say(title, text)
+        corner = area.mapTo(self.window(), QPoint())
+        self.setGeometry(QRect(corner, area.size()).adjusted(12, 12, -12, -12))
         self.raise_()
         self.show()

@@ -14,7 +14,7 @@ from gui.look.controls import Action, entry, live_menu
 from gui.look.theme import SCHEMES, theme
 from gui.panes import Panes
 from gui.sidebar import Sidebar
-from gui.workspace import ASK, SEARCH, TABLE, Workspace
+from gui.workspace import SEARCH, VIEWS, Workspace
 
 Key = QKeySequence.StandardKey
 _ABOUT = (
@@ -78,6 +78,7 @@ class Menus:
         menu.addSeparator()
         _add(menu, "Find", find, Key.Find)
         _add(menu, "Check a statement", self.workspace.check_statement, "Ctrl+K")
+        _add(menu, "Check a draft", self.workspace.check_draft, "Ctrl+Shift+K")
         _add(menu, "Stop", self.workspace.stop, "Ctrl+.")
 
     def _view(self, menu: QMenu) -> None:
@@ -85,8 +86,8 @@ class Menus:
             for scheme, name in SCHEMES.items():
                 entry(inner, name, partial(theme().set_scheme, scheme), theme().scheme == scheme)
 
-        for number, (name, view) in enumerate((("Ask", ASK), ("Search", SEARCH), ("Table", TABLE)), 1):
-            _add(menu, name, partial(self.workspace.go, view), f"Ctrl+{number}")
+        for view, name in enumerate(VIEWS):
+            _add(menu, name, partial(self.workspace.go, view), f"Ctrl+{view + 1}")
         menu.addSeparator()
         _add(menu, "Documents", partial(self.sidebar.show_tab, 0), "Ctrl+D")
         _add(menu, "History", partial(self.sidebar.show_tab, 1), "Ctrl+Shift+H")

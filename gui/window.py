@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from gui.advice import Advice
@@ -27,7 +27,7 @@ from gui.menus import Menus
 from gui.panes import Panes
 from gui.settings.installer import Installer
 from gui.sidebar import Sidebar
-from gui.workspace import Workspace
+from gui.workspace import DRAFT, Workspace
 
 if TYPE_CHECKING:
     from gui.settings.dialog import Settings
@@ -121,7 +121,14 @@ class MainWindow(QMainWindow):
         if dropped_paths(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # After a move, a file manager would delete the original.
             event.accept()
-            self._veil.cover(self._screens)
+            self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if self._is_draft(event):
+            self._veil.cover(self.workspace, "Drop to check", "The draft does not join your library.")
+        else:
+            area = self.sidebar if self._drafting else self._screens
+            self._veil.cover(area, "Drop to add", "Files are copied into your library, on this computer.")
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         self._veil.hide()
@@ -130,7 +137,8 @@ class MainWindow(QMainWindow):
         self._veil.hide()
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.take(dropped_paths(event.mimeData()))
+        if paths := dropped_paths(event.mimeData()):
+            (self.workspace.draft.take if self._is_draft(event) else self.take)(paths)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
@@ -144,6 +152,17 @@ class MainWindow(QMainWindow):
         self.remember()
         self.installer.cancel()
         self.bridge.close()
+
+    @property
+    def _drafting(self) -> bool:
+        return self.workspace.isVisible() and self.workspace.tabs.current == DRAFT
+
+    def _is_draft(self, drag: QDropEvent) -> bool:
+        """Beside the Draft view only the list of documents adds files: a draft must not slip into the library."""
+        over_list = self.sidebar.isVisible() and self.sidebar.rect().contains(
+            self.sidebar.mapFrom(self, drag.position().toPoint())
+        )
+        return self._drafting and not over_list
 
     def _connect(self) -> None:
         self.bridge.trouble.connect(self.failures.trouble)

@@ -1,4 +1,4 @@
-"""The middle pane: Ask, Search and Table, under one header."""
+"""The middle pane: Ask, Search, Table and Draft, under one header."""
 
 from __future__ import annotations
 
@@ -17,14 +17,16 @@ from gui.look.controls import Button, Line, Segments, column, entry, row
 from gui.look.notices import Notices
 
 if TYPE_CHECKING:
+    from gui.draft.view import DraftView
     from gui.search import SearchView
     from gui.table.view import TableView
 
-ASK, SEARCH, TABLE = range(3)
+VIEWS = ("Ask", "Search", "Table", "Draft")
+ASK, SEARCH, TABLE, DRAFT = range(len(VIEWS))
 
 
 class Workspace(QWidget):
-    """Search and Table are made on first use, so that the window opens quickly."""
+    """All views but Ask are made on first use, so that the window opens quickly."""
 
     cited = Signal(tuple, int)
     opened = Signal(str, object)  # A document's id, and a spot in it or None.
@@ -37,7 +39,7 @@ class Workspace(QWidget):
         super().__init__()
         self._shelf, self._actions, self._exports, self._history = shelf, actions, exports, history
         self.fold = Button("Show or hide the library", kind="icon", glyph="sidebar")
-        self.tabs, self._title = Segments("Ask", "Search", "Table"), Line(kind="muted")
+        self.tabs, self._title = Segments(*VIEWS), Line(kind="muted")
         self._new = Button("New", self.new, "quiet", "add")
         self._more = Button("Export, rename or delete", kind="icon", glyph="more").opens(self._fill_menu)
         self._views = QStackedWidget()
@@ -50,6 +52,7 @@ class Workspace(QWidget):
         for button in self.tabs.buttons:
             button.clicked.connect(self.focus)
         self.changed.connect(self._refresh)
+        self.chat.start.draft.connect(self.check_draft)
         self.chat.tabulate.connect(self.new_table)
         actions.tabulate.connect(self.new_table)
         actions.summarise.connect(self._summarise)
@@ -76,9 +79,21 @@ class Workspace(QWidget):
         table.read.connect(lambda id: self.opened.emit(id, None))
         return table
 
+    @cached_property
+    def draft(self) -> DraftView:
+        from gui.draft.view import DraftView
+
+        draft = DraftView(self._shelf, self._exports)
+        self._views.addWidget(draft)
+        draft.cited.connect(self.cited)
+        self._actions.erasing.connect(draft.edit)
+        return draft
+
     @property
-    def view(self) -> ChatView | SearchView | TableView:
-        return self.search if self.tabs.current == SEARCH else self._worker
+    def view(self) -> ChatView | SearchView | TableView | DraftView:
+        if self.tabs.current == SEARCH:
+            return self.search
+        return self._worker
 
     @property
     def busy(self) -> bool:
@@ -108,6 +123,9 @@ class Workspace(QWidget):
         self.go(ASK)
         self.chat.composer.set_checking(True)
 
+    def check_draft(self) -> None:
+        self.go(DRAFT)
+
     def stop(self) -> None:
         self._worker.stop()
 
@@ -115,7 +133,13 @@ class Workspace(QWidget):
         self.view.fill_exports(menu)
 
     @property
-    def _worker(self) -> ChatView | TableView:
+    def _worker(self) -> ChatView | TableView | DraftView:
+        """The view that Stop and New act on."""
+        return self.draft if self.tabs.current == DRAFT else self._keeper
+
+    @property
+    def _keeper(self) -> ChatView | TableView:
+        """The view whose work is kept in the history."""
         return self.table if self.tabs.current == TABLE else self.chat
 
     def _adopt(self, view: ChatView | TableView) -> None:
@@ -134,7 +158,7 @@ class Workspace(QWidget):
 
     def _fill_menu(self, menu: QMenu) -> None:
         self.fill_exports(menu)
-        if saved := self._worker.saved:
+        if saved := self._keeper.saved:
             menu.addSeparator()
             entry(menu, "Rename…", partial(self._history.rename, saved))
             entry(menu, "Delete…", partial(self._history.erase, saved))
@@ -145,14 +169,14 @@ class Workspace(QWidget):
 
     def _open(self, saved: Saved) -> None:
         self.tabs.choose(TABLE if saved.kind == "table" else ASK)
-        if saved != self._worker.saved:
-            self._worker.open(saved)
+        if saved != self._keeper.saved:
+            self._keeper.open(saved)
 
     def _refresh(self) -> None:
         self._views.setCurrentWidget(self.view)
-        saved = None if self.tabs.current == SEARCH else self._worker.saved
+        saved = self._keeper.saved if self.view is self._keeper else None
         # Until it is renamed, a title only repeats the first question.
-        renamed = saved and not self._worker.first_question.startswith(saved.title.rstrip("…"))
+        renamed = saved and not self._keeper.first_question.startswith(saved.title.rstrip("…"))
         self._title.setText(saved.title if saved and renamed else "")
         self._new.setVisible(saved is not None)
         self._more.setVisible(saved is not None)

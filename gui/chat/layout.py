@@ -7,7 +7,7 @@ from itertools import groupby
 
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextListFormat, QTextOption
 
-from engine.export.wording import one_line
+from engine.export.wording import BODY_HEADINGS, one_line
 from engine.records import Answer, Role, Sentence, Verdict
 from gui.look.richtext import insert_chip, link, paragraph_format, table_format, text_format
 from gui.look.theme import theme
@@ -17,7 +17,7 @@ FLAGS: dict[Verdict, tuple[str, str]] = {
     "not_stated": ("not in the source", "warning"),
     "contradicted": ("contradicted", "danger"),
 }
-_HEADINGS: dict[Role, str] = {"condition": "Conditions", "item": "Items", "step": "Steps", "definition": "Definitions"}
+_HEADINGS: dict[Role, str] = {**BODY_HEADINGS, "item": "Items"}
 _LIST_ITEM = re.compile(r"\s*(?:(?P<bullet>[-*•])|(?P<number>\d{1,3})[.)])(?:\s+|$)")
 _TABLE_ROW = re.compile(r"\s*\|.*\|\s*")
 _TABLE_RULE = re.compile(r"[\s|:-]+")

@@ -17,7 +17,7 @@ _FORMATS = "PDFs, scans, Office files, email, web pages, or whole folders."
 
 class Start(QStackedWidget):
     asked = Signal(str)
-    check = Signal()
+    draft = Signal()
 
     def __init__(self, shelf: Shelf, actions: DocumentActions) -> None:
         super().__init__()
@@ -73,9 +73,7 @@ class Start(QStackedWidget):
             summarise = partial(self._actions.summarise.emit, newest.id)
             self._ideas.addWidget(Button(f"Summarise {shortened(newest.file, 36)}", summarise, "suggestion", "summary"))
         if newest and newest.file != SAMPLE.name:
-            self._ideas.addWidget(
-                Button("Check a statement against the documents", self.check.emit, "suggestion", "check")
-            )
+            self._ideas.addWidget(Button("Check a draft against the documents", self.draft.emit, "suggestion", "check"))
             self._ideas.addWidget(
                 Button("Ask every document the same questions", self._actions.tabulate.emit, "suggestion", "table")
             )

@@ -68,7 +68,6 @@ class ChatView(QWidget):
         self.composer.stopped.connect(self.stop)
         self.composer.editor.textChanged.connect(lambda: shelf.warm(chat=not self.composer.checking))
         self.start.asked.connect(self.ask)
-        self.start.check.connect(partial(self.composer.set_checking, True))
         shelf.documents_changed.connect(self._look_for_retired)
 
     @property

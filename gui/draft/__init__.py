@@ -1,0 +1,1 @@
+"""Checking a whole draft against the documents."""
