@@ -191,6 +191,7 @@ def _question_commands(group: Any) -> None:
     _question_flags(ask, "QUESTION")
     ask.add_argument("--quotes-only", action="store_true", help="show the best quotes and write nothing; faster")
     ask.add_argument("--thorough", action="store_true", help="weigh more passages for this question; slower")
+    ask.add_argument("--yes", action="store_true", help="go ahead with an answer that will take long, without asking")
     for parser in (search, ask):
         parser.add_argument("--explain", action="store_true", help="show how this was found, stage by stage")
 

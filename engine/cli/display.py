@@ -12,9 +12,9 @@ from engine.cli.terminal import Terminal, indented
 from engine.export.outline import Kind, Line, answer_lines, source_lines
 from engine.export.plain import INDENTS, explanation_text
 from engine.export.wording import one_line, printable, where
-from engine.records import Answer, Citation, Done, Event, Quotes, Words
+from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
 from engine.search.records import Explanation, Found, Results
-from engine.text.wording import counted
+from engine.text.wording import counted, step_kind
 from models.trouble import Trouble
 
 _STYLES: dict[Kind, str] = {
@@ -29,15 +29,26 @@ _EARLY_QUOTES = 2  # With the draft under them they fit a 24-line terminal, beyo
 
 
 def follow(terminal: Terminal, events: Iterator[Event]) -> Answer:
-    """The finished answer. Until then a terminal shows the quotes and the draft, which the answer replaces."""
+    """The finished answer. Until then a terminal shows the quotes and the draft, which the answer replaces.
+
+    Steps go to standard error. One that only counts on from the last is shown in the spinner alone.
+    """
     shown = terminal.out.is_terminal and not terminal.as_json
     live = Live(Spinner("dots", "Searching"), console=terminal.out, transient=True, refresh_per_second=12)
     answer: Answer | None = None
     citations: tuple[Citation, ...] = ()
-    draft = ""
+    draft = step = ""
     with live if shown else contextlib.nullcontext():
         for event in events:
             match event:
+                case Step():
+                    if step_kind(event.text) != step_kind(step):
+                        live.update("", refresh=shown)
+                        terminal.tell(one_line(event.text), "dim")
+                    step = one_line(event.text)
+                    if shown:
+                        live.update(Spinner("dots", Text(step, "dim")), refresh=True)
+                    continue
                 case Quotes():
                     citations = event.citations
                 case Words():
@@ -70,6 +81,8 @@ def show_lines(terminal: Terminal, lines: Iterable[Line]) -> None:
 
 def show_answer(terminal: Terminal, answer: Answer) -> None:
     show_lines(terminal, answer_lines(answer))
+    if answer.estimate_seconds is not None:
+        terminal.tell("To go ahead, ask again with --yes.")
     if answer.table_column:
         terminal.suggest("\nTo ask each document:", "table", "--column", answer.table_column)
 

@@ -43,8 +43,15 @@ def search(args: Namespace, terminal: Terminal) -> int:
 def ask(args: Namespace, terminal: Terminal) -> int:
     kept: list[Answer] = []
 
+    def answered(request: Request, confirmed: bool) -> Answer:
+        return follow(terminal, engine.ask(request, args.quotes_only, steps=True, confirmed=confirmed))
+
     def reply(request: Request) -> None:
-        _present(args, terminal, engine, follow(terminal, engine.ask(request, quotes_only=args.quotes_only)), kept)
+        answer = answered(request, args.yes)
+        waits = answer.estimate_seconds is not None
+        if waits and terminal.can_prompt and not args.batch and terminal.agrees(f"{answer.text} Go ahead?"):
+            answer = answered(request, True)
+        _present(args, terminal, engine, answer, kept)
 
     with open_engine(args, terminal) as engine:
         engine.set_thorough(args.thorough)

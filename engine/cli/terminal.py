@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.padding import Padding
+from rich.prompt import Confirm
 from rich.table import Table
 from rich.text import Text
 
@@ -49,6 +50,12 @@ class Terminal:
 
     def tell(self, message: str, style: str = "") -> None:
         _print(self.err, Text(printable(message), style), 0)
+
+    def agrees(self, question: str) -> bool:
+        try:
+            return Confirm.ask(Text(one_line(question)), console=self.err, default=False)
+        except EOFError:
+            return False
 
     def suggest(self, purpose: str, *argv: str) -> None:
         """A command on a line of its own, unwrapped so that it can be copied."""

@@ -1,5 +1,6 @@
 """Counts, times and page numbers as people read them."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -14,6 +15,11 @@ def duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return f"about {counted(round(seconds / 60), 'minute')}"
     return f"about {counted(round(seconds / 3600), 'hour')}"
+
+
+def step_kind(step: str) -> str:
+    """The same for "Reading 3 of 12…" and "Reading 4 of 12…", which take one line between them."""
+    return re.sub(r"[\d,]+", "", step)
 
 
 def page_ranges(numbers: Iterable[int], dash: str = "–") -> str:

@@ -1,6 +1,5 @@
 """One question and its answer, from the first quote to the verdict."""
 
-import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
 from engine.export.wording import one_line
 from engine.records import Answer, Citation
-from engine.text.wording import counted
+from engine.text.wording import counted, step_kind
 from gui.chat.explanation import show_explanation
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard, source_tags
@@ -82,7 +81,7 @@ class Turn(QWidget):
         self.edit_button.setEnabled(False)
         self.state = label(kind="muted")
         self._glyph = row()
-        self._steps: dict[str, str] = {}  # By their words without the figures, so that a count takes one line.
+        self._steps: dict[str, str] = {}  # The latest of each kind.
         self._trail = label(kind="small")
         self._trail.hide()
         self.prose = Prose()
@@ -104,7 +103,7 @@ class Turn(QWidget):
             self.prose.show()
 
     def show_step(self, text: str) -> None:
-        self._steps[re.sub(r"[\d,]+", "", text)] = text
+        self._steps[step_kind(text)] = text
         self._say(text, "search", "muted")
 
     def show_quotes(self, citations: tuple[Citation, ...]) -> None:

@@ -239,5 +239,11 @@ def _removal_text(removal: Removal) -> str:
         going.append(counted(removal.answers, "answer that draws on it", "answers that draw on it"))
     if removal.cells:
         going.append(counted(removal.cells, "table cell"))
+    if removal.reviews:
+        going.append(
+            counted(removal.reviews, "cell that you corrected or checked", "cells that you corrected or checked")
+        )
+    if removal.notes:
+        going.append(counted(removal.notes, "note, highlight or pinned answer", "notes, highlights or pinned answers"))
     listed = "\n".join(f"  •  {item}" for item in going)
     return f"This erases, for good:\n{listed}\n\nYour own files are not touched."

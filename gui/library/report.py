@@ -30,7 +30,10 @@ def report_text(document: Document) -> str:
         lines += pages("Scans still to be read", document.pending_pages)
         for reason, numbers in reasons.items():
             lines.append(f"{pages('Not read', numbers)[0]}. {reason}")
+        lines += pages("Text that is struck out or deleted, never used in answers", document.struck_pages)
         lines += pages("Text that a person cannot see, never used in answers", document.hidden_pages)
+        if document.error:
+            lines.append(f"Reading it again failed, so its earlier text is in use. {document.error}")
     lines += ["", "Added from:", *(document.paths or (document.path,))]
     if document.checksum:
         lines += ["", f"{size(document.size)}, SHA-256 {document.checksum}"]

@@ -5,7 +5,7 @@ from engine.cli.documents import remarks
 from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.library.records import Document
-from engine.records import Done, Quotes, Words
+from engine.records import Done, Quotes, Step, Words
 from tests.engine.export.examples import ANSWER, RENT
 
 
@@ -24,6 +24,14 @@ def test_only_a_terminal_sees_the_quotes_and_the_draft_as_they_come(capsys, monk
 
     assert (RENT.quote in seen[0]) is on_a_terminal
     assert ("The rent [/b] is\ufffd]0;" in seen[1] and "not checked yet" in seen[1]) is on_a_terminal
+
+
+def test_steps_go_to_standard_error_and_a_count_takes_one_line(capsys):
+    steps = ("Looking up [b]who\x1b signs…", "Reading 1 of 12…", "Reading 2 of 12…")
+
+    assert follow(Terminal(as_json=True), iter([*map(Step, steps), Done(ANSWER)])) == ANSWER
+
+    assert capsys.readouterr() == ("", "Looking up [b]who\ufffd signs…\nReading 1 of 12…\n")
 
 
 def test_progress_in_a_log_is_a_plain_line_now_and_then(capsys, monkeypatch):
