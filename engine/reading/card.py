@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from engine.progress import advance
 from engine.reading.pages import Card, Page
-from engine.text.dates import dates_in, years_in
+from engine.reading.preamble import own_date, parties_in
+from engine.text.dates import years_in
 from engine.text.language import detect
 from engine.text.names import name_spans
 from engine.text.terms import is_stop_word
@@ -17,17 +18,6 @@ _TITLE_CHARACTERS = 120
 _NAMES = 8
 _WEAK_LEVEL = 5  # A short plain line, which is a heading only by its position.
 _NAME_LINES = 600  # Spread over the document. More cost time and change nothing.
-_PREAMBLE_CHARACTERS = 5000
-_DATED_WITHIN = 60  # Characters of a line, besides its date, that can only be a label or a place.
-# (the "Tenant"), ("Acme" or the "Seller"), (hereinafter called the Buyer)
-_BRACKET = re.compile(r"\(([^()]{2,120})\)")
-_TERM = re.compile(r"[“\"‘] ?([A-Z][^“”\"‘’]{0,40}?)[,. ]?[”\"’]|(?:^| as )the ([A-Za-z]+)$")
-# A run of capitalised words, and then perhaps what describes its bearer: ", a company of Cork", " of 4 Mill Lane".
-_PARTY = re.compile(
-    r"([A-ZÀ-Þ][\w.&'’/-]*(?:(?:,? | & | of )(?:[A-ZÀ-Þ][\w.&'’/-]*|plc\b))*)"
-    r"(?:,? \(?(?:an?|of|whose|with|having|\w+(?:ed|ing) (?:in|at|under|as)) .*|\W*)$"
-)
-_BETWEEN = re.compile(r"(?i:\b(?:between|among)):? |(?<=[a-z] )(?:by|to) |\(\w\) |(?:^|[,;])[\s,;.]*(?i:and) ")
 _SHORT_FORM = re.compile(r" \((?:the )?[“\"]?([A-Z][A-Za-z&]{0,6}[A-Z])s?[”\"]?\)")
 
 
@@ -47,8 +37,8 @@ def make_card(pages: Sequence[Page]) -> Card:
         names=_names(sample, opening, language),
         years=tuple(year for year, _ in years.most_common(3)),
         abbreviations=_abbreviations(pages),
-        parties=_parties(filled),
-        date=_own_date(filled, language),
+        parties=parties_in(filled),
+        date=dated.iso if (dated := own_date(filled, language)) else "",
     )
 
 
@@ -76,37 +66,6 @@ def _names(sample: str, opening: str, language: str) -> tuple[str, ...]:
         if count > 1 and len(name) > 1 and not common and not is_stop_word(name, language):
             weights[name] = count * (5 if name.casefold() in folded else 1)
     return tuple(name for name, _ in weights.most_common(_NAMES))
-
-
-def _parties(pages: Sequence[Page]) -> tuple[tuple[str, str], ...]:
-    """The short names that the opening gives to those whom it brings together."""
-    opening = " ".join(" ".join(page.text[:_PREAMBLE_CHARACTERS] for page in pages[:6]).split())
-    found: dict[str, str] = {}
-    start = 0
-    for bracket in _BRACKET.finditer(opening[: 2 * _PREAMBLE_CHARACTERS]):
-        defined = [quoted or bare for quoted, bare in _TERM.findall(bracket[1])]
-        if not defined:
-            continue
-        if len(set(found.values())) > 1 and bracket.start() - start > _PREAMBLE_CHARACTERS // 20:
-            break
-        before, start = opening[max(start, bracket.start() - 400) : bracket.start()], bracket.end()
-        # The first way in that leaves a name and its description: "to" and "by" also stand inside descriptions.
-        ways = (before[way.end() :].removeprefix("the ") for way in _BETWEEN.finditer(before))
-        if (named := next(filter(None, map(_PARTY.match, ways)), None)) and " This " not in named[1]:
-            found = dict.fromkeys(defined, named[1]) | found
-    return tuple(sorted(found.items(), key=lambda party: opening.find(party[1])))
-
-
-def _own_date(pages: Sequence[Page], language: str) -> str:
-    """The first full date that stands on a line of its own, or in a sentence about the document ("This…")."""
-    lines = "\n".join(page.text[:_PREAMBLE_CHARACTERS] for page in pages[:2])[:_PREAMBLE_CHARACTERS].split("\n")
-    for number, line in enumerate(lines):
-        for date in dates_in(line, language):
-            alone = len(line) - (date.end - date.start) < _DATED_WITHIN and not line.endswith(".") and number < 12
-            (year, month, day), *others = date.readings
-            if year and month and not others and (alone or line.lower().startswith("this ")):
-                return f"{year}-{month:02}" + (f"-{day:02}" if day else "")
-    return ""
 
 
 def _abbreviations(pages: Sequence[Page]) -> tuple[tuple[str, str], ...]:
