@@ -45,9 +45,9 @@ _FORMATS = {
     for suffixes, module, title, limit in (
         ((".pdf",), "pdf.reader", "PDF", MAX_FILE_BYTES),
         (IMAGE_SUFFIXES, "kinds.image", "picture", MAX_FILE_BYTES),
-        ((".docx", ".docm", ".dotx"), "kinds.office", "Word document", MAX_WHOLE_BYTES),
-        ((".pptx", ".pptm", ".ppsx", ".odp"), "kinds.office", "presentation", MAX_WHOLE_BYTES),
-        ((".xlsx", ".xlsm", ".ods"), "kinds.office", "workbook", MAX_WHOLE_BYTES),
+        ((".docx", ".docm", ".dotx", ".doc"), "kinds.office", "Word document", MAX_WHOLE_BYTES),
+        ((".pptx", ".pptm", ".ppsx", ".ppt", ".odp"), "kinds.office", "presentation", MAX_WHOLE_BYTES),
+        ((".xlsx", ".xlsm", ".xls", ".ods"), "kinds.office", "workbook", MAX_WHOLE_BYTES),
         ((".odt",), "kinds.office", "document", MAX_WHOLE_BYTES),
         ((".rtf",), "kinds.rich_text", "document", MAX_TEXT_BYTES),
         ((".epub",), "kinds.book", "book", MAX_WHOLE_BYTES),

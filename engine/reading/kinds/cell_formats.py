@@ -8,6 +8,9 @@ from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, to_excel
 from xlfmt import format_value
 
+from engine.reading.flow import Flow
+from engine.reading.kinds.runs import PLAIN, Look, written
+
 _LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
 _BARE_UNIT = re.compile(rf"{_LITERAL}|General|[Ee][-+]|([A-Za-z]+)")
 _DAYS = 2_958_466  # To the year 10000.
@@ -31,6 +34,14 @@ def shown(value: object, pattern: str | None, from_1904: bool = False) -> str:
         return str(moment.removesuffix(":00").removesuffix(" 00:00"))
     text = str(format_value(value, pattern, date1904=from_1904)).strip()
     return signed(text, value)
+
+
+def shown_as(value: object, pattern: str, look: Look, from_1904: bool, flow: Flow) -> str:
+    """Nothing, and a report to `flow`, if the cell is struck out or its format shows nothing."""
+    if pattern and not pattern.strip(" ;"):
+        pattern, look = "General", Look(hidden=True)
+    text = shown(value, pattern, from_1904)
+    return text if look == PLAIN else written([(text, look)], flow)
 
 
 def signed(text: str, value: float) -> str:

@@ -1,6 +1,8 @@
 """Files and drawings that are placed inside a document."""
 
+import re
 import struct
+import zlib
 from pathlib import PureWindowsPath
 
 import olefile
@@ -8,21 +10,47 @@ import olefile
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
 from engine.reading.kinds.package import COMPOUND_FILE
+from engine.reading.limits import MAX_WHOLE_BYTES
 
 SAVE_AS_PDF = "Save the document as a PDF and add that."
 _PLACE = "Embedded file"
 _OFFICE_STREAMS = ("WordDocument", "Workbook", "Book", "PowerPoint Document", "EncryptedPackage")
+_OBJECT_STREAMS = ("Package", "package_stream", "Workbook", "CONTENTS", "\x01Ole10Native")
+_OFFICE_FILE = "object.doc"  # Of any kind, since its content picks its reader.
+# The records in which the older formats store a picture (MS-ODRAW): an instance, a kind and a length.
+_STORED_PICTURE = re.compile(
+    rb"(?s)(?:[\xa0\xb0]\x46\x1d|[\x20\x30]\x6e\x1d|[\x00\x10]\x6e\x1e"  # JPEG and PNG.
+    rb"|[\x40\x50]\x3d\x1a|[\x60\x70]\x21\x1b)\xf0(....)"
+)
 _EMF_TEXT, _WMF_TEXT = (83, 84), (0x0521, 0x0A32)  # The records that draw text.
 _PLACEABLE_WMF = b"\xd7\xcd\xc6\x9a"
 
 
 def add_object(flow: Flow, content: bytes, name: str = "") -> None:
     """Office keeps its own newer files as they are, and wraps anything else in a compound file."""
+    if not content.startswith(COMPOUND_FILE):
+        _attach(flow, content, name)
+        return
     try:
-        name, content = _unwrapped(content) if content.startswith(COMPOUND_FILE) else (name, content)
+        with olefile.OleFileIO(content) as file:
+            if any(map(file.exists, _OFFICE_STREAMS)):
+                _attach(flow, content, _OFFICE_FILE)
+            else:
+                add_stored_object(flow, file, "")
     except (OSError, ValueError, struct.error):
-        name = ""
-    _attach(flow, content, name)
+        _attach(flow, b"", "")
+
+
+def add_stored_object(flow: Flow, file: olefile.OleFileIO, folder: str) -> None:
+    """An object that is a folder of a compound file."""
+    stored = (name for name in _OBJECT_STREAMS if file.exists(folder + name))
+    content = file.openstream(folder + name).read() if (name := next(stored, "")) else b""
+    if name == _OBJECT_STREAMS[-1]:
+        add_packaged(flow, content[4:])
+    else:
+        _attach(
+            flow, content, {b"PK": _OFFICE_FILE, b"\x09\x08": "object.xls", b"%P": "object.pdf"}.get(content[:2], "")
+        )
 
 
 def _attach(flow: Flow, content: bytes, name: str) -> None:
@@ -30,18 +58,6 @@ def _attach(flow: Flow, content: bytes, name: str) -> None:
         flow.attach(content, name, f"{_PLACE} {name}")
     else:
         flow.unread(_PLACE, f"It is an object of another program, such as an old equation. {SAVE_AS_PDF}")
-
-
-def _unwrapped(content: bytes) -> tuple[str, bytes]:
-    """An Office file of any kind may be called .doc, since its content picks its reader."""
-    with olefile.OleFileIO(content) as storage:
-        if any(map(storage.exists, _OFFICE_STREAMS)):
-            return "object.doc", content
-        for stream in ("Package", "package_stream", "CONTENTS"):
-            if storage.exists(stream):
-                inner = storage.openstream(stream).read()
-                return {b"PK\x03\x04": "object.doc", b"%PDF": "object.pdf"}.get(inner[:4], ""), inner
-        return _packaged(storage.openstream("\x01Ole10Native").read()[4:])
 
 
 def add_packaged(flow: Flow, data: bytes) -> None:
@@ -60,6 +76,27 @@ def _packaged(data: bytes) -> tuple[str, bytes]:
     start = 8 + struct.unpack_from("<I", rest, 4)[0]
     (size,) = struct.unpack_from("<I", rest, start)
     return (path or label).decode("cp1252", "replace"), rest[start + 4 : start + 4 + size]
+
+
+def add_stored_pictures(flow: Flow, stream: bytes, drawings: bool) -> None:
+    """Where a file has objects, its `drawings` are their previews."""
+    position = 0
+    while found := _STORED_PICTURE.search(stream, position):
+        position = found.end() + int.from_bytes(found[1], "little")
+        content = stream[found.end() + (32 if found[0][0] & 0x10 else 16) : position]
+        if position > len(stream):
+            position = found.end()
+        elif found[0][2] > 0x1B:
+            flow.picture(content[1:])
+        elif drawings:
+            add_picture(flow, inflated(content[34:]))
+
+
+def inflated(content: bytes | memoryview) -> bytes:
+    try:
+        return zlib.decompressobj().decompress(content, MAX_WHOLE_BYTES)
+    except zlib.error:
+        return b""
 
 
 def add_picture(flow: Flow, content: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from dataclasses import dataclass
 
 import olefile
 
@@ -10,6 +11,7 @@ from engine.reading.kinds.package import COMPOUND_FILE
 from engine.reading.kinds.runs import tick
 
 BLANK = "___"  # A field that nobody filled in.
+UNSET = 25  # The result of a field that is as its default.
 _SYMBOL = re.compile(r'\s*SYMBOL\s+(0x[0-9a-f]{1,4}|\d{1,5})(?:.*\\f\s*"([^"]+)")?', re.IGNORECASE)
 _FORM_CONTROL = bytes.fromhex("d28b42ecce119e0d00aa006002f3")  # How the class ids of Microsoft Forms' fields end.
 # The bytes that each property takes, in the order of its bit (MS-OFORMS, MorphDataControl).
@@ -17,11 +19,38 @@ _CONTROL_WIDTHS = (4, 4, 4, 4, 1, 1, 1, 1, 0, 2, 4, 2, 2, 2, 2, 2, 1, 1, 1, 0, 1
 _STYLE, _SIZE, _VALUE, _CAPTION = 6, 8, 22, 23
 
 
+@dataclass
+class Field:
+    """One that has begun: an instruction, and after it a stored result."""
+
+    shown: str = ""  # In place of that result.
+    instruction: str = ""
+    in_result: bool = False
+
+    @property
+    def hides_text(self) -> bool:
+        return bool(self.shown) or not self.in_result
+
+    def begin_result(self) -> None:
+        self.in_result, self.shown = True, self.shown or drawn_by(self.instruction)
+
+    def end(self, outer: list["Field"]) -> str:
+        return "" if any(field.hides_text for field in outer) else self.shown or drawn_by(self.instruction)
+
+
+def form_value(kind: int, result: int, default: int, entries: list[str]) -> str:
+    """A tick box or a list, as RTF and DOC store them."""
+    result = default if result == UNSET else result
+    return tick(result == 1) if kind == 1 else chosen(entries, result) if kind == 2 else ""
+
+
 def drawn_by(instruction: str) -> str:
     """What a field shows that stores no result, and is drawn from its instruction. "" for any other field."""
     if symbol := _SYMBOL.match(instruction):
         return in_font(chr(int(symbol[1], 16 if "x" in symbol[1].lower() else 10)), symbol[2] or "")
     words = instruction.split(None, 2)
+    if words == ["FORMCHECKBOX"]:  # The file does not say whether it is ticked.
+        return " [?] "
     if len(words) == 3 and words[0].upper() == "MACROBUTTON":
         return words[2].strip()
     if len(words) > 1 and words[0].upper() == "EQ":

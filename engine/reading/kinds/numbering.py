@@ -95,6 +95,11 @@ class Numbering:
         return depth
 
 
+def counted_template(text: str) -> str:
+    """RTF and DOC put the number of a level where DOCX puts "%1"."""
+    return re.sub("[\0-\x08]", lambda found: f"%{ord(found[0]) + 1}", text)
+
+
 def marked(mark: str, text: str) -> str:
     return f"{mark} {text.lstrip()}" if mark and text.strip() else text
 

@@ -12,10 +12,10 @@ from engine.reading.flow import Flow
 from engine.reading.kinds.body import Paragraph, RowShape, Story, note_label
 from engine.reading.kinds.embedded import add_object, add_packaged, add_picture
 from engine.reading.kinds.equations import office_equation
-from engine.reading.kinds.fields import chosen, drawn_by
+from engine.reading.kinds.fields import UNSET, drawn_by, form_value
 from engine.reading.kinds.numbering import BULLET
 from engine.reading.kinds.rich_text_tables import Group, Tables, content, inside, name_of, parse, plain, words
-from engine.reading.kinds.runs import PLAIN, Look, tick
+from engine.reading.kinds.runs import PLAIN, Look
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
@@ -34,7 +34,6 @@ _NUMBERS = {
     "f": "font", "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
 }  # fmt: skip
 _TINY_HALF_POINTS = 6
-_UNSET = 25  # A form field that is as its default.
 
 
 def read(source: Source) -> Iterator[Page | Source]:
@@ -230,14 +229,11 @@ class _Reader:
         instruction = next(inside(group, "fldinst"), [])
         form = next(inside(group, "formfield"), [])
         settings = words(form) | {k: v for inner in form if isinstance(inner, list) for k, v in words(inner).items()}
-        result = settings.get("ffres", _UNSET)
-        result = settings.get("ffdefres", 0) if result == _UNSET else result
-        if settings.get("fftype") == 1:
-            shown = tick(result == 1)
-        elif settings.get("fftype") == 2:
-            shown = chosen([plain(entry, self._tables.encoding) for entry in inside(form, "ffl")], result)
-        else:
-            shown = drawn_by(self._stored(instruction))
+        entries = [plain(entry, self._tables.encoding) for entry in inside(form, "ffl")]
+        shown = form_value(
+            settings.get("fftype", 0), settings.get("ffres", UNSET), settings.get("ffdefres", 0), entries
+        )
+        shown = shown or drawn_by(self._stored(instruction))
         if shown:
             state.story.add(shown, state.look, state.bold)
         else:

@@ -8,7 +8,7 @@ from engine.progress import advance
 from engine.reading.characters import symbol_font
 from engine.reading.kinds.body import heading_level
 from engine.reading.kinds.code_pages import code_page
-from engine.reading.kinds.numbering import STYLE_CODES, Level, List
+from engine.reading.kinds.numbering import STYLE_CODES, Level, List, counted_template
 
 Word = tuple[str, int | None]  # A control word and its number.
 Group = list["Word | bytes | Group"]
@@ -133,7 +133,7 @@ class Tables:
     def _level(self, level: Group) -> Level:
         own = words(level)
         text = plain(next(inside(level, "leveltext"), []), self.encoding)
-        template = re.sub("[\0-\x08]", lambda found: f"%{ord(found[0]) + 1}", text[1 : 1 + ord(text[:1] or "\0")])
+        template = counted_template(text[1 : 1 + ord(text[:1] or "\0")])
         return Level(
             STYLE_CODES.get(own.get("levelnfcn", own.get("levelnfc", 0)), "decimal"),
             template,

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from docx.opc.package import OpcPackage
@@ -15,7 +14,7 @@ from engine.reading.kinds.body import add_paragraph, note_label
 from engine.reading.kinds.charts import add_chart
 from engine.reading.kinds.embedded import SAVE_AS_PDF, add_object, add_picture
 from engine.reading.kinds.equations import name_of, office_equation
-from engine.reading.kinds.fields import BLANK, chosen, control_text, drawn_by
+from engine.reading.kinds.fields import BLANK, Field, chosen, control_text, drawn_by
 from engine.reading.kinds.html import add_html
 from engine.reading.kinds.numbering import Numbering, marked, whole
 from engine.reading.kinds.package import office_package, parsed
@@ -45,13 +44,6 @@ def read(source: Source) -> Iterator[Page | Source]:
     yield from flow.whole()
 
 
-@dataclass
-class _Field:
-    shown: str = ""  # In place of its stored result.
-    instruction: str = ""
-    in_result: bool = False
-
-
 class _Reader:
     def __init__(self, part: Any, flow: Flow) -> None:
         self._flow, self._main = flow, part
@@ -70,7 +62,7 @@ class _Reader:
         }
         self._counts: Counter[str] = Counter()
         self._asides: list[tuple[str, Element]] = []  # Notes, text boxes and charts met in the block being read.
-        self._fields: list[_Field] = []
+        self._fields: list[Field] = []
         self._carried: list[Run] = []  # From a paragraph whose end was deleted.
 
     def read(self) -> None:
@@ -203,7 +195,7 @@ class _Reader:
                 yield from self._inline(element, paragraph, style_id, own)
             elif name in ("instrText", "delInstrText", "fldChar"):
                 yield self._field(element, name), look._replace(font="")
-            elif self._fields and any(field.shown or not field.in_result for field in self._fields):
+            elif self._fields and any(field.hides_text for field in self._fields):
                 if name not in ("t", "delText", "sym"):
                     yield from self._inline(element, paragraph, style_id, look)
             elif name in ("t", "delText"):
@@ -264,18 +256,15 @@ class _Reader:
     def _field(self, element: Element, name: str) -> str:
         step = element.get(qn("w:fldCharType"))
         if step == "begin":
-            self._fields.append(_Field(_form_value(element.find(qn("w:ffData")))))
+            self._fields.append(Field(_form_value(element.find(qn("w:ffData")))))
         elif not self._fields:
             pass
         elif name != "fldChar":
             self._fields[-1].instruction += element.text or ""
         elif step == "separate":
-            self._fields[-1].in_result = True
-            self._fields[-1].shown = self._fields[-1].shown or drawn_by(self._fields[-1].instruction)
+            self._fields[-1].begin_result()
         else:
-            field = self._fields.pop()
-            if all(outer.in_result for outer in self._fields):
-                return field.shown or drawn_by(field.instruction)
+            return self._fields.pop().end(self._fields)
         return ""
 
     def _note(self, reference: Element) -> Element | None:

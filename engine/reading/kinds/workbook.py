@@ -22,7 +22,7 @@ from openpyxl.xml.constants import SHARED_STRINGS
 from engine.progress import advance
 from engine.reading.characters import symbol_font
 from engine.reading.flow import Flow
-from engine.reading.kinds.cell_formats import shown
+from engine.reading.kinds.cell_formats import shown_as
 from engine.reading.kinds.charts import add_chart
 from engine.reading.kinds.embedded import add_object, add_picture
 from engine.reading.kinds.numbering import whole
@@ -38,7 +38,7 @@ Text = str | list[tuple[str, Look | None]]  # A run without a look of its own ha
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
 _MARGIN = re.compile(rb"<(?:\w+:)?odd(Header|Footer)[^>/]*>([^<]+)<")
-_MARGIN_CODE = re.compile(r'&(?:(&)|"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')
+_MARGIN_CODE = re.compile(r'(?:(?<!&)\b|(?<=&[LCR]))\w+ &[PN]|&(?:(&)|"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _SHIFTS = {"superscript": 1, "subscript": -1}
 _CHUNK, _OVERLAP = 1 << 22, 2048
@@ -151,10 +151,7 @@ class _Sheet(Sheet):
         pattern, look = self._styles[style]
         if isinstance(value, list):
             return written([(text, own or look) for text, own in value], flow)
-        if pattern.strip(" ;") == "":  # The usual way to hide a cell.
-            pattern, look = "General", Look(hidden=True)
-        text = shown(value, pattern, self._book.wb.epoch == MAC_EPOCH)
-        return text if look == PLAIN else written([(text, look)], flow)
+        return shown_as(value, pattern, look, self._book.wb.epoch == MAC_EPOCH, flow)
 
     def _survey(self) -> None:
         """What comes after the rows in the file, and is needed before them."""
@@ -224,7 +221,7 @@ class _Sheet(Sheet):
         for _, name in book.linked(self._part, "oleObject", "package"):
             add_object(self.flow, book.archive.read(name), name)
         for place, codes in self._margins.items():
-            text = _MARGIN_CODE.sub(lambda code: code[1] or " ", re.sub(r"\w+ &P( \w+ &N)?", "", codes))
+            text = _MARGIN_CODE.sub(lambda code: code[1] or " ", codes)
             if any(map(str.isalpha, text)):
                 self.flow.paragraph(text, f"{self.flow.place}, {place}")
 

@@ -1,0 +1,151 @@
+"""PowerPoint 97-2003 presentations (MS-PPT). The libraries that read their text lose the columns of tables."""
+
+import struct
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import olefile
+
+from engine.reading.characters import symbol_font
+from engine.reading.flow import Flow, overflow_last
+from engine.reading.grid import GridRow, add_grid
+from engine.reading.kinds.embedded import add_object, add_stored_pictures, inflated
+from engine.reading.kinds.old_slide_text import Record, Text, records
+from engine.reading.pages import Page
+from engine.reading.source import Source
+
+_SLIDE_LIST, _LISTED, _SLIDE_FACTS, _TEXT_OPENS, _TEXT_ELSEWHERE, _FONT = 0xFF0, 0x3F3, 0x3EF, 0xF9F, 0xF9E, 0xFB7
+_COMMENT, _STRING, _OBJECT, _OBJECT_USED, _NUMBERS_FOR, _NUMBERS = 0x2EE0, 0xFBA, 0xFC3, 0xBC1, 0xFAF, 0xFAC
+_GROUP, _SHAPE, _TEXT_BOX, _INNER_BOX, _BOX, _OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF010, (0xF00B, 0xF122)
+_IS_TABLE = 0x39F
+_SLIDES, _NOTES = 0, 2
+_SAME_HEIGHT = 144  # A quarter of an inch: shapes this nearly level are read from left to right.
+
+
+@dataclass
+class _Listed:
+    """A slide or its notes. The text of its placeholders may be stored apart from it."""
+
+    record: Record
+    texts: list[list[Record]] = field(default_factory=list)
+
+
+def read(source: Source) -> Iterator[Page | Source]:
+    with source.open() as stream, olefile.OleFileIO(stream) as file:
+        (newest,) = struct.unpack_from("<I", file.openstream("Current User").read(), 16)
+        deck = _Deck(file.openstream("PowerPoint Document").read(), newest)
+        pictures = file.openstream("Pictures").read() if file.exists("Pictures") else b""
+    flows = [deck.slide(slide, number) for number, slide in enumerate(deck.listed(_SLIDES).values(), 1)]
+    yield from overflow_last(iter(flow.pages()) for flow in flows)
+    add_stored_pictures(whole := Flow(), pictures, drawings=not deck.objects)
+    for flow in (whole, *flows):
+        yield from flow.held()
+
+
+class _Deck:
+    def __init__(self, stream: bytes, edit: int) -> None:
+        """Each save may add to the file, so only its directories say which records are in force."""
+        self._stream = memoryview(stream)
+        self._offsets: dict[int, int] = {}
+        document = self._at(edit).number(16)
+        while edit:
+            earlier, directory = self._at(edit).number(8), self._at(self._at(edit).number(12))
+            entries = iter(struct.unpack(f"<{len(directory.data) // 4}I", directory.data))
+            for entry in entries:
+                for key, offset in zip(range(first := entry & 0xFFFFF, first + (entry >> 20)), entries, strict=False):
+                    self._offsets.setdefault(key, offset)
+            edit = earlier if earlier < edit else 0
+        self._document = self._at(self._offsets[document])
+        names = (bytes(font.data[:64]).decode("utf-16-le", "replace") for font in self._document.find(_FONT))
+        self._fonts = [symbol_font(name.partition("\0")[0]) for name in names]
+        self.objects = {found.number(8): found.number(16) for found in self._document.find(_OBJECT)}
+        self._notes = self.listed(_NOTES)
+
+    def listed(self, which: int) -> dict[int, _Listed]:
+        found: dict[int, _Listed] = {}
+        lists = (one for one in self._document.find(_SLIDE_LIST) if one.instance == which)
+        for record in (record for one in lists for record in one.children()):
+            if record.kind == _LISTED:
+                last = found[record.number(12)] = _Listed(self._at(self._offsets[record.number(0)]))
+            elif record.kind == _TEXT_OPENS:
+                last.texts.append([record])
+            elif found and last.texts:
+                last.texts[-1].append(record)
+        numbering = self._document.find(_NUMBERS_FOR, _NUMBERS)
+        for owner, numbers in zip(numbering, numbering, strict=False):
+            if which == _SLIDES and owner.number(0) in found:
+                for text in found[owner.number(0)].texts[owner.instance : owner.instance + 1]:
+                    text.append(numbers)
+        return found
+
+    def slide(self, slide: _Listed, number: int) -> Flow:
+        flow = Flow(f"Slide {number}", sections=False)
+        for group in slide.record.find(_GROUP):
+            self._add_group(flow, group, slide)
+        if notes := self._notes.get(next(slide.record.find(_SLIDE_FACTS)).number(16)):
+            for text in (self._text(shape, notes) for shape in notes.record.find(_SHAPE)):
+                for line, depth in text.paragraphs(flow):
+                    flow.lines(line, f"{flow.place}, notes", depth)
+        for comment in slide.record.find(_COMMENT):
+            parts = {part.instance: bytes(part.data).decode("utf-16-le", "replace") for part in comment.find(_STRING)}
+            label = f"Comment by {parts[0]}" if parts.get(0) else "Comment"
+            flow.paragraph(f"{label}: {parts.get(1, '')}", f"{flow.place}, comments")
+        for used in slide.record.find(_OBJECT_USED):
+            if (key := self.objects.get(used.number(0))) in self._offsets:
+                stored = self._at(self._offsets[key])
+                add_object(flow, inflated(stored.data[4:]) if stored.instance else bytes(stored.data))
+        return flow
+
+    def _at(self, offset: int) -> Record:
+        return next(records(self._stream[offset:]))
+
+    def _text(self, shape: Record, slide: _Listed) -> Text:
+        parts = [part for box in shape.find(_TEXT_BOX) for part in box.children()]
+        if parts and parts[0].kind == _TEXT_ELSEWHERE:
+            parts = [part for text in slide.texts[parts[0].number(0) :][:1] for part in text]
+        return Text([*parts, *shape.find(_NUMBERS)], self._fonts)
+
+    def _add_group(self, flow: Flow, group: Record, slide: _Listed) -> None:
+        itself, *members = group.children()
+        if _is_table(itself):
+            cells = [(_box(cell), self._text(cell, slide)) for cell in members]
+            add_grid(
+                flow, _rows([(box, text.line(flow)) for box, text in cells if box[0] < box[2] and box[1] < box[3]])
+            )
+            return
+
+        def order(shape: Record) -> tuple[bool, int, int]:
+            left, top, _, _ = _box(shape)
+            return shape.kind != _SHAPE or not self._text(shape, slide).is_title, top // _SAME_HEIGHT, left
+
+        for shape in sorted(members, key=order):
+            if shape.kind == _GROUP:
+                self._add_group(flow, shape, slide)
+            elif (text := self._text(shape, slide)).is_title:
+                flow.heading(text.line(flow), 1)
+            else:
+                for line, depth in text.paragraphs(flow):
+                    flow.lines(line, depth=depth)
+
+
+def _is_table(group: Record) -> bool:
+    options = (struct.iter_unpack("<HI", one.data[: 6 * one.instance]) for one in group.find(*_OPTIONS))
+    return any(name & 0x3FFF == _IS_TABLE and value & 1 for listed in options for name, value in listed)
+
+
+def _box(shape: Record) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom."""
+    box = next(shape.find(_BOX, _INNER_BOX), None)
+    if box is None:
+        return 0, 0, 0, 0
+    first, second, right, bottom = struct.unpack_from("<4h" if len(box.data) == 8 else "<4i", box.data)
+    return (first, second, right, bottom) if box.kind == _INNER_BOX else (second, first, right, bottom)
+
+
+def _rows(cells: list[tuple[tuple[int, int, int, int], str]]) -> Iterator[GridRow]:
+    """A table is only a group of boxes."""
+    lefts, tops = (sorted({box[axis] for box, _ in cells}) for axis in (0, 1))
+    for top in tops:
+        row = {bisect_left(lefts, box[0]): text for box, text in cells if box[1] <= top < box[3] - 1}
+        yield GridRow([row.get(column, "") for column in range(len(lefts))])
