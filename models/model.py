@@ -14,7 +14,7 @@ CHOICES = "choices.json"  # Beside the models' folders.
 MANIFEST = "manifest.json"
 GGUF = "model.gguf"
 ORIGINAL = "original"  # An encoder as its maker published it.
-QUICK = "onnx"  # The copy of it that runs on the CPU, and its tokenizer.
+ONNX = "onnx"  # The copy of it that runs on the CPU, and its tokenizer.
 
 # Safe as a file name everywhere: no separators, drives or streams, no leading dot, and none of Windows' devices.
 _NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w.+ -]{0,118}[\w+-])?", re.IGNORECASE)
@@ -45,7 +45,7 @@ class Model:
     @property
     def tokenizer(self) -> Path | None:
         """Neither pads nor truncates."""
-        return None if self.role == "chat" else self.folder / QUICK / "tokenizer.json"
+        return None if self.role == "chat" else self.folder / ONNX / "tokenizer.json"
 
 
 def is_plain_name(name: str) -> bool:
@@ -68,7 +68,7 @@ def parse_manifest(text: bytes, folder: Path) -> Model:
     parts = [model.name, model.fingerprint, *(part for file in model.checksums for part in file.split("/"))]
     if model.name != folder.name or model.role not in ALL_ROLES or not all(map(is_plain_name, parts)):
         raise ValueError("not a manifest of this folder")
-    essential = GGUF if model.role == "chat" else f"{QUICK}/tokenizer.json"
+    essential = GGUF if model.role == "chat" else f"{ONNX}/tokenizer.json"
     if essential not in model.checksums or MANIFEST in model.checksums:
         raise ValueError("not a manifest of a usable model")
     return model

@@ -115,8 +115,8 @@ def add_a_model(stackroom: Installation) -> None:
     name = next(model["name"] for model in listing["models"] if model["chosen"] and model["role"] == "embedder")
     own = shutil.copytree(Path(listing["folder"], name, "original"), stackroom.folder / "own-embedder")
     stackroom("models", "add", own)
-    quickened = Path(listing["folder"], "own-embedder", "onnx", "model.onnx").exists()
-    require(quickened, "it adds a sentence-transformers folder and makes its quick copy")
+    copied = Path(listing["folder"], "own-embedder", "onnx", "model.onnx").exists()
+    require(copied, "it adds a sentence-transformers folder and makes its ONNX copy")
 
 
 def check_portable(stackroom: Installation) -> None:

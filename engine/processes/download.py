@@ -19,7 +19,8 @@ from models.model import ROLES
 from models.store import catalogue
 from models.store.catalogue import MEGABYTE, Entry, Source
 from models.store.edition import download_switch
-from models.store.installed import ModelStore, require_space
+from models.store.installed import ModelStore
+from models.store.space import require_space
 from models.trouble import Refused, Trouble
 
 _POLL_SECONDS = 0.1

@@ -12,17 +12,17 @@ from tokenizers import Tokenizer
 
 from models.convert.int8 import quantize
 from models.convert.tracing import trace
-from models.encoders.onnx_copy import QuickNetwork, graph_path, load_tokenizer, tokenize
+from models.encoders.onnx_copy import OnnxNetwork, graph_path, load_tokenizer, tokenize
 from models.encoders.probes import agree, probes
 from models.encoders.reference import ReferenceNetwork
-from models.model import QUICK, Model
+from models.model import ONNX, Model
 from models.trouble import Trouble, first_line
 
 _WEIGHTS = "weights.bin"
 _log = logging.getLogger(__name__)
 
 
-def quicken(model: Model) -> Model:
+def add_onnx_copy(model: Model) -> Model:
     """Write the copy beside the original. Returns the model with its runtime and limits filled in."""
     try:
         reference = ReferenceNetwork(model)
@@ -43,7 +43,7 @@ def quicken(model: Model) -> Model:
         question_prefix=model.question_prefix or prompts.get("query") or "",
         passage_prefix=model.passage_prefix or prompts.get("document") or prompts.get("passage") or "",
     )
-    (model.folder / QUICK).mkdir()
+    (model.folder / ONNX).mkdir()
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.save(str(model.tokenizer), pretty=False)
@@ -54,8 +54,8 @@ def quicken(model: Model) -> Model:
                 _discard_graph(model)
                 # Apart from the graph, so that they are mapped: only the rows of words that occur are ever read.
                 onnx.save(graph, graph_path(model), save_as_external_data=True, location=_WEIGHTS)
-                (model.folder / QUICK / _WEIGHTS).chmod(graph_path(model).stat().st_mode)
-                if agree(model.job, expected, QuickNetwork(model, tokenizer).run(probes(model))):
+                (model.folder / ONNX / _WEIGHTS).chmod(graph_path(model).stat().st_mode)
+                if agree(model.job, expected, OnnxNetwork(model, tokenizer).run(probes(model))):
                     return dataclasses.replace(model, runtime=runtime)
     except OSError:
         raise
@@ -67,7 +67,7 @@ def quicken(model: Model) -> Model:
 
 def _discard_graph(model: Model) -> None:
     graph_path(model).unlink(missing_ok=True)
-    (model.folder / QUICK / _WEIGHTS).unlink(missing_ok=True)
+    (model.folder / ONNX / _WEIGHTS).unlink(missing_ok=True)
 
 
 def _candidates(

@@ -9,7 +9,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from models.hardware import describe
-from models.model import QUICK, Model
+from models.model import ONNX, Model
 
 GRAPH = "model.onnx"
 
@@ -27,10 +27,10 @@ def tokenize(tokenizer: Tokenizer, given: str | tuple[str, str]) -> dict[str, np
 
 
 def graph_path(model: Model) -> Path:
-    return model.folder / QUICK / GRAPH
+    return model.folder / ONNX / GRAPH
 
 
-class QuickNetwork:
+class OnnxNetwork:
     """Each input runs alone, on one core, with as many at once as there are cores.
 
     Nothing is padded and no thread waits for another. Above all, int8 takes its scale from the whole batch, so in a

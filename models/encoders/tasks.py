@@ -9,7 +9,7 @@ import numpy as np
 from models.checksums import require_intact
 from models.encoders.probes import softmax, unit
 from models.encoders.span import Span
-from models.model import ORIGINAL, QUICK, Model
+from models.model import ONNX, ORIGINAL, Model
 from models.trouble import Trouble, first_line
 
 _CHARACTERS_PER_TOKEN = 20  # Generous: text beyond this is past the model's limit, and is not even tokenized.
@@ -31,14 +31,14 @@ class _Window:
 
 class Encoder:
     def __init__(self, model: Model, device: str = "cpu") -> None:
-        from models.encoders.onnx_copy import QuickNetwork, load_tokenizer
+        from models.encoders.onnx_copy import OnnxNetwork, load_tokenizer
 
         self.model = model
-        require_intact(model, QUICK)
+        require_intact(model, ONNX)
         self._tokenizer = load_tokenizer(model)
         self._network: Network
         if device == "cpu" and model.runtime != "torch":
-            self._network = QuickNetwork(model, self._tokenizer)
+            self._network = OnnxNetwork(model, self._tokenizer)
         else:
             from models.encoders.reference import ReferenceNetwork
 

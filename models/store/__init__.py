@@ -2,4 +2,4 @@
 
 from models.store.installed import ModelStore
 
-__all__ = ["ModelStore"]
+__all__ = ["ModelStore"]  # Programs that pass a store to Engine import it from here.

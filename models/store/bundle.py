@@ -10,7 +10,8 @@ import msgspec
 
 from models.checksums import require_intact
 from models.model import ALL_ROLES, MANIFEST, Model, is_plain_name, parse_manifest
-from models.store.installed import ModelStore, require_space
+from models.store.installed import ModelStore
+from models.store.space import require_space
 from models.trouble import Trouble
 from models.version import VERSION
 
@@ -92,10 +93,10 @@ def import_bundle(store: ModelStore, file: Path) -> list[Model]:
         source = file.open("rb")
     except OSError as error:
         raise Trouble(f"{file} cannot be read ({error.strerror}). Check the path and the drive.") from None
-    with source, store.workbench() as bench:
+    with source, store.staging() as staging:
         try:
             with zipfile.ZipFile(source) as bundle:
-                models = _listed(bundle, bench, file.name)
+                models = _listed(bundle, staging, file.name)
                 size = sum(bundle.getinfo(f"{m.name}/{name}").file_size for m in models for name in m.checksums)
                 require_space(store.folder, size, "Importing the models")
                 for model in models:
@@ -106,7 +107,7 @@ def import_bundle(store: ModelStore, file: Path) -> list[Model]:
         return [store.admit(model) for model in models]
 
 
-def _listed(bundle: zipfile.ZipFile, bench: Path, title: str) -> list[Model]:
+def _listed(bundle: zipfile.ZipFile, staging: Path, title: str) -> list[Model]:
     """Only the files that these name are ever unpacked, and their names are plain."""
 
     def read(name: str) -> bytes:
@@ -118,7 +119,7 @@ def _listed(bundle: zipfile.ZipFile, bench: Path, title: str) -> list[Model]:
         raise Trouble(f"{title} was made by a newer version of Stackroom. Upgrade this one first.")
     if not contents.models or not all(map(is_plain_name, contents.models)):
         raise ValueError("no plain list of models")
-    return [parse_manifest(read(f"{name}/{MANIFEST}"), bench / name) for name in dict.fromkeys(contents.models)]
+    return [parse_manifest(read(f"{name}/{MANIFEST}"), staging / name) for name in dict.fromkeys(contents.models)]
 
 
 def _unpack(bundle: zipfile.ZipFile, model: Model) -> None:

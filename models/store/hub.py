@@ -18,8 +18,8 @@ from huggingface_hub.utils import build_hf_headers
 from models.checksums import sha256
 from models.quiet import hide_progress_bars
 from models.store.catalogue import Source
-from models.store.install import is_needed, space_needed
-from models.store.installed import require_space
+from models.store.install import is_needed
+from models.store.space import require_space, space_needed
 from models.trouble import Refused, Trouble
 
 _TIMEOUT_SECONDS = 30

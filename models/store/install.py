@@ -11,13 +11,13 @@ from typing import Any
 from models.checksums import sha256
 from models.model import ALL_ROLES, GGUF, ORIGINAL, Model, is_plain_name
 from models.store import catalogue
-from models.store.installed import require_space
+from models.store.space import require_space, space_needed
 from models.trouble import Trouble
 
 _WHAT_IS_TAKEN = "Give a GGUF file, a Llama-architecture Hugging Face folder or a sentence-transformers folder."
 _OTHER_RUNTIMES = ("onnx", "openvino", "coreml", "runs")  # Folders that makers publish beside the weights.
 _SUFFIXES = (".safetensors", ".json", ".txt", ".model", ".jinja")
-_PAPERS = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?", re.IGNORECASE)
+_NOTICES = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?", re.IGNORECASE)
 _MANY_LANGUAGES = 3  # A model card that lists this many is taken at its word.
 
 
@@ -26,7 +26,7 @@ def is_needed(file: str) -> bool:
     parts = file.split("/")
     if len(parts) > 2 or parts[0] in _OTHER_RUNTIMES or not all(map(is_plain_name, parts)):
         return False
-    return file.endswith(_SUFFIXES) or _PAPERS.fullmatch(parts[-1]) is not None
+    return file.endswith(_SUFFIXES) or _NOTICES.fullmatch(parts[-1]) is not None
 
 
 def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder: Path) -> Model:
@@ -64,11 +64,6 @@ def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder:
     return dataclasses.replace(model, fingerprint=fingerprint, checksums=sums)
 
 
-def space_needed(weight_bytes: int, role: str, ready_gguf: bool) -> int:
-    """At the peak: a copy; a 16-bit and a 4-bit GGUF; or a copy, an exported graph and its compressed form."""
-    return int(weight_bytes * (1 if ready_gguf else 1.4 if role == "chat" else 2.5))
-
-
 def _chat(path: Path, files: list[Path], model: Model) -> Model:
     from models.chat.session import inspect
 
@@ -83,9 +78,9 @@ def _chat(path: Path, files: list[Path], model: Model) -> Model:
         from models.convert.to_gguf import convert
 
         convert(path, model.folder / GGUF)
-        for paper in files:
-            if _PAPERS.fullmatch(paper.name):
-                shutil.copyfile(paper, model.folder / paper.name)
+        for notice in files:
+            if _NOTICES.fullmatch(notice.name):
+                shutil.copyfile(notice, model.folder / notice.name)
     max_tokens, licence = inspect(model.folder / GGUF, path.name)
     if model.licence == "unknown" and licence:
         model = dataclasses.replace(model, licence=licence)
@@ -93,13 +88,13 @@ def _chat(path: Path, files: list[Path], model: Model) -> Model:
 
 
 def _encoder(path: Path, files: list[Path], model: Model) -> Model:
-    from models.convert.to_onnx import quicken
+    from models.convert.to_onnx import add_onnx_copy
 
     for file in files:
         copy = model.folder / ORIGINAL / file.relative_to(path)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-    return quicken(model)
+    return add_onnx_copy(model)
 
 
 def _files(path: Path) -> list[Path]:

@@ -18,6 +18,7 @@ from models.hardware import describe
 from models.model import ALL_ROLES, CHOICES, MANIFEST, Model, parse_manifest, write_manifest
 from models.store import catalogue
 from models.store.edition import portable_models
+from models.store.install import prepare
 from models.trouble import Trouble
 
 _LOCK_WAIT_SECONDS = 5
@@ -44,15 +45,6 @@ def default_folder() -> Path:
     if chosen := os.environ.get("STACKROOM_MODELS"):
         return Path(chosen).expanduser()
     return portable_models() or platformdirs.user_data_path("stackroom", appauthor=False) / "models"
-
-
-def require_space(folder: Path, needed: int, purpose: str) -> None:
-    free = shutil.disk_usage(folder).free
-    if free < needed:
-        raise Trouble(
-            f"{purpose} needs {needed / 1e9:.1f} GB of free disk space in {folder}, and there is {free / 1e9:.1f} GB. "
-            "Free some space, or use another disk."
-        )
 
 
 class ModelStore:
@@ -91,15 +83,13 @@ class ModelStore:
 
     def add(self, path: Path, role: str | None = None, entry: catalogue.Entry | None = None) -> Model:
         """Install a copy of a GGUF file or a model folder. Loads the model, so call it in a worker."""
-        from models.store.install import prepare
-
-        with self.workbench() as bench:
-            return self.admit(prepare(Path(path), role, entry, bench / "model"))
+        with self.staging() as staging:
+            return self.admit(prepare(Path(path), role, entry, staging / "model"))
 
     def remove(self, name: str) -> None:
         model = self.named(name)
-        with self.workbench() as bench:
-            model.folder.rename(bench / "removed")
+        with self.staging() as staging:
+            model.folder.rename(staging / "removed")
 
     def verify(self) -> list[str]:
         """Reads every file of every model. Returns the problems."""
@@ -152,11 +142,11 @@ class ModelStore:
         return sorted(offers, key=lambda offer: ALL_ROLES.index(offer.role))
 
     @contextlib.contextmanager
-    def workbench(self) -> Iterator[Path]:
+    def staging(self) -> Iterator[Path]:
         """An empty folder on the store's disk, for one change at a time. What a crash leaves there goes next time."""
         import filelock
 
-        bench = self.folder / ".workbench"
+        staging = self.folder / ".workbench"  # As every release has named it, so that what any left is cleared.
         with self._disk_trouble():
             self.folder.mkdir(parents=True, exist_ok=True)
             try:
@@ -164,15 +154,15 @@ class ModelStore:
             except filelock.Timeout:
                 raise Trouble("Another model is being installed. Try again when that has finished.") from None
             with lock:
-                shutil.rmtree(bench, ignore_errors=True)
-                bench.mkdir(exist_ok=True)
+                shutil.rmtree(staging, ignore_errors=True)
+                staging.mkdir(exist_ok=True)
                 try:
-                    yield bench
+                    yield staging
                 finally:
-                    shutil.rmtree(bench, ignore_errors=True)
+                    shutil.rmtree(staging, ignore_errors=True)
 
     def admit(self, ready: Model) -> Model:
-        """Move a finished model from the workbench into the store, in one step."""
+        """Move a finished model from the staging folder into the store, in one step."""
         name = ready.name
         # Libraries know an embedder by its name, so other weights never take over a name that is in use.
         taken = next((model for model in self.installed() if model.name.casefold() == name.casefold()), None)

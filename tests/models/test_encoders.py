@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from models.convert import to_onnx as quicken
+from models.convert import to_onnx
 from models.encoders import probes
 from models.encoders.tasks import Encoder, Encoders
 from models.model import ORIGINAL
@@ -117,7 +117,7 @@ def test_a_copy_that_strays_gives_way_to_a_slower_one(store, one_layer, monkeypa
 
 
 def test_a_model_that_cannot_be_traced_still_runs(store, one_layer, monkeypatch):
-    monkeypatch.setattr(quicken, "trace", lambda *_: 1 / 0)
+    monkeypatch.setattr(to_onnx, "trace", lambda *_: 1 / 0)
     assert store.add(one_layer).runtime == "torch"
 
 

@@ -128,8 +128,8 @@ def test_the_disk_is_checked_first(store, gguf, monkeypatch):
 
 def test_one_change_at_a_time_and_what_a_crash_left_is_cleared(store, gguf, monkeypatch):
     monkeypatch.setattr(store_module, "_LOCK_WAIT_SECONDS", 0)
-    with store.workbench() as bench, pytest.raises(Trouble, match="Another model"):
+    with store.staging() as staging, pytest.raises(Trouble, match="Another model"):
         store.add(gguf)
-    (bench / "model").mkdir(parents=True)
+    (staging / "model").mkdir(parents=True)
     store.add(gguf)
-    assert not bench.exists()
+    assert not staging.exists()
