@@ -32,6 +32,7 @@ from engine.verify.reading import read_draft
 from engine.verify.records import Draft, DraftEvent
 from engine.verify.statement import verify
 from engine.viewing import Viewer
+from models.processor import require_avx2
 from models.store.installed import ModelStore
 from models.trouble import Trouble
 from models.version import VERSION
@@ -43,6 +44,7 @@ class Engine:
     """Safe to use from several threads. Nothing is written to the index until `indexer.start()`."""
 
     def __init__(self, folder: Path | None = None, store: ModelStore | None = None) -> None:
+        require_avx2()
         self.store = store or ModelStore()
         self.library = WorkingLibrary(folder or default_folder())
         self.runtimes = Runtimes(self.store)

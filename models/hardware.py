@@ -8,13 +8,26 @@ import platform
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
 
+from models.processor import efficiency_cores
+
 _APPLE_SILICON = sys.platform == "darwin" and platform.machine() == "arm64"
 _APPLE_GPU_SHARE = 0.5  # Metal may use about two thirds of the shared memory; other programs want some of that.
+
+
+@dataclass(frozen=True)
+class Speed:
+    """How fast a prompt is read, in billions of weights times tokens a second."""
+
+    cpu: float
+    threads: int = 0  # With which the CPU was fastest.
+    undisturbed: bool = True  # Otherwise other work held it up, and the computer is faster than this.
+    gpu: float = 0.0
+    gpu_memory: int = 0  # That llama.cpp found free.
 
 
 @dataclass(frozen=True)
@@ -22,8 +35,14 @@ class Hardware:
     cores: int  # Physical, and allowed to this process.
     memory: int
     gpu: str | None = None  # "CUDA", "Metal" or "Vulkan": llama.cpp was built for it, and its driver is present.
-    gpu_memory: int = 0  # 0 where only llama.cpp can tell, as with Vulkan.
-    torch_gpu: str | None = None  # "cuda" or "mps": where the small models can run.
+    gpu_memory: int = 0  # With Vulkan only llama.cpp can tell, so it comes with the speed.
+    torch_gpu: str | None = None  # "cuda" if the small models can run there.
+    efficiency_cores: int = 0  # Those of `cores` that are of a slower kind.
+    speed: Speed | None = None
+
+    @property
+    def fast_cores(self) -> int:
+        return max(1, self.cores - self.efficiency_cores)
 
 
 @dataclass(frozen=True)
@@ -42,26 +61,25 @@ def describe() -> Hardware:
     if hasattr(os, "sched_getaffinity"):
         cores = min(cores, len(os.sched_getaffinity(0)))
     memory = psutil.virtual_memory().total
+    processor = Hardware(cores, memory, efficiency_cores=efficiency_cores())
     if os.environ.get("STACKROOM_DEVICE", "").lower() == "cpu":
-        return Hardware(cores, memory)
-
-    torch_gpu = None
-    if _APPLE_SILICON:
-        torch_gpu = "mps"
-    elif _ships("torch", "torch_cuda") and _nvidia_memory():
-        torch_gpu = "cuda"
-    if _ships("llama_cpp", "ggml-cuda") and _nvidia_memory():
-        return Hardware(cores, memory, "CUDA", _nvidia_memory(), torch_gpu)
-    if _ships("llama_cpp", "ggml-metal") and _APPLE_SILICON:
-        return Hardware(cores, memory, "Metal", int(memory * _APPLE_GPU_SHARE), torch_gpu)
-    if _ships("llama_cpp", "ggml-vulkan") and any(map(ctypes.util.find_library, ("vulkan", "vulkan-1"))):
-        return Hardware(cores, memory, "Vulkan", 0, torch_gpu)
-    return Hardware(cores, memory, torch_gpu=torch_gpu)
+        return processor
+    # Not on Apple's GPU: torch takes 9 s and 490 MB to start there, and the ONNX copies 0.3 s and 84 MB.
+    if libraries("torch", "torch_cuda") and _nvidia_memory():
+        processor = replace(processor, torch_gpu="cuda")
+    if libraries("llama_cpp", "ggml-cuda") and _nvidia_memory():
+        return replace(processor, gpu="CUDA", gpu_memory=_nvidia_memory())
+    if libraries("llama_cpp", "ggml-metal") and _APPLE_SILICON:
+        return replace(processor, gpu="Metal", gpu_memory=int(memory * _APPLE_GPU_SHARE))
+    if libraries("llama_cpp", "ggml-vulkan") and any(map(ctypes.util.find_library, ("vulkan", "vulkan-1"))):
+        return replace(processor, gpu="Vulkan")
+    return processor
 
 
-def _ships(package: str, library: str) -> bool:
+def libraries(package: str, name: str) -> list[Path]:
+    """The compiled libraries that a package ships with that in their name."""
     spec = importlib.util.find_spec(package)
-    return bool(spec and spec.origin and any(Path(spec.origin).with_name("lib").glob(f"*{library}*")))
+    return sorted(Path(spec.origin).with_name("lib").glob(f"*{name}*")) if spec and spec.origin else []
 
 
 @functools.cache

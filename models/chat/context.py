@@ -8,6 +8,7 @@ from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares th
 
 import numpy as np
 
+from models.chat.guess import GUESSED
 from models.hardware import describe
 
 _SLICE = 256  # Tokens read at a time. The CPU also stops within a slice; a GPU reads one in a moment.
@@ -26,9 +27,9 @@ class _Reading:
 class Context:
     """A prompt's *opening* is all that comes before its last message. The last reading of each opening is kept."""
 
-    def __init__(self, weights: Weights, size: int, stopped: Callable[[], bool]) -> None:
-        """Raises ValueError if there is no memory for it."""
-        self._weights, self._stopped = weights, stopped
+    def __init__(self, weights: Weights, size: int, stopped: Callable[[], bool], threads: int) -> None:
+        """`threads` read a prompt. Raises ValueError if there is no memory for it."""
+        self._weights, self._stopped, self._threads = weights, stopped, threads
         self._abort = llama_cpp.ggml_abort_callback(lambda _: stopped())
         self._words = llama_cpp.llama_vocab_n_tokens(weights.vocabulary)
         # A recurrent layer holds one running summary, from which the last tokens cannot be taken out again.
@@ -73,9 +74,13 @@ class Context:
         """False if it was stopped. A prediction is made after each of the last `predictions` tokens."""
         if self._stopped():
             return False
+        writing = len(tokens) <= GUESSED + 1
         # llama.cpp asks at every step of the network; while writing, that would cost more than it saves.
-        ask = self._abort if len(tokens) > predictions else llama_cpp.ggml_abort_callback()
+        ask = llama_cpp.ggml_abort_callback() if writing else self._abort
         llama_cpp.llama_set_abort_callback(self._handle, ask, None)
+        # Those steps are short while writing, and at each the fast cores would wait for the slow ones.
+        threads = describe().fast_cores if writing else self._threads
+        llama_cpp.llama_set_n_threads(self._handle, threads, threads)
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
         batch = llama_cpp.llama_batch_get_one(array, len(tokens))
         batch.logits = (ctypes.c_int8 * len(tokens))(*[0] * (len(tokens) - predictions), *[1] * predictions)
@@ -146,7 +151,7 @@ class Context:
         options = llama_cpp.llama_context_default_params()
         options.n_ctx = size
         options.n_batch = options.n_ubatch = _SLICE
-        options.n_threads = options.n_threads_batch = describe().cores
+        options.n_threads = options.n_threads_batch = self._threads
         options.swa_full = True  # A layer with a sliding window would otherwise drop the opening.
         if not self._weights.gpu_layers:  # With flash attention a CPU writes 8% more slowly.
             options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-# With the token before it this makes four, which llama.cpp multiplies at once. Seven were slower on real answers.
-_LENGTH = 3
+GUESSED = 3  # At most. Seven were slower on real answers.
 _SHORTEST_RUN, _LONGEST_RUN = 2, 5  # After one matching token, too many guesses are wrong.
 
 
 def guess_next(tokens: Sequence[int]) -> list[int]:
-    """What followed the longest earlier run of the last tokens; of equal runs, the latest."""
+    """What followed the longest earlier run of the last tokens; of equal runs, the latest.
+
+    On a slow processor a guessed token costs two thirds of a written one, so a short run risks only a short guess.
+    """
     longest, start = _SHORTEST_RUN - 1, len(tokens)
     for end in range(len(tokens) - 2, -1, -1):
         run = 0
@@ -16,4 +18,4 @@ def guess_next(tokens: Sequence[int]) -> list[int]:
             run += 1
         if run > longest:
             longest, start = run, end + 1
-    return list(tokens[start : start + _LENGTH])
+    return list(tokens[start : start + min(GUESSED, longest - 1)])

@@ -3,6 +3,7 @@
 import ctypes
 import logging
 import os
+import sys
 import weakref
 from pathlib import Path
 
@@ -13,26 +14,54 @@ os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 import llama_cpp
 
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
+
+
+def load_kernels(folder: Path) -> tuple[ctypes.CDLL, ctypes.CDLL]:
+    """ggml's registry of devices and its base. Of a build with kernels for many processors, it loads the best."""
+    # Elsewhere a library lends the symbols of those it links to, and opening ggml by name would load a second copy.
+    names = ("ggml", "ggml-base") if sys.platform == "win32" else ("llama", "llama")
+    registry, base = (llama_cpp.llama_cpp.load_shared_library(name, folder) for name in names)
+    if not registry.ggml_backend_reg_count():  # Left to itself, llama.cpp would look in the current folder.
+        registry.ggml_backend_load_all_from_path(os.fsencode(folder))
+    return registry, base
+
+
+REGISTRY, BASE = load_kernels(Path(llama_cpp.__file__).with_name("lib"))
 llama_cpp.llama_backend_init()
 
 _CONTROL, _USER_DEFINED = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL, llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+# On Intel and AMD, llama.cpp reads a prompt faster with these as they lie in the file than rearranged, and only so does
+# it use VNNI. docs/performance.md has the figures, and what it costs in writing.
+_TILED = {str(kind) for kind in range(llama_cpp.LLAMA_FTYPE_MOSTLY_Q2_K, llama_cpp.LLAMA_FTYPE_MOSTLY_Q6_K + 1)}
 
 
 class Weights:
     def __init__(self, path: Path, gpu_layers: int = 0, vocabulary_only: bool = False) -> None:
         """Raises ValueError if llama.cpp refuses the file or cannot find the memory."""
+        self.gpu_layers = gpu_layers
         options = llama_cpp.llama_model_default_params()
         options.vocab_only = vocabulary_only
         options.n_gpu_layers = gpu_layers
-        if not gpu_layers:
-            self._no_devices = (ctypes.c_void_p * 1)()  # Or a GPU build would still send long prompts to the GPU.
-            options.devices = ctypes.cast(self._no_devices, ctypes.c_void_p)
-            # Weights are rearranged for the CPU as they load; a mapped file would stay in memory beside that copy.
-            options.load_mode = llama_cpp.LLAMA_LOAD_MODE_NONE
+        if gpu_layers or vocabulary_only:
+            self._load(path, options)
+            return
+        self._no_devices = (ctypes.c_void_p * 1)()  # Or a GPU build would still send long prompts to the GPU.
+        options.devices = ctypes.cast(self._no_devices, ctypes.c_void_p)
+        if b"AVX2 = 1" in llama_cpp.llama_print_system_info():
+            options.use_extra_bufts, options.load_mode = False, llama_cpp.LLAMA_LOAD_MODE_MMAP
+            self._load(path, options)
+            if self.fact("general.file_type") in _TILED:
+                return
+            self.close()
+        # The weights are rearranged for the CPU as they load; a mapped file would stay in memory beside that copy.
+        options.use_extra_bufts, options.load_mode = True, llama_cpp.LLAMA_LOAD_MODE_NONE
+        self._load(path, options)
+
+    def _load(self, path: Path, options: llama_cpp.llama_model_params) -> None:
         handle = llama_cpp.llama_model_load_from_file(os.fsencode(path), options)
         if not handle:
             raise ValueError("llama.cpp refused the model")
-        self.handle, self.gpu_layers = handle, gpu_layers
+        self.handle = handle
         self.close = weakref.finalize(self, llama_cpp.llama_model_free, handle)
         vocabulary = llama_cpp.llama_model_get_vocab(handle)
         assert vocabulary

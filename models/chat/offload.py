@@ -1,34 +1,40 @@
 """How much of a chat model the graphics cards can hold."""
 
 import ctypes
-import sys
 from pathlib import Path
+from typing import NamedTuple
 
-import llama_cpp
+from models.chat.llama import BASE, REGISTRY, Weights
 
-from models.chat.llama import Weights
-
-_GPU_KINDS = (1, 2)  # ggml_backend_dev_type: a card with its own memory, and one that shares the computer's.
+CARD, INTEGRATED = 1, 2  # ggml_backend_dev_type: with its own memory, and sharing the computer's.
 _RESERVE = 1 << 30  # For llama.cpp's work space, the small models and the desktop; llama.cpp's own tools keep as much.
 
 
+class Device(NamedTuple):
+    kind: int
+    name: str
+    free: int
+
+
 def free_gpu_memory() -> tuple[str, int]:
-    """The name of the first GPU that llama.cpp can use, and the free memory of them all."""
-    folder = Path(llama_cpp.__file__).with_name("lib")
-    # Elsewhere a library lends the symbols of those it links to, and opening ggml by name would load a second copy.
-    names = ("ggml", "ggml-base") if sys.platform == "win32" else ("llama", "llama")
-    registry, base = (llama_cpp.llama_cpp.load_shared_library(name, folder) for name in names)
-    registry.ggml_backend_dev_get.restype = ctypes.c_void_p
-    base.ggml_backend_dev_description.restype = ctypes.c_char_p
-    name, memory = "", 0
-    for index in range(registry.ggml_backend_dev_count()):
-        device = ctypes.c_void_p(registry.ggml_backend_dev_get(ctypes.c_size_t(index)))
-        if base.ggml_backend_dev_type(device) in _GPU_KINDS:
-            free, total = ctypes.c_size_t(), ctypes.c_size_t()
-            base.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))
-            name = name or base.ggml_backend_dev_description(device).decode(errors="replace")
-            memory += free.value
-    return name, memory
+    """The name of the first GPU that llama.cpp will use, and the free memory of all that it will."""
+    found = devices()
+    # It leaves an integrated GPU alone when there is a card.
+    used = [one for one in found if one.kind == CARD] or [one for one in found if one.kind == INTEGRATED]
+    return (used[0].name, sum(one.free for one in used)) if used else ("", 0)
+
+
+def devices() -> list[Device]:
+    REGISTRY.ggml_backend_dev_get.restype = ctypes.c_void_p
+    BASE.ggml_backend_dev_description.restype = ctypes.c_char_p
+    found = []
+    for index in range(REGISTRY.ggml_backend_dev_count()):
+        device = ctypes.c_void_p(REGISTRY.ggml_backend_dev_get(ctypes.c_size_t(index)))
+        free, total = ctypes.c_size_t(), ctypes.c_size_t()
+        BASE.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))
+        name = BASE.ggml_backend_dev_description(device).decode(errors="replace")
+        found.append(Device(BASE.ggml_backend_dev_type(device), name, free.value))
+    return found
 
 
 def layers_that_fit(path: Path, context_tokens: int, free: int) -> tuple[int, int]:

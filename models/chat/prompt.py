@@ -55,17 +55,22 @@ class Template:
 
     def _tokens(self, parts: list[str]) -> list[int]:
         """Markers come only from the template. The text between two is tokenized as one piece, as in training."""
-        tokens, text = [], ""
+        tokens: list[int] = []
+
+        def add(text: str) -> None:
+            swallowed = tokens and self._weights.swallows_space(tokens[-1])
+            tokens.extend(self.plain_tokens(text.lstrip() if swallowed else text))
+
+        text = ""
         for index, part in enumerate(parts):
             markers = [] if index % 2 else filter(self._weights.is_marker, self._weights.tokenize(part, special=True))
             for marker in markers:
                 before, _, part = part.partition(self._weights.piece(marker).decode())
-                tokens += [*self.plain_tokens(text + before), marker]
+                add(text + before)
+                tokens.append(marker)
                 text = ""
-                if self._weights.swallows_space(marker):
-                    part = part.lstrip()
             text += part
-        tokens += self.plain_tokens(text)
+        add(text)
         if llama_cpp.llama_vocab_get_add_bos(self._weights.vocabulary) and tokens[:1] != [self._first_token]:
             tokens.insert(0, self._first_token)
         return tokens

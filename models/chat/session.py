@@ -19,6 +19,7 @@ from models.chat.thinking import ThoughtFilter, is_bracket_part
 from models.checksums import require_intact
 from models.hardware import Placement
 from models.model import GGUF, Model
+from models.speed import measured
 from models.trouble import Trouble
 
 # SmolLM2-1.7B keeps 0.2 MB for each token of context, so on the CPU the context starts small and grows when needed.
@@ -34,7 +35,9 @@ class Session:
         self.weights = Weights(path, gpu_layers)
         self.template = Template(self.weights)
         self.limit = min(_MAX_CONTEXT, llama_cpp.llama_model_n_ctx_train(self.weights.handle))
-        self.context = Context(self.weights, self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit), stopped)
+        hardware, size = measured(), self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit)
+        threads = hardware.speed.threads if hardware.speed else hardware.fast_cores
+        self.context = Context(self.weights, size, stopped, threads)
 
     def close(self) -> None:
         self.context.close()
@@ -82,8 +85,8 @@ class Session:
     def _continuation(self, choose: Callable[[np.ndarray], int]) -> Iterator[int]:
         """The chosen token, again and again.
 
-        Answers mostly repeat their extracts, and reading four tokens at once costs about as much as two singly. So a
-        guess at what comes next is read along with each token, and kept as far as the model would have written it.
+        Answers mostly repeat their extracts, and reading four tokens at once costs as much as two or three singly. So
+        a guess at what comes next is read along with each token, and kept as far as the model would have written it.
         """
         context = self.context
         token = choose(context.logits())

@@ -77,7 +77,9 @@ def _find_splitter(folder: Path, config: dict[str, Any], scratch: Path) -> str:
         writer.write_kv_data_to_file()
         writer.close()
         vocabulary = Weights(scratch, vocabulary_only=True)
-        if [vocabulary.tokenize(text) for text in texts] == expected:
+        found = [vocabulary.tokenize(text) for text in texts]
+        vocabulary.close()
+        if found == expected:
             return splitter
     raise Trouble(f"{folder.name} splits text in a way that Stackroom cannot convert. {_READY_MADE}")
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from models.chat import context
+from models.chat import context, offload
 from models.chat import session as chat
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory, layers_that_fit
@@ -196,6 +196,18 @@ def test_text_that_repeats_the_prompt_takes_fewer_steps_and_is_the_same(smol, de
     assert write(session, messages, 16, "The harbour") == guessing
 
 
+@pytest.mark.skipif(b"AVX2 = 1" not in llama_cpp.llama_print_system_info(), reason="Others always rearrange")
+@pytest.mark.parametrize(("kind", "rearranged"), [("Q4_K_M", False), ("Q4_0", True)])
+def test_only_weights_that_have_no_tiled_kernel_are_rearranged(tmp_path, monkeypatch, kind, rearranged):
+    monkeypatch.setattr(llama_cpp, "LLAMA_FTYPE_MOSTLY_Q4_K_M", getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{kind}"))
+    path, asked, load = gguf_file(tmp_path / "m.gguf", says=["Ċ", *"YES"]), [], llama_cpp.llama_model_load_from_file
+    monkeypatch.setattr(
+        llama_cpp, "llama_model_load_from_file", lambda file, how: asked.append(how.use_extra_bufts) or load(file, how)
+    )
+    assert write(Session(path, 0, lambda: False), user("Well?"), 3) == "YES"
+    assert asked[-1] == rearranged
+
+
 def test_as_many_layers_go_to_the_gpu_as_fit(smol):
     fitting = [layers_that_fit(smol, 4096, int(gigabytes * (1 << 30))) for gigabytes in (0, 1.2, 8)]
     assert fitting[0] == (0, 33)
@@ -206,3 +218,27 @@ def test_as_many_layers_go_to_the_gpu_as_fit(smol):
 def test_a_gpu_is_reported_only_by_a_build_that_can_use_one():
     name, free = free_gpu_memory()
     assert bool(name) == bool(free) == bool(llama_cpp.llama_supports_gpu_offload())
+
+
+def test_an_integrated_gpu_counts_only_where_there_is_no_card(monkeypatch):
+    found = [offload.Device(0, "Processor", 32), offload.Device(offload.INTEGRATED, "Built in", 16)]
+    monkeypatch.setattr(offload, "devices", lambda: found)
+    assert free_gpu_memory() == ("Built in", 16)
+    found += [offload.Device(offload.CARD, "Card", 4), offload.Device(offload.CARD, "Second card", 2)]
+    assert free_gpu_memory() == ("Card", 6)
+
+
+def test_phis_markers_swallow_the_whitespace_after_them(tmp_path, monkeypatch):
+    from gguf import GGUFWriter
+
+    from tests.models.tiny import sentencepiece_tokenizer
+
+    tokenizer, add_type = sentencepiece_tokenizer(), GGUFWriter.add_file_type
+    tokenizer.add_special_tokens(["<s>", "</s>", "<|endoftext|>"])
+    monkeypatch.setattr(GGUFWriter, "add_file_type", lambda to, kind: add_type(to, kind) or to.add_name("Phi3"))
+    template = "{% for m in messages %}<|im_start|>\n{{ m.content }}<|im_end|>\n{% endfor %}"
+    weights = Weights(gguf_file(tmp_path / "m.gguf", tokenizer=tokenizer, template=template), vocabulary_only=True)
+    for text in ("the end", " \nthe end"):
+        expected = weights.tokenize(Template(weights).text(user(text)), special=True)
+        assert Template(weights).tokens(user(text)) == expected
+        assert b"\n" not in b"".join(map(weights.piece, expected))
