@@ -17,6 +17,7 @@ ROOT = HERE.parent
 sys.path.insert(0, str(ROOT))
 
 from models.checksums import sha256  # noqa: E402
+from models.hardware import libraries  # noqa: E402
 from models.store.bundle import import_bundle, licences  # noqa: E402
 from models.store.edition import SWITCH_FILE  # noqa: E402
 from models.store.installed import ModelStore  # noqa: E402
@@ -51,6 +52,8 @@ def main() -> None:
 def freeze() -> None:
     if any("nvidia" in need and "extra" not in need for need in metadata.requires("torch") or []):
         sys.exit("This environment has the CUDA build of torch. Build from a fresh clone, with torch's CPU build.")
+    if len(libraries("llama_cpp", "ggml-cpu-")) < 2:
+        sys.exit("This llama.cpp is built for one processor only. Build the app with scripts/build.")
     BUILD.mkdir(exist_ok=True)
     draw_icon(BUILD / "icon.png")
     places = ["--workpath", BUILD / "work", "--distpath", APP.parent]

@@ -1,7 +1,6 @@
 # PyInstaller's recipe for all three systems. packaging/build.py runs it.
 #
 # PyInstaller freezes Python, Qt and Stackroom. The other libraries go in as pip installed them (see libraries.py).
-import ctypes.util
 import re
 import sys
 from pathlib import Path
@@ -36,17 +35,12 @@ for name in sorted(sys.stdlib_module_names - UNUSED_STANDARD):
 
 libraries = library_files(root / "build" / "bytecode")
 datas += [(str(source), str(Path(name).parent)) for name, source in libraries.items()]
-extra = []
-if sys.platform == "win32" and any("ggml-vulkan" in name for name in libraries):
-    # With the loader beside it, a computer without a Vulkan driver finds no GPU instead of failing to start.
-    extra.append((ctypes.util.find_library("vulkan-1"), "llama_cpp/lib"))
 
 analysis = Analysis(
     [str(root / "main.py")],
     pathex=[str(root)],
     hookspath=[str(Path(SPECPATH, "hooks"))],
     runtime_hooks=[str(Path(SPECPATH, "hooks", "clean_environment.py"))],
-    binaries=extra,
     datas=datas,
     hiddenimports=modules,
     excludes=[*UNUSED_STANDARD, "setuptools", *{re.split(r"[./]", name)[0] for name in libraries}],
@@ -80,5 +74,10 @@ if sys.platform == "darwin":
         icon=options["icon"],
         version=VERSION,
         bundle_identifier="app.stackroom.Stackroom",
-        info_plist={"CFBundleDocumentTypes": [opens], "LSBackgroundOnly": False, "NSHighResolutionCapable": True},
+        info_plist={
+            "CFBundleDocumentTypes": [opens],
+            "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",
+            "NSHighResolutionCapable": True,
+        },
     )

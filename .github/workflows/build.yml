@@ -4,7 +4,7 @@ on:
   workflow_dispatch:
     inputs:
       gpu:
-        description: Build llama.cpp for Vulkan (Linux, Windows) and Metal (macOS). Without a GPU it uses the CPU.
+        description: Build llama.cpp for Vulkan on Linux and Windows. Without a GPU it uses the CPU.
         type: boolean
         default: false
   push:
@@ -20,16 +20,17 @@ jobs:
       matrix:
         include:
           # The app runs on systems at least as new as the one it was built on.
-          - { os: ubuntu-22.04, gpu: vulkan }
-          - { os: windows-2022, gpu: vulkan }
-          - { os: macos-14, gpu: metal }
+          - { os: ubuntu-22.04, usual: cpu, gpu: vulkan }
+          - { os: windows-2022, usual: cpu, gpu: vulkan }
+          - { os: macos-15, usual: metal, gpu: metal }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
         shell: bash
     env:
       PYTHON: python
-      STACKROOM_GPU: ${{ inputs.gpu && matrix.gpu || 'cpu' }}
+      STACKROOM_GPU: ${{ inputs.gpu && matrix.gpu || matrix.usual }}
+      MACOSX_DEPLOYMENT_TARGET: "14.0"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -41,12 +42,12 @@ jobs:
         name: Install the system packages
         run: sudo "$(command -v python)" scripts/environment.py --system-only build
       - if: env.STACKROOM_GPU == 'vulkan'
-        uses: humbletim/install-vulkan-sdk@v1.2
+        uses: jakoch/install-vulkan-sdk-action@v1
         with:
           cache: true
       - run: scripts/build
       - name: Start the app
-        run: build/app/stackroom/stackroom models list
+        run: build/app/stackroom/stackroom models measure
       - uses: actions/upload-artifact@v4
         with:
           name: stackroom-${{ runner.os }}-${{ env.STACKROOM_GPU }}

@@ -1,0 +1,46 @@
+import pytest
+
+from scripts import environment
+
+
+@pytest.fixture
+def record(tmp_path, monkeypatch):
+    monkeypatch.setattr(environment, "VENV", tmp_path)
+    monkeypatch.setattr(environment, "APPLE_SILICON", False)
+    monkeypatch.delenv("STACKROOM_GPU", raising=False)
+    return tmp_path / "llama-backend"
+
+
+@pytest.mark.parametrize(
+    ("built", "processor", "extras", "wanted"),
+    [
+        ("cpu", "", [], ("cpu", "")),
+        ("cpu", "avx512_vnni", [], ("cpu", "avx512_vnni")),
+        ("cuda\navx512_vnni", "", ["test"], ("cuda", "")),
+        ("cpu\navx512_vnni", "avx512_vnni", ["build"], ("cpu", "every")),
+        ("vulkan\nevery", "avx512_vnni", [], ("vulkan", "every")),
+    ],
+)
+def test_a_checkout_follows_its_processor_and_the_app_serves_every_one(
+    record, monkeypatch, built, processor, extras, wanted
+):
+    record.write_text(built)
+    monkeypatch.setattr(environment, "instructions_beyond_avx2", lambda: processor)
+    assert environment.llama_wanted(environment.llama_built(), extras) == wanted
+    options = environment.llama_options(*wanted)
+    assert ("NATIVE=ON" in options) != ("ALL_VARIANTS=ON" in options) == ("every" in wanted)
+
+
+def test_a_mac_uses_metal_until_it_is_told_not_to(record, monkeypatch):
+    monkeypatch.setattr(environment, "APPLE_SILICON", True)
+    assert environment.llama_built()[0] == "metal"
+    monkeypatch.setenv("STACKROOM_GPU", "cpu")
+    assert "METAL=OFF" in environment.llama_options(*environment.llama_wanted(environment.llama_built(), []))
+    record.write_text("cpu\narm")
+    assert environment.llama_built()[0] == "cpu"
+
+
+def test_only_wider_instructions_call_for_a_new_build(monkeypatch):
+    monkeypatch.setattr(environment.sys, "platform", "linux")
+    monkeypatch.setattr(environment.Path, "read_text", lambda _: "flags : smep avx2 avx_vnni avx512f\n\nflags : sve")
+    assert environment.instructions_beyond_avx2() == "avx512f avx_vnni"
