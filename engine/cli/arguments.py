@@ -272,10 +272,11 @@ def _upkeep_commands(group: Any) -> None:
 def _model_commands(parser: argparse.ArgumentParser) -> None:
     group = parser.add_subparsers(dest="action", title="actions", metavar="ACTION", required=True)
     _command(group, "list", "list the installed and the available models")
+    _command(group, "measure", "time this computer, and name the chat model that suits it")
     fetch = _command(group, "fetch", "download models", "No other command uses the network.")
     fetch.add_argument("names", nargs="*", metavar="NAME", help="default: what this computer needs and lacks")
     add = _command(group, "add", "install a GGUF file, a Llama-architecture folder or a sentence-transformers folder")
-    add.add_argument("path", type=_path, metavar="PATH")
+    add.add_argument("path", type=_path, metavar="PATH", help="or the name of a model that Ollama or LM Studio holds")
     add.add_argument("--role", help="what the model is for, where its files do not say")
     _command(group, "use", "choose an installed model for its role").add_argument("name", metavar="NAME")
     _command(group, "remove", "delete an installed model").add_argument("name", metavar="NAME")

@@ -1,21 +1,24 @@
-"""models: list, fetch, add, use, remove, export and import. None of them opens a library."""
+"""models: list, measure, fetch, add, use, remove, export and import. None of them needs a library."""
 
 from argparse import Namespace
 from dataclasses import asdict
 from itertools import chain
 
+from engine.cli.opening import check_archive
 from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
-from engine.export.files import check_destination
 from engine.processes import download
+from engine.processes.measuring import measure_speed
 from engine.processes.runtimes import Runtimes
-from models.store import bundle
+from models.speed import measured
+from models.store import bundle, elsewhere
 from models.store.installed import ModelStore
 
 
 def models(args: Namespace, terminal: Terminal) -> int:
     actions = {
         "list": _list,
+        "measure": _measure,
         "fetch": _fetch,
         "add": _add,
         "use": _use,
@@ -26,7 +29,8 @@ def models(args: Namespace, terminal: Terminal) -> int:
     store = ModelStore()
     message = actions[args.action](args, terminal, store)
     listed = [asdict(offer) for offer in store.offers()]
-    terminal.finish({"folder": str(store.folder), "models": listed, "message": message}, message)
+    found = [asdict(held) | {"path": str(held.path)} for held in elsewhere.find_all()]
+    terminal.finish({"folder": str(store.folder), "models": listed, "found": found, "message": message}, message)
     return 0
 
 
@@ -40,13 +44,33 @@ def _list(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
         for offer in store.offers():
             absent = f"{size(offer.download_bytes)} to fetch"
             state = "in use" if offer.chosen else "installed" if offer.installed else absent
-            advice = "too big here" if not offer.fits else "recommended" * (offer.recommended and not offer.installed)
-            rows.append((offer.name, offer.role, ", ".join(filter(None, (state, advice))), offer.licence))
-        terminal.columns(("Model", "Role", "State", "Licence"), rows)
+            advice = "too big here" if not offer.fits else "recommended" * (offer.recommended and not offer.chosen)
+            wait = f"{offer.wait_seconds:.0f} s" if offer.wait_seconds else ""
+            rows.append((offer.name, offer.role, ", ".join(filter(None, (state, advice))), wait, offer.licence))
+        terminal.columns(("Model", "Role", "State", "First word", "Licence"), rows)
         terminal.say()
+        if found := elsewhere.find_all():
+            held = [(one.name, one.program, size(one.size)) for one in found]
+            terminal.columns(("Model", "Held by", "Size"), held)
+            terminal.say('"stackroom models add NAME" copies one of these.\n')
+        if not measured().speed:
+            terminal.say('"stackroom models measure" times this computer, which may change what is recommended.')
     if store.installed():
         return f"Models are kept in {store.folder}"
     return 'None is installed. "stackroom models fetch" downloads the recommended ones.'
+
+
+def _measure(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    with terminal.busy("Timing this computer"):
+        hardware = measure_speed(afresh=True)
+    best = next(offer for offer in store.offers(hardware) if offer.role == "chat" and offer.recommended)
+    message = f"{best.name} suits this computer: its first word should come after about {best.wait_seconds:.0f} s."
+    if hardware.speed and not hardware.speed.undisturbed:
+        message += " Other programs were busy, so it may be faster than that."
+    if not best.chosen:
+        fetch = "" if best.installed else f'"stackroom models fetch {best.name}" downloads it, and '
+        message += f' {fetch}"stackroom models use {best.name}" chooses it.'
+    return message
 
 
 def _fetch(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
@@ -92,7 +116,7 @@ def _remove(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
 
 
 def _export(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
-    check_destination(args.file)
+    check_archive(args, terminal)
     with terminal.busy("Writing the models"):
         bundle.export_bundle(store, args.file)
     return f'Saved {args.file} ({size(args.file.stat().st_size)}). "stackroom models import FILE" installs it.'

@@ -10,12 +10,14 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from engine.processes.measuring import measure_speed
 from engine.processes.offline import OFFLINE_ENVIRONMENT
 from engine.processes.runtimes import INSTALL_SECONDS, installer
 from engine.processes.workers import end_with_parent
 from models.checksums import damaged_files
-from models.hardware import describe
+from models.hardware import Hardware
 from models.model import ROLES
+from models.speed import measured
 from models.store import catalogue
 from models.store.catalogue import MEGABYTE, Entry, Source
 from models.store.edition import download_switch
@@ -83,7 +85,7 @@ def _named(store: ModelStore, names: Sequence[str]) -> list[list[Entry]]:
             raise Trouble(f"There is no model called {name} in the catalogue. It has: {known}.")
         if entry.name not in whole:
             worse = catalogue.entries()[catalogue.entries().index(entry) + 1 :]
-            spares = [] if store.chosen(entry.role) else catalogue.defaults(entry.role, describe())
+            spares = [] if store.chosen(entry.role) else catalogue.defaults(entry.role, measured())
             wishes[entry.name] = [entry, *(spare for spare in spares if spare in worse)]
     return list(wishes.values())
 
@@ -93,20 +95,27 @@ def _defaults(store: ModelStore) -> list[list[Entry]]:
     for role in sorted(ROLES, key=lambda role: role == "chat"):  # The largest last, so that searching can begin.
         model = store.chosen(role)
         if model is None:
-            wishes.append(catalogue.defaults(role, describe()))
+            wishes.append(catalogue.defaults(role, _hardware_for(role)))
         elif damaged_files(model) and (entry := catalogue.find(model.name)):
             wishes.append([entry])
-    return wishes
+    return list(filter(None, wishes))
+
+
+def _hardware_for(role: str) -> Hardware:
+    if download_allowed() and any(entry.billions for entry in catalogue.entries() if entry.role == role):
+        with contextlib.suppress(Trouble):  # Then the cautious choice is made.
+            return measure_speed(insist=True)
+    return measured()
 
 
 def _first_available(store: ModelStore, wish: list[Entry], stop: threading.Event) -> Iterator[Step]:
     options = [(entry, source) for entry in wish for source in entry.sources]
+    folders = [store.folder / ".downloads" / source.repository.replace("/", "--") for _, source in options]
     for index, (entry, source) in enumerate(options):
-        folder = store.folder / ".downloads" / source.repository.replace("/", "--")
+        folder = folders[index]
         try:
             yield from _download(entry, source, folder, stop)
         except Refused as refusal:
-            shutil.rmtree(folder, ignore_errors=True)
             if index + 1 == len(options):
                 raise
             yield Step(entry.name, f"{refusal} Trying {options[index + 1][1].repository} instead.")
@@ -117,7 +126,8 @@ def _first_available(store: ModelStore, wish: list[Entry], stop: threading.Event
             job = ("add", folder / (source.file or ""), entry.role, entry)
             if not list(worker.stream(*job, deadline=INSTALL_SECONDS, stop=stop)):
                 raise _Stopped
-        shutil.rmtree(folder, ignore_errors=True)
+        for tried in folders[: index + 1]:  # Only now, because a refusal may pass and what came before it still serves.
+            shutil.rmtree(tried, ignore_errors=True)
         yield Step(entry.name, "Installed")
         return
 

@@ -13,6 +13,7 @@ from engine.processes.workers import Worker, WorkerLost
 from models.encoders.span import Span
 from models.hardware import Hardware, Placement, describe
 from models.model import Model
+from models.store.catalogue import MOSTLY_OFFLOADED
 from models.store.installed import ModelStore
 from models.trouble import Trouble
 
@@ -29,7 +30,6 @@ _DEADLINE_SECONDS = 600  # Time enough to check and load a large model from a sl
 INSTALL_SECONDS = 4 * 3600
 _SLICE = 64  # Texts in one job, so that a long list neither meets the deadline nor holds up another thread's question.
 _POLL_SECONDS = 0.05
-_MOSTLY_OFFLOADED = 0.75  # The share of layers on the GPU below which the CPU still sets the pace.
 _PURPOSES = {
     "chat": "write answers",
     "embedder": "search by meaning",
@@ -101,6 +101,12 @@ class _Station:
                 self._timer.cancel()
             self.worker.close()
 
+    def unload(self) -> None:
+        """Unless it is at work."""
+        with self._lock:
+            if not self._jobs:
+                self.worker.close()
+
     def _leave_gpu(self, failed: Worker) -> None:
         with self._lock:
             failed.close()
@@ -117,14 +123,9 @@ class _Station:
             if self._timer:
                 self._timer.cancel()
             if self.worker.pid:
-                self._timer = threading.Timer(self._idle, self._unload)
+                self._timer = threading.Timer(self._idle, self.unload)
                 self._timer.daemon = True
                 self._timer.start()
-
-    def _unload(self) -> None:
-        with self._lock:
-            if not self._jobs:
-                self.worker.close()
 
 
 class Runtimes:
@@ -161,7 +162,13 @@ class Runtimes:
         if self._chat.device != "cpu" and self._chat_place is None and (model := self.store.chosen("chat")):
             self._load(model)
 
+    def unload(self) -> None:
+        """Let go of the idle models before their files are replaced or removed, which Windows would refuse."""
+        for station in (self._chat, self._searching, self._checking, self._indexing):
+            station.unload()
+
     def add_model(self, path: Path, role: str | None = None) -> Model:
+        self.unload()
         worker = installer(self.store)
         self._installers.append(worker)
         try:
@@ -258,7 +265,7 @@ class Runtimes:
     @property
     def writes_on_gpu(self) -> bool:
         place = self._on_card()
-        return place is not None and place.layers >= _MOSTLY_OFFLOADED * place.total
+        return place is not None and place.layers >= MOSTLY_OFFLOADED * place.total
 
     @property
     def searches_on_gpu(self) -> bool:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from gui.link.host import Host
     from gui.link.services.chat import ChatService
     from gui.link.services.library import LibraryService
+    from gui.link.services.models import ModelService
     from gui.link.services.upkeep import UpkeepService
     from gui.link.services.viewer import ViewerService
 
@@ -45,5 +46,6 @@ ENGINE: Engine = remote("gui.link.host:Service").engine
 HOST: Host = remote("gui.link.host:Service").host
 CHAT: ChatService = remote("gui.link.services.chat:ChatService")
 LIBRARY: LibraryService = remote("gui.link.services.library:LibraryService")
+MODELS: ModelService = remote("gui.link.services.models:ModelService")
 UPKEEP: UpkeepService = remote("gui.link.services.upkeep:UpkeepService")
 VIEWER: ViewerService = remote("gui.link.services.viewer:ViewerService")

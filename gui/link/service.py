@@ -3,14 +3,12 @@
 import threading
 from collections.abc import Callable, Iterator
 from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
 from engine import privacy
 from engine.records import Table, TableCell
 from gui.link.host import Service
 from gui.link.records import OpenTable
-from models.store import bundle
 
 
 class NamedCalls(Service):
@@ -39,14 +37,3 @@ class NamedCalls(Service):
 
     def fill(self, table_id: int, stop: threading.Event) -> Iterator[TableCell]:
         return self.engine.fill(self.engine.library.tables.get(table_id), stop)
-
-    def install(self, path: Path) -> str:
-        """A GGUF file, a model folder or a bundle. Returns what to tell the user."""
-        if path.is_dir() or path.suffix.lower() == ".gguf":
-            model = self.host.store.use(self.engine.runtimes.add_model(path).name)
-            return f"{model.name} is installed and in use."
-        bundle.import_bundle(self.host.store, path)
-        return "The models are installed."
-
-    def export_models(self, file: Path) -> None:
-        bundle.export_bundle(self.host.store, file)

@@ -34,6 +34,7 @@ class Settings(Dialog):
     def show_page(self, index: int) -> None:
         self.tabs.choose(index)
         self._shelf.load_models()
+        self._installer.measure(insist=True)
         self.privacy.refresh()
         self.open()
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from gui.library.shelf import Shelf
 from gui.link import log
 from gui.link.bridge import UNEXPECTED
+from gui.link.remote import HOST, MODELS
 from gui.look import dialogs
 from gui.look.controls import Button, column, label, progress_bar, row
 from gui.look.notices import callout
@@ -31,10 +32,14 @@ class Installer(QObject):
         self.fraction = -1.0  # Negative when it cannot be known.
         self.failure = ""
         self.stop: threading.Event | None = None  # Of the download under way.
+        self.measuring = False
+        self._measured = False
         self._then: Callable[[], object] | None = None
         self._waiting: list[Path] = []
         self._stepped.connect(self._step)
         self._ended.connect(self._end_download)
+        # Once the library is open, because starting the engine would hold the measurement up.
+        shelf.status_changed.connect(self._measure_once)
 
     def download(self, names: Sequence[str] = (), then: Callable[[], object] | None = None) -> None:
         """With no names, the recommended models that are missing."""
@@ -54,14 +59,32 @@ class Installer(QObject):
         if self._waiting and not self.doing:
             path = self._waiting.pop(0)
             self._begin(f"Checking and installing {path.name}…")
-            self._shelf.bridge.call("install", path, then=self._end_install, failed=self._end)
+            self._shelf.bridge.call(MODELS.install, path, then=self._end_install, failed=self._end)
 
     def choose_file(self, parent: QWidget) -> None:
         if path := dialogs.choose_file(parent, "Choose a model bundle or a GGUF file"):
             self.install([path])
 
     def use(self, name: str) -> None:
-        self._shelf.bridge.call("store.use", name, then=lambda _: self._shelf.load_models())
+        self._shelf.bridge.call(HOST.store.use, name, then=lambda _: self._shelf.load_models())
+
+    def measure(self, insist: bool = False, afresh: bool = False) -> None:
+        """Time this computer unless that has been done, and list the models again with their waits."""
+
+        def finish(failure: str | None) -> None:
+            self.measuring = False
+            if failure and afresh:
+                self.failure = failure
+                self.changed.emit()
+            self._shelf.load_models()
+
+        if not self.measuring:
+            self.measuring = self._measured = True
+            self._shelf.bridge.call(MODELS.measure, insist, afresh, then=finish, failed=finish)
+
+    def _measure_once(self) -> None:
+        if self._shelf.status and not self._measured:
+            self.measure()
 
     def _fetch(self, names: Sequence[str], stop: threading.Event) -> None:
         from engine.processes.download import fetch

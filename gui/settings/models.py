@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QRadioButton, QWidget
 
 from gui.library.shelf import Shelf
+from gui.link.remote import ENGINE, HOST, MODELS
 from gui.look import dialogs
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, label, panel, row, rule
 from gui.look.theme import preferences, prefers_thorough
@@ -16,6 +17,7 @@ from gui.settings.installer import Installer
 from gui.settings.welcome import PURPOSES
 
 if TYPE_CHECKING:
+    from models.store.elsewhere import Found
     from models.store.installed import Offer
 
 
@@ -30,6 +32,10 @@ class ModelsPage(QWidget):
         self.thorough.toggled.connect(self._set_thorough)
         self.device = label("", "muted")
         self._writers, self._others = column(gap=0), column(gap=8)
+        self._held = column(gap=0)
+        self._elsewhere = panel(column(label("Already on this computer", "strong"), panel(self._held, "card")))
+        self._elsewhere.hide()
+        self._measure = Button("Time this computer again", self._measure_again, "link")
         self.advanced = Button("Advanced", self._toggle_advanced, "link", "right")
         folder = Button("Add a model folder…", self._choose_folder)
         self._advanced = panel(
@@ -44,8 +50,9 @@ class ModelsPage(QWidget):
                 self.thorough,
                 self.device,
                 8,
-                label("The model that writes answers", "strong"),
+                row(label("The model that writes answers", "strong", wrap=False), STRETCH, self._measure),
                 panel(self._writers, "card"),
+                self._elsewhere,
                 row(Button("Add from a file…", partial(installer.choose_file, self)), hint, gap=12, grow=hint),
                 4,
                 row(self.advanced, STRETCH),
@@ -61,11 +68,18 @@ class ModelsPage(QWidget):
             return
         self._busy = bool(self._installer.doing)
         self._shelf.bridge.call(
-            "runtimes.device", then=lambda name: self.device.setText(f"Running on: {name}"), failed=self.device.setText
+            ENGINE.runtimes.device,
+            then=lambda name: self.device.setText(f"Running on: {name}"),
+            failed=self.device.setText,
         )
+        self._shelf.bridge.call(MODELS.held_elsewhere, then=self._list_held)
+        self._measure.setEnabled(not self._installer.measuring)
+        self._measure.say("Timing this computer…" if self._installer.measuring else "Time this computer again")
         empty(self._writers)
         empty(self._others)
-        offers = sorted(self._shelf.models.offers, key=lambda offer: (not offer.installed, not offer.recommended))
+        offers = sorted(
+            self._shelf.models.offers, key=lambda offer: (not offer.installed, not offer.recommended, not offer.fits)
+        )
         for role, purpose in PURPOSES.items():
             lines = self._writers if role == "chat" else column(gap=0)
             for offer in (offer for offer in offers if offer.role == role):
@@ -81,6 +95,7 @@ class ModelsPage(QWidget):
         fit = "Recommended for this computer" if offer.recommended else "Fits in this computer's memory"
         facts = [
             fit if offer.fits else "Too much for this computer",
+            *([f"first word in about {offer.wait_seconds:.0f} s"] if offer.wait_seconds and offer.fits else []),
             f"needs {size(offer.memory_bytes)}",
             offer.licence,
         ]
@@ -92,9 +107,10 @@ class ModelsPage(QWidget):
             buttons.append(Button("Delete", partial(self._delete, offer), "quiet"))
             buttons.append(Button("Use", partial(self._installer.use, offer.name)))
         elif not offer.installed and self._shelf.models.download_allowed:
-            buttons.append(
-                Button(f"Download ({size(offer.download_bytes)})", partial(self._installer.download, [offer.name]))
-            )
+            writes = offer.role == "chat"  # Another search model would call for a rebuilt index, so it is only fetched.
+            use = partial(self._installer.use, offer.name) if writes else None
+            text = f"Download{' and use' * writes} ({size(offer.download_bytes)})"
+            buttons.append(Button(text, partial(self._installer.download, [offer.name], use)))
         for button in buttons:
             button.setAccessibleName(f"{button.text()} {offer.name}")
             button.setEnabled(not self._busy)
@@ -103,9 +119,27 @@ class ModelsPage(QWidget):
             row(words, *(state or [label("Not installed", "muted", wrap=False)]), margins=(14, 9, 14, 9), grow=words)
         )
 
+    def _list_held(self, held: list[Found]) -> None:
+        empty(self._held)
+        for found in held:
+            if self._held.count():
+                self._held.addWidget(rule())
+            words = column(
+                label(found.name, "strong"), label(f"From {found.program} · {size(found.size)}", "small"), gap=1
+            )
+            button = Button("Copy and use", partial(self._installer.install, [found.path]))
+            button.setAccessibleName(f"Copy and use {found.name}")
+            button.setEnabled(not self._busy)
+            self._held.addWidget(panel(row(words, button, margins=(14, 9, 14, 9), grow=words)))
+        self._elsewhere.setVisible(bool(held))
+
+    def _measure_again(self) -> None:
+        self._installer.measure(afresh=True)
+        self.refresh()
+
     def _set_thorough(self, thorough: bool) -> None:
         preferences().setValue("thorough", thorough)
-        self._shelf.bridge.call("set_thorough", thorough)
+        self._shelf.bridge.call(HOST.set_thorough, thorough)
 
     def _toggle_advanced(self) -> None:
         self._advanced.setVisible(self._advanced.isHidden())
@@ -124,14 +158,14 @@ class ModelsPage(QWidget):
                 self,
                 "Writing the bundle…",
                 self._shelf.bridge,
-                "export_models",
+                MODELS.export,
                 out,
                 then=lambda _: dialogs.tell(self, "Saved", text),
             )
 
     def _delete(self, offer: Offer) -> None:
         def delete() -> None:
-            self._shelf.bridge.call("store.remove", offer.name, then=lambda _: self._shelf.load_models())
+            self._shelf.bridge.call(MODELS.remove, offer.name, then=lambda _: self._shelf.load_models())
 
         text = "Its files are deleted from this computer. You can download or add it again."
         dialogs.confirm(self, f"Delete {offer.name}?", text, "Delete", delete, danger=True)

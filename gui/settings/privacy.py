@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.link.bridge import Bridge
 from gui.link.log import log_file
+from gui.link.remote import UPKEEP
 from gui.look.controls import Glyph, column, empty, label, row
 from gui.look.notices import callout
 from gui.look.theme import preferences
@@ -25,7 +26,7 @@ class PrivacyPage(QWidget):
         self.setLayout(self._lines)
 
     def refresh(self) -> None:
-        self._bridge.call("privacy", then=self._show)
+        self._bridge.call(UPKEEP.privacy, then=self._show)
 
     def _show(self, report: PrivacyReport) -> None:
         lines = self._lines

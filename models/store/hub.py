@@ -1,4 +1,7 @@
-"""Downloads a model's files from the Hugging Face hub. The only network code in Stackroom."""
+"""Downloads a model's files from the Hugging Face hub. The only network code in Stackroom.
+
+No token is sent: every model on offer is public, and a stale one that another program left would get it refused.
+"""
 
 import hashlib
 import io
@@ -89,7 +92,7 @@ def download(source: Source, role: str, folder: Path, report: Callable[[int, int
 
 def _list(source: Source, folder: Path) -> list[_File]:
     try:
-        about = hub.model_info(source.repository, timeout=_TIMEOUT_SECONDS)
+        about = hub.model_info(source.repository, timeout=_TIMEOUT_SECONDS, token=False)
     except (ValueError, TypeError, KeyError):
         raise FileMetadataError from None  # Not the hub's answer: a hotel's sign-in page, say.
     offered = [sibling.rfilename for sibling in about.siblings or []]
@@ -99,7 +102,7 @@ def _list(source: Source, folder: Path) -> list[_File]:
     files = []
     for name in names:
         url = hub.hf_hub_url(source.repository, name, revision=about.sha)
-        facts = hub.get_hf_file_metadata(url, timeout=_TIMEOUT_SECONDS)
+        facts = hub.get_hf_file_metadata(url, timeout=_TIMEOUT_SECONDS, token=False)
         files.append(_File(url, folder / name, facts.size or 0, facts.etag or ""))
     return files
 
@@ -113,7 +116,8 @@ def _get(file: _File, report: Callable[[int], None]) -> None:
     with _Counting(file.part, report) as out:
         start = file.part.stat().st_size
         report(start)
-        http_get(file.url, out, resume_size=start, headers=build_hf_headers(), expected_size=file.size or None)
+        headers = build_hf_headers(token=False)
+        http_get(file.url, out, resume_size=start, headers=headers, expected_size=file.size or None)
     if not _matches(file.part, file):
         file.part.unlink()
         raise Trouble(f"{file.path.name} was damaged on the way: it does not match its checksum. Fetch again.")

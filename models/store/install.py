@@ -10,11 +10,14 @@ from typing import Any
 
 from models.checksums import sha256
 from models.model import ALL_ROLES, GGUF, ORIGINAL, Model, is_plain_name
-from models.store import catalogue
+from models.store import catalogue, elsewhere
 from models.store.space import require_space, space_needed
 from models.trouble import Trouble
 
-_WHAT_IS_TAKEN = "Give a GGUF file, a Llama-architecture Hugging Face folder or a sentence-transformers folder."
+_WHAT_IS_TAKEN = (
+    "Give a GGUF file, the name of one that Ollama or LM Studio holds, a Hugging Face folder of the Llama family, "
+    "or a sentence-transformers folder."
+)
 _OTHER_RUNTIMES = ("onnx", "openvino", "coreml", "runs")  # Folders that makers publish beside the weights.
 _SUFFIXES = (".safetensors", ".json", ".txt", ".model", ".jinja")
 _NOTICES = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?", re.IGNORECASE)
@@ -31,14 +34,15 @@ def is_needed(file: str) -> bool:
 
 def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder: Path) -> Model:
     """Build the model in `folder`. What is at `path` is only read."""
-    path = path.expanduser().absolute()
+    held = elsewhere.identify(path.expanduser())
+    path = held.path if held else path.expanduser().absolute()
     if role is not None and role not in ALL_ROLES:
         raise Trouble(f"A model has no role called {role}. The roles are: {', '.join(ALL_ROLES)}.")
     if not path.exists():
         raise Trouble(f"There is nothing at {path}. {_WHAT_IS_TAKEN}")
     if path.is_dir() and not any(path.glob("*.safetensors")) and len(inside := list(path.glob("*.gguf"))) == 1:
         path = inside[0]
-    name = _name(path)
+    name = _plain(held.name.removesuffix(":latest").rpartition("/")[2] if held else _name(path))
     entry = entry or catalogue.find(name)
     files = _files(path)
     weights = [file for file in files if file.suffix == ".safetensors"] if path.is_dir() else files
@@ -71,7 +75,7 @@ def _chat(path: Path, files: list[Path], model: Model) -> Model:
         with path.open("rb") as file:
             if file.read(4) != b"GGUF":
                 raise Trouble(f"{path.name} is not a GGUF file. {_WHAT_IS_TAKEN}")
-        if re.search(r"-\d{5}-of-\d{5}$", path.stem):
+        if elsewhere.SPLIT_PART.search(path.stem):
             raise Trouble(f"{path.name} is one part of a split model. Join the parts with llama-gguf-split --merge.")
         shutil.copyfile(path, model.folder / GGUF)
     else:
@@ -81,7 +85,7 @@ def _chat(path: Path, files: list[Path], model: Model) -> Model:
         for notice in files:
             if _NOTICES.fullmatch(notice.name):
                 shutil.copyfile(notice, model.folder / notice.name)
-    max_tokens, licence = inspect(model.folder / GGUF, path.name)
+    max_tokens, licence = inspect(model.folder / GGUF, model.name if path.name.startswith("sha256-") else path.name)
     if model.licence == "unknown" and licence:
         model = dataclasses.replace(model, licence=licence)
     return dataclasses.replace(model, max_tokens=max_tokens)
@@ -108,6 +112,10 @@ def _name(path: Path) -> str:
     name = path.stem if path.is_file() else path.resolve().name
     if path.parent.name == "snapshots":  # The Hugging Face cache: models--maker--name/snapshots/revision.
         name = path.parent.parent.name.rpartition("--")[2]
+    return name
+
+
+def _plain(name: str) -> str:
     name = re.sub(r"[^\w.+-]+", "-", name)[:100].strip(".+-")
     return name if is_plain_name(name) else "model"
 

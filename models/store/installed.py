@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import errno
+import gc
 import json
 import os
 import shutil
@@ -14,14 +15,16 @@ from pathlib import Path
 import platformdirs
 
 from models import checksums
-from models.hardware import describe
+from models.hardware import Hardware
 from models.model import ALL_ROLES, CHOICES, MANIFEST, Model, parse_manifest, write_manifest
+from models.speed import measured
 from models.store import catalogue
 from models.store.edition import portable_models
 from models.store.install import prepare
 from models.trouble import Trouble
 
 _LOCK_WAIT_SECONDS = 5
+_BYTES_A_BILLION = 0.67e9  # Of a 4-bit GGUF, for each billion weights in its layers.
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Offer:
     fits: bool
     multilingual: bool
     summary: str
+    wait_seconds: float | None = None  # To a chat model's first word, once this computer's speed is measured.
 
 
 def default_folder() -> Path:
@@ -84,7 +88,9 @@ class ModelStore:
     def add(self, path: Path, role: str | None = None, entry: catalogue.Entry | None = None) -> Model:
         """Install a copy of a GGUF file or a model folder. Loads the model, so call it in a worker."""
         with self.staging() as staging:
-            return self.admit(prepare(Path(path), role, entry, staging / "model"))
+            ready = prepare(Path(path), role, entry, staging / "model")
+            gc.collect()  # The networks that were tried map its files, and Windows moves no folder with a mapped file.
+            return self.admit(ready)
 
     def remove(self, name: str) -> None:
         model = self.named(name)
@@ -102,8 +108,12 @@ class ModelStore:
                 problems.append(checksums.damage_message(folder.name, [MANIFEST]))
         return problems
 
-    def offers(self) -> list[Offer]:
-        hardware = describe()
+    def offers(self, hardware: Hardware | None = None) -> list[Offer]:
+        hardware = hardware or measured()
+
+        def wait(role: str, billions: float, memory: int) -> float | None:
+            return round(catalogue.wait(billions, memory, hardware), 1) if role == "chat" and hardware.speed else None
+
         installed = {model.name: model for model in self.installed()}
         chosen = {model.name for model in map(self.chosen, ALL_ROLES) if model}
         offers = [
@@ -119,6 +129,7 @@ class ModelStore:
                 fits=entry.fits(hardware),
                 multilingual=entry.multilingual,
                 summary=entry.summary,
+                wait_seconds=wait(entry.role, entry.billions, entry.memory_mb * catalogue.MEGABYTE),
             )
             for entry in catalogue.entries()
         ]
@@ -137,6 +148,7 @@ class ModelStore:
                     fits=size < hardware.memory,
                     multilingual=model.multilingual,
                     summary="Added from a file or folder.",
+                    wait_seconds=wait(model.role, size / _BYTES_A_BILLION, size),
                 )
             )
         return sorted(offers, key=lambda offer: ALL_ROLES.index(offer.role))

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -7,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from engine.processes import download
 from engine.processes.download import download_allowed, fetch
+from models.hardware import Hardware, Speed
 from models.model import GGUF
 from models.store import catalogue, edition
 from models.store.catalogue import Entry, Source
@@ -42,7 +45,8 @@ def hub(published, tmp_path, monkeypatch):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=Path(__file__).parents[2]) as run:
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{int(run.stdout.readline())}")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+        monkeypatch.setenv("HF_TOKEN", "hf_stale")
+        monkeypatch.delenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", raising=False)
         monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "models"))
         monkeypatch.delenv("STACKROOM_NO_DOWNLOAD", raising=False)
         monkeypatch.setattr(edition, "system_folder", lambda: tmp_path / "etc")
@@ -97,6 +101,10 @@ def test_a_stopped_download_resumes(hub, offer):
             stop.set()
     assert ModelStore().installed() == []
     (hub.folder / "stall").unlink()
+    (hub.folder / "maker").rename(hub.folder / "away")  # Nor does a passing refusal cost what has come.
+    with pytest.raises(Trouble, match="refused"):
+        list(fetch())
+    (hub.folder / "away").rename(hub.folder / "maker")
     list(fetch())
     assert hub.requests()[-1] == ["GET", "maker/ready", "q4.gguf", f"bytes={1 << 20}-"]
     assert (ModelStore().chosen("chat").folder / GGUF).read_bytes() == (hub.folder / "maker/ready/q4.gguf").read_bytes()
@@ -112,6 +120,25 @@ def test_a_fault_is_named_and_no_worse_model_is_taken_for_it(hub, offer, fault, 
         list(fetch())
     assert not list(ModelStore().folder.rglob("*gguf*"))
     assert not any("maker/raw" in request for request in hub.requests())
+
+
+def test_a_socks_proxy_is_used(hub, offer, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("all_proxy", os.environ["HF_ENDPOINT"].replace("http", "socks5"))
+    list(fetch())
+    assert ModelStore().chosen("chat") and (hub.folder / "proxied").exists()
+
+
+@pytest.mark.parametrize(("speed", "expected"), [(500, "strong"), (50, "light")])
+def test_the_default_follows_the_measurement_and_never_replaces_a_choice(hub, monkeypatch, speed, expected):
+    entries = tuple(Entry(name, "chat", "", "MIT", 1, (READY,), size) for name, size in (("strong", 3), ("light", 1)))
+    monkeypatch.setattr(catalogue, "entries", lambda: entries)
+    monkeypatch.setattr(download, "measure_speed", lambda insist: Hardware(4, 8 << 30, speed=Speed(speed)))
+    list(fetch())
+    speed = 5000
+    assert list(fetch()) == []
+    assert [model.name for model in ModelStore().installed()] == [expected]
 
 
 def test_a_hub_out_of_reach_points_to_bundles(hub, offer):

@@ -17,12 +17,24 @@ STALL_AT = 1_500_000
 class Hub(BaseHTTPRequestHandler):
     folder: Path
 
+    def handle(self):
+        """It also plays a SOCKS proxy, which leads nowhere but to itself."""
+        if self.rfile.peek(1)[:1] == b"\5":
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\5\0")
+            self.rfile.read(10)  # The request to connect, with an IPv4 address.
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            (self.folder / "proxied").touch()
+        super().handle()
+
     def do_GET(self):
         path = self.path.partition("?")[0].removeprefix("/api/models").strip("/")
         repository, _, name = path.partition(f"/resolve/{REVISION}/")
         with (self.folder / "log").open("a") as log:
             print(self.command, repository, name, self.headers.get("Range", ""), file=log)
-        if (self.folder / "busy").exists():
+        if "Authorization" in self.headers:  # The hub refuses a stale token even for a public model.
+            self.answer(401)
+        elif (self.folder / "busy").exists():
             self.answer(503)
         elif (self.folder / "portal").exists():
             self.answer(200, b"<html>Sign in to use this network.</html>")

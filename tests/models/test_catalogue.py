@@ -1,6 +1,6 @@
 import pytest
 
-from models.hardware import Hardware
+from models.hardware import Hardware, Speed
 from models.model import ALL_ROLES, ROLES, is_plain_name
 from models.store import catalogue
 
@@ -20,6 +20,25 @@ GB = 1 << 30
     ],
 )
 def test_the_default_chat_model_follows_the_hardware(hardware, expected):
+    assert catalogue.defaults("chat", hardware)[0].name == expected
+
+
+@pytest.mark.parametrize(
+    ("hardware", "expected"),
+    [
+        (Hardware(4, 8 * GB, speed=Speed(180)), "SmolLM3-3B"),
+        (Hardware(2, 8 * GB, speed=Speed(180)), "SmolLM3-3B"),
+        (Hardware(32, 64 * GB, speed=Speed(90)), "SmolLM2-1.7B-Instruct"),
+        (Hardware(4, 4 * GB, speed=Speed(180)), "SmolLM2-1.7B-Instruct"),
+        (Hardware(2, 8 * GB, speed=Speed(10)), "SmolLM2-360M-Instruct"),
+        (Hardware(2, 8 * GB, speed=Speed(10, undisturbed=False)), "SmolLM2-1.7B-Instruct"),
+        (Hardware(8, 16 * GB, speed=Speed(400)), "Qwen3-4B-Instruct-2507"),
+        (Hardware(4, 16 * GB, "Vulkan", 8 * GB, speed=Speed(100, gpu=420)), "SmolLM3-3B"),
+        (Hardware(4, 16 * GB, "Vulkan", 8 * GB, speed=Speed(100, gpu=5000)), "Qwen3-8B"),
+        (Hardware(12, 8 * GB, efficiency_cores=8), "SmolLM2-1.7B-Instruct"),
+    ],
+)
+def test_measured_speed_and_memory_decide_and_not_the_count_of_cores(hardware, expected):
     assert catalogue.defaults("chat", hardware)[0].name == expected
 
 

@@ -3,6 +3,7 @@ import json
 import shutil
 
 import numpy as np
+import psutil
 import pytest
 
 from models.convert import to_onnx
@@ -100,7 +101,13 @@ def one_layer(chosen, tmp_path_factory):
     return folder
 
 
-def test_a_sentence_transformers_folder_is_added_with_its_facts(store, one_layer):
+def test_a_sentence_transformers_folder_is_added_with_its_facts(store, one_layer, monkeypatch):
+    def admit_unless_mapped(ready, admit=store.admit):  # As Windows would have it.
+        assert not [file.path for file in psutil.Process().memory_maps() if str(ready.folder) in file.path]
+        return admit(ready)
+
+    if psutil.LINUX:
+        monkeypatch.setattr(store, "admit", admit_unless_mapped)
     model = store.add(one_layer)
     facts = (model.name, model.role, model.runtime, model.dimensions, model.max_tokens, model.licence)
     assert facts == ("my-embedder", "embedder", "int8", 384, 256, "mit")

@@ -1,5 +1,6 @@
 """Real model files with random weights, small enough to convert and install in a moment."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -127,6 +128,19 @@ def recurrent_gguf(path: Path) -> Path:
     writer.write_tensors_to_file()
     writer.close()
     return path
+
+
+def ollama_holds(folder: Path, name: str, file: Path, family: str = "llama") -> Path:
+    """Lays a file out as Ollama does, and returns its blob."""
+    (folder / "blobs").mkdir(parents=True, exist_ok=True)
+    digests = []
+    for data in (json.dumps({"model_family": family}).encode(), file.read_bytes()):
+        digests.append(f"sha256:{hashlib.sha256(data).hexdigest()}")
+        (blob := folder / "blobs" / digests[-1].replace(":", "-")).write_bytes(data)
+    layer = {"mediaType": "application/vnd.ollama.image.model", "digest": digests[1]}
+    (manifest := folder / "manifests" / name).parent.mkdir(parents=True, exist_ok=True)
+    manifest.write_text(json.dumps({"config": {"digest": digests[0]}, "layers": [layer]}))
+    return blob
 
 
 def link_model(source: Path, store: Path) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from engine.processes import download
+from gui.link.remote import ENGINE
 from gui.look.theme import preferences, prefers_thorough
 from gui.window import MainWindow
 from models.model import write_manifest
@@ -18,6 +19,7 @@ from models.store import bundle
 from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.gui.user import LEFT, PLAIN, added, ask, call, dialog, drop, press, until, words
+from tests.models.tiny import gguf_file, ollama_holds
 
 
 def test_the_first_start_offers_two_ways_and_works_without_either(
@@ -77,7 +79,7 @@ def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
     press(window.welcome, "Look around first")
     (tmp_path / "Hausordnung.txt").write_text("Die Haustür wird jeden Abend um zehn Uhr abgeschlossen. " * 3, "utf-8")
     added(window, tmp_path / "Hausordnung.txt")
-    press(window.desk, "Use it")
+    press(window.workspace, "Use it")
     press(dialog("Downloading is switched off"), "OK")
 
     press(window.sidebar, "Settings")
@@ -85,10 +87,10 @@ def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
     press(window.settings, "Use twin")
     until(lambda: store.chosen("embedder").name == "twin")
     press(window.settings, "Close")
-    press(window.desk, "Rebuild")
-    assert call(window, "library.index.embedder.__str__") == embedder.name
+    press(window.workspace, "Rebuild")
+    assert call(window, ENGINE.library.index.embedder.__str__) == embedder.name
     press(dialog("Rebuild the index"), "Rebuild")
-    until(lambda: call(window, "library.index.embedder.__str__") == "twin")
+    until(lambda: call(window, ENGINE.library.index.embedder.__str__) == "twin")
 
 
 def test_settings_show_the_device_the_guards_and_keep_the_choice_of_thoroughness(window: MainWindow) -> None:
@@ -97,7 +99,22 @@ def test_settings_show_the_device_the_guards_and_keep_the_choice_of_thoroughness
     until(lambda: "Running on: CPU" in words(page) and "In use" in words(page))
     for choice, thorough in ((page.thorough, True), (page.quick, False)):
         QTest.mouseClick(choice, LEFT, PLAIN, QPoint(6, choice.height() // 2))
-        until(lambda thorough=thorough: call(window, "thorough.__bool__") == prefers_thorough() == thorough)
+        until(lambda thorough=thorough: call(window, ENGINE.thorough.__bool__) == prefers_thorough() == thorough)
     press(window.settings, "Privacy")
     until(lambda: "Network refused" in words(window.settings.privacy))
     assert str(window.bridge.folder) in words(window.settings.privacy)
+
+
+def test_settings_show_the_wait_and_offer_what_ollama_holds(open_window, tmp_path, monkeypatch):
+    store = ModelStore(tmp_path / "models")
+    store.add(gguf_file(tmp_path / "mine.gguf", num_hidden_layers=1))
+    ollama_holds(tmp_path / "ollama", "registry.ollama.ai/library/parrot/3b", gguf_file(tmp_path / "held.gguf"))
+    monkeypatch.setenv("STACKROOM_MODELS", str(store.folder))
+    monkeypatch.setenv("OLLAMA_MODELS", str(tmp_path / "ollama"))
+    window = open_window(tmp_path / "library")
+    press(window.sidebar, "Settings")
+    page = window.settings.models
+    until(lambda: "first word in about" in words(page) and "From Ollama" in words(page))
+    assert store.chosen("chat").name == "mine"
+    press(page, "Copy and use parrot:3b")
+    until(lambda: store.chosen("chat").name == "parrot-3b" and "parrot:3b" not in words(page))

@@ -1,0 +1,36 @@
+"""What the Models page asks of the engine process. No Qt here."""
+
+from pathlib import Path
+
+from engine.library.destinations import check_archive_destination
+from engine.processes.measuring import measure_speed
+from gui.link.host import Service
+from models.model import GGUF
+from models.store import bundle, elsewhere
+
+
+class ModelService(Service):
+    def install(self, path: Path) -> str:
+        """A GGUF file, a model folder or a bundle. Returns what to tell the user."""
+        if path.is_dir() or path.suffix.lower() == ".gguf" or elsewhere.identify(path):
+            model = self.host.store.use(self.engine.runtimes.add_model(path).name)
+            return f"{model.name} is installed and in use."
+        self.engine.runtimes.unload()
+        bundle.import_bundle(self.host.store, path)
+        return "The models are installed."
+
+    def remove(self, name: str) -> None:
+        self.engine.runtimes.unload()
+        self.host.store.remove(name)
+
+    def export(self, file: Path) -> None:
+        check_archive_destination(file, self.engine.library)
+        bundle.export_bundle(self.host.store, file)
+
+    def held_elsewhere(self) -> list[elsewhere.Found]:
+        """Those not yet copied, as far as their exact size tells."""
+        copied = {file.stat().st_size for file in self.host.store.folder.glob(f"*/{GGUF}")}
+        return [found for found in elsewhere.find_all() if found.size not in copied]
+
+    def measure(self, insist: bool, afresh: bool) -> None:
+        measure_speed(insist, afresh)
