@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+import filelock
+
 from engine.processes.measuring import measure_speed
 from engine.processes.offline import OFFLINE_ENVIRONMENT
 from engine.processes.runtimes import INSTALL_SECONDS, installer
@@ -55,10 +57,22 @@ def fetch(names: Sequence[str] = (), stop: threading.Event | None = None) -> Gen
         return
     if switch := download_switch():
         raise Trouble(f"Downloading is switched off on this computer (by {switch}). Import a bundle of models instead.")
+    with _only_fetch(store.folder):
+        yield from _fetch_all(store, wishes, stop or threading.Event())
+
+
+def _only_fetch(folder: Path) -> filelock.AcquireReturnProxy:
+    """One at a time, because each clears away its downloads once they are installed."""
     try:
-        store.folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        return filelock.FileLock(folder / ".fetching", thread_local=False).acquire(timeout=0)
+    except filelock.Timeout:
+        raise Trouble("Models are being fetched already, by another window or command. Wait for that.") from None
     except OSError as error:
-        raise Trouble(f"{store.folder} cannot be made ({error.strerror}). Set STACKROOM_MODELS to another.") from None
+        raise Trouble(f"{folder} cannot be written to ({error.strerror}). Set STACKROOM_MODELS to another.") from None
+
+
+def _fetch_all(store: ModelStore, wishes: list[list[Entry]], stop: threading.Event) -> Iterator[Step]:
     # The least it can take. Each source is checked again with its real size and the room to convert it.
     least = sum(wish[0].sources[0].megabytes for wish in wishes) * MEGABYTE
     kept = sum(file.stat().st_size for file in (store.folder / ".downloads").rglob("*"))
@@ -67,7 +81,7 @@ def fetch(names: Sequence[str] = (), stop: threading.Event | None = None) -> Gen
     with contextlib.suppress(_Stopped):
         for wish in wishes:
             try:
-                yield from _first_available(store, wish, stop or threading.Event())
+                yield from _first_available(store, wish, stop)
             except Refused as refusal:
                 refusals.append(str(refusal))
         if refusals:

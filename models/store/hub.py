@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import filelock
 import httpx2
 import huggingface_hub as hub
 from huggingface_hub.errors import FileMetadataError, HfHubHTTPError, OfflineModeIsEnabled
@@ -63,19 +62,16 @@ def download(source: Source, role: str, folder: Path, report: Callable[[int, int
     hub.constants.DOWNLOAD_CHUNK_SIZE = 1 << 20  # With its usual 10 MB, progress on a slow line would seem to hang.
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(folder / ".lock", timeout=0):
-            files = _list(source, folder)
-            total = sum(file.size for file in files)
-            present = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-            needed = max(0, total - present) + space_needed(total, role, bool(source.file))
-            require_space(folder, needed, f"Fetching {source.repository}")
-            done = 0
-            for file in files:
-                _get(file, lambda count, before=done: report(before + count, total))  # type: ignore[misc]
-                done += file.size
-                report(done, total)
-    except filelock.Timeout:
-        raise Trouble("This model is being downloaded already, by another window or command.") from None
+        files = _list(source, folder)
+        total = sum(file.size for file in files)
+        present = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+        needed = max(0, total - present) + space_needed(total, role, bool(source.file))
+        require_space(folder, needed, f"Fetching {source.repository}")
+        done = 0
+        for file in files:
+            _get(file, lambda count, before=done: report(before + count, total))  # type: ignore[misc]
+            done += file.size
+            report(done, total)
     except HfHubHTTPError as error:
         status = error.response.status_code
         if status in _REFUSALS:

@@ -122,6 +122,14 @@ def test_a_fault_is_named_and_no_worse_model_is_taken_for_it(hub, offer, fault, 
     assert not any("maker/raw" in request for request in hub.requests())
 
 
+def test_a_second_fetch_is_refused_until_the_first_has_installed(hub, offer):
+    for step in fetch():
+        if step.message == "Installing":
+            with pytest.raises(Trouble, match="fetched already"):
+                list(fetch())
+    assert ModelStore().chosen("chat") and list(fetch()) == []
+
+
 def test_a_socks_proxy_is_used(hub, offer, monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
