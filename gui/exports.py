@@ -36,7 +36,10 @@ class Exports:
     def draft(self, answer: Answer, suffix: str) -> None:
         self._save(f"{Path(answer.question).stem} checked", suffix, EXPORTS.draft, answer)
 
-    def table(self, table_id: int, title: str, suffix: str, order: Sequence[str] = ()) -> None:
+    def notes(self, ids: Sequence[int], suffix: str) -> None:
+        self._save("Notes", suffix, EXPORTS.notes, ids)
+
+    def table(self, table_id: int, title: str, suffix: str, order: Sequence[str]) -> None:
         self._save(title, suffix, EXPORTS.table, table_id, order)
 
     def matches(self, results: Results) -> None:

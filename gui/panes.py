@@ -59,6 +59,7 @@ class Panes(QSplitter):
         self.setStretchFactor(2, 1)
         viewer.showing.connect(self._workspace.chat.mark_open)
         self._workspace.chat.revised.connect(viewer.revise)
+        self._workspace.notebook.attach(viewer)
         viewer.opened.connect(lambda: self._set_viewing(True))
         viewer.closed.connect(lambda: self._set_viewing(False))
         return viewer

@@ -1,4 +1,4 @@
-"""The middle pane: Ask, Search, Table and Draft, under one header."""
+"""The middle pane: Ask, Search, Table, Draft and Notes, under one header."""
 
 from __future__ import annotations
 
@@ -18,11 +18,13 @@ from gui.look.notices import Notices
 
 if TYPE_CHECKING:
     from gui.draft.view import DraftView
+    from gui.notes.notebook import Notebook
+    from gui.notes.view import NotesView
     from gui.search import SearchView
     from gui.table.view import TableView
 
-VIEWS = ("Ask", "Search", "Table", "Draft")
-ASK, SEARCH, TABLE, DRAFT = range(len(VIEWS))
+VIEWS = ("Ask", "Search", "Table", "Draft", "Notes")
+ASK, SEARCH, TABLE, DRAFT, NOTES = range(len(VIEWS))
 
 
 class Workspace(QWidget):
@@ -38,6 +40,7 @@ class Workspace(QWidget):
     ) -> None:
         super().__init__()
         self._shelf, self._actions, self._exports, self._history = shelf, actions, exports, history
+        self._notices = notices
         self.fold = Button("Show or hide the library", kind="icon", glyph="sidebar")
         self.tabs, self._title = Segments(*VIEWS), Line(kind="muted")
         self._new = Button("New", self.new, "quiet", "add")
@@ -54,6 +57,7 @@ class Workspace(QWidget):
         self.changed.connect(self._refresh)
         self.chat.start.draft.connect(self.check_draft)
         self.chat.tabulate.connect(self.new_table)
+        self.chat.pinned.connect(lambda answer: self.notebook.pin(answer))
         actions.tabulate.connect(self.new_table)
         actions.summarise.connect(self._summarise)
         actions.erased.connect(self.outdated)
@@ -89,8 +93,28 @@ class Workspace(QWidget):
         self._actions.erasing.connect(draft.edit)
         return draft
 
+    @cached_property
+    def notebook(self) -> Notebook:
+        from gui.notes.notebook import Notebook
+
+        notebook = Notebook(self.window(), self._shelf, self._notices)
+        notebook.wanted.connect(partial(self.go, NOTES))
+        self.outdated.connect(notebook.changed)
+        return notebook
+
+    @cached_property
+    def notes(self) -> NotesView:
+        from gui.notes.view import NotesView
+
+        notes = NotesView(self.notebook, self._exports)
+        self._views.addWidget(notes)
+        notes.cited.connect(self.cited)
+        return notes
+
     @property
-    def view(self) -> ChatView | SearchView | TableView | DraftView:
+    def view(self) -> ChatView | SearchView | TableView | DraftView | NotesView:
+        if self.tabs.current == NOTES:
+            return self.notes
         if self.tabs.current == SEARCH:
             return self.search
         return self._worker

@@ -230,6 +230,10 @@ def _question_commands(group: Any) -> None:
     sets.add_argument("--forget", type=_text, metavar="NAME", help="delete a kept set")
     _out_flag(table, ".csv", ".xlsx", ".docx")
 
+    notes = _command(group, "notes", "list the highlights, notes and pinned answers", "They are made in the window.")
+    _scope_flags(notes)
+    _out_flag(notes, ".md", ".pdf", ".docx")
+
     score = _command(
         group, "eval", "score Stackroom on your own documents and questions", "Your library is left as it is."
     )

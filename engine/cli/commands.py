@@ -29,6 +29,7 @@ _COMMANDS = {
     "verify": "questions:verify",
     "summarize": "questions:summarize",
     "table": "tables:table",
+    "notes": "notes:notes",
     "eval": "evaluation:evaluate",
     "check": "upkeep:check",
     "backup": "upkeep:backup",

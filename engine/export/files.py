@@ -10,8 +10,7 @@ from engine.export.markdown import markdown
 from engine.export.marked import draft_lines
 from engine.export.outline import Line, report_lines
 from engine.export.sheets import matches_csv, table_csv, table_xlsx
-from engine.library import destinations
-from engine.library.library import Library
+from engine.library.destinations import check_destination
 from engine.library.records import Document
 from engine.processes.workers import Worker
 from engine.records import Answer, Record, Table
@@ -51,15 +50,6 @@ def export_table(table: Table, documents: Mapping[str, Document], record: Record
 def export_matches(results: Results, out: Path) -> None:
     _format(out, ".csv")
     write_whole(out, matches_csv(results))
-
-
-def check_destination(out: Path | None, library: Library | Iterable[Document] | None = None) -> None:
-    if library is None or isinstance(library, Library):
-        destinations.check_destination(out, library)
-        return
-    destinations.check_destination(out)
-    if out and out.exists() and any(str(out.resolve()) in document.paths for document in library):
-        raise Trouble(f"{out} is one of the library's documents, and would be overwritten. Choose another name.")
 
 
 def _save_lines(compose: Callable[[bool], Iterable[Line]], out: Path) -> None:

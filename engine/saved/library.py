@@ -1,14 +1,16 @@
-"""A library together with the conversations and tables kept in it."""
+"""A library together with the conversations, tables and sets of columns kept in it."""
 
 from pathlib import Path
 
 from engine.library.library import Library
-from engine.library.store.tables import Tables
+from engine.library.store.column_sets import ColumnSets
 from engine.saved.conversations import Conversations
+from engine.saved.tables import Tables
 
 
 class WorkingLibrary(Library):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.conversations = Conversations(self)
-        self.tables = Tables(self.catalogue)
+        self.tables = Tables(self)
+        self.column_sets = ColumnSets(self.catalogue)

@@ -62,6 +62,7 @@ class Turn(QWidget):
     cited = Signal(tuple, int)  # All the citations, and the position of the one to open.
     edit = Signal()
     copy = Signal()
+    pin = Signal()
     export = Signal(str)
     tabulate = Signal(str)
     go_ahead = Signal()
@@ -234,6 +235,7 @@ class Turn(QWidget):
         copy_button = Button("Copy", copy, "quiet", "copy")
         copy_button.setToolTip("Copy with citations")
         self._tools.addWidget(copy_button)
+        self._tools.addWidget(Button("Pin", self.pin.emit, "quiet", "pin"))
         self._tools.addWidget(Button("Export", kind="quiet", glyph="export").opens(formats))
         if explanation := answer.explanation:
             self._tools.addWidget(

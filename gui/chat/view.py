@@ -45,6 +45,7 @@ class ChatView(QWidget):
     cited = Signal(tuple, int)
     revised = Signal(object, object)  # The citations that a turn had, and those it has now.
     tabulate = Signal(str)
+    pinned = Signal(Answer)
     changed = Signal()  # The title, or what is saved.
 
     def __init__(self, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
@@ -289,6 +290,7 @@ class ChatView(QWidget):
         turn.tabulate.connect(self.tabulate)
         turn.edit.connect(partial(self._edit, turn))
         turn.copy.connect(partial(self._copy, turn))
+        turn.pin.connect(lambda: self.pinned.emit(turn.answer))
         turn.export.connect(
             lambda suffix: self._exports.answers([turn.answer] if turn.answer else [], turn.question, suffix)
         )

@@ -92,7 +92,8 @@ class HistoryPane(QWidget):
             erase = ENGINE.library.tables.erase if saved.kind == "table" else ENGINE.library.conversations.erase
             self._bridge.call(erase, saved.id, then=lambda _: self.reload())
 
-        text = f"“{shortened(saved.title, 80)}” is erased for good, with its answers and quotes. Your documents stay."
+        held = "values, and any review that no other table shows" if saved.kind == "table" else "answers and quotes"
+        text = f"“{shortened(saved.title, 80)}” is erased for good, with its {held}. Your documents stay."
         dialogs.confirm(self, f"Delete this {saved.kind}?", text, "Delete", send, danger=True)
 
     def _current(self) -> Saved:

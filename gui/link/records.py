@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from engine.library.records import Document, Progress
 from engine.reading.pages import Block, Box
 from engine.reading.views import Layout
-from engine.records import Table
 
 MOST_MATCHES = 2000  # Of Find in the viewer; "All matches" in Search has no limit.
 
@@ -46,13 +45,6 @@ class Models:
     def missing(self) -> tuple[Offer, ...]:
         """The recommended model of each role that has none."""
         return tuple(offer for offer in self.offers if offer.recommended and not self.has(offer.role))
-
-
-@dataclass(frozen=True)
-class OpenTable:
-    table: Table
-    retired: tuple[Document, ...] = ()  # Those of its documents that have left the library's list.
-    seconds: float = 0.0  # To fill what is missing.
 
 
 @dataclass(frozen=True)

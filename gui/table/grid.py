@@ -1,162 +1,140 @@
 """The grid of a table: a row for each document, a column for each question."""
 
-from collections.abc import Sequence
-from typing import Any
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QTableView
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
-
-from engine.export.wording import cell_text, one_line
-from engine.library.records import Document
-from engine.records import Table, TableCell
-from gui.chat.prose import source_name
-from gui.chat.quote import FROM_SCAN, RETIRED
-from gui.library.shelf import Shelf
-from gui.look.icons import paint_chip
-from gui.look.rows import ROOT, Index
+from gui.look.rows import Index
 from gui.look.theme import theme
-from gui.look.wording import tip
+from gui.table.cells import Cells
+from gui.table.headers import Corner, Headings, Names
+from gui.table.painting import ACROSS, CellPainter, cell_height, value_font, wrapped
+from gui.table.records import Place
 
-NO_TABLE = Table(0, "", (), ())
-_NARROWEST = 170
-
-
-class Cells(QAbstractTableModel):
-    """Column 0 holds the documents' names."""
-
-    def __init__(self, shelf: Shelf) -> None:
-        super().__init__()
-        self._shelf = shelf
-        self.table = NO_TABLE
-        self.cells: dict[tuple[str, str], TableCell] = {}
-        self._retired: dict[str, str] = {}
-
-    def replace(self, table: Table, retired: Sequence[Document]) -> None:
-        self.beginResetModel()
-        self.table = table
-        self._retired = {one.id: f"{one.file} ({RETIRED[one.retired].lower()})" for one in retired if one.retired}
-        self.cells = {(cell.document_id, cell.column): cell for cell in table.cells}
-        self.endResetModel()
-
-    def put(self, cell: TableCell) -> None:
-        self.cells[cell.document_id, cell.column] = cell
-        index = self.index(self.table.documents.index(cell.document_id), self.table.columns.index(cell.column) + 1)
-        self.dataChanged.emit(index, index)
-
-    @property
-    def total(self) -> int:
-        return len(self.table.documents) * len(self.table.columns)
-
-    def cell(self, index: Index) -> TableCell | None:
-        if index.column() == 0:
-            return None
-        return self.cells.get((self.table.documents[index.row()], self.table.columns[index.column() - 1]))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.table.documents)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.table.columns) + 1
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal and role in (
-            Qt.ItemDataRole.DisplayRole,
-            Qt.ItemDataRole.ToolTipRole,
-        ):
-            text = ("Document", *self.table.columns)[section]
-            return text if role == Qt.ItemDataRole.DisplayRole else tip(text)
-        return None
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
-            return self._text(index)
-        if role == Qt.ItemDataRole.ToolTipRole:
-            citations = cell.citations if (cell := self.cell(index)) else ()
-            quotes = (f"“{one.quote}”\n{source_name(one)}" + f". {FROM_SCAN}" * one.ocr for one in citations)
-            return tip("\n\n".join([self._text(index) or "Not asked yet", *quotes]))
-        return None
-
-    def _text(self, index: Index) -> str:
-        if index.column() > 0:
-            return cell_text(cell) if (cell := self.cell(index)) else ""
-        id = self.table.documents[index.row()]
-        return self._shelf.documents[id].file if id in self._shelf.documents else self._retired.get(id, "")
-
-
-class _Painter(QStyledItemDelegate):
-    def __init__(self, cells: Cells) -> None:
-        super().__init__(cells)
-        self._cells = cells
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cell, area = self._cells.cell(index), option.rect.adjusted(10, 2, -10, -2)
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, theme().colour("tint"))
-        if cell and cell.citations:
-            first = cell.citations[0]
-            text = f"p. {first.page}" + " OCR" * first.ocr
-            metrics = QFontMetrics(theme().font("small", strong=True))
-            chip = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height())
-            chip.moveCenter(area.toRectF().center())
-            chip.moveRight(area.right())
-            paint_chip(painter, chip, text)
-            area.setRight(round(chip.left()) - 6)
-        font = theme().font()
-        font.setItalic(bool(cell and cell.value is None))
-        painter.setFont(font)
-        painter.setPen(theme().colour("text" if index.column() == 0 or (cell and cell.value) else "muted"))
-        text, metrics = one_line(index.data()) or "–", painter.fontMetrics()
-        if index.column() == 0 or metrics.horizontalAdvance(text.split()[0]) > area.width():
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
-        else:  # Two lines, less what wrapping wastes.
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, round(area.width() * 1.6))
-        painter.setClipRect(area)
-        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
-        painter.restore()
+_NARROWEST = 140  # Two columns and the names fit beside an open document at 1280 pixels.
+_NAMES = 110, 260  # The least and the most width; between them, as much as they need of the next share.
+_NAMES_SHARE = 0.29
+_MOST_LINES = 6  # Of a cell, except in the current row, which shows all of every value.
 
 
 class Grid(QTableView):
-    opened = Signal(QModelIndex)
+    """Scrolls by whole columns, which share the width exactly, so that none is ever cut off at an edge."""
+
+    opened = Signal()
+    moved = Signal()
+    check_pressed = Signal()
+    correct_pressed = Signal()
+    next_pressed = Signal()
+    undo_pressed = Signal()
+    sort_pressed = Signal(object)  # A column, or None for the names.
 
     def __init__(self, cells: Cells) -> None:
         super().__init__()
+        self._cells, self._fitted = cells, set[int]()
+        self._place: Place | None = None
+        self.headings, self.names, self.corner = Headings(cells), Names(cells), Corner(cells, self)
+        self.painter = CellPainter(cells)
         self.setAccessibleName("Table")
+        self.setHorizontalHeader(self.headings)
+        self.setVerticalHeader(self.names)
+        self.setCornerButtonEnabled(False)
         self.setModel(cells)
-        self.setItemDelegate(_Painter(cells))
+        self.setItemDelegate(self.painter)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.verticalHeader().hide()
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        header.setSectionsClickable(False)
         self.clicked.connect(self.opened)
-        cells.modelReset.connect(self._share_width)
+        self.doubleClicked.connect(self.correct_pressed)
+        self.headings.sectionClicked.connect(lambda section: self.sort_pressed.emit(cells.table.columns[section]))
+        self.corner.clicked.connect(lambda: self.sort_pressed.emit(None))
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        cells.dataChanged.connect(lambda index: self._fit_rows(again=index.row()))
+        cells.modelReset.connect(self._start_over)
         theme().changed.connect(self._share_width)
+
+    @property
+    def place(self) -> Place | None:
+        return self._cells.place(self.currentIndex()) if self.currentIndex().isValid() else None
+
+    def go(self, place: Place) -> None:
+        self.setCurrentIndex(self._cells.index_of(place))
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(self.currentIndex().data() or "")
+
+    def undo(self) -> None:
+        self.undo_pressed.emit()
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        self._place = self.place or self._place
+        self._fitted -= {previous.row()}
+        if current.isValid():
+            self._fit_row(current.row())
+        self._fit_rows()
+        super().currentChanged(current, previous)
+        self.names.viewport().update()
+        self.moved.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():
             self._share_width()
+        self._fit_rows()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        current = self.currentIndex()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and current.isValid():
-            self.opened.emit(current)
+        keys = {
+            Qt.Key.Key_Return.value: self.opened,
+            Qt.Key.Key_Enter.value: self.opened,
+            Qt.Key.Key_Space.value: self.check_pressed,
+            Qt.Key.Key_F2.value: self.correct_pressed,
+            Qt.Key.Key_N.value: self.next_pressed,
+        }
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.undo()
+        elif event.key() in keys and not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+            keys[event.key()].emit()
         else:
             super().keyPressEvent(event)
 
+    def _start_over(self) -> None:
+        self._share_width()
+        self.setCurrentIndex(self._cells.index_of(self._place) if self._place else QModelIndex())
+
     def _share_width(self) -> None:
-        columns, room = self.model().columnCount(), self.viewport().width()
+        px, metrics = theme().px, QFontMetrics(theme().font())
+        longest = max(self._cells.names.values(), key=len, default="")
+        needed = metrics.horizontalAdvance(longest) + 3 * ACROSS
+        self.names.setFixedWidth(max(px(_NAMES[0]), min(px(_NAMES[1]), needed, round(self.width() * _NAMES_SHARE))))
+        self.names.setDefaultSectionSize(cell_height(1))
+        self.updateGeometries()
+        columns, room = self._cells.columnCount(), self.viewport().width()
+        in_view = max(1, min(columns, room // px(_NARROWEST)))
         for column in range(columns):
-            self.setColumnWidth(column, max(theme().px(_NARROWEST), (room + column) // columns))
-        self.verticalHeader().setDefaultSectionSize(QFontMetrics(theme().font()).height() * 2 + 10)
+            self.setColumnWidth(column, (room + column % in_view) // in_view)
+        self.headings.fit()
+        self.updateGeometries()
+        self.corner.setGeometry(self.frameWidth(), self.frameWidth(), self.names.width(), self.headings.height())
+        self.corner.raise_()
+        self._fitted = set()
+        self._fit_rows()
+        if self.currentIndex().isValid():
+            self.scrollTo(self.currentIndex())
+
+    def _fit_rows(self, *_: object, again: int = -1) -> None:
+        """Only those in view, so that length costs nothing."""
+        self._fitted -= {again}
+        row = self.rowAt(0)
+        while 0 <= row < self._cells.rowCount() and self.rowViewportPosition(row) < self.viewport().height():
+            if row not in self._fitted:
+                self._fit_row(row)
+            row += 1
+
+    def _fit_row(self, row: int) -> None:
+        most = None if row == self.currentIndex().row() else _MOST_LINES
+        lines = 1
+        for column in range(self._cells.columnCount()):
+            index, width = self._cells.index(row, column), self.columnWidth(column) - 1 - 2 * ACROSS
+            lines = max(lines, len(wrapped(index.data(), value_font(self._cells.cell(index)), width, most)))
+        self._fitted.add(row)
+        self.setRowHeight(row, cell_height(lines))

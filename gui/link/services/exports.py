@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.export import files
 from engine.library.destinations import check_destination
 from engine.records import Answer, Citation
+from engine.review.notes import Notes
 from engine.search.records import Results
 from gui.link.host import Service
 
@@ -17,6 +18,9 @@ class ExportService(Service):
 
     def draft(self, answer: Answer, out: Path) -> None:
         files.export_draft(answer, self._allowed(out))
+
+    def notes(self, ids: Sequence[int], out: Path) -> None:
+        files.export_notes([note for note in Notes(self.engine.library).all() if note.id in ids], self._allowed(out))
 
     def table(self, table_id: int, order: Sequence[str], out: Path) -> None:
         """Every row, in the window's order."""

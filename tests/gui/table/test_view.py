@@ -13,9 +13,9 @@ BOILER, MARMALADE = "How often is the boiler serviced?", "Where is the marmalade
 def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     window: MainWindow, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    view, cells = window.desk.table, window.desk.table.cells
+    view, cells = window.workspace.table, window.workspace.table.cells
     click_document(window, papers.HANDBOOK, tick=True)
-    press(window.desk.tabs, "Table")
+    press(window.workspace.tabs, "Table")
     enter(view.field, BOILER)
     enter(view.field, MARMALADE)
     until(lambda: "2 cells to fill, about" in words(view))
@@ -25,10 +25,10 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     assert len(cells.cells) < 2
     view.run.click()
     until(lambda: not view.busy)
-    first = cells.cell(cells.index(0, 1))
+    first = cells.cell(cells.index(0, 0))
     assert first and first.value and "14 months" in first.value
 
-    press(window.desk, "New")  # What follows is read back from the library, as after a restart.
+    press(window.workspace, "New")  # What follows is read back from the library, as after a restart.
     press(window.sidebar, "History")
     until(lambda: BOILER in [saved.title for saved in window.sidebar.history.rows.items])
     click_cell(window.sidebar.history.list, 0)
@@ -39,13 +39,13 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     until(lambda: "2 cells to fill" in words(view))
     press(view, "Resume")
     until(lambda: not view.busy)
-    assert cells.index(1, 1).data() == "not stated" and "blue cupboard" in cells.index(1, 2).data()
+    assert cells.index(1, 0).data() == "not stated" and "blue cupboard" in cells.index(1, 1).data()
 
-    click_cell(view.grid, 0, 1)
-    until(window.panes.reader.pages.highlights)
-    assert window.panes.reader.number.value() == papers.FACT_PAGE
+    click_cell(view.grid, 0, 0)
+    until(window.panes.viewer.pages.highlights)
+    assert window.panes.viewer.number.value() == papers.FACT_PAGE
     choosing(monkeypatch, target=tmp_path / "table.xlsx")
     pick(view.fill_exports, "Export as an Excel")
-    until(lambda: "Saved table.xlsx" in words(window.desk))
+    until(lambda: "Saved table.xlsx" in words(window.workspace))
     sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").worksheets[0]
     assert first.value in [value for row in sheet.values for value in row]
