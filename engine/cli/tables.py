@@ -16,7 +16,7 @@ from engine.export.wording import cell_text, one_line
 from engine.library.library import Library
 from engine.library.records import Document
 from engine.records import Citation, Table, TableCell
-from engine.review.cells import needs_a_look
+from engine.review.cells import NOTHING_FOUND, needs_a_look, nothing_found
 from engine.review.names import row_names
 from engine.review.pace import Pace
 from engine.review.tables import carry_over
@@ -149,5 +149,12 @@ def _show(terminal: Terminal, table: Table, documents: dict[str, Document]) -> N
 
 
 def _remark(cell: TableCell | None) -> str:
-    marks = {"corrected": cell.corrected, "checked": cell.checked, "doubtful": needs_a_look(cell)} if cell else {}
+    if cell is None:
+        return ""
+    marks = {
+        NOTHING_FOUND: nothing_found(cell),
+        "corrected": cell.corrected,
+        "checked": cell.checked,
+        "doubtful": needs_a_look(cell),
+    }
     return f"({words})" if (words := ", ".join(word for word, holds in marks.items() if holds)) else ""

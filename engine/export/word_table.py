@@ -13,7 +13,7 @@ from engine.export.word import WordFile, shading
 from engine.export.wording import cell_text, cell_tint, one_line, review_text
 from engine.library.records import Document
 from engine.records import Record, Table, TableCell
-from engine.review.cells import progress_text
+from engine.review.cells import nothing_found, progress_text
 from engine.review.names import row_names
 
 _COLUMNS_A_PAGE = 5  # Beside the documents' names, on A4 turned sideways.
@@ -64,4 +64,5 @@ def _fill(file: WordFile, box: _Cell, cell: TableCell | None) -> None:
         file.cite(paragraph, cell.citations)
         if tint := cell_tint(cell):
             box._tc.get_or_add_tcPr().append(shading(tint))
+        if tint or nothing_found(cell):
             file.dress(box.add_paragraph(), "record").add_run(one_line(review_text(cell)))

@@ -3,7 +3,7 @@
 import re
 
 from engine.records import Citation, Record, Role, TableCell, Verdict
-from engine.review.cells import NOT_STATED, standing
+from engine.review.cells import NOT_STATED, said, standing
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"
@@ -49,7 +49,7 @@ def source_name(citation: Citation) -> str:
 def cell_text(cell: TableCell | None) -> str:
     if cell is None:
         return "not asked yet"
-    return NOT_STATED if cell.value is None else cell.value
+    return said(cell) or NOT_STATED
 
 
 def cell_tint(cell: TableCell) -> str:

@@ -7,8 +7,18 @@ from typing import Literal
 from engine.records import Citation, TableCell
 from engine.text.wording import counted
 
-NOT_STATED = "not stated"
+NOT_STATED, NOTHING_FOUND = "not stated", "nothing found"
 _YES_NO: dict[str, Literal["yes", "no"]] = {"yes": "yes", "no": "no"}
+
+
+def said(cell: TableCell) -> str:
+    """The value as people see it; empty if it is not stated. Behind a Yes or a No, `value` holds the clause."""
+    return cell.yes_no.title() if cell.yes_no else cell.value or ""
+
+
+def nothing_found(cell: TableCell) -> bool:
+    """A No that rests on finding no such clause, not on one that denies it."""
+    return cell.yes_no == "no" and cell.value is None
 
 
 def corrected(
@@ -16,16 +26,16 @@ def corrected(
 ) -> TableCell:
     """Whoever corrects a cell has checked it. Nothing typed means that the document does not state it."""
     value = " ".join(typed.split())
-    value = "" if value.casefold() == NOT_STATED else value
-    source = source if value else ()
-    if before and (before.value or "", before.citations) == (value, source):
-        return replace(before, checked=True)
-    replaced = None if before is None else before.machine_value if before.corrected else before.value or NOT_STATED
     yes_no = _YES_NO.get(value.casefold().rstrip("."))
+    value = yes_no.title() if yes_no else "" if value.casefold() == NOT_STATED else value
+    source = source if value else ()
+    if before and (" ".join(said(before).split()), before.citations) == (value, source):
+        return replace(before, checked=True)
+    replaced = None if before is None else before.machine_value if before.corrected else said(before) or NOT_STATED
     return TableCell(
         document_id,
         column,
-        yes_no.title() if yes_no else value or None,
+        value or None,
         source,
         yes_no,
         corrected=True,
@@ -42,9 +52,8 @@ def standing(cell: TableCell) -> str:
     """Whose value it is, and how far it has been reviewed."""
     if cell.corrected:
         return "corrected by a person" + ("" if cell.checked else ", not checked")
-    if cell.checked:
-        return "filled automatically, checked by a person"
-    return "filled automatically, " + "doubtful, " * cell.doubtful + "not checked"
+    origin = "filled automatically, " + f"{NOTHING_FOUND}, " * nothing_found(cell)
+    return origin + ("checked by a person" if cell.checked else "doubtful, " * cell.doubtful + "not checked")
 
 
 def progress_text(cells: Collection[TableCell], total: int) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
 from engine.export.wording import cell_text, review_text, source_name
 from engine.records import TableCell
-from engine.review.cells import needs_a_look
+from engine.review.cells import NOTHING_FOUND, needs_a_look, nothing_found, said
 from engine.review.names import Shortener
 from gui.look.rows import ROOT, Index
 from gui.look.wording import tip
@@ -20,7 +20,7 @@ STATES: dict[str, Callable[[TableCell], bool]] = {
     "Unchecked": lambda cell: not cell.checked,
     "Doubtful": needs_a_look,
     "Corrected": lambda cell: cell.corrected,
-    "Not stated": lambda cell: cell.value is None,
+    "Not stated": lambda cell: not said(cell) or nothing_found(cell),
 }
 
 
@@ -126,7 +126,7 @@ class Cells(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         cell = self.cell(index)
         if role == Role.DisplayRole:
-            return cell_text(cell) if cell else ""
+            return cell_text(cell) + f", {NOTHING_FOUND}" * nothing_found(cell) if cell else ""
         if role == Role.AccessibleTextRole:
             return f"{cell_text(cell)}. {review_text(cell)}"
         if role == Role.ToolTipRole:

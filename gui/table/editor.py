@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from engine.export.wording import where
 from engine.records import Citation, TableCell
-from engine.review.cells import corrected
+from engine.review.cells import corrected, said
 from engine.review.records import LONGEST_VALUE
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
@@ -54,7 +54,7 @@ class Editor(QFrame):
         self.place, self._before, self._offered = place, cell, ""
         self._source, self._inherited = cell.citations if cell else (), not (cell and cell.corrected)
         self._title.setText(f"{shortened(place[1], 60)} · {name}")
-        self.field.setText((cell and cell.value) or "")
+        self.field.setText(said(cell) if cell else "")
         self._describe()
         self.show()
         self.field.setFocus()
@@ -80,7 +80,7 @@ class Editor(QFrame):
 
     @property
     def source(self) -> tuple[Citation, ...]:
-        retyped = self._before and self.field.text().split() != (self._before.value or "").split()
+        retyped = self._before and self.field.text().split() != said(self._before).split()
         return () if self._inherited and retyped else self._source
 
     def _describe(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.export.wording import cell_text, one_line
+from engine.export.wording import one_line
 from engine.records import TableCell
 from engine.review.cells import needs_a_look
 from gui.look.icons import paint_chip, paint_icon
@@ -69,7 +69,7 @@ class CellPainter(QStyledItemDelegate):
     def lines(self, index: Index, rect: QRect) -> list[str]:
         cell = self._cells.cell(index)
         most = 1 + (rect.height() + 1 - cell_height(1)) // QFontMetrics(theme().font()).height()
-        return wrapped(cell_text(cell) if cell else "–", value_font(cell), rect.width() - 2 * ACROSS, max(1, most))
+        return wrapped(index.data() or "–", value_font(cell), rect.width() - 2 * ACROSS, max(1, most))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, area = self._cells.cell(index), option.rect.adjusted(ACROSS, DOWN, -ACROSS, -DOWN)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.library.records import Document
 from engine.records import Table, TableCell
+from engine.review.cells import said
 from engine.review.names import row_names
 from engine.review.order import ascending, natural
 from engine.review.tables import carry_over
@@ -46,7 +47,7 @@ class TableService(Service):
         names = row_names(documents)
         rows, rest = sorted(names, key=lambda key: natural(names[key])), list[str]()
         if column is not None:
-            values = {cell.document_id: cell.value for cell in table.cells if cell.column == column}
+            values = {cell.document_id: said(cell) for cell in table.cells if cell.column == column}
             languages = {document.id: document.card.language for document in documents}
             empty = [key for key in rows if not values.get(key)]
             rows, rest = ascending({key: (value, languages[key]) for key in rows if (value := values.get(key))})

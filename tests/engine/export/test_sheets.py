@@ -138,3 +138,13 @@ def test_a_word_table_has_footnotes_and_remarks_and_is_split_to_fit_the_page(tmp
     ]
     assert "read by OCR" in word_files.footnotes(tmp_path / "t.docx")[2]
     assert word_files.paragraphs(tmp_path / "t.docx")[1].startswith("2 of 12 cells checked, 1 corrected, 1 doubtful.")
+
+
+def test_a_yes_or_no_cell_says_so_and_owns_up_to_having_found_nothing(tmp_path):
+    cells = TableCell("a", "Pets?", "Cats are welcome.", yes_no="yes"), TableCell("a", "Pool?", None, yes_no="no")
+
+    export_table(Table(1, "Flats", ("Pets?", "Pool?"), ("a",), cells), DOCUMENTS, RECORD, tmp_path / "t.csv")
+
+    (row,) = csv.DictReader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines())
+    assert (row["Pets?"], row["Pool?"]) == ("Yes", "No")
+    assert "nothing found" in row["Review: Pool?"] and "nothing found" not in row["Review: Pets?"]

@@ -67,7 +67,7 @@ def test_a_correction_survives_refilling_and_can_be_taken_back(library, lease, t
 
 
 def test_what_is_typed_decides_the_cell():
-    machine = TableCell("a", "Pets?", "No", yes_no="no", doubtful=True)
+    machine = TableCell("a", "Pets?", "Animals are forbidden.", yes_no="no", doubtful=True)
 
     yes = corrected("a", "Pets?", machine, "yes.", ())
     assert (yes.value, yes.yes_no, yes.doubtful, yes.machine_value) == ("Yes", "yes", False, "No")
