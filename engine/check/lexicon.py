@@ -11,9 +11,8 @@ PREPOSITIONS = _words(
     within during about across toward towards after before until since von vom an zu zum zur mit für durch gegen als
     par à de por para"""
 )
-AUXILIARIES = _words(
-    "be is are was were been being am do does did has have had having will would shall should can could may might must"
-)
+MODALS = _words("will would shall should can could may might must")
+AUXILIARIES = MODALS | _words("be is are was were been being am do does did has have had having")
 # Stop lists made for search drop words such as "first", "never" and "less", on which a check turns.
 FUNCTION_WORDS = (
     _words(

@@ -1,11 +1,13 @@
 """The fault that no bag of words can see: the same parties, in each other's places."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, dropwhile
+from itertools import combinations, dropwhile, pairwise, takewhile
 
 from engine.check import lexicon
 from engine.check.words import Text, Token, same_word, unspaced
 
+_LONGEST_LABEL = 6  # Tokens. A colon further on ends a lead-in.
 _AGENT_MARKS = frozenset({"by", "von", "vom", "durch", "par", "por", "被", "由"})
 
 
@@ -18,8 +20,79 @@ class Phrase:
 
 
 def swapped_roles(claim: Text, quote: Text) -> str:
-    if quote.label_end:
-        return ""
+    if quote.label_end and any(token.text == ";" for token in quote.tokens):
+        return ""  # The order of a row's cells means nothing; `wrong_label` reads those.
+    return _other_subject(claim, quote) or _exchanged(claim, quote)
+
+
+def wrong_label(claim: Text, question: Text, quotes: Sequence[Text]) -> str:
+    """A name beside a label that "Label: value" lines give to another name."""
+    fields = [(quote, *field) for quote in quotes for field in _fields(quote)]
+    pairs = [(a, b) for a, b in pairwise(claim.content) if _equates(claim.tokens[a.at + 1 : b.at])]
+    if all(token.kind == "name" for token in claim.content):
+        pairs += [(word, name) for word in question.content[-1:] for name in claim.content]
+    for label, name in (order for pair in pairs for order in (pair, pair[::-1])):
+        own = [(*row, *cell) for _, row, cell in fields if _among(name, cell)]
+        if name.kind != "name" or not own or any(_among(label, field) for field in own):
+            continue
+        for quote, _, cell in fields:
+            if _among(label, cell[:1] + cell[: _colon(cell)]) and any(token.kind == "name" for token in cell[1:]):
+                return f"The source says “{quote.text[cell[0].start : cell[-1].end]}”."
+    return ""
+
+
+def _fields(quote: Text) -> Iterator[tuple[Sequence[Token], Sequence[Token]]]:
+    """Each cell, after the row's label if it has none of its own."""
+    tokens = quote.tokens
+    if not 0 < (colon := _colon(tokens)) <= _LONGEST_LABEL:
+        return
+    edges = [-1, *(token.at for token in tokens if token.text == ";"), len(tokens)]
+    cells = [cell for start, end in pairwise(edges) if (cell := tokens[start + 1 : end])]
+    if all(map(_colon, cells)):
+        yield from (((), cell) for cell in cells)
+    else:
+        yield from ((tokens[:colon], cell) for cell in (cells[0][colon + 1 :], *cells[1:]) if cell)
+
+
+def _colon(tokens: Sequence[Token]) -> int:
+    return next((at for at, token in enumerate(tokens) if token.text == ":"), 0)
+
+
+def _equates(between: Sequence[Token]) -> bool:
+    """As in "Tenant: Ada", "Ada is the tenant" and "Ada, the tenant"."""
+    words = [token.lower for token in between]
+    return words != [","] and set(words) <= lexicon.ARTICLES | lexicon.TITLES | {":", ",", "is", "was", "are", "were"}
+
+
+def _among(word: Token, tokens: Sequence[Token]) -> bool:
+    return any(token.key == word.key for token in tokens)
+
+
+def _other_subject(claim: Text, quote: Text) -> str:
+    """The quote names the claim's subject, but gives the same action to another."""
+    for verb in claim.content:
+        ours = _subject(claim, verb)
+        theirs = [_subject(quote, match) for match in quote.matches(verb)]
+        if not ours or not theirs or not all(theirs) or not all(map(quote.matches, ours)):
+            continue
+        if not any(_among(token, subject) for token in ours[:1] for subject in theirs):
+            return f"The source says this of {_words(theirs[0])}, not of {_words(ours)}."
+    return ""
+
+
+def _subject(text: Text, verb: Token) -> Sequence[Token]:
+    """The one name in "Lucid may terminate". Nothing where that is unclear: "A and B may", "staff of A may"."""
+    before = text.tokens[: verb.at][::-1]
+    helpers = list(takewhile(lambda token: token.lower in lexicon.MODALS or token.lower == "not", before))
+    name = list(takewhile(lambda token: token.kind == "name", before[len(helpers) :]))
+    rest = list(dropwhile(lambda token: token.lower in lexicon.ARTICLES, before[len(helpers) + len(name) :]))
+    if not name and helpers and len(before) > len(helpers) and before[len(helpers)].at == 0:
+        name, rest = [text.tokens[0]] * text.tokens[0].content, []  # Its capital says nothing there.
+    joined = rest and (rest[0].lower in lexicon.COORDINATORS | lexicon.PREPOSITIONS or rest[0].kind == "word")
+    return name[::-1] if helpers and verb.kind == "word" and not joined else ()
+
+
+def _exchanged(claim: Text, quote: Text) -> str:
     phrases = _phrases(claim, quote)
     markers = {phrase: (_marker(claim, phrase.ours), _marker(quote, phrase.theirs)) for phrase in phrases}
     for a, b in combinations(phrases, 2):
@@ -110,5 +183,8 @@ def _same_governor(claim: Text, quote: Text, ours: tuple[int, int], theirs: tupl
 
 
 def _written(claim: Text, phrase: Phrase) -> str:
-    tokens: tuple[Token, ...] = claim.tokens[phrase.ours[0] : phrase.ours[1] + 1]
+    return _words(claim.tokens[phrase.ours[0] : phrase.ours[1] + 1])
+
+
+def _words(tokens: Sequence[Token]) -> str:
     return ("" if unspaced(tokens[0].text) else " ").join(token.text for token in tokens)
