@@ -27,7 +27,8 @@ def absent_figures(claim: Text, question: Text, chosen: Sequence[Witness]) -> li
     ]
 
 
-def describe_absent(figure: Figure, claim: Text, chosen: Sequence[Witness]) -> str:
+def rival_figure(figure: Figure, claim: Text, chosen: Sequence[Witness]) -> str:
+    """The one figure that the sources have in its place."""
     stated = {other.text for other in claim.figures}
     others = [
         (other, witness)
@@ -36,11 +37,15 @@ def describe_absent(figure: Figure, claim: Text, chosen: Sequence[Witness]) -> s
         if other.text not in stated and not other.weak and (other.kind == figure.kind or other.number == figure.number)
     ]
     others = [pair for pair in others if pair[0].number == figure.number != 0] or others
-    if len(others) != 1:
-        return f"The source does not give {figure.text}."
+    if len({other.value for other, _ in others}) > 1:
+        about = [word for word in claimed(claim) if not _of_kind(word, figure.kind)]
+        near = [sum(nearness(about, w, t)) for other, w in others for t in w.quote.figure_tokens if t.figure is other]
+        others = [pair for pair, score in zip(others, near, strict=True) if score == max(near)]
+    if len({other.value for other, _ in others}) != 1 or (figure.dates and len({o.dates for o, _ in others}) > 1):
+        return ""
     other, witness = others[0]
     scale = witness.setting.scale_word if other.kind == "amount" and other.scale == 1 else ""
-    return f"The source says {f'{other.text} {scale}'.strip()}, not {figure.text}."
+    return f"{other.text} {scale}".strip()
 
 
 def wrong_direction(claim: Text, chosen: Sequence[Witness]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, dropwhile, pairwise, takewhile
 
 from engine.check import lexicon
+from engine.check.sources import Witness
 from engine.check.words import Text, Token, same_word, unspaced
 
 _LONGEST_LABEL = 6  # Tokens. A colon further on ends a lead-in.
@@ -19,10 +20,11 @@ class Phrase:
     theirs: tuple[int, int]
 
 
-def swapped_roles(claim: Text, quote: Text) -> str:
+def swapped_roles(claim: Text, witness: Witness) -> str:
+    quote = witness.quote
     if quote.label_end and any(token.text == ";" for token in quote.tokens):
         return ""  # The order of a row's cells means nothing; `wrong_label` reads those.
-    return _other_subject(claim, quote) or _exchanged(claim, quote)
+    return _other_subject(claim, witness) or _exchanged(claim, quote)
 
 
 def wrong_label(claim: Text, question: Text, quotes: Sequence[Text]) -> str:
@@ -68,14 +70,15 @@ def _among(word: Token, tokens: Sequence[Token]) -> bool:
     return any(token.key == word.key for token in tokens)
 
 
-def _other_subject(claim: Text, quote: Text) -> str:
-    """The quote names the claim's subject, but gives the same action to another."""
+def _other_subject(claim: Text, witness: Witness) -> str:
+    """The source knows the claim's subject, but gives the same action to another."""
+    quote = witness.quote
     for verb in claim.content:
         ours = _subject(claim, verb)
         theirs = [_subject(quote, match) for match in quote.matches(verb)]
-        if not ours or not theirs or not all(theirs) or not all(map(quote.matches, ours)):
+        if not ours or not theirs or not all(theirs) or any(_among(ours[0], subject) for subject in theirs):
             continue
-        if not any(_among(token, subject) for token in ours[:1] for subject in theirs):
+        if all(map(quote.matches, ours)) or {ours[0].key, theirs[0][0].key} <= witness.parties:
             return f"The source says this of {_words(theirs[0])}, not of {_words(ours)}."
     return ""
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import regex
+
 from engine.check import lexicon
 from engine.check.amounts import Setting, same_figure, setting_of
 from engine.check.words import Text, Token, read
@@ -14,9 +16,8 @@ MOST_SOURCES = 3  # A sentence that needs more is stitched together from scraps.
 @dataclass(frozen=True)
 class Source:
     text: str
-    context: str = (
-        ""  # Heading, title, previous sentence: it may supply names, periods and units, but is not the quote.
-    )
+    context: str = ""  # Heading, title, previous sentence: it may supply names, periods and units, but is no quote.
+    parties: tuple[tuple[str, str], ...] = ()  # Its document's defined terms, each with the name that it stands for.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Witness:
     index: int
     quote: Text
     context: Text
+    parties: frozenset[str] = frozenset()  # The keys of the words by which its document calls the parties.
 
     @cached_property
     def setting(self) -> Setting:
@@ -48,8 +50,25 @@ class Witness:
         return text.matches(token)
 
 
-def witnesses(sources: Sequence[Source], language: str) -> list[Witness]:
-    return [Witness(i, read(source.text, language), read(source.context, language)) for i, source in enumerate(sources)]
+def witnesses(sources: Sequence[Source], language: str, about: str = "") -> list[Witness]:
+    """Where `about` names a party, the quotes call it by that name and not by its defined term."""
+    names = [" ".join(token.text for token in run) for run in read(about, language).capitalised]
+    found = []
+    for index, source in enumerate(sources):
+        text, known = source.text, [word for party in source.parties for word in party]
+        for term, party in source.parties:
+            fitting = [name for name in names if _shortens(name, party) and name != term]
+            if fitting and sum(_shortens(fitting[0], other) for other in {p for _, p in source.parties}) == 1:
+                text = regex.sub(rf"\b(?:[Tt]he )?{regex.escape(term)}\b(?! \p{{Lu}})", fitting[0], text)
+        parties = read(", ".join(["", *known]), language).keys
+        found.append(Witness(index, read(text, language), read(source.context, language), parties))
+    return found
+
+
+def _shortens(name: str, party: str) -> bool:
+    """As "Larkfield" does "Larkfield Dairy Ltd", and "Quill" does "Ada Quill"."""
+    words = party.replace(",", " ").split()
+    return name.split() in (words[: len(name.split())], words[-1:])
 
 
 def claimed(text: Text) -> list[Token]:

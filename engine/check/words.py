@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Literal
 
 import regex
@@ -85,6 +86,12 @@ class Text:
         return tuple(token for token in self.tokens if token.content)
 
     @cached_property
+    def capitalised(self) -> list[tuple[Token, ...]]:
+        """The names, and a first word that may be one."""
+        runs = groupby(self.tokens, lambda token: token.kind == "name" or (token.content and token.text.istitle()))
+        return [tuple(run) for named, run in runs if named]
+
+    @cached_property
     def keys(self) -> frozenset[str]:
         return frozenset(token.key for token in self.tokens if token.kind != "mark")
 
@@ -105,6 +112,11 @@ class Text:
         """Where the label ends in a table row, "Label: heading value; heading value"; 0 for prose."""
         marks = [token for token in self.tokens if token.text in (":", ";")]
         return marks[0].at if marks and marks[0].text == ":" and not self.text.endswith((".", "。")) else 0
+
+    @property
+    def is_row(self) -> bool:
+        """A label with values, rather than a label or a lead-in with a clause."""
+        return bool(self.label_end) and not self.lowers & lexicon.AUXILIARIES - {"may"}
 
 
 def normalise(text: str) -> str:

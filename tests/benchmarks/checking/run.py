@@ -50,7 +50,7 @@ def checked(case: Case, runtimes: Entailer | None) -> Verdict:
 def entailed(case: Case, runtimes: Entailer) -> Verdict:
     claim, question = read(case.sentence, case.language), read(case.question, case.language)
     chosen = choose(claim, question, witnesses(case.sources, case.language))
-    return Verdict(entailment(case.sentence, chosen, runtimes)[0] >= ENTAILED)
+    return Verdict(entailment(read(case.sentence, "en"), chosen, runtimes)[0] >= ENTAILED)
 
 
 def report(name: str, judge: Callable[[Case], Verdict], half: str, misses: bool) -> None:
