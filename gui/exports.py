@@ -33,8 +33,8 @@ class Exports:
     def answers(self, answers: Sequence[Answer], title: str, suffix: str) -> None:
         self._save(title, suffix, EXPORTS.answers, answers, title)
 
-    def draft(self, answer: Answer, suffix: str) -> None:
-        self._save(f"{Path(answer.question).stem} checked", suffix, EXPORTS.draft, answer)
+    def draft(self, answer: Answer, suffix: str, source: str) -> None:
+        self._save(f"{Path(answer.question).stem} checked", suffix, EXPORTS.draft, answer, source)
 
     def notes(self, ids: Sequence[int], suffix: str) -> None:
         self._save("Notes", suffix, EXPORTS.notes, ids)

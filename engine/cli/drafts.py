@@ -43,6 +43,6 @@ def verify(args: Namespace, terminal: Terminal) -> int:
         )
         show_answer(terminal, answer if answer.sentences else replace(answer, text=""))
     if args.out:
-        export_draft(answer, args.out)
+        export_draft(answer, args.out, args.draft)
         terminal.tell(f"Saved {args.out}")
     return 0

@@ -30,14 +30,16 @@ def export_notes(notes: Sequence[Note], out: Path) -> None:
     _save_lines(lambda footnotes: notebook.notebook_lines(notes, footnotes), out)
 
 
-def export_draft(answer: Answer, out: Path) -> None:
-    """The result of checking a draft. In Word its findings are comments."""
-    if _format(out, *_PROSE) == ".docx":
-        from engine.export.word_draft import draft_word
-
-        write_whole(out, draft_word(answer))
-    else:
+def export_draft(answer: Answer, out: Path, source: Path | None = None) -> None:
+    """The result of checking a draft that came from `source`, or was pasted. In Word its findings are comments."""
+    check_destination(out, inputs=[source] if source else ())
+    if _format(out, *_PROSE) != ".docx":
         _save_lines(lambda _: draft_lines(answer), out)
+        return
+    from engine.export.word_comments import commented_original
+    from engine.export.word_draft import draft_word
+
+    write_whole(out, (source and commented_original(source, answer)) or draft_word(answer))
 
 
 def export_table(table: Table, documents: Mapping[str, Document], record: Record, out: Path) -> None:

@@ -4,7 +4,7 @@ from engine.export.marked import finding, opening_lines, paragraphs, sources
 from engine.export.outline import record_lines
 from engine.export.word import AUTHOR, WordFile, quoted, shading
 from engine.export.wording import TINTS, one_line
-from engine.records import Answer
+from engine.records import Answer, Sentence
 
 
 def draft_word(answer: Answer) -> bytes:
@@ -16,7 +16,10 @@ def draft_word(answer: Answer) -> bytes:
             run = paragraph.add_run(text)
             if sentence:
                 run._r.get_or_add_rPr().append(shading(TINTS[sentence.verdict]))
-                said = [one_line(finding(sentence)), *map(quoted, sources(answer, sentence))]
-                file.document.add_comment(run, "\n".join(said), AUTHOR, AUTHOR[0])
+                file.document.add_comment(run, comment_text(answer, sentence), AUTHOR, AUTHOR[0])
     file.write(record_lines(answer.record))
     return file.content()
+
+
+def comment_text(answer: Answer, sentence: Sentence) -> str:
+    return "\n".join([one_line(finding(sentence)), *map(quoted, sources(answer, sentence))])

@@ -173,7 +173,7 @@ class DraftView(QWidget):
 
     def _save(self, suffix: str) -> None:
         if self.answer:
-            self._exports.draft(self.answer, suffix)
+            self._exports.draft(self.answer, suffix, self._draft.path)
 
     def _refresh(self) -> None:
         self._hint.setText(_INVITATION)

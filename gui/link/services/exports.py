@@ -16,8 +16,8 @@ class ExportService(Service):
     def answers(self, answers: Sequence[Answer], title: str, out: Path) -> None:
         files.export_answers(answers, title, self._allowed(out))
 
-    def draft(self, answer: Answer, out: Path) -> None:
-        files.export_draft(answer, self._allowed(out))
+    def draft(self, answer: Answer, source: str, out: Path) -> None:
+        files.export_draft(answer, self._allowed(out), Path(source) if source else None)
 
     def notes(self, ids: Sequence[int], out: Path) -> None:
         files.export_notes([note for note in Notes(self.engine.library).all() if note.id in ids], self._allowed(out))

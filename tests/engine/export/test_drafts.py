@@ -1,9 +1,12 @@
 from dataclasses import replace
 
+import docx
 import pytest
 
 from engine.export.files import export_draft
 from engine.records import Answer, Sentence
+from engine.verify.reading import read_draft
+from models.trouble import Trouble
 from tests.engine.export import word_files
 from tests.engine.export.examples import RECORD, RENT
 from tests.engine.export.test_answers import text_of
@@ -66,3 +69,36 @@ def test_without_comments_each_sentence_is_tagged_and_its_finding_follows(tmp_pa
         RENT.quote,
     ):
         assert expected in text
+
+
+def test_a_word_draft_gets_the_comments_in_a_copy_of_itself_while_it_says_what_was_checked(tmp_path):
+    memo, source, out = docx.Document(), tmp_path / "memo.docx", tmp_path / "checked.docx"
+    memo.add_heading("Pets are allowed.")
+    paragraph = memo.add_paragraph("I like it. The rent is ")
+    paragraph.add_run("90").bold = True
+    paragraph.add_run("0 euros.\tIt is due monthly. Pets are allowed.")
+    memo.add_paragraph("The flat has a sauna.", "List Number")
+    memo.save(source)
+    text = read_draft(source).text
+    checked = ["The rent is 900 euros.", "It is due monthly.", "Pets are allowed.", text.splitlines()[-1]]
+    spans = [{"start": (start := text.rindex(words)), "end": start + len(words)} for words in checked]
+    sentences = [
+        Sentence(words, "unsupported", problem=words, **span) for words, span in zip(checked, spans, strict=True)
+    ]
+    answer = replace(CHECKED, text=text, sentences=tuple(sentences))
+
+    export_draft(answer, out, source)
+
+    (_, about), *comments = word_files.comments(out)
+    assert "4 sentences checked: 0 supported, 0 contradicted, 4 not stated." in about
+    on = [*checked[:3], "The flat has a sauna."]  # Word draws the list's number itself.
+    assert comments == [(words, [f"Not stated. {said}"]) for words, said in zip(on, checked, strict=True)]
+    assert word_files.paragraphs(out) == word_files.paragraphs(source)
+    assert [run.text for run in docx.Document(out).paragraphs[1].runs if run.bold] == ["90"]
+
+    with pytest.raises(Trouble, match="overwritten"):
+        export_draft(answer, source, source)
+    paragraph.runs[1].text = "120"
+    memo.save(source)
+    export_draft(answer, out, source)
+    assert "900" in word_files.comments(out)[0][0] and "1200" not in "".join(word_files.paragraphs(out))

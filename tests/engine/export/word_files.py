@@ -14,7 +14,9 @@ def part(path, name):
 
 def text(element):
     """With each footnote's number in braces."""
-    pieces = element.iter(f"{W}t", f"{W}tab", f"{W}footnoteReference")
+    pieces = [
+        one for one in element.iter(f"{W}t", f"{W}tab", f"{W}footnoteReference") if one.text or one.tag != f"{W}t"
+    ]
     return "".join(f"{{{one.get(f'{W}id')}}}" if one.get(f"{W}id") else one.text or " " for one in pieces)
 
 
@@ -38,4 +40,10 @@ def comments(path):
     """The text that each comment is on, and what it says."""
     said = {one.get(f"{W}id"): list(map(text, one.iter(f"{W}p"))) for one in part(path, "word/comments.xml")}
     starts = part(path, "word/document.xml").iter(f"{W}commentRangeStart")
-    return [(text(start.getnext()), said[start.get(f"{W}id")]) for start in starts]
+    return [(_commented(start), said[start.get(f"{W}id")]) for start in starts]
+
+
+def _commented(start):
+    after = start.xpath("following::*")
+    ends = [one.tag == f"{W}commentRangeEnd" and one.get(f"{W}id") == start.get(f"{W}id") for one in after]
+    return "".join(text(one) for one in after[: ends.index(True)] if one.tag == f"{W}r")

@@ -1,0 +1,100 @@
+"""A draft's own Word file, with the findings added as comments. Its text and formatting stay as they are."""
+
+import copy
+import difflib
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import docx
+from docx.document import Document
+from docx.opc.exceptions import PackageNotFoundError
+from docx.oxml.ns import qn
+from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.text.run import Run
+
+from engine.export.marked import opening_lines
+from engine.export.outline import record_lines
+from engine.export.word import AUTHOR
+from engine.export.word_draft import comment_text
+from engine.export.wording import one_line
+from engine.records import Answer
+from engine.verify.reading import read_draft
+from models.trouble import Trouble
+
+Letter = tuple[BaseOxmlElement, int]  # A text element, and an offset in it.
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_TEXT = ".//w:r[not(ancestor::w:txbxContent | ancestor::w:moveFrom)]/*[self::w:t or self::w:tab or self::w:br]"
+
+
+def commented_original(source: Path, answer: Answer) -> bytes | None:
+    """None unless it is a Word file that still says what was checked: a verdict must not land on other words."""
+    try:
+        if source.suffix.lower() != ".docx" or read_draft(source).text != answer.text:
+            return None
+        document = docx.Document(str(source))
+    except (Trouble, PackageNotFoundError, KeyError, ValueError):  # Gone since, or of a kind that python-docx refuses.
+        return None
+    _comment(document, answer)
+    buffer = io.BytesIO()
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def _comment(document: Document, answer: Answer) -> None:
+    """The first comment has the counts and the record, and the findings on text outside the body, such as footnotes."""
+    pieces = [
+        (element, element.text if element.tag == qn("w:t") and element.text else "")
+        for element in document.element.body.xpath(_TEXT)
+    ]
+    found = dict(_aligned(answer.text, pieces))
+    placed, elsewhere = [], []
+    for sentence in answer.sentences:
+        starts = [token.start() for token in _TOKEN.finditer(answer.text, sentence.start, sentence.end)]
+        tokens = [found[start] for start in starts if start in found]
+        if 2 * len(tokens) > len(starts):
+            placed.append((sentence, tokens[0][0], tokens[-1][1]))
+        else:
+            elsewhere += ["", f"On “{one_line(sentence.text)}”", comment_text(answer, sentence)]
+    about = [line.text for line in (*opening_lines(answer), *record_lines(answer.record)) if line.kind != "heading"]
+    opening = document.paragraphs[0] if document.paragraphs else document.add_paragraph()
+    anchor = opening.add_run()
+    opening._p.insert(int(opening._p.pPr is not None), anchor._r)
+    document.add_comment(anchor, "\n".join([*about, *elsewhere]), AUTHOR, AUTHOR[0])
+    # From the end, because a split leaves true only the offsets before it.
+    for sentence, first, (text, offset) in sorted(placed, key=lambda one: -one[0].start):
+        _split(text, offset + 1)
+        last, start = text.getparent(), _split(*first)
+        runs = [Run(run, document) for run in (start, start if first[0].getparent() is last else last)]
+        document.add_comment(runs, comment_text(answer, sentence), AUTHOR, AUTHOR[0])
+
+
+def _aligned(draft: str, pieces: list[tuple[BaseOxmlElement, str]]) -> Iterator[tuple[int, tuple[Letter, Letter]]]:
+    """Where each word of the draft starts, with its first and last letter in the file.
+
+    The two differ a little: the draft has list numbers and the marks of footnotes, and lacks hidden text.
+    """
+    text, letters, paragraph = "", list[Letter](), None
+    for element, words in pieces:
+        before, paragraph = paragraph, next(element.iterancestors(qn("w:p")), None)
+        gap = " " * (paragraph is not before or element.tag != qn("w:t"))
+        text += gap + words
+        letters += [(element, offset) for offset in range(-len(gap), len(words))]
+    ours, theirs = list(_TOKEN.finditer(draft)), list(_TOKEN.finditer(text))
+    matcher = difflib.SequenceMatcher(None, [one[0] for one in ours], [one[0] for one in theirs], autojunk=False)
+    for a, b, size in matcher.get_matching_blocks():
+        for one, other in zip(ours[a : a + size], theirs[b : b + size], strict=True):
+            yield one.start(), (letters[other.start()], letters[other.end() - 1])
+
+
+def _split(text: BaseOxmlElement, offset: int) -> BaseOxmlElement:
+    """Moves all from this offset on into a new run of the same look, and returns that."""
+    run = text.getparent()
+    rest, twin = run.makeelement(run.tag), copy.deepcopy(text)
+    twin.text, text.text = text.text[offset:], text.text[:offset]
+    for half in (text, twin):
+        half.set(qn("xml:space"), "preserve")
+    rest.extend([*map(copy.deepcopy, run.findall(qn("w:rPr"))), twin, *text.itersiblings()])
+    run.addnext(rest)
+    return rest
