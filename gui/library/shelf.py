@@ -22,6 +22,7 @@ class Shelf(QObject):
     models_changed = Signal()
     scope_changed = Signal()
     selection_changed = Signal()
+    selection_used = Signal()  # It has become a source or a highlight, and the viewer should drop it.
     notice = Signal(str)
 
     def __init__(self, bridge: Bridge) -> None:

@@ -1,18 +1,21 @@
 """One highlight or pinned answer in the list, with its sources."""
 
 from functools import partial
-from itertools import takewhile
 
 from PySide6.QtCore import QDateTime, QLocale, Qt, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from engine.export.outline import Kind, answer_lines
+from engine.records import Answer
 from engine.review.records import Note
+from engine.text.wording import counted
+from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard
-from gui.look.controls import Button, Glyph, Line, column, label, panel, row, rule
+from gui.chat.turn import verdict
+from gui.look.controls import STRETCH, Button, Glyph, Line, column, empty, label, panel, row, rule
+from gui.look.notices import callout
 from gui.notes.notebook import Notebook
 
-_LOOKS: dict[Kind, str] = {"label": "strong", "note": "small", "warning": "danger"}
+_SOURCES_AT_FIRST = 2
 
 
 class NoteCard(QWidget):
@@ -28,14 +31,40 @@ class NoteCard(QWidget):
         top = row(Glyph("pin" if note.answer else "note", size=14), 4, kind, edit, erase, gap=2, grow=kind)
         parts: list[QWidget | QLayout] = [top]
         if note.answer:
-            parts.append(label(note.answer.question, "strong", select=True))
-            for line in takewhile(lambda line: line.kind != "heading", answer_lines(note.answer)):
-                parts.append(label(line.shown, _LOOKS.get(line.kind, "body"), select=True))
-        for position, citation in enumerate(note.citations):
-            source = QuoteCard(citation, retired.get(citation.document_id))
-            source.clicked.connect(lambda _=False, position=position: self.cited.emit(note.citations, position))
-            parts.append(source)
+            parts += self._answer_parts(note.answer)
+        self._retired, self._sources = retired, column(gap=6)
+        self._show_sources(_SOURCES_AT_FIRST)
+        parts.append(self._sources)
         if note.text:
             words = column(label("Your note", "small"), label(note.text, select=True), gap=2, margins=(12, 8, 12, 8))
             parts.append(panel(words, "notice"))
         self.setLayout(column(*parts, 6, rule(), gap=6))
+
+    def _answer_parts(self, answer: Answer) -> list[QWidget | QLayout]:
+        words, glyph, tone = verdict(answer)
+        state, prose = label(words, "muted"), Prose()
+        prose.show_answer(answer)
+        prose.cited.connect(self._cite)
+        heading = "Do the documents say this?" if answer.kind == "verification" else answer.question
+        return [
+            label(heading, "strong", select=True),
+            row(Glyph(glyph, tone, 15), state, gap=6, grow=state),
+            prose,
+            *(callout(sentence.problem, warning=True) for sentence in answer.sentences if sentence.problem),
+            *(label(remark, "muted", select=True) for remark in answer.notes),
+        ]
+
+    def _show_sources(self, most: int | None = None) -> None:
+        empty(self._sources)
+        shown = self.note.citations[:most]
+        for citation in shown:
+            source = QuoteCard(citation, self._retired.get(citation.document_id))
+            source.clicked.connect(partial(self._cite, citation.id))
+            self._sources.addWidget(source)
+        if more := len(self.note.citations) - len(shown):
+            self._sources.addLayout(
+                row(Button(f"Show {counted(more, 'more source')}", self._show_sources, "link"), STRETCH)
+            )
+
+    def _cite(self, number: int) -> None:
+        self.cited.emit(self.note.citations, [one.id for one in self.note.citations].index(number))

@@ -107,7 +107,7 @@ class Notebook(QObject):
         return self._shelf.selection
 
     def _keep(self, selection: Selection, text: str) -> None:
-        self._shelf.select(None)
+        self._shelf.selection_used.emit()
         self.bridge.call(NOTES.highlight, selection, text, then=lambda _: self._kept("Kept in your notes."))
 
     def _kept(self, message: str) -> None:

@@ -37,12 +37,22 @@ class Editor(QFrame):
         self._save_wanted = False
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._title = Line(kind="strong", elide=Qt.TextElideMode.ElideRight)
+        self._name = Line(kind="small")
         self.field = Field("Correct value", "Leave empty if the document does not state it")
         self.field.setMaxLength(LONGEST_VALUE)
         self._about = label(kind="small")
         self._swap = Button("", self._swap_source, "link")
         buttons = row(self._swap, STRETCH, Button("Cancel", self.close_editor), Button("Save", self._save, "primary"))
-        self.setLayout(column(self._title, self.field, self._about, buttons, gap=6, margins=(12, 10, 12, 10)))
+        self.setLayout(
+            column(
+                column(self._title, self._name, gap=0),
+                self.field,
+                self._about,
+                buttons,
+                gap=6,
+                margins=(12, 10, 12, 10),
+            )
+        )
         self.hide()
         self.field.returnPressed.connect(self._save)
         self.field.textEdited.connect(self._describe)
@@ -53,7 +63,8 @@ class Editor(QFrame):
         self._let_go()
         self.place, self._before, self._offered = place, cell, ""
         self._source, self._inherited = cell.citations if cell else (), not (cell and cell.corrected)
-        self._title.setText(f"{shortened(place[1], 60)} · {name}")
+        self._title.setText(place[1])
+        self._name.setText(name)
         self.field.setText(said(cell) if cell else "")
         self._describe()
         self.show()
@@ -67,7 +78,7 @@ class Editor(QFrame):
         if not self.isHidden():
             self._let_go()
             self._before, self._source, self._offered = None, (), ""
-            for widget in (self.field, self._title, self._about):
+            for widget in (self.field, self._title, self._name, self._about):
                 widget.setText("")
             self.closed.emit()
             self.hide()
@@ -126,7 +137,7 @@ class Editor(QFrame):
         self._save_wanted = bool(self._looking or self._settle.isActive())
         if not self._save_wanted:
             cell = corrected(*self.place, self._before, self.field.text(), self.source)
-            self._shelf.select(None)  # Or it would become the source of the next correction too.
+            self._shelf.selection_used.emit()  # Or it would become the source of the next correction too.
             self.close_editor()
             self.saved.emit(cell)
 

@@ -75,8 +75,7 @@ class CellPainter(QStyledItemDelegate):
         cell, area = self._cells.cell(index), option.rect.adjusted(ACROSS, DOWN, -ACROSS, -DOWN)
         painter.save()
         painter.setClipRect(option.rect)
-        if cell and needs_a_look(cell):
-            painter.fillRect(option.rect, theme().colour("warning_tint"))
+        painter.fillRect(option.rect, theme().colour("warning_tint" if cell and needs_a_look(cell) else "page"))
         lines = self.lines(index, option.rect)
         paint_lines(painter, area, lines, value_font(cell), "text" if cell and cell.value else "muted")
         if cell:
@@ -84,8 +83,7 @@ class CellPainter(QStyledItemDelegate):
             area.setHeight(QFontMetrics(theme().font("small", strong=True)).height())
             _paint_marks(painter, area, cell)
         if option.state & QStyle.StateFlag.State_Selected:
-            focused = option.state & QStyle.StateFlag.State_HasFocus
-            painter.setPen(QPen(theme().colour("accent" if focused else "edge"), 2))
+            painter.setPen(QPen(theme().colour("accent"), 2))
             painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
         painter.restore()
 

@@ -15,6 +15,7 @@ from gui.table.records import TABLES
 _SLOWNESS = "table_slowness"  # How much longer than guessed the last run took on this computer.
 _ENOUGH_CELLS = 6  # With fewer, loading the models is most of what was measured.
 _TICK_MILLISECONDS = 2000
+_HINT = "A value can be wrong or missed: click one to see its source. Space checks it, and N goes to the next."
 
 
 class Run(QObject):
@@ -70,7 +71,7 @@ class Run(QObject):
             return f"{counted(self.missing, 'cell')} to fill, {duration(self.missing * self._expected)}."
         if any(cell.checked or cell.corrected for cell in cells.values()):
             return progress_text(cells.values(), total)
-        return f"{progress_text(cells.values(), total)} A value can be wrong or missed: click one to see its source."
+        return f"{progress_text(cells.values(), total)} {_HINT}"
 
     @property
     def _expected(self) -> float:

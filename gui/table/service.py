@@ -38,6 +38,8 @@ class TableService(Service):
         """Returns what the table shows there now."""
         tables = self.engine.library.tables
         tables.review(document_id, column, cell)
+        if cell and not (cell.corrected or cell.checked):  # It may have been filled, and checked, in another table.
+            tables.put(table_id, cell)
         return next((one for one in tables.get(table_id, only=document_id).cells if one.column == column), None)
 
     def order(self, table_id: int, column: str | None, descending: bool) -> list[str]:

@@ -67,6 +67,7 @@ class ViewerPane(QWidget):
         for view in (self.pages, self.text):
             view.turned.connect(self._turned)
             view.selected.connect(self._select)
+            shelf.selection_used.connect(view.deselect)
             view.menu_opening.connect(self.menu_opening)
         self.pages.zoomed.connect(lambda: self._fit.setChecked(self.pages.scale is None))
         self.pages.copied.connect(self._copy)
