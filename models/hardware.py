@@ -69,7 +69,7 @@ def describe() -> Hardware:
         processor = replace(processor, torch_gpu="cuda")
     if libraries("llama_cpp", "ggml-cuda") and _nvidia_memory():
         return replace(processor, gpu="CUDA", gpu_memory=_nvidia_memory())
-    if libraries("llama_cpp", "ggml-metal") and _APPLE_SILICON:
+    if libraries("llama_cpp", "ggml-metal") and _APPLE_SILICON and not _set_up_for_cpu():
         return replace(processor, gpu="Metal", gpu_memory=int(memory * _APPLE_GPU_SHARE))
     if libraries("llama_cpp", "ggml-vulkan") and any(map(ctypes.util.find_library, ("vulkan", "vulkan-1"))):
         return replace(processor, gpu="Vulkan")
@@ -80,6 +80,12 @@ def libraries(package: str, name: str) -> list[Path]:
     """The compiled libraries that a package ships with that in their name."""
     spec = importlib.util.find_spec(package)
     return sorted(Path(spec.origin).with_name("lib").glob(f"*{name}*")) if spec and spec.origin else []
+
+
+def _set_up_for_cpu() -> bool:
+    """Whether scripts/environment.py has recorded STACKROOM_GPU=cpu, which cannot keep Metal out of a Mac's build."""
+    record = Path(sys.prefix, "llama-backend")
+    return record.exists() and record.read_text().startswith("cpu\n")
 
 
 @functools.cache

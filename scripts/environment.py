@@ -23,13 +23,8 @@ PINS = ROOT / "constraints.txt"
 
 APPLE_SILICON = sys.platform == "darwin" and platform.machine() == "arm64"
 
-# On a Mac llama-cpp-python switches Metal on unless it is told otherwise.
-BACKENDS = {
-    "cpu": "-DGGML_METAL=OFF",
-    "cuda": "-DGGML_CUDA=ON",
-    "vulkan": "-DGGML_VULKAN=ON -DGGML_METAL=OFF",
-    "metal": "-DGGML_METAL=ON",
-}
+# On a Mac llama-cpp-python always builds Metal in, so models/hardware.py reads the choice from the record.
+BACKENDS = {"cpu": "", "cuda": "-DGGML_CUDA=ON", "vulkan": "-DGGML_VULKAN=ON", "metal": "-DGGML_METAL=ON"}
 NATIVE = "-DGGML_NATIVE=ON"  # With CUDA, also for this computer's card alone.
 EVERY = "every"
 # Kernels for each family of processor, in libraries of their own; models/chat/llama.py loads the best.

@@ -1,5 +1,6 @@
 import pytest
 
+from models import hardware
 from scripts import environment
 
 
@@ -34,10 +35,16 @@ def test_a_checkout_follows_its_processor_and_the_app_serves_every_one(
 def test_a_mac_uses_metal_until_it_is_told_not_to(record, monkeypatch):
     monkeypatch.setattr(environment, "APPLE_SILICON", True)
     assert environment.llama_built()[0] == "metal"
+    monkeypatch.delenv("STACKROOM_DEVICE")
+    monkeypatch.setattr(hardware, "_APPLE_SILICON", True)
+    monkeypatch.setattr(hardware, "libraries", lambda package, name: [name] * (name == "ggml-metal"))
+    monkeypatch.setattr(hardware.sys, "prefix", str(record.parent))
+    mac = hardware.describe.__wrapped__()
+    assert (mac.gpu, mac.torch_gpu) == ("Metal", None)
     monkeypatch.setenv("STACKROOM_GPU", "cpu")
-    assert "METAL=OFF" in environment.llama_options(*environment.llama_wanted(environment.llama_built(), []))
-    record.write_text("cpu\narm")
+    record.write_text("\n".join(environment.llama_wanted(environment.llama_built(), [])))
     assert environment.llama_built()[0] == "cpu"
+    assert hardware.describe.__wrapped__().gpu is None
 
 
 def test_only_wider_instructions_call_for_a_new_build(monkeypatch):
