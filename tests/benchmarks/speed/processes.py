@@ -2,11 +2,14 @@
 
 import contextlib
 import json
+import shlex
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import venv
 from pathlib import Path
+from subprocess import PIPE
 
 import psutil
 
@@ -17,17 +20,26 @@ _SAMPLE_SECONDS = 1.0  # Reading PSS walks the page tables; more often would slo
 def measure(module: str, function: str, *args: object, python: Path | None = None) -> dict:
     """What the function of that sibling module returns, with the peak summed PSS of its process tree."""
     command = [python or sys.executable, "-m", f"{__package__}.child", module, function, json.dumps(args, default=str)]
-    peak = 0
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as child:
-        while True:
-            try:
-                output, _ = child.communicate(timeout=_SAMPLE_SECONDS)
-                break
-            except subprocess.TimeoutExpired:
-                peak = max(peak, _tree_pss(child.pid))
-    if child.returncode:
-        raise SystemExit(f"{module}.{function} failed with status {child.returncode}")
+    output, peak = watch(command)
     return json.loads(output.splitlines()[-1]) | {"peak_pss": peak}
+
+
+def watch(command: list, environment: dict | None = None, given: str = "") -> tuple[str, int]:
+    """A command's output, and the peak summed PSS of its process tree."""
+    peak = 0
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as stdin:
+        stdin.write(given)
+        stdin.seek(0)
+        with subprocess.Popen(command, cwd=ROOT, env=environment, stdin=stdin, stdout=PIPE, text=True) as child:
+            while True:
+                try:
+                    output, _ = child.communicate(timeout=_SAMPLE_SECONDS)
+                    break
+                except subprocess.TimeoutExpired:
+                    peak = max(peak, _tree_pss(child.pid))
+    if child.returncode:
+        raise SystemExit(f"{shlex.join(map(str, command))[:300]} failed with status {child.returncode}")
+    return output, peak
 
 
 def _tree_pss(pid: int) -> int:

@@ -1,5 +1,6 @@
 """The table's arithmetic, on invented figures."""
 
+from tests.benchmarks.speed.beside import compared
 from tests.benchmarks.speed.table import markdown
 
 SETTING = {"version": "1", "models": ["m"], "cores": 2, "memory": 8 * 10**9, "gpu": None}
@@ -32,3 +33,9 @@ def test_memory_without_the_overlap_is_not_a_result():
     cells = row("Peak memory with OCR", window={"overlapped": False, "peak_pss": 1, "stall": 0.01, "seconds": 9})
 
     assert (cells[0], cells[-1]) == ("not measured", "")
+
+
+def test_programs_are_compared_only_where_both_have_a_figure():
+    lines = compared("Wait", {"ours": [2, None, 9], "peer": [10, 99, None], "silent": [None] * 3}).splitlines()
+
+    assert lines == ["Wait: 5.5 (n=2)", "  peer: 10; Stackroom's is 0.20 times that (n=1)"]
