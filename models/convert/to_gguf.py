@@ -31,6 +31,16 @@ _SPLITTERS = ("smollm", "llama-bpe", "gpt-2", "qwen2", "tekken", "falcon3", "dee
 
 def convert(folder: Path, out: Path) -> None:
     unquantized = out.with_name("16-bit.gguf")
+    write_unquantized(folder, unquantized)
+    options = llama_cpp.llama_model_quantize_default_params()
+    options.ftype = llama_cpp.LLAMA_FTYPE_MOSTLY_Q4_K_M
+    options.nthread = describe().cores
+    if llama_cpp.llama_model_quantize(os.fsencode(unquantized), os.fsencode(out), ctypes.byref(options)):
+        raise Trouble(f"{folder.name} could not be compressed. Check that the disk has room. {_READY_MADE}")
+    unquantized.unlink()
+
+
+def write_unquantized(folder: Path, unquantized: Path) -> None:
     try:
         config = json.loads((folder / "config.json").read_bytes())
         if not _is_convertible(config):
@@ -45,12 +55,6 @@ def convert(folder: Path, out: Path) -> None:
             writer.close()
     except (KeyError, ValueError, FileNotFoundError, SafetensorError) as error:
         raise Trouble(f"{folder.name} is incomplete or damaged ({error}). Copy or download it again.") from error
-    options = llama_cpp.llama_model_quantize_default_params()
-    options.ftype = llama_cpp.LLAMA_FTYPE_MOSTLY_Q4_K_M
-    options.nthread = describe().cores
-    if llama_cpp.llama_model_quantize(os.fsencode(unquantized), os.fsencode(out), ctypes.byref(options)):
-        raise Trouble(f"{folder.name} could not be compressed. Check that the disk has room. {_READY_MADE}")
-    unquantized.unlink()
 
 
 def _is_convertible(config: dict[str, Any]) -> bool:

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from models.chat.session import Session, llama_cpp
-from models.convert.to_gguf import convert
+from models.chat.session import Session
+from models.convert.to_gguf import convert, write_unquantized
 from models.trouble import Trouble
 from tests.models.tiny import byte_level_tokenizer, llama_folder, sentencepiece_tokenizer
 
@@ -49,14 +49,12 @@ SMOLLM3 = {
 }
 
 
-def test_smollm3_is_converted_with_its_tied_table_and_its_layer_without_positions(tmp_path, monkeypatch):
+def test_smollm3_is_converted_with_its_tied_table_and_its_layer_without_positions(tmp_path):
     import torch
     from transformers import AutoModelForCausalLM
 
-    # Left at 16 bits, because rounding to 4 would hide one wrong layer of the four.
-    monkeypatch.setattr(llama_cpp, "LLAMA_FTYPE_MOSTLY_Q4_K_M", llama_cpp.LLAMA_FTYPE_MOSTLY_F16)
     folder = llama_folder(tmp_path / "smol", **SMOLLM3)
-    convert(folder, tmp_path / "out.gguf")
+    write_unquantized(folder, tmp_path / "out.gguf")  # Rounding to 4 bits would hide one wrong layer of the four.
     session = Session(tmp_path / "out.gguf", 0, lambda: False)
     messages = [{"role": "user", "content": "The tenant shall give written notice no later than 90 days before."}]
     list(session.generate(messages, 0, ""))
