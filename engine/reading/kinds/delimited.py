@@ -2,11 +2,11 @@
 
 import csv
 import io
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import count, islice
 
 from engine.reading.flow import Flow, unread_page
 from engine.reading.grid import GridRow, grid_pages
@@ -45,7 +45,7 @@ def _rows(text: str, separator: str, unclosed: list[int]) -> Iterator[list[str]]
     lines = io.StringIO(text, newline="")
     split = partial(csv.reader, delimiter=separator, skipinitialspace=separator != "\t")
     reader, width = split(lines, strict=True), 0
-    for number in count(1):
+    for number in itertools.count(1):
         start, first = lines.tell(), reader.line_num
         try:
             row = next(reader)
@@ -73,5 +73,5 @@ def _several_rows(record: str, separator: str, width: int) -> bool:
 
 def _regularity(sample: str, separator: str) -> int:
     """How many rows have the commonest number of cells. Unlike csv.Sniffer, this is not misled by a title or a note."""
-    widths = Counter(len(row) for row in islice(_rows(sample, separator, []), _SAMPLE_ROWS) if len(row) > 1)
+    widths = Counter(len(row) for row in itertools.islice(_rows(sample, separator, []), _SAMPLE_ROWS) if len(row) > 1)
     return max(widths.values(), default=0)
