@@ -47,7 +47,7 @@ class _Finder:
     def _moved(self, cited: Citation) -> Citation:
         earlier = self._earlier(cited.document_id, cited.page)
         document = None if earlier is None else self._library.document(cited.document_id)
-        if earlier is None or not (document and document.pages):
+        if earlier is None or cited.start == cited.end or not (document and document.pages):
             return cited
         page = self._page(document.id, min(cited.page, document.pages))
         if page.number == cited.page and _holds(page.text, cited):
