@@ -20,10 +20,10 @@ def main() -> int:
     return run(sys.argv[1:], _open_window)
 
 
-def _open_window(library: Path | None, files: list[Path]) -> int:
+def _open_window(library: Path | None, files: list[Path], passphrase: str | None = None) -> int:
     from gui.app import open_window
 
-    return open_window(library, files)
+    return open_window(library, files, passphrase)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from engine.bench import Bench, Settings
 from engine.evidence.prompt import OPENING
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
+from engine.library.store.keys import Key
 from engine.plan import route
 from engine.plan.task import Task
 from engine.processes.runtimes import Runtimes
@@ -43,10 +44,11 @@ _FOREIGN_SHARE = 0.2  # Of the pages, above which a multilingual embedder is wor
 class Engine:
     """Safe to use from several threads. Nothing is written to the index until `indexer.start()`."""
 
-    def __init__(self, folder: Path | None = None, store: ModelStore | None = None) -> None:
+    def __init__(self, folder: Path | None = None, store: ModelStore | None = None, key: Key | None = None) -> None:
+        """An encrypted library needs the key that `engine.library.store.keys.unlock` gives."""
         require_avx2()
         self.store = store or ModelStore()
-        self.library = WorkingLibrary(folder or default_folder())
+        self.library = WorkingLibrary(folder or default_folder(), key)
         self.runtimes = Runtimes(self.store)
         self.indexer = Indexer(self.library, self.runtimes)
         self.thorough = False

@@ -4,7 +4,18 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.library.store.folder import CATALOGUE, INDEX, ORIGINALS, SCRATCH, cloud_warning, open_to_others
+from engine.library.store.folder import (
+    CATALOGUE,
+    ENCRYPTED,
+    INDEX,
+    KEYS,
+    ORIGINALS,
+    SCRATCH,
+    cloud_warning,
+    home_of,
+    is_encrypted,
+    open_to_others,
+)
 from engine.processes import offline
 from engine.processes.workers import Worker
 from models.store.installed import ModelStore
@@ -31,6 +42,9 @@ class PrivacyReport:
     warnings: tuple[str, ...]
 
 
+_ENCRYPTED = Guard("Library encrypted", True, "Neither it nor its backups can be read without the passphrase.")
+
+
 class Probe:
     """Tries the network guards of whichever process it is in."""
 
@@ -41,10 +55,14 @@ class Probe:
 
 def report(folder: Path) -> PrivacyReport:
     folder = folder.expanduser().absolute()
+    encrypted = is_encrypted(folder)
+    home = home_of(folder, encrypted)
     stored = (
-        Stored("A copy of each document", str(folder / ORIGINALS)),
-        Stored("Their text, names and places; conversations, tables and collections", str(folder / CATALOGUE)),
-        Stored("The search index, which holds their text too", str(folder / INDEX)),
+        Stored("A copy of each document", str(home / ORIGINALS)),
+        Stored("Their text, names and places; conversations, tables, notes and collections", str(home / CATALOGUE)),
+        Stored("The library's key, encrypted by the passphrase", str(home / KEYS))
+        if encrypted
+        else Stored("The search index, which holds their text too", str(home / INDEX)),
         Stored("Models, which hold nothing of yours", str(ModelStore().folder)),
     )
     access = _access(folder)
@@ -53,7 +71,9 @@ def report(folder: Path) -> PrivacyReport:
         warnings.append(
             "Other people who use this computer may be able to read this library. Move it to your home folder."
         )
-    return PrivacyReport(stored, (*_network(), _download(), access), tuple(filter(None, warnings)))
+    return PrivacyReport(
+        stored, (*_network(), _download(), access, *([_ENCRYPTED] if encrypted else [])), tuple(filter(None, warnings))
+    )
 
 
 def _network() -> list[Guard]:
@@ -93,7 +113,8 @@ def _access(folder: Path) -> Guard:
         return Guard(
             name, False, "Not checked on Windows. A library inside your user folder has that folder's protection."
         )
-    parts = [folder / part for part in (CATALOGUE, ORIGINALS, INDEX, SCRATCH) if (folder / part).exists()]
+    parts = [folder / part for part in (CATALOGUE, ORIGINALS, INDEX, SCRATCH, ENCRYPTED) if (folder / part).exists()]
     if folder.exists() and open_to_others(folder) and any(map(open_to_others, parts)):
         return Guard(name, False, "The library's permissions let other users in.")
-    return Guard(name, True, "Other users of this computer, administrators aside, cannot read it. It is not encrypted.")
+    plain = "" if is_encrypted(folder) else " It is not encrypted."
+    return Guard(name, True, f"Other users of this computer, administrators aside, cannot read it.{plain}")

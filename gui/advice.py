@@ -40,6 +40,7 @@ class Advice(QObject):
         if status := self._shelf.status:
             post, progress = self._notices.post, status.progress
             post("writing", status.read_only or progress.trouble, warning=True)
+            post("outdated", status.outdated, "Read them again", self._reread)
             post("stale", status.stale, "Rebuild…", self._offer_rebuild)
             post("language", status.suggestion, "Use it…", self._offer_multilingual, lasting=True)
 
@@ -55,6 +56,9 @@ class Advice(QObject):
             text = "Some models are missing, so search and checking are weaker than they could be."
         verb = "Show" if self._installer.doing else "Get the models"
         self._notices.post("models", text, verb, self._get_models, warning=bool(self._installer.failure))
+
+    def _reread(self) -> None:
+        self._shelf.bridge.call(ENGINE.indexer.reread)
 
     def _offer_rebuild(self) -> None:
         dialogs.confirm(self._window, "Rebuild the index?", _REBUILD, "Rebuild", self._rebuild)

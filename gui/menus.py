@@ -34,6 +34,7 @@ class Menus:
     libraries: Libraries
     show_settings: Action
     show_privacy: Action
+    lock_now: Action
 
     def build(self) -> None:
         bar = self.window.menuBar()
@@ -55,6 +56,7 @@ class Menus:
         menu.addSeparator()
         _submenu(menu, "Export", live_menu(menu, self.workspace.fill_exports))
         _submenu(menu, "Library", live_menu(menu, self.libraries.fill_menu))
+        _add(menu, "Lock now", self.lock_now, "Ctrl+Shift+L")
         menu.addSeparator()
         _add(menu, "Settings…", self.show_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
         _add(menu, "Quit", self.window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

@@ -20,6 +20,7 @@ from gui.library.libraries import Libraries, library_name
 from gui.library.shelf import Shelf
 from gui.link.bridge import Bridge
 from gui.link.remote import HOST, LIBRARY
+from gui.lock.lock import Lock
 from gui.look.controls import STRETCH, Button, Placeholder, row
 from gui.look.notices import Notices
 from gui.look.theme import preferences, prefers_thorough, theme
@@ -30,6 +31,7 @@ from gui.sidebar import Sidebar
 from gui.workspace import DRAFT, Workspace
 
 if TYPE_CHECKING:
+    from engine.library.store.keys import Key
     from gui.settings.dialog import Settings
     from gui.settings.welcome import Welcome
 
@@ -40,14 +42,15 @@ _CRASHING = "Stackroom's engine keeps stopping. The computer may be short of mem
 class MainWindow(QMainWindow):
     """What is not on screen at the start is a cached property, so that the window opens quickly."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, key: Key | None = None) -> None:
         super().__init__()
         self.setWindowTitle(f"{library_name(folder)} – Stackroom")
         self.setAcceptDrops(True)
-        self.bridge = Bridge(folder, self)
+        self.bridge = Bridge(folder, self, key)
         self.shelf = shelf = Shelf(self.bridge)
         self.failures, self.installer, notices = Failures(self), Installer(shelf), Notices()
         self.documents, self.libraries = DocumentActions(self, shelf, notices), Libraries(self, shelf)
+        self.lock = Lock(self, shelf, notices)
         exports = Exports(self, self.bridge, notices)
         self.sidebar = Sidebar(shelf, self.documents, self.libraries)
         self.workspace = Workspace(shelf, self.documents, exports, notices, self.sidebar.history)
@@ -58,7 +61,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._screens)
         Advice(self, shelf, notices, self.installer, self._get_models)
         parts = self.workspace, self.panes, self.sidebar, self.documents, self.libraries
-        Menus(self, *parts, self._show_settings, self._show_privacy).build()
+        Menus(self, *parts, self._show_settings, self._show_privacy, self.lock.lock_now).build()
         self._connect()
         theme().install()
         self._recall()
@@ -74,7 +77,7 @@ class MainWindow(QMainWindow):
     def settings(self) -> Settings:
         from gui.settings.dialog import Settings
 
-        return Settings(self, self.shelf, self.installer)
+        return Settings(self, self.shelf, self.installer, self.lock)
 
     @cached_property
     def welcome(self) -> Welcome:

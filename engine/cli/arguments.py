@@ -29,7 +29,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser, commands = _parser()
     front = argparse.ArgumentParser(prog="stackroom", usage=_USAGE, add_help=False, allow_abbrev=False)
     _shared_flags(front)
-    args, rest = front.parse_known_args(argv, argparse.Namespace(library=None, json=False))
+    args, rest = front.parse_known_args(argv, argparse.Namespace(library=None, json=False, passphrase_file=None))
     words = [word for word in rest if not word.startswith("-")]
     if (words and words[0] in commands) or ("--" not in rest and words != rest):
         args = parser.parse_args(argv, args)
@@ -92,6 +92,13 @@ def _shared_flags(parser: argparse.ArgumentParser) -> None:
     # Without defaults, so that a flag given before the command survives the command's own parser.
     unset = argparse.SUPPRESS
     parser.add_argument("--library", type=Path, default=unset, metavar="DIR", help="use this library; made if missing")
+    parser.add_argument(
+        "--passphrase-file",
+        type=_path,
+        default=unset,
+        metavar="FILE",
+        help="read the library's passphrase from this file, instead of asking for it",
+    )
     parser.add_argument("--json", action="store_true", default=unset, help="print the result as JSON")
 
 
@@ -150,6 +157,7 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     _document_commands(group)
     _question_commands(group)
     _upkeep_commands(group)
+    _encryption_commands(group)
     _model_commands(_command(group, "models", "get, choose and carry the models"))
     return parser, dict(group.choices)
 
@@ -271,6 +279,15 @@ def _upkeep_commands(group: Any) -> None:
     backup.add_argument("file", type=_path, metavar="FILE")
     restore = _command(group, "restore", "make a library from a backup", "Name a new folder with --library.")
     restore.add_argument("file", type=_path, metavar="FILE")
+
+
+def _encryption_commands(group: Any) -> None:
+    encrypt = _command(group, "encrypt", "give the library a passphrase", "It needs room for a second copy meanwhile.")
+    encrypt.add_argument("--recovery-key", action="store_true", help="also make a recovery key, and print it")
+    _command(group, "decrypt", "take the library's passphrase away")
+    change = _command(group, "passphrase", "change the library's passphrase", "The recovery key serves as the old one.")
+    change.add_argument("--new-passphrase-file", type=_path, metavar="FILE", help="instead of asking for the new one")
+    change.add_argument("--recovery-key", action="store_true", help="make a new recovery key instead, and print it")
 
 
 def _model_commands(parser: argparse.ArgumentParser) -> None:

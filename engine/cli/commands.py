@@ -14,7 +14,7 @@ from engine.processes.offline import give_up_network
 from models.trouble import Trouble
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
-_RESUMABLE = {"add", "reread", "reindex", "table"}
+_RESUMABLE = {"add", "reread", "reindex", "table", "encrypt", "decrypt"}
 # Each takes the arguments and the terminal, and returns the exit status. Only the one that runs is imported.
 _COMMANDS = {
     "add": "indexing:add",
@@ -34,13 +34,21 @@ _COMMANDS = {
     "check": "upkeep:check",
     "backup": "upkeep:backup",
     "restore": "upkeep:restore",
+    "encrypt": "encryption:encrypt",
+    "decrypt": "encryption:decrypt",
+    "passphrase": "encryption:passphrase",
     "models": "model_store:models",
 }
 
 
-def run(argv: Sequence[str], open_window: Callable[[Path | None, list[Path]], int]) -> int:
+def run(argv: Sequence[str], open_window: Callable[..., int]) -> int:
+    """`open_window` takes the library, the files to add and, only if there is one, the passphrase."""
     try:
         args = parse(argv)
+        if args.command is None and args.passphrase_file:
+            from engine.cli.passphrases import read_passphrase
+
+            return open_window(args.library, args.files, read_passphrase(args.passphrase_file))
         if args.command is None:
             return open_window(args.library, args.files)
         return _run_command(args)

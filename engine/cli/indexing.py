@@ -116,8 +116,9 @@ def _ask_passwords(terminal: Terminal, engine: Engine, ids: Sequence[str]) -> No
 
 
 def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
+    kept = "encrypted" if engine.library.encrypted else "unencrypted"
     terminal.tell(
-        f"{one_line(document.file)} is locked. If you unlock it, its text will be kept unencrypted in the library. "
+        f"{one_line(document.file)} is locked. If you unlock it, its text will be kept {kept} in the library. "
         "The password is never stored.",
         "yellow",
     )

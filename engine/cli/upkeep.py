@@ -5,10 +5,13 @@ from dataclasses import asdict
 
 from engine import privacy
 from engine.cli.model_store import size
-from engine.cli.opening import folder_of, warn_of_erasure
+from engine.cli.opening import folder_of, warn_of_remains
+from engine.cli.passphrases import key_of, read_passphrase
 from engine.cli.terminal import Terminal
 from engine.export.wording import one_line
+from engine.library.destinations import check_destination
 from engine.library.library import Library
+from engine.library.store.folder import is_encrypted, is_library
 from engine.library.upkeep import maintenance as upkeep
 from engine.processes.runtimes import Runtimes
 from engine.text.wording import counted
@@ -21,15 +24,16 @@ from models.version import VERSION
 def check(args: Namespace, terminal: Terminal) -> int:
     # Not through Engine, which needs a library that opens.
     folder, store = folder_of(args), ModelStore()
+    key = key_of(folder, args, terminal)
     if not folder.exists():
         Library(folder).close()
     runtimes = Runtimes(store)
     try:
         if args.repair:
             with terminal.busy("Repairing the library"):
-                upkeep.repair(folder, runtimes)
+                upkeep.repair(folder, runtimes, key)
         with terminal.busy("Checking the library"):
-            library_problems = upkeep.check(folder)
+            library_problems = upkeep.check(folder, key)
         with terminal.busy("Checking the models"):
             model_problems = store.verify()
             if hardware.describe().gpu and not model_problems:  # Only loading it shows how much of it fits there.
@@ -50,7 +54,7 @@ def check(args: Namespace, terminal: Terminal) -> int:
                 "ok": not problems,
                 "problems": problems,
                 "version": VERSION,
-                "library": {"folder": str(folder), "problems": library_problems},
+                "library": {"folder": str(folder), "encrypted": key is not None, "problems": library_problems},
                 "models": {"folder": str(store.folder), "chosen": chosen, "problems": model_problems},
                 "hardware": asdict(machine) | {"device": device},
                 "privacy": asdict(report),
@@ -83,17 +87,23 @@ def check(args: Namespace, terminal: Terminal) -> int:
 
 
 def backup(args: Namespace, terminal: Terminal) -> int:
+    folder = folder_of(args)
+    key = key_of(folder, args, terminal) if is_library(folder) else None
+    check_destination(args.file, inputs=[args.passphrase_file] if args.passphrase_file else [])
     with terminal.busy("Writing the backup"):
-        upkeep.backup(folder_of(args), args.file)
-    with Library(folder_of(args)) as library:
-        warn_of_erasure(library, terminal)
-    terminal.finish({"saved": str(args.file)}, f"Saved {args.file}. It holds your documents, and is not encrypted.")
+        upkeep.backup(folder, args.file, key)
+    with Library(folder, key) as library:
+        warn_of_remains(library, terminal)
+    kind = "is encrypted with the library's passphrase" if key else "holds your documents, and is not encrypted"
+    terminal.finish({"saved": str(args.file), "encrypted": key is not None}, f"Saved {args.file}. It {kind}.")
     return 0
 
 
 def restore(args: Namespace, terminal: Terminal) -> int:
     folder = folder_of(args)
     with terminal.busy("Restoring"):
-        upkeep.restore(args.file, folder)
-    terminal.finish({"library": str(folder)}, f"Restored the library in {folder}.")
+        upkeep.restore(args.file, folder, read_passphrase(args.passphrase_file) if args.passphrase_file else None)
+    encrypted = is_encrypted(folder)
+    kind = "It opens with the passphrase it had when the backup was made." if encrypted else "It is not encrypted."
+    terminal.finish({"library": str(folder), "encrypted": encrypted}, f"Restored the library in {folder}. {kind}")
     return 0

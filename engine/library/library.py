@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Self
 
 from engine.library.records import Document
-from engine.library.store import erasure, pages, watched
+from engine.library.store import erasure, pages, remains, watched
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.collections import Collections
 from engine.library.store.folder import shown
 from engine.library.store.index import Index
+from engine.library.store.keys import Key
+from engine.library.store.originals import Original
 from engine.library.store.page_rows import unpack
 from engine.library.store.snapshot import Snapshots
 from engine.reading.pages import Page
@@ -19,9 +21,10 @@ from models.trouble import Trouble
 
 
 class Library:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, key: Key | None = None) -> None:
+        """An encrypted one needs the key that `engine.library.store.keys.unlock` gives."""
         self.folder = Path(os.path.abspath(folder.expanduser()))
-        self.catalogue = Catalogue(self.folder)
+        self.catalogue = Catalogue(self.folder, key)
         self.snapshots = Snapshots(self.catalogue)
         self.index = Index(self.catalogue, self.snapshots)
         self.collections = Collections(self.catalogue)
@@ -39,6 +42,15 @@ class Library:
     def erasing(self) -> bool:
         """Whether an erasure is unfinished, so that removed text may still be on the disk."""
         return erasure.unfinished(self.catalogue) is not None
+
+    @property
+    def encrypted(self) -> bool:
+        return self.catalogue.key is not None
+
+    @property
+    def plain_remains(self) -> bool:
+        """Whether an interrupted conversion has left plain files beside this encrypted library."""
+        return remains.present(self.folder)
 
     def documents(self) -> list[Document]:
         """In the order they were added."""
@@ -100,12 +112,12 @@ class Library:
             return None
         return pages.earlier_text(self.catalogue, document_id, number)
 
-    def original(self, document_id: str) -> Path:
-        """The library's own copy. Its name is the checksum; `Document.file` gives the format."""
+    def original(self, document_id: str) -> Original:
+        """The library's own copy. It has no extension; `Document.file` gives the format."""
         document = self.document(document_id)
         if document is None:
             raise Trouble("That document is no longer in the library. Add it again to open it.")
-        return self.catalogue.originals.path(document.checksum)
+        return self.catalogue.originals.get(document.checksum)
 
     def skipped(self) -> list[tuple[str, str]]:
         """Files that were offered and not taken, each with the reason."""

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from engine.library.library import Library
 from engine.library.store.column_sets import ColumnSets
+from engine.library.store.keys import Key
 from engine.saved.conversations import Conversations
 from engine.saved.tables import Tables
 
 
 class WorkingLibrary(Library):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
+    def __init__(self, folder: Path, key: Key | None = None) -> None:
+        super().__init__(folder, key)
         self.conversations = Conversations(self)
         self.tables = Tables(self)
         self.column_sets = ColumnSets(self.catalogue)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.library.records import Added, Document, Removal
 from engine.text.wording import counted
@@ -49,8 +49,7 @@ class DocumentActions(QObject):
             self._bridge.call(ENGINE.indexer.add, list(paths), then=self._added)
 
     def choose_files(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self._window, "Add documents", dialogs.documents_folder())
-        self.add([Path(name) for name in names])
+        self.add(dialogs.choose_files(self._window, "Add documents"))
 
     def choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self._window, "Add a folder"):
@@ -84,7 +83,9 @@ class DocumentActions(QObject):
                 LIBRARY.unlock, document.id, password, then=then, failed=partial(self.unlock, document, then=then)
             )
 
-        above: list[QWidget] = [label(document.file, "strong"), callout(_PASSWORD_WARNING, warning=True)]
+        above: list[QWidget] = [label(document.file, "strong")]
+        if not self._bridge.key:
+            above.append(callout(_PASSWORD_WARNING, warning=True))
         if problem:
             above.append(label(problem, "danger"))
         elif document.error:

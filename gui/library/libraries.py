@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.library.store.folder import CATALOGUE, cloud_warning, default_folder
+from engine.library.store.folder import cloud_warning, default_folder, is_library
 from gui.library.shelf import Shelf
 from gui.link.bridge import Args, Result
 from gui.link.remote import UPKEEP
@@ -26,7 +26,7 @@ def library_name(folder: Path) -> str:
 def recent_libraries() -> list[Path]:
     saved = preferences().value("libraries", [], list)
     assert isinstance(saved, list)
-    return [Path(name) for name in saved if Path(name, CATALOGUE).exists()]
+    return [Path(name) for name in saved if is_library(Path(name))]
 
 
 def remember(folder: Path) -> None:
@@ -61,7 +61,7 @@ class Libraries(QObject):
     def open(self) -> None:
         if not (folder := dialogs.choose_folder(self._window, "Open a library")):
             return
-        if (folder / CATALOGUE).exists():
+        if is_library(folder):
             self.chosen.emit(folder)
         else:
             text = "Choose a folder that Stackroom made. To add the documents in this one, drop it on the window."
@@ -70,7 +70,8 @@ class Libraries(QObject):
     def backup(self) -> None:
         name = f"{library_name(self._bridge.folder)} backup"
         if file := dialogs.choose_target(self._window, "Back up the library", name, "Stackroom backup", ".zip"):
-            text = f"{file.name} holds your documents and conversations. It is not encrypted, so keep it safe."
+            kind = "encrypted with the library's passphrase" if self._bridge.key else "not encrypted, so keep it safe"
+            text = f"{file.name} holds your documents and conversations. It is {kind}."
             self._wait(
                 "Writing the backup…", UPKEEP.backup, file, then=lambda _: dialogs.tell(self._window, "Backed up", text)
             )

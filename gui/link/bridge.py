@@ -11,13 +11,16 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, TypeVar, TypeVarTuple, overload
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, overload
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from gui.link import log
 from gui.link.remote import address_of, remote
 from gui.link.server import serve
+
+if TYPE_CHECKING:
+    from engine.library.store.keys import Key
 
 UNEXPECTED = "Something went wrong that should not have. Your documents are safe."
 _INTERRUPTED = "This was interrupted because Stackroom's engine stopped. Please try again."
@@ -59,9 +62,9 @@ class Bridge(QObject):
     gave_up = Signal()
     _arrived = Signal(object, object)
 
-    def __init__(self, folder: Path, parent: QObject | None = None) -> None:
+    def __init__(self, folder: Path, parent: QObject | None = None, key: "Key | None" = None) -> None:
         super().__init__(parent)
-        self.folder = folder
+        self.folder, self.key = folder, key
         self._numbers = itertools.count(1)
         self._calls: dict[int, Call] = {}
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
@@ -73,6 +76,10 @@ class Bridge(QObject):
     def pid(self) -> int | None:
         return self._process.pid if self._process else None
 
+    @property
+    def under_way(self) -> int:
+        return len(self._calls)
+
     def start(self) -> None:
         """Start the engine process unless it runs. Calls made earlier are sent now."""
         if self._process:
@@ -80,7 +87,8 @@ class Bridge(QObject):
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         # Not a daemon, because a daemon may not have workers of its own.
-        self._process = process = context.Process(target=serve, args=(theirs, self.folder), name="stackroom-engine")
+        handed = theirs, self.folder, self.key  # They travel through a pipe, not on the command line.
+        self._process = process = context.Process(target=serve, args=handed, name="stackroom-engine")
         process.start()
         theirs.close()
         threading.Thread(target=self._write, args=(ours, self._outbox), daemon=True).start()

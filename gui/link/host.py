@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engine.engine import Engine
+from engine.library.store.keys import Key
 from models.store.installed import ModelStore
 
 
 class Host:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, key: Key | None = None) -> None:
+        self.folder, self.key = folder, key
         self.store = ModelStore()
         self._engine: Engine | None = None
         self._opening = threading.Lock()
@@ -22,7 +23,7 @@ class Host:
         """Opened on first use, so that a library which does not open can still be repaired."""
         with self._opening:
             if self._engine is None:
-                self._engine = Engine(self.folder, self.store)
+                self._engine = Engine(self.folder, self.store, self.key)
                 self._engine.set_thorough(self._thorough)
             return self._engine
 

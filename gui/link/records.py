@@ -31,6 +31,7 @@ class Status:
     suggestion: str | None  # Why a multilingual model is offered.
     read_only: str  # Why documents cannot be added just now.
     erasing: bool  # An erasure has not finished.
+    outdated: str | None = None  # Why reading documents again is offered.
 
 
 @dataclass(frozen=True)

@@ -16,15 +16,16 @@ from gui.link.remote import Address
 from models.trouble import Trouble
 
 if TYPE_CHECKING:
+    from engine.library.store.keys import Key
     from gui.link.host import Host
 
 
-def serve(pipe: Connection, folder: Path) -> None:
+def serve(pipe: Connection, folder: Path, key: "Key | None") -> None:
     give_up_network()
     end_with_parent()
     from gui.link.host import Host  # Not above: the window imports this module, and must never load the engine.
 
-    host = Host(folder)
+    host = Host(folder, key)
     try:
         _Server(pipe, host).run()
         host.close()

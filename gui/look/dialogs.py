@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from gui.link.bridge import Args, Bridge, Handler, Result
 from gui.look.controls import Action, Button, Field, Item, column, label, progress_bar
@@ -103,14 +103,34 @@ def documents_folder() -> str:
     return str(folder if folder.is_dir() else Path.home())
 
 
+def keep_no_history(on: bool) -> None:
+    """The system's file dialogs add what was chosen to lists of recent files. Qt's own can be kept from that."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs, on)
+
+
+def _choose(dialog: QFileDialog, mode: QFileDialog.FileMode) -> list[Path]:
+    dialog.setFileMode(mode)
+    chosen = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    if QApplication.testAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs):  # Qt saves these on deletion.
+        dialog.setDirectory(documents_folder())
+        dialog.setHistory([])
+    dialog.deleteLater()
+    return chosen
+
+
 def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, documents_folder())
-    return Path(name) if name else None
+    dialog = QFileDialog(parent, title, documents_folder())
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return next(iter(_choose(dialog, QFileDialog.FileMode.Directory)), None)
 
 
 def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, documents_folder(), kinds)
-    return Path(name) if name else None
+    dialog = QFileDialog(parent, title, documents_folder(), kinds)
+    return next(iter(_choose(dialog, QFileDialog.FileMode.ExistingFile)), None)
+
+
+def choose_files(parent: QWidget, title: str) -> list[Path]:
+    return _choose(QFileDialog(parent, title, documents_folder()), QFileDialog.FileMode.ExistingFiles)
 
 
 def choose_target(parent: QWidget, title: str, name: str, kind: str, suffix: str) -> Path | None:
@@ -120,9 +140,7 @@ def choose_target(parent: QWidget, title: str, name: str, kind: str, suffix: str
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile((" ".join(stem.split())[:60] or "Stackroom") + suffix)
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return chosen
+    return next(iter(_choose(dialog, QFileDialog.FileMode.AnyFile)), None)
 
 
 def show_folder(folder: Path) -> None:

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gui.drops import dropped_paths
 from gui.library.shelf import Shelf
+from gui.lock.lock import Lock
+from gui.lock.page import PassphrasePage
 from gui.look.controls import STRETCH, Segments, row, scrolling
 from gui.look.dialogs import Dialog
 from gui.settings.installer import Installer, InstallProgress
@@ -16,10 +18,10 @@ from gui.settings.privacy import PrivacyPage
 class Settings(Dialog):
     """Kept after it closes, because answers from the engine may still be on their way to it."""
 
-    def __init__(self, parent: QWidget, shelf: Shelf, installer: Installer) -> None:
+    def __init__(self, parent: QWidget, shelf: Shelf, installer: Installer, lock: Lock) -> None:
         self.models, self.privacy = ModelsPage(shelf, installer), PrivacyPage(shelf.bridge)
-        self.tabs, pages = Segments("Models", "Privacy"), QStackedWidget()
-        for page in (self.models, self.privacy):
+        self.tabs, pages = Segments("Models", "Privacy", "Passphrase"), QStackedWidget()
+        for page in (self.models, self.privacy, PassphrasePage(lock)):
             pages.addWidget(scrolling(row(page, margins=(0, 0, 8, 0))))
         pages.setMinimumHeight(min(480, parent.screen().availableSize().height() - 240))
         progress = InstallProgress(installer)
@@ -29,6 +31,7 @@ class Settings(Dialog):
         self.setAcceptDrops(True)
         self.offer("Close", default=True)
         self.tabs.chosen.connect(pages.setCurrentIndex)
+        lock.changed.connect(self.privacy.refresh)
         progress.refresh()
 
     def show_page(self, index: int) -> None:

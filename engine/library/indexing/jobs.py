@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from engine.library.store.originals import Original
 from engine.library.store.page_rows import Cutting, PageRow, PassageRow, pack, report_on, unpack
+from engine.library.store.sealed import Opener
 from engine.reading.pages import Page, Unreadable
 
 
@@ -21,9 +23,10 @@ class Jobs:
     def __init__(self) -> None:
         # A page makes thousands of short-lived objects. Collecting after every 700 took a tenth of the time.
         gc.set_threshold(50_000)
+        self._opener = Opener()
 
     def read(
-        self, path: Path, name: str, password: str | None, chunker: Chunker, recognised: Sequence[PageRow]
+        self, original: Original, name: str, password: str | None, chunker: Chunker, recognised: Sequence[PageRow]
     ) -> Iterator[int | PageRow | Cutting]:
         """The number of pages expected, each page as it is read, and last the passages.
 
@@ -31,9 +34,10 @@ class Jobs:
         """
         from engine.reading.formats import count_pages, read_pages
 
-        yield count_pages(path, name, password)
+        content = self._opener.content(original)
+        yield count_pages(content, name, password)
         pages, bare, earlier = [], [], {row.number: row for row in recognised}
-        for page in read_pages(path, name, password):
+        for page in read_pages(content, name, password):
             if page.state == "pending" and page.number in earlier:
                 before = unpack(earlier[page.number])
                 if before.place == page.place:
@@ -50,10 +54,10 @@ class Jobs:
     def recut(self, rows: Sequence[PageRow], chunker: Chunker) -> Cutting:
         return _cut([unpack(row) for row in rows], chunker)
 
-    def recognise(self, path: Path, name: str, row: PageRow, password: str | None) -> PageRow:
+    def recognise(self, original: Original, name: str, row: PageRow, password: str | None) -> PageRow:
         from engine.reading.ocr import recognise
 
-        return pack(recognise(path, name, unpack(row), password))[1]
+        return pack(recognise(self._opener.content(original), name, unpack(row), password))[1]
 
 
 def _cut(pages: Sequence[Page], chunker: Chunker) -> Cutting:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.library.store.folder import CATALOGUE, ORIGINALS, shown
+from engine.library.store.folder import CATALOGUE, ORIGINALS, is_encrypted, shown
 from engine.library.store.versions import Place
 
 NO_SUCH_FILE = "There is no such file or folder. Check the name, and that its drive is connected."
@@ -73,7 +73,7 @@ def walk(root: Path) -> Iterator[File | Skipped]:
                 visited.add(real)
                 with os.scandir(path) as listing:
                     entries = sorted(listing, key=lambda entry: entry.name, reverse=True)
-                if {CATALOGUE, ORIGINALS} <= {entry.name for entry in entries}:
+                if {CATALOGUE, ORIGINALS} <= {entry.name for entry in entries} or is_encrypted(path):
                     yield Skipped(shown(path), "This folder is a Stackroom library. Open it instead of adding it.")
                     continue
                 for entry in entries:

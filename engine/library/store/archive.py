@@ -10,14 +10,17 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from engine.library.store import editions, inspection, sweeping
+from engine.library.store import editions, inspection, keys, remains, sweeping
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import (
     CATALOGUE,
+    ENCRYPTED,
     INDEX,
+    KEYS,
     LOCK,
     ORIGINALS,
     SCRATCH,
+    home_of,
     make_private,
     require_hard_links,
     storing,
@@ -25,7 +28,9 @@ from engine.library.store.folder import (
 )
 from models.trouble import Trouble
 
-_MEMBER = re.compile(rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}|{INDEX}(/\w[\w.-]*)+", re.ASCII)
+_PARTS = rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}"
+_MEMBER = re.compile(rf"{_PARTS}|{INDEX}(/\w[\w.-]*)+", re.ASCII)
+_ENCRYPTED_MEMBER = re.compile(rf"{ENCRYPTED}/({_PARTS}|{KEYS})", re.ASCII)
 # Changes before any passage is written and after any vector is, so if it holds still the copied index fits.
 _MOMENT = "SELECT tick, erasing, (SELECT total(seq) FROM sqlite_sequence WHERE name = 'editions') FROM library"
 
@@ -58,16 +63,23 @@ def is_backup(file: Path) -> bool:
 
 
 def _holds_a_library(names: list[str]) -> bool:
-    return CATALOGUE in names and all(map(_MEMBER.fullmatch, names))
+    return _encrypted(names) or (CATALOGUE in names and all(map(_MEMBER.fullmatch, names)))
+
+
+def _encrypted(names: list[str]) -> bool:
+    needed = {f"{ENCRYPTED}/{CATALOGUE}", f"{ENCRYPTED}/{KEYS}"}
+    return needed <= set(names) and all(map(_ENCRYPTED_MEMBER.fullmatch, names))
 
 
 def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> None:
     folder, before = catalogue.folder, tuple(catalogue.rows(_MOMENT)[0])
-    catalogue.copy_to(workplace / CATALOGUE)
-    with contextlib.closing(Catalogue(workplace)) as copy:
+    home = home_of(workplace, bool(catalogue.key))
+    make_private(home)
+    catalogue.copy_to(home / CATALOGUE)
+    with contextlib.closing(Catalogue(workplace, catalogue.key)) as copy:
         whole = not before[1]  # An unfinished erasure has left text in the index.
         try:
-            for table in sweeping.tables(copy) if whole else ():
+            for table in sweeping.tables(copy) if whole and not copy.key else ():
                 root = folder / INDEX / f"{table}.lance"
                 # Versions are listed first, so that the files they name are already there to be listed.
                 for path in dict.fromkeys([*root.glob("_versions/*"), *root.rglob("*")]):
@@ -76,20 +88,30 @@ def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> No
                         archive.write(path, name)
         except FileNotFoundError:
             whole = False
-        if not whole or tuple(catalogue.rows(_MOMENT)[0]) != before:
+        if copy.key:  # Its index is in the catalogue, and so was copied at the same moment.
+            whole = not copy.rows(_MOMENT)[0][1]
+            archive.write(catalogue.home / KEYS, f"{ENCRYPTED}/{KEYS}")
+        elif tuple(catalogue.rows(_MOMENT)[0]) != before:
+            whole = False
+        if not whole:
             editions.forget_all(copy)
         for checksum, name in copy.rows("SELECT checksum, file FROM documents"):
+            path = catalogue.originals.path(checksum)
             try:
-                archive.write(folder / ORIGINALS / checksum, f"{ORIGINALS}/{checksum}")
+                archive.write(path, path.relative_to(folder))
             except FileNotFoundError:
                 raise Trouble(
                     f"The library's copy of {name} is missing. Run `stackroom check --repair`, then back up again."
                 ) from None
-    archive.write(workplace / CATALOGUE, CATALOGUE, zipfile.ZIP_DEFLATED, 1)
+    packing = zipfile.ZIP_STORED if catalogue.key else zipfile.ZIP_DEFLATED
+    archive.write(home / CATALOGUE, (home / CATALOGUE).relative_to(workplace), packing, 1)
 
 
-def restore(file: Path, folder: Path) -> None:
-    """Into a new or empty folder, or over a library that holds nothing."""
+def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
+    """Into a new or empty folder, or over a library that holds nothing.
+
+    An encrypted backup stays encrypted, and needs no passphrase. If one is given, it is tried first.
+    """
     folder = folder.absolute()
     try:
         archive = zipfile.ZipFile(file)
@@ -104,11 +126,17 @@ def restore(file: Path, folder: Path) -> None:
             raise Trouble(f"The disk that holds {folder} has too little room for this backup. Free some space.")
         with write_lock(folder):
             make_private(folder / SCRATCH)
-            require_hard_links(folder)
+            encrypted = _encrypted(archive.namelist())
+            if not encrypted:
+                require_hard_links(folder)
             draft = folder / SCRATCH / "restore"
             shutil.rmtree(draft, ignore_errors=True)
             try:
-                _unpack(archive, file, draft)
+                _unpack(archive, file, draft, passphrase)
+                if encrypted:
+                    (draft / ENCRYPTED).replace(folder / ENCRYPTED)
+                    remains.clear(folder)
+                    return
                 for ending in ("", "-wal", "-shm"):
                     (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
                 for part in (ORIGINALS, INDEX, CATALOGUE):
@@ -118,24 +146,29 @@ def restore(file: Path, folder: Path) -> None:
                 shutil.rmtree(draft, ignore_errors=True)
 
 
-def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path) -> None:
-    for part in (ORIGINALS, INDEX):
-        make_private(draft / part)
+def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path, passphrase: str | None) -> None:
+    encrypted = _encrypted(archive.namelist())
+    home = home_of(draft, encrypted)
+    for part in (home, home / ORIGINALS, draft / INDEX):
+        make_private(part)
     try:
         for name in archive.namelist():
             with open(archive.extract(name, draft), "r+b") as written:
                 os.fsync(written.fileno())
     except (zipfile.BadZipFile, zlib.error, EOFError):
         raise _not_a_backup(file) from None
-    (draft / CATALOGUE).chmod(0o600)
-    with contextlib.closing(Catalogue(draft)) as catalogue:  # Refuses a newer format.
+    (home / CATALOGUE).chmod(0o600)
+    if encrypted and passphrase is None:
+        return
+    key = keys.unlock(draft, passphrase) if encrypted and passphrase is not None else None
+    with contextlib.closing(Catalogue(draft, key)) as catalogue:  # Refuses a newer format.
         if not inspection.catalogue_sound(catalogue):
             raise _not_a_backup(file)
 
 
 def _require_vacant(folder: Path) -> None:
     present = {path.name for path in folder.glob("*")} - {LOCK, SCRATCH}
-    if CATALOGUE in present:
+    if CATALOGUE in present and ENCRYPTED not in present:
         with contextlib.closing(Catalogue(folder)) as catalogue:
             tables = ("documents", "conversations", "question_tables", "collections", "watched", "notes", "column_sets")
             if not any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):

@@ -1,21 +1,34 @@
 """The SQLite file that decides what a library holds: opening, migrating, transactions and scrubbing."""
 
 import contextlib
+import importlib
 import json
 import os
 import sqlite3
 import threading
+import urllib.parse
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from engine.library.store import originals
-from engine.library.store.folder import CATALOGUE, SCRATCH, damaged_catalogue, make_private, storing
-from engine.library.store.schema import APPLICATION_ID, MIGRATIONS
+from engine.library.store.folder import (
+    CATALOGUE,
+    ENCRYPTED,
+    SCRATCH,
+    damaged_catalogue,
+    home_of,
+    is_encrypted,
+    make_private,
+    storing,
+)
+from engine.library.store.keys import Key
+from engine.library.store.schema import APPLICATION_ID, MARKER_FORMAT, MIGRATIONS
 from models.trouble import Trouble
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `listed(...)`, so a list of any length is one parameter.
 _BUSY_SECONDS = 60  # Longer than another process needs to rewrite a catalogue of several gigabytes.
+_ALONE_MILLISECONDS = 3000  # Enough for another command to finish closing.
 _VACUUM = threading.Lock()  # SQLite has one temporary folder for the whole process.
 
 
@@ -28,23 +41,46 @@ def storable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
+def connect(address: Path | str, cipher: str | None = None, uri: bool = False) -> sqlite3.Connection:
+    """Through SQLCipher if there is a `cipher_key`, which for a plain file is empty."""
+    driver: Any = sqlite3 if cipher is None else importlib.import_module("sqlcipher3")
+    db = driver.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=uri)
+    db.row_factory = driver.Row
+    if cipher:
+        db.execute("PRAGMA cipher_log_level = NONE")
+        db.execute(f'PRAGMA key = "{cipher}"')
+    return db
+
+
+def cipher_key(key: Key | None, salted: bool = False) -> str:
+    """The salt stands in the file's first bytes. It is derived too, so that a repair does without them."""
+    if key is None:
+        return ""
+    return f"x'{key.derive('catalogue').hex()}{key.derive('catalogue salt')[:16].hex() if salted else ''}'"
+
+
 class Catalogue:
     """One connection writes and another reads, so a search never waits for a commit. Both are thread-safe."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._file = folder / CATALOGUE
+    def __init__(self, folder: Path, key: Key | None = None, converting: bool = False) -> None:
+        """While it is open for `converting`, no other program has it open."""
+        self.folder, self.key, self.home = folder, key, home_of(folder, bool(key))
+        self._file = self.home / CATALOGUE
+        self._cipher = cipher_key(key) if key or converting else None
         self._write_lock, self._read_lock = threading.RLock(), threading.RLock()
-        self.originals = originals.Originals(folder)
+        self.originals = originals.Originals(folder, key)
         with storing(folder), contextlib.ExitStack() as undo:
+            self._require_form()
             if not self._file.exists() or not self._file.stat().st_size:
                 self._create()
             self._writer = undo.enter_context(contextlib.closing(self._connect()))
-            if self._format() < len(MIGRATIONS) and not all(os.access(p, os.W_OK) for p in (folder, self._file)):
+            outdated = self._format() < len(MIGRATIONS)
+            self._require_form()  # That may have waited for a conversion to end.
+            if outdated and not all(os.access(path, os.W_OK) for path in (self.home, self._file)):
                 self._migrate_in_memory()
             else:
                 self._migrate()
-                self._reader = self._connect()
+                self._reader = self._take_alone() if converting else self._connect()
             undo.pop_all()
 
     @property
@@ -83,9 +119,10 @@ class Catalogue:
     def scrub(self) -> None:
         """Rewrite the file and empty its log. `secure_delete` alone misses copies left when rows moved."""
         with self._write_lock, storing(self.folder), _VACUUM:
-            make_private(self.folder / SCRATCH)
-            scratch = str(self.folder / SCRATCH).replace("'", "''")
-            self._writer.executescript(f"PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{scratch}'")
+            if not self.key:  # SQLCipher does not encrypt all temporary files, so there they stay in memory.
+                make_private(self.folder / SCRATCH)
+                scratch = str(self.folder / SCRATCH).replace("'", "''")
+                self._writer.executescript(f"PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{scratch}'")
             try:
                 self._writer.execute("VACUUM")
             finally:
@@ -98,33 +135,59 @@ class Catalogue:
         with self._write_lock, storing(file.parent):
             self._writer.execute("VACUUM INTO ?", [str(file)])
 
+    def export(self, folder: Path, key: Key | None) -> None:
+        """When `converting`: a copy as the catalogue of another library, encrypted with that key or plain."""
+        file = home_of(folder, bool(key)) / CATALOGUE
+        with self._write_lock, storing(self.folder):
+            file.touch(mode=0o600)
+            self._writer.execute("ATTACH ? AS copy KEY ?", [str(file), cipher_key(key, salted=True)])
+            self._writer.execute("SELECT sqlcipher_export('copy')").fetchall()
+            self._writer.execute(f"PRAGMA copy.application_id = {APPLICATION_ID}")
+            self._writer.execute(f"PRAGMA copy.user_version = {len(MIGRATIONS)}")
+            self._writer.execute("DETACH copy")
+
     def close(self) -> None:
         with self._write_lock, self._read_lock:
             self._reader.close()
             self._writer.close()
 
+    def _require_form(self) -> None:
+        if not self.key and is_encrypted(self.folder):
+            raise Trouble(f"The library in {self.folder} is encrypted. Open it again, with its passphrase.")
+        if self.key and not self.home.is_dir():
+            raise Trouble(f"The library in {self.folder} is no longer encrypted. Open it again.")
+
     def _create(self) -> None:
-        if originals.stored(self.folder):  # A new catalogue would disown them, and they would be swept away.
+        if originals.stored(self.home):  # A new catalogue would disown them, and they would be swept away.
             raise damaged_catalogue(self.folder)
         # A folder that holds other things is not ours to close; the library's own files are private either way.
         if not self.folder.exists() or not any(self.folder.iterdir()):
             make_private(self.folder)
         self._file.touch(mode=0o600)
+        if self.key:
+            self._cipher = cipher_key(self.key, salted=True)
+
+    def _take_alone(self) -> sqlite3.Connection:
+        """Another program would go on using, and writing to, the form that is about to be deleted."""
+        self._writer.executescript(f"PRAGMA busy_timeout = {_ALONE_MILLISECONDS}; PRAGMA locking_mode = EXCLUSIVE")
+        self._writer.executescript("BEGIN IMMEDIATE; COMMIT")
+        self._read_lock = self._write_lock
+        return self._writer
 
     def _connect(self) -> sqlite3.Connection:
         # SQLite cannot read a write-ahead database in a read-only folder unless told that nothing changes it.
-        frozen = not os.access(self.folder, os.W_OK) and not Path(f"{self._file}-wal").exists()
-        address = f"{self._file.as_uri()}?immutable=1" if frozen else self._file
+        frozen = not os.access(self.home, os.W_OK) and not Path(f"{self._file}-wal").exists()
+        # Not `as_uri`, which makes a Windows share's server the authority, and SQLite refuses that.
+        address = f"file:{urllib.parse.quote(os.fsencode(self._file), safe='')}?immutable=1" if frozen else self._file
         return self._open(address, frozen)
 
     def _open(self, address: Path | str, uri: bool = False) -> sqlite3.Connection:
-        db = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=uri)
-        db.row_factory = sqlite3.Row
+        db = connect(address, self._cipher, uri)
         db.create_function("casefold", 1, str.casefold, deterministic=True)
         try:
             for setting in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"):
                 db.execute(f"PRAGMA {setting}")
-        except sqlite3.Error:
+        except BaseException:
             db.close()
             raise
         return db
@@ -157,6 +220,11 @@ class Catalogue:
         ).fetchone()
         if tables and owner != APPLICATION_ID:
             raise Trouble(f"{self._file} belongs to another program. Choose another folder for the library.")
+        if version == MARKER_FORMAT:
+            raise Trouble(
+                f"The library in {self.folder} is an encrypted one, and its folder {ENCRYPTED} is missing. "
+                "Put that folder back, or restore a backup."
+            )
         if version > len(MIGRATIONS):
             raise Trouble(
                 f"The library in {self.folder} was made by a newer Stackroom (format {version}; this one reads up to "

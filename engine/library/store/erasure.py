@@ -76,9 +76,9 @@ def finish(index: Index) -> None:
             editions.forget_all(catalogue)
         sweeping.drop_unused_tables(index)
         with storing(catalogue.folder):
-            (catalogue.folder / DAMAGED).unlink(missing_ok=True)
-            sync_folder(catalogue.folder / ORIGINALS)
-            sync_folder(catalogue.folder / INDEX)
+            (catalogue.home / DAMAGED).unlink(missing_ok=True)
+            for part in (ORIGINALS,) if catalogue.key else (ORIGINALS, INDEX):
+                sync_folder(catalogue.home / part)
         catalogue.write("UPDATE library SET erasing = 'catalogue'")
     catalogue.scrub()
     catalogue.write("UPDATE library SET erasing = NULL")
@@ -91,6 +91,13 @@ def _rewrite_index(index: Index) -> None:
     staying = set(catalogue.column("SELECT number FROM editions")) - set(unused)
     if not staying:
         editions.forget_all(catalogue)
+        index.forget_tables()
+        return
+    if catalogue.key:  # Its rows are the catalogue's, which is rewritten next.
+        for table in sweeping.tables(catalogue):
+            index.lance.delete(table, unused)
+        catalogue.write(f"DELETE FROM editions WHERE number {AMONG}", listed(unused))
+        index.forget_tables()
         return
     names = {}
     for table, space in sweeping.tables(catalogue).items():

@@ -3,9 +3,9 @@
 import contextlib
 import errno
 import os
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -17,6 +17,8 @@ INDEX = "index"
 SCRATCH = "scratch"  # Unfinished copies, which must not go to the system's shared temporary folder.
 LOCK = "writer.lock"
 DAMAGED = "catalogue.damaged"  # What a repair set aside.
+ENCRYPTED = "encrypted"  # If it is there, it holds the library: its keys, catalogue, originals and scratch.
+KEYS = "keys"
 LOCK_WAIT_SECONDS = 3.0  # Enough for another command to finish closing.
 
 _SYNCED = {
@@ -39,6 +41,19 @@ _SYNC_MARKERS = {".dropbox.cache": "Dropbox", ".stfolder": "Syncthing"}
 
 class Damaged(Trouble):
     """Part of the library cannot be read."""
+
+
+def is_encrypted(folder: Path) -> bool:
+    return any(os.path.isfile(folder / ENCRYPTED / name) for name in (KEYS, CATALOGUE))
+
+
+def is_library(folder: Path) -> bool:
+    return os.path.exists(folder / CATALOGUE) or is_encrypted(folder)
+
+
+def home_of(folder: Path, encrypted: bool) -> Path:
+    """Where the library's parts are."""
+    return folder / ENCRYPTED if encrypted else folder
 
 
 def damaged_catalogue(folder: Path) -> Damaged:
@@ -69,8 +84,8 @@ def library_holding(file: Path) -> Path | None:
     real = Path(os.path.realpath(file))
     for part in (real, *real.parents):
         name = part.name.casefold()
-        ours = name in (ORIGINALS, INDEX, SCRATCH, LOCK, DAMAGED) or name.startswith(CATALOGUE)
-        if ours and (part.parent / CATALOGUE).exists():
+        ours = name in (ORIGINALS, INDEX, SCRATCH, LOCK, DAMAGED, ENCRYPTED) or name.startswith(CATALOGUE)
+        if ours and is_library(part.parent):
             return part.parent
     return None
 
@@ -94,6 +109,27 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+@contextlib.contextmanager
+def open_private(file: Path) -> Iterator[BinaryIO]:
+    """For writing. Closed to other users, and on the disk when the block ends."""
+    with open(file, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
+        yield output
+        output.flush()
+        os.fsync(output.fileno())
+
+
+def write_durably(file: Path, content: bytes) -> None:
+    """Whatever interrupts it, the file has the old content or the new."""
+    draft = file.with_name(f"{file.name}.new")
+    try:
+        with open_private(draft) as output:
+            output.write(content)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(file.parent)
 
 
 @contextlib.contextmanager
@@ -149,12 +185,19 @@ def cloud_warning(folder: Path) -> str | None:
     return None
 
 
+def from_database(error: Exception) -> bool:
+    """By name, so that a plain library never has to load SQLCipher."""
+    return type(error).__module__.partition(".")[0] in ("sqlite3", "sqlcipher3")
+
+
 @contextlib.contextmanager
 def storing(folder: Path) -> Iterator[None]:
     """Turns what the disk, SQLite and LanceDB say about a full, read-only or damaged store into Trouble."""
     try:
         yield
-    except (OSError, sqlite3.Error, RuntimeError, ValueError) as error:
+    except Exception as error:
+        if not (isinstance(error, OSError | RuntimeError | ValueError) or from_database(error)):
+            raise
         # LanceDB passes the system's error on as text only.
         said = str(error).lower()
         if any(sign in said for sign in ("no space left", "disk is full", "quota exceeded", "not enough space")):

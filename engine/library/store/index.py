@@ -33,8 +33,9 @@ class Index:
         with self._lock:
             if self._lance is None:
                 from engine.library.store.lance import Lance
+                from engine.library.store.memory_index import MemoryLance
 
-                self._lance = Lance(self.catalogue.folder)
+                self._lance = MemoryLance(self.catalogue) if self.catalogue.key else Lance(self.catalogue.folder)
             return self._lance
 
     @property
@@ -51,6 +52,8 @@ class Index:
     def warm(self) -> None:
         """Load what the first search would otherwise wait for."""
         self.keyword(["a"], 1)
+        if self.catalogue.key and (first := next(iter(self.snapshots.now().editions), None)):
+            self.vectors(first)
 
     def keyword(self, terms: Sequence[str], limit: int, documents: Collection[str] | None = None) -> list[Hit]:
         """Passages that hold any of the analysed terms, by BM25."""

@@ -16,6 +16,8 @@ from engine.library.store.vectors import working_space
 
 def catalogue_sound(catalogue: Catalogue) -> bool:
     try:
+        if catalogue.key and catalogue.rows("PRAGMA cipher_integrity_check"):  # Sees the free pages too.
+            return False
         return catalogue.column("PRAGMA integrity_check") == ["ok"] and not catalogue.rows("PRAGMA foreign_key_check")
     except Damaged:
         return False

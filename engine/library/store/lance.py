@@ -34,10 +34,10 @@ EXACT_ROWS = 40_000
 _EFFORT = 0.7  # LanceDB's own 0.5 found 93% of the true top 20 among 34,000 real vectors, and 0.65 found 97%.
 _REFINE = 2  # Candidates read at full precision for each one wanted; 4 found no more.
 _FRAGMENT_ROWS = 50_000  # Bounds what one compaction rewrites and holds in memory.
-_MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
+MANY_FRAGMENTS = 24  # Small files beyond these slow every search noticeably.
 _OLD_VERSIONS = timedelta(minutes=2)  # Spares most searches in other processes a second try.
 _OVERDUE_SECONDS = 600  # Versions that were too young to go at the last merge are freed by another after this long.
-_CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
+CACHE_BYTES = 512 << 20, 64 << 20  # Indexes and metadata. The defaults, 6 GB and 1 GB, would swamp a laptop.
 _BUILD_SECONDS = 4 * 3600  # A build shows no progress. A million vectors take minutes.
 _DURABLE = {"local_fsync": "true"}  # Honoured by create_table and open_table only.
 
@@ -48,7 +48,7 @@ _PASSAGES = pa.schema(
     + [(name, pa.string()) for name in ("text", "heading", "context")]
     + [("table", pa.bool_()), ("terms", pa.string()), ("meaning", pa.string())]
 )
-_TERMS = FTS(  # The terms arrive analysed.
+TERMS = FTS(  # The terms arrive analysed.
     base_tokenizer="whitespace",
     lower_case=False,
     stem=False,
@@ -71,6 +71,11 @@ def visible(newest: int, hidden: Collection[int]) -> Expr:
 def matrix(found: pa.Table) -> np.ndarray:
     vectors = found["vector"].combine_chunks()
     return vectors.flatten().to_numpy().reshape(len(found), vectors.type.list_size)
+
+
+def schema_for(dimensions: int | None) -> pa.Schema:
+    """Of passages, or with `dimensions` of vectors."""
+    return pa.schema([*_KEYS, ("vector", pa.list_(pa.float32(), dimensions))]) if dimensions else _PASSAGES
 
 
 class Lance:
@@ -110,15 +115,20 @@ class Lance:
                 counts.update(batch["edition"].to_pylist())
         return counts
 
+    def pieces(self, name: str) -> Iterator[pa.Table]:
+        """Every row, a file's worth at a time."""
+        with self._using(name) as table:
+            for start in range(0, table.count_rows(), _FRAGMENT_ROWS):
+                yield table.search().offset(start).limit(_FRAGMENT_ROWS).to_arrow()
+
     def create(self, name: str, dimensions: int | None = None) -> None:
         """An empty table of passages, or with `dimensions` of vectors."""
         with self._guard(name):
             make_private(self._folder / INDEX)
             shutil.rmtree(self._path(name), ignore_errors=True)  # Left by an attempt that was interrupted.
-            schema = pa.schema([*_KEYS, ("vector", pa.list_(pa.float32(), dimensions))]) if dimensions else _PASSAGES
-            table = self._connection().create_table(name, schema=schema, storage_options=_DURABLE)
+            table = self._connection().create_table(name, schema=schema_for(dimensions), storage_options=_DURABLE)
             if not dimensions:
-                table.create_index("terms", config=_TERMS)
+                table.create_index("terms", config=TERMS)
             sync_folder(self._folder / INDEX)
 
     def add_passages(self, name: str, editions: Iterable[tuple[int, Sequence[PassageRow]]]) -> None:
@@ -128,13 +138,16 @@ class Lance:
             for ordinal, passage in enumerate(passages)
         ]
         if rows:
-            with self._using(name) as table:
-                table.add(pa.table([list(column) for column in zip(*rows, strict=True)], schema=_PASSAGES))
+            self.append(name, pa.table([list(column) for column in zip(*rows, strict=True)], schema=_PASSAGES))
 
     def add_vectors(self, name: str, keys: Sequence[int], digests: Sequence[int], vectors: np.ndarray) -> None:
         packed = pa.FixedSizeListArray.from_arrays(vectors.astype(np.float32).ravel(), vectors.shape[1])
+        columns = [keys, [key >> ORDINAL_BITS for key in keys], digests, packed]
+        self.append(name, pa.table(columns, schema=schema_for(vectors.shape[1])))
+
+    def append(self, name: str, rows: pa.Table) -> None:
         with self._using(name) as table:
-            table.add(pa.table([keys, [key >> ORDINAL_BITS for key in keys], digests, packed], schema=table.schema))
+            table.add(rows)
 
     def delete(self, name: str, editions: Collection[int]) -> None:
         with self._using(name) as table:
@@ -163,7 +176,7 @@ class Lance:
             spare_files = stats["fragment_stats"]["num_fragments"] - 2 * rows // _FRAGMENT_ROWS
             oldest, *newer = table.list_versions()
         overdue = bool(newer) and time.time() - oldest["timestamp"].timestamp() > _OVERDUE_SECONDS
-        merge = behind > slack * rows or spare_files > _MANY_FRAGMENTS or (overdue and not behind)
+        merge = behind > slack * rows or spare_files > MANY_FRAGMENTS or (overdue and not behind)
         # Its clusters were found in a smaller table. They are found anew each time the table doubles.
         outgrown = merge and "vector" in present and rows.bit_length() > (rows - behind).bit_length()
         dropped = present.pop("vector") if outgrown else None
@@ -195,19 +208,22 @@ class Lance:
     def _connection(self) -> Any:
         with self._lock:
             if self._db is None:
-                session = lancedb.Session(*_CACHE_BYTES)
+                session = lancedb.Session(*CACHE_BYTES)
                 self._db = lancedb.connect(
                     self._folder / INDEX, read_consistency_interval=timedelta(0), session=session
                 )
             return self._db
 
+    def _table(self, name: str) -> Any:
+        table = self._open.get(name)
+        if table is None:
+            table = self._open[name] = self._connection().open_table(name, storage_options=_DURABLE)
+        return table
+
     @contextlib.contextmanager
     def _using(self, name: str) -> Iterator[Any]:
         with self._guard(name):
-            table = self._open.get(name)
-            if table is None:
-                table = self._open[name] = self._connection().open_table(name, storage_options=_DURABLE)
-            yield table
+            yield self._table(name)
 
     @contextlib.contextmanager
     def _guard(self, name: str) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """Making a new catalogue from what can still be read of a damaged one, and from the stored originals."""
 
 import contextlib
-import os
+import io
 import shutil
 import sqlite3
 import time
@@ -9,9 +9,12 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.library.store import originals, versions
-from engine.library.store.catalogue import Catalogue
-from engine.library.store.folder import CATALOGUE, DAMAGED, ORIGINALS, SCRATCH, make_private, storing
+from engine.library.store import versions
+from engine.library.store.catalogue import Catalogue, cipher_key, connect
+from engine.library.store.folder import CATALOGUE, DAMAGED, SCRATCH, from_database, home_of, make_private, storing
+from engine.library.store.keys import Key
+from engine.library.store.originals import Originals, checksum_of
+from engine.library.store.sealed import Tampered
 
 # What the originals cannot give back, each table after those it refers to.
 _KEPT = (
@@ -31,22 +34,21 @@ _SIGNATURES = {
 _ZIP_MEMBERS = {"word": ".docx", "ppt": ".pptx", "xl": ".xlsx", "content.xml": ".odt", "META-INF": ".epub"}
 
 
-def rebuild_catalogue(folder: Path) -> None:
+def rebuild_catalogue(folder: Path, key: Key | None) -> None:
     """Needs the write lock. The damaged file is set aside, and goes with the next erasure."""
-    draft = folder / SCRATCH / "salvage"
+    home, originals = home_of(folder, bool(key)), Originals(folder, key)
+    draft = home / SCRATCH / "salvage"
     with storing(folder):
-        make_private(folder / SCRATCH)
+        make_private(home / SCRATCH)
         shutil.rmtree(draft, ignore_errors=True)
-        with contextlib.closing(Catalogue(draft)) as new, new.writing() as db:
-            if (folder / CATALOGUE).exists():
-                with contextlib.closing(sqlite3.connect(folder / CATALOGUE)) as old:
-                    for table in _KEPT:
-                        if table == "paths":
-                            _adopt_originals(folder, db)
-                        for row in _readable(old, table):
-                            with contextlib.suppress(sqlite3.Error):  # What it refers to is lost.
-                                _insert(db, table, row)
-            _adopt_originals(folder, db)
+        make_private(home_of(draft, bool(key)))
+        with contextlib.closing(Catalogue(draft, key)) as new, new.writing() as db:
+            for table in _KEPT:
+                if table == "paths":
+                    _adopt_originals(originals, db)
+                for row in _readable(home / CATALOGUE, key, table):
+                    with _unless_damaged():  # What it refers to may be lost.
+                        _insert(db, table, row)
             db.execute(
                 "UPDATE documents SET state = 'queued', progress = 0, error = NULL, pages = 0, pending = 0,"
                 " report = '{}', card = '{}', edition = NULL, next_edition = NULL, recut = 0, reread = 0"
@@ -55,18 +57,28 @@ def rebuild_catalogue(folder: Path) -> None:
             db.execute("INSERT OR IGNORE INTO earlier_pages SELECT id, 1, '' FROM documents")
             _retie_answers(db)
         for ending in ("-wal", "-shm"):
-            (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
+            (home / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
         with contextlib.suppress(FileNotFoundError):
-            (folder / CATALOGUE).replace(folder / DAMAGED)
-        (draft / CATALOGUE).replace(folder / CATALOGUE)
+            (home / CATALOGUE).replace(home / DAMAGED)
+        (new.home / CATALOGUE).replace(home / CATALOGUE)
         shutil.rmtree(draft)
 
 
-def _readable(old: sqlite3.Connection, table: str) -> Iterator[tuple]:
+@contextlib.contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if not from_database(error):
+            raise
+
+
+def _readable(file: Path, key: Key | None, table: str) -> Iterator[tuple]:
     """The rows before the first damaged page, and those after the last."""
     rows: dict[int, tuple] = {}
-    for order in ("ASC", "DESC"):
-        with contextlib.suppress(sqlite3.Error):
+    for order in ("ASC", "DESC") if file.exists() else ():
+        # A connection each time: one that has met a damaged page of SQLCipher's reads no more.
+        with _unless_damaged(), contextlib.closing(connect(file, cipher_key(key, salted=True) or None)) as old:
             for number, *row in old.execute(f"SELECT rowid, * FROM {table} NOT INDEXED ORDER BY rowid {order}"):
                 rows[number] = tuple(row)
             break
@@ -79,25 +91,26 @@ def _insert(db: sqlite3.Connection, table: str, row: tuple) -> None:
     db.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(row))})", row)
 
 
-def _adopt_originals(folder: Path, db: sqlite3.Connection) -> None:
+def _adopt_originals(originals: Originals, db: sqlite3.Connection) -> None:
     """A copy whose entry is lost comes back under a made-up name."""
-    known = {checksum for (checksum,) in db.execute("SELECT checksum FROM documents")}
-    for checksum in sorted({path.name for path in originals.stored(folder)} - known):
-        path, document = folder / ORIGINALS / checksum, versions.id_for(checksum)
-        name = f"recovered-{document}{_suffix(path)}"
+    for original in originals.others([checksum for (checksum,) in db.execute("SELECT checksum FROM documents")]):
+        try:
+            content = original.read_bytes()
+        except Tampered:
+            continue
+        checksum = original.name if isinstance(original, Path) else checksum_of(content)
+        name = f"recovered-{versions.id_for(checksum)}{_suffix(content)}"
         db.execute(
             "INSERT OR IGNORE INTO documents (id, checksum, file, path, size, added) VALUES (?, ?, ?, ?, ?, ?)",
-            [document, checksum, name, name, os.path.getsize(path), time.time()],
+            [versions.id_for(checksum), checksum, name, name, len(content), time.time()],
         )
 
 
-def _suffix(path: Path) -> str:
-    with path.open("rb") as file:
-        start = file.read(8)
-    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+def _suffix(content: bytes) -> str:
+    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = {name.split("/")[0] for name in archive.namelist()}
         return next((suffix for member, suffix in _ZIP_MEMBERS.items() if member in members), ".txt")
-    return next((suffix for signature, suffix in _SIGNATURES.items() if start.startswith(signature)), ".txt")
+    return next((suffix for signature, suffix in _SIGNATURES.items() if content.startswith(signature)), ".txt")
 
 
 def _retie_answers(db: sqlite3.Connection) -> None:

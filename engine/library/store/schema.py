@@ -1,6 +1,7 @@
 """The catalogue's tables. Released libraries hold these, so a change is a new entry in MIGRATIONS, never an edit."""
 
 APPLICATION_ID = 0x53544B52  # "STKR"
+MARKER_FORMAT = 1000  # Of the empty catalogue that stands in the plain one's place in an encrypted library.
 
 _FORMAT_1 = """
 -- One row.

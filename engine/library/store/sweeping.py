@@ -1,8 +1,8 @@
 """Dropping what the catalogue no longer points to. Every function here needs the indexer's locks."""
 
-import re
 import shutil
 
+from engine.library.store import remains
 from engine.library.store.catalogue import AMONG, Catalogue, listed
 from engine.library.store.folder import INDEX, ORIGINALS, SCRATCH, make_private, require_hard_links, storing
 from engine.library.store.index import Index
@@ -11,9 +11,6 @@ from engine.library.store.snapshot import Space
 UNUSED_EDITIONS = """
 SELECT number FROM editions EXCEPT SELECT edition FROM documents EXCEPT SELECT next_edition FROM documents
 """
-# Only what Stackroom named is ever deleted: the library may have been made in a folder that held other things.
-_TABLE = re.compile(r"(passages|vectors)-[0-9a-f]{8}\.lance")
-_SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link|salvage|restore|\.tmp\w{6}")  # The last are LanceDB's.
 
 
 def tables(catalogue: Catalogue) -> dict[str, Space | None]:
@@ -25,16 +22,18 @@ def tables(catalogue: Catalogue) -> dict[str, Space | None]:
 
 def make_parts(catalogue: Catalogue) -> None:
     with storing(catalogue.folder):
-        for part in (ORIGINALS, INDEX, SCRATCH):
-            make_private(catalogue.folder / part)
+        for part in (ORIGINALS, SCRATCH) if catalogue.key else (ORIGINALS, INDEX, SCRATCH):
+            make_private(catalogue.home / part)
 
 
 def prepare(catalogue: Catalogue) -> None:
     """Make the folder ready for a writer, less what an earlier one left half done."""
+    remains.clear(catalogue.folder)
     make_parts(catalogue)
     drop_unused_copies(catalogue)
-    with storing(catalogue.folder):
-        require_hard_links(catalogue.folder)
+    if not catalogue.key:
+        with storing(catalogue.folder):
+            require_hard_links(catalogue.folder)
 
 
 def drop_unused_editions(index: Index) -> None:
@@ -70,9 +69,11 @@ def drop_uncited_versions(catalogue: Catalogue) -> bool:
 
 def drop_unused_tables(index: Index) -> None:
     used = tables(index.catalogue)
+    if unused := set(index.catalogue.column("SELECT name FROM index_tables")) - used.keys():
+        index.catalogue.write(f"DELETE FROM index_tables WHERE name {AMONG}", listed(unused))
     with storing(index.catalogue.folder):
-        for path in (index.catalogue.folder / INDEX).glob("*.lance"):
-            if path.stem not in used and _TABLE.fullmatch(path.name):
+        for path in (index.catalogue.home / INDEX).glob("*.lance"):
+            if path.stem not in used and remains.TABLE.fullmatch(path.name):
                 index.forget_tables()
                 shutil.rmtree(path)
 
@@ -80,10 +81,6 @@ def drop_unused_tables(index: Index) -> None:
 def drop_unused_copies(catalogue: Catalogue) -> None:
     catalogue.originals.drop_all_but(catalogue.column("SELECT checksum FROM documents"))
     with storing(catalogue.folder):
-        for path in (catalogue.folder / SCRATCH).iterdir():
-            if not _SCRAP.fullmatch(path.name):
-                continue
-            if path.is_dir():
-                shutil.rmtree(path)
-            else:
-                path.unlink()
+        for path in (catalogue.home / SCRATCH).iterdir():
+            if remains.SCRAP.fullmatch(path.name):
+                remains.delete(path)

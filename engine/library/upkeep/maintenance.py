@@ -8,10 +8,11 @@ from engine.library.destinations import check_archive_destination
 from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.library.store import archive, documents, editions, inspection, salvage, sweeping
+from engine.library.store import archive, documents, editions, inspection, keys, salvage, sweeping
 from engine.library.store.archive import restore
 from engine.library.store.catalogue import Catalogue
-from engine.library.store.folder import CATALOGUE, Damaged, write_lock
+from engine.library.store.folder import Damaged, is_library, write_lock
+from engine.library.store.keys import Key
 from models.trouble import Trouble
 
 if TYPE_CHECKING:
@@ -20,10 +21,10 @@ if TYPE_CHECKING:
 __all__ = ["backup", "check", "repair", "restore"]
 
 
-def check(folder: Path) -> list[str]:
+def check(folder: Path, key: Key | None = None) -> list[str]:
     """Every problem found, for people. Reads all that is stored, and is safe beside a running indexer."""
     try:
-        with Library(folder) as library:
+        with Library(folder, key) as library:
             if not inspection.catalogue_sound(library.catalogue):
                 return ["The catalogue is damaged. Restore a backup, or repair it to keep what can still be read."]
             problems = [
@@ -36,19 +37,25 @@ def check(folder: Path) -> list[str]:
                 problems.append("The search index is damaged.")
             if library.erasing:
                 problems.append("An erasure has not finished. Repair, or the next start of the window, finishes it.")
+            if key and not keys.sound(library.folder):
+                problems.append("The key file is damaged. Repair writes it again from the spare copy that it holds.")
+            if library.plain_remains:
+                problems.append("An interrupted conversion has left unencrypted files. Repair deletes them.")
             return problems
     except Trouble as trouble:
         return [str(trouble)]
 
 
-def repair(folder: Path, runtimes: "Runtimes") -> None:
+def repair(folder: Path, runtimes: "Runtimes", key: Key | None = None) -> None:
     """Rebuild what is damaged, keeping conversations, tables and collections. Returns when indexing is done."""
     folder = folder.expanduser().absolute()
-    sound = _catalogue_opens(folder)  # Before the lock, so that a newer library is refused untouched.
+    sound = _catalogue_opens(folder, key)  # Before the lock, so that a newer library is refused untouched.
     with write_lock(folder):
+        if key:
+            keys.mend(folder)
         if not sound:
-            salvage.rebuild_catalogue(folder)
-        with Library(folder) as library:
+            salvage.rebuild_catalogue(folder, key)
+        with Library(folder, key) as library:
             catalogue = library.catalogue
             sweeping.make_parts(catalogue)
             documents.requeue_failed(catalogue, [d.id for d in _bad_originals(library) if _copy_again(library, d)])
@@ -56,7 +63,7 @@ def repair(folder: Path, runtimes: "Runtimes") -> None:
             if not inspection.index_sound(library.index):
                 editions.forget_all(catalogue)
             sweeping.drop_unused_tables(library.index)
-    with Library(folder) as library, contextlib.closing(Indexer(library, runtimes)) as indexer:
+    with Library(folder, key) as library, contextlib.closing(Indexer(library, runtimes)) as indexer:
         indexer.start(watch=False)
         indexer.wait("complete")
         progress = indexer.progress()
@@ -65,19 +72,19 @@ def repair(folder: Path, runtimes: "Runtimes") -> None:
             raise Trouble(progress.trouble)
 
 
-def backup(folder: Path, file: Path) -> None:
-    if not (folder / CATALOGUE).exists():
+def backup(folder: Path, file: Path, key: Key | None = None) -> None:
+    if not is_library(folder):
         raise Trouble(f"There is no library in {folder}. Check the folder's name.")
     if file.resolve().is_relative_to(folder.resolve()):
         raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
-    with Library(folder) as library:
+    with Library(folder, key) as library:
         check_archive_destination(file, library)
         archive.backup(library.catalogue, file)
 
 
-def _catalogue_opens(folder: Path) -> bool:
+def _catalogue_opens(folder: Path, key: Key | None) -> bool:
     try:
-        with contextlib.closing(Catalogue(folder)) as catalogue:
+        with contextlib.closing(Catalogue(folder, key)) as catalogue:
             return inspection.catalogue_sound(catalogue)
     except Damaged:
         return False

@@ -29,10 +29,10 @@ def news(engine: Engine, known: Sequence[str], stop: threading.Event) -> Iterato
             told = dict(now)
         if time.monotonic() - advised > _ADVICE_SECONDS:
             advised, stale, suggestion = time.monotonic(), engine.indexer.stale(), engine.suggestion()
-            skipped = len(engine.library.skipped())
+            skipped, outdated = len(engine.library.skipped()), engine.indexer.outdated()
         watched = tuple(map(str, engine.indexer.watched()))
         collections, erasing = engine.library.collections.all(), engine.library.erasing
-        fresh = Status(progress, collections, watched, skipped, stale, suggestion, writer.refusal, erasing)
+        fresh = Status(progress, collections, watched, skipped, stale, suggestion, writer.refusal, erasing, outdated)
         if fresh != status:
             yield (status := fresh)
         yield from engine.runtimes.notices()

@@ -14,15 +14,15 @@ class UpkeepService(Service):
         return privacy.report(self.host.folder)
 
     def backup(self, file: Path) -> None:
-        upkeep.backup(self.host.folder, file)
+        upkeep.backup(self.host.folder, file, self.host.key)
 
     def restore(self, file: Path, folder: Path) -> None:
         upkeep.restore(file, folder)
 
     def problems(self) -> list[str]:
-        return [*upkeep.check(self.host.folder), *self.host.store.verify()]
+        return [*upkeep.check(self.host.folder, self.host.key), *self.host.store.verify()]
 
     def repair(self) -> list[str]:
         with self.host.closed(), contextlib.closing(Runtimes(self.host.store)) as runtimes:
-            upkeep.repair(self.host.folder, runtimes)
-        return upkeep.check(self.host.folder)
+            upkeep.repair(self.host.folder, runtimes, self.host.key)
+        return upkeep.check(self.host.folder, self.host.key)

@@ -2,17 +2,20 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from engine.library.indexing import indexer, recognition, watching
 from engine.library.indexing.indexer import Indexer
-from engine.library.store import folder
+from engine.library.store import conversion, folder, keys
 from engine.saved.library import WorkingLibrary
 from engine.text.terms import terms
 from tests.engine.library.stand_ins import InlineWorker, QuickRuntimes
 
 PATIENCE = 120
+PASSPHRASE = "correct hörse battery"
+QUICK_COST = 1, 8192  # The least that Argon2id allows.
 
 
 class Shelf:
@@ -24,12 +27,24 @@ class Shelf:
         self.open()
 
     def open(self) -> None:
-        self.library = WorkingLibrary(self.folder)
+        self.key = keys.unlock(self.folder, PASSPHRASE) if folder.is_encrypted(self.folder) else None
+        self.library = WorkingLibrary(self.folder, self.key)
         self.indexer = Indexer(self.library, self.runtimes)
 
     def close(self) -> None:
         self.indexer.close()
         self.library.close()
+
+    def encrypt(self, recovery_key: str | None = None) -> None:
+        self.close()
+        with mock.patch.object(keys, "COST", QUICK_COST):
+            conversion.encrypt(self.folder, PASSPHRASE, recovery_key)
+        self.open()
+
+    def decrypt(self) -> None:
+        self.close()
+        conversion.decrypt(self.folder, self.key)
+        self.open()
 
     def restart(self) -> None:
         self.close()

@@ -24,6 +24,7 @@ from pathlib import Path
 from unittest import mock
 
 from engine.library.indexing import indexer
+from engine.library.store import remains
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.lance import Lance
 from engine.library.store.originals import Originals
@@ -58,13 +59,29 @@ def reembed(shelf: Shelf) -> None:
     shelf.indexer.reembed()
 
 
+def encrypt(shelf: Shelf) -> None:
+    if not shelf.key:
+        shelf.encrypt()
+
+
+def decrypt(shelf: Shelf) -> None:
+    if shelf.key:
+        shelf.decrypt()
+
+
 # Each job, and the topics that may be in search once it is cut short. The last is where it must end.
 JOBS = {
     add: [set(), {"salt"}, {"tin"}, {"salt", "tin"}],
     replace: [{"salt", "tin"}, {"salt", "zinc"}],
     remove: [{"salt", "tin"}, {"salt"}],
     reembed: [{"salt", "tin"}],
+    encrypt: [{"salt", "tin"}],
+    decrypt: [{"salt", "tin"}],
 }
+# Each job, and whether the library is encrypted when it starts.
+TRIALS = [
+    (job, encrypted) for encrypted in (False, True) for job in JOBS if job is not (encrypt if encrypted else decrypt)
+]
 
 
 @contextlib.contextmanager
@@ -76,11 +93,13 @@ def opened(root: Path) -> Iterator[Shelf]:
 class Arena:
     """Runs a job again and again from the same starting library."""
 
-    def __init__(self, folder: Path, job: Callable[[Shelf], None]) -> None:
+    def __init__(self, folder: Path, job: Callable[[Shelf], None], encrypted: bool) -> None:
         self._job, self._root, self._start = job, folder / "run", folder / "start"
         self._root.mkdir(parents=True)
-        if job is not add:
-            with opened(self._root) as shelf:
+        with opened(self._root) as shelf:
+            if encrypted:
+                shelf.encrypt()
+            if job is not add:
                 add(shelf)
                 shelf.settle()
         shutil.copytree(self._root, self._start)
@@ -105,6 +124,8 @@ class Arena:
         outcomes = JOBS[self._job]
         with opened(self._root) as shelf:
             assert _whole_topics(shelf) in outcomes
+            if shelf.key and _readable(shelf.folder, b"ledger"):
+                assert shelf.library.plain_remains
             shelf.indexer.start()
             shelf.settle()
             assert set(shelf.states().values()) <= {"complete"} and shelf.indexer.progress().trouble is None
@@ -114,11 +135,22 @@ class Arena:
             ):
                 self._job(shelf)  # It had not been recorded yet.
                 shelf.settle()
-            assert _whole_topics(shelf) == outcomes[-1] and upkeep.check(shelf.folder) == []
+            if self._job in (encrypt, decrypt):
+                self._job(shelf)
+            assert _whole_topics(shelf) == outcomes[-1] and upkeep.check(shelf.folder, shelf.key) == []
             assert shelf.library.index.embedder == ("second" if self._job is reembed else "first")
-            assert len(list(shelf.folder.glob("index/*.lance"))) == 2
+            tables = shelf.library.catalogue.column("SELECT name FROM index_tables")
+            assert (len(tables), len(list(shelf.folder.glob("index/*.lance")))) == ((2, 0) if shelf.key else (0, 2))
+            assert not list(shelf.folder.glob("**/scratch/*"))
+            assert _readable(shelf.folder, b"salt ledger") != bool(shelf.key)
             if self._job is remove:
-                assert not any(b"tin ledger" in p.read_bytes() for p in shelf.folder.rglob("*") if p.is_file())
+                assert (
+                    not _readable(shelf.folder, b"tin ledger") and len(list(shelf.folder.glob("**/originals/*"))) == 1
+                )
+
+
+def _readable(folder: Path, words: bytes) -> bool:
+    return any(words in path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
 def _whole_topics(shelf: Shelf) -> set[str]:
@@ -127,7 +159,7 @@ def _whole_topics(shelf: Shelf) -> set[str]:
     hits = library.index.keyword(["ledger"], 999, None)
     assert {hit.document_id for hit in hits} == set(library.searchable())
     for document in library.searchable().values():
-        text = library.original(document.id).read_text()
+        text = library.original(document.id).read_bytes().decode()
         found = sorted((hit for hit in hits if hit.document_id == document.id), key=lambda hit: hit.ordinal)
         assert " ".join(hit.passage.text for hit in found).split() == text.split()
         assert library.page_texts(document.id)[0].split() == text.split()
@@ -165,26 +197,31 @@ def _victim(root: Path, job: Callable[[Shelf], None], step: int | None) -> None:
             setattr(Lance, name, counted(getattr(Lance, name)))
         Originals.keep, Originals.drop_all_but = counted(Originals.keep), counted(Originals.drop_all_but)
         shutil.rmtree = counted(shutil.rmtree)
+        if job in (encrypt, decrypt):
+            Catalogue.export, Lance.append = counted(Catalogue.export), counted(Lance.append)
+            os.rename, os.replace, remains.delete = map(counted, (os.rename, os.replace, remains.delete))
         job(shelf)
-        shelf.settle()
+        if shelf.indexer.started:
+            shelf.settle()
 
 
-def at_each_step(folder: Path, job: Callable[[Shelf], None]) -> int:
-    arena = Arena(folder, job)
+def at_each_step(folder: Path, job: Callable[[Shelf], None], encrypted: bool) -> int:
+    arena = Arena(folder, job, encrypted)
     return next(step for step in itertools.count(1) if not arena.run(step=step)[0]) - 1
 
 
 def at_random(folder: Path, rounds: int, seed: int) -> collections.Counter[str]:
     """Goes on until `rounds` kills have hit a process that was still at work."""
     chance, kills = random.Random(seed), collections.Counter[str]()
-    arenas: dict[Callable, tuple[Arena, float]] = {}
+    arenas: dict[str, tuple[Arena, float]] = {}
     while kills.total() < rounds:
-        job = chance.choice(list(JOBS))
-        if job not in arenas:
-            arena = Arena(folder / job.__name__, job)
-            arenas[job] = arena, arena.run()[1]
-        arena, seconds = arenas[job]
-        kills[job.__name__] += arena.run(seconds=chance.uniform(0, seconds))[0]
+        job, encrypted = chance.choice(TRIALS)
+        name = f"{job.__name__}, {'encrypted' if encrypted else 'plain'}"
+        if name not in arenas:
+            arena = Arena(folder / name, job, encrypted)
+            arenas[name] = arena, arena.run()[1]
+        arena, seconds = arenas[name]
+        kills[name] += arena.run(seconds=chance.uniform(0, seconds))[0]
         print(f"{kills.total()} kills survived: {dict(kills)}", flush=True)
     return kills
 

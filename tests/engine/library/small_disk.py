@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,9 @@ def main(root: Path) -> None:
         assert set(shelf.states().values()) == {"complete"} and path.name in shelf.holding("ledger")
     assert refusals >= 3 and upkeep.check(disk) == []
 
+    for convert in (shelf.encrypt, shelf.decrypt):
+        _convert_with_ever_more_room(shelf, ballast, convert)
+
     shelf.close()
     subprocess.run(["mount", "-o", "remount,ro,bind", disk], check=True)
     shelf.open()
@@ -50,6 +54,26 @@ def main(root: Path) -> None:
         with pytest.raises(Trouble, match="may not write"):
             write()
     print(f"{refusals} adds refused on a full disk, and resumed")
+
+
+def _convert_with_ever_more_room(shelf: Shelf, ballast: Path, convert: Callable[[], None]) -> None:
+    was, states = shelf.library.encrypted, shelf.states()
+    for refusals, room in enumerate((0, 40, 200, 600, 1200, 2000, 3000, 16_000)):
+        ballast.write_bytes(bytes(shutil.disk_usage(shelf.folder).free - room * 1024))
+        try:
+            convert()
+        except Trouble as refusal:
+            assert "full" in str(refusal) or "free space" in str(refusal), refusal
+            assert "scratch" not in str(refusal)
+        ballast.unlink()
+        shelf.close()
+        shelf.open()
+        assert shelf.states() == states and shelf.holding("puffins") == ["first.txt"]
+        assert upkeep.check(shelf.folder, shelf.key) == []
+        if shelf.library.encrypted != was:
+            assert refusals >= 3
+            return
+    pytest.fail("It was never converted.")
 
 
 if __name__ == "__main__":

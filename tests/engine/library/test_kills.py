@@ -8,11 +8,11 @@ if os.name != "posix":
 from tests.engine.library import kills
 
 
-@pytest.mark.parametrize("job", kills.JOBS, ids=lambda job: job.__name__)
-def test_a_kill_after_each_write(tmp_path, job):
-    steps = kills.at_each_step(tmp_path, job)
+@pytest.mark.parametrize(("job", "encrypted"), kills.TRIALS)
+def test_a_kill_after_each_write(tmp_path, job, encrypted):
+    steps = kills.at_each_step(tmp_path, job, encrypted)
     print(f"{job.__name__}: {steps} kills survived")
-    assert steps >= 8
+    assert steps >= (6 if encrypted else 8)
 
 
 def test_kills_at_random_moments(tmp_path):

@@ -1,0 +1,61 @@
+"""encrypt, decrypt, passphrase and --passphrase-file."""
+
+import pytest
+
+from engine.cli.terminal import Terminal
+from engine.library.store import keys
+from tests.engine.library.test_upkeep import contents
+
+
+@pytest.fixture
+def given(tmp_path, monkeypatch):
+    """The flag and a file for a passphrase."""
+    monkeypatch.setattr(keys, "COST", (1, 8192))
+
+    def flags(passphrase, encoding="utf-8", flag="--passphrase-file"):
+        file = tmp_path / flag.strip("-")
+        file.write_bytes(passphrase.encode(encoding))
+        return flag, file
+
+    return flags
+
+
+def test_a_script_encrypts_uses_rekeys_and_decrypts(stackroom, run_in, library, given, tmp_path):
+    listed = stackroom("list", "--json").json
+    reply = stackroom(*given("pâté on rye toast\n"), "encrypt", "--recovery-key", "--json")
+    assert "no other way back" in reply.err and "free space" in reply.json["message"]
+    before = contents(library)
+    for argv in (["list"], ["check", "--repair"], ["decrypt"], ["encrypt"], ["remove", "kiln.txt"]):
+        wrong, none = stackroom(*given("a guess"), *argv), stackroom(*argv)
+        assert (wrong.status, none.status) == (1, 1) and "is wrong" in wrong.err and "--passphrase-file" in none.err
+    assert contents(library) == before
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert stackroom("list", "--json", *given("pâté on rye toast\r\n", encoding)).json == listed
+
+    new = given("short", flag="--new-passphrase-file")
+    assert "guessed" in stackroom(*given(reply.json["recovery_key"]), "passphrase", *new).err
+    assert stackroom(*given("short"), "search", "kiln", "--json").json["passages"][0]["file"] == "kiln.txt"
+    assert stackroom(*given("short"), "backup", tmp_path / "b.zip", "--json").json["encrypted"]
+    assert run_in(tmp_path / "restored", "restore", tmp_path / "b.zip", "--json").json["encrypted"]
+    assert run_in(tmp_path / "restored", *given("short"), "list", "--json").json == listed
+    assert "would be overwritten" in stackroom(*given("short"), "backup", given("short")[1]).err
+
+    assert stackroom(*given("short"), "decrypt").status == 0 and stackroom("list", "--json").json == listed
+    assert "not encrypted" in stackroom(*given("short"), "list").err
+
+
+def test_a_new_library_with_a_passphrase_file_is_encrypted_from_the_start(run_in, given, tmp_path):
+    for bad in ("", "\n", "two\nlines"):
+        assert "on one line" in run_in(tmp_path / "new", *given(bad), "list").err and not (tmp_path / "new").exists()
+    assert run_in(tmp_path / "new", *given("four unrelated plain words"), "list").status == 0
+    assert "is encrypted" in run_in(tmp_path / "new", "list").err
+
+
+def test_a_terminal_is_asked(stackroom, given, monkeypatch):
+    typed = iter(["one thing", "another", "four plain words", "four plain words", "a slip", "four plain words"])
+    monkeypatch.setattr(Terminal, "can_prompt", True)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: next(typed))
+    assert "differ" in stackroom("encrypt").err
+    assert "Recovery key: " in stackroom("encrypt", stdin=b"y\n").out
+    reply = stackroom("list")
+    assert "is wrong" in reply.err and "kiln.txt" in reply.out
