@@ -116,7 +116,7 @@ def _remove(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
 
 
 def _export(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
-    check_archive(args, terminal)
+    check_archive(args)
     with terminal.busy("Writing the models"):
         bundle.export_bundle(store, args.file)
     return f'Saved {args.file} ({size(args.file.stat().st_size)}). "stackroom models import FILE" installs it.'

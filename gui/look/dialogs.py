@@ -7,10 +7,20 @@ from typing import Any, cast
 
 from PySide6.QtCore import QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QToolButton,
+    QWidget,
+)
 
 from gui.link.bridge import Args, Bridge, Handler, Result
 from gui.look.controls import Action, Button, Field, Item, column, label, progress_bar
+from gui.look.icons import icon
 from gui.look.theme import theme
 
 
@@ -110,6 +120,10 @@ def keep_no_history(on: bool) -> None:
 
 def _choose(dialog: QFileDialog, mode: QFileDialog.FileMode) -> list[Path]:
     dialog.setFileMode(mode)
+    for name, glyph in (("backButton", "left"), ("forwardButton", "right"), ("toParentButton", "up")):
+        if arrow := dialog.findChild(QToolButton, name):  # Of Qt's own dialog, whose arrows are black in any theme.
+            arrow.setIcon(icon(glyph, "text"))
+    dialog.resize(theme().px(780), theme().px(480))
     chosen = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
     if QApplication.testAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs):  # Qt saves these on deletion.
         dialog.setDirectory(documents_folder())

@@ -25,7 +25,7 @@ def catalogue_sound(catalogue: Catalogue) -> bool:
 
 def pages_sound(catalogue: Catalogue, document: Document) -> bool:
     try:
-        return sum(1 for row in pages.every(catalogue, document.id) if unpack(row)) == document.pages
+        return len([unpack(row).number for row in pages.every(catalogue, document.id)]) == document.pages
     except (zlib.error, msgspec.MsgspecError):
         return False
 
