@@ -6,6 +6,7 @@ is the library, so an interruption leaves a whole library and some remains, whic
 
 import contextlib
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 from engine.library.store import editions, erasure, inspection, keys, remains, sweeping
@@ -38,7 +39,7 @@ def encrypt(folder: Path, passphrase: str, recovery_key: str | None = None) -> K
     keys.require_usable(passphrase)
     Catalogue(folder).close()  # Before the lock: makes a new library, and refuses a newer one untouched.
     draft = folder / SCRATCH / _DRAFT
-    with write_lock(folder), storing(folder):
+    with _converting(folder):
         if (folder / ENCRYPTED).exists():
             raise Trouble(f"{folder / ENCRYPTED} is in the way. Move it out of the library's folder, and try again.")
         try:
@@ -58,7 +59,7 @@ def encrypt(folder: Path, passphrase: str, recovery_key: str | None = None) -> K
 
 def decrypt(folder: Path, key: Key) -> None:
     draft = folder / SCRATCH / _DRAFT
-    with write_lock(folder), storing(folder):
+    with _converting(folder):
         remains.clear(folder)
         try:
             for part in (ORIGINALS, INDEX, SCRATCH):
@@ -91,6 +92,15 @@ def finish(folder: Path) -> None:
             shutil.rmtree(draft, ignore_errors=True)
 
 
+@contextlib.contextmanager
+def _converting(folder: Path) -> Iterator[None]:
+    try:
+        with write_lock(folder), storing(folder):
+            yield
+    except Trouble as trouble:  # People know the library's folder, not the draft's.
+        raise Trouble(str(trouble).replace(str(folder / SCRATCH / _DRAFT), str(folder))) from None
+
+
 def _make_ready(source: Catalogue) -> None:
     if not inspection.catalogue_sound(source):
         raise damaged_catalogue(source.folder)
@@ -100,21 +110,18 @@ def _make_ready(source: Catalogue) -> None:
 
 
 def _copy(source: Catalogue, draft: Path, key: Key | None) -> None:
-    try:
-        source.export(draft, key)
-        with contextlib.closing(Catalogue(draft, key)) as copy:
-            sweeping.make_parts(copy)
-            _copy_originals(source, copy)
-            try:
-                _copy_index(source, copy)
-            except Damaged:
-                editions.forget_all(copy)
-            if not key:  # The index's rows came along in the catalogue.
-                copy.write("DELETE FROM index_tables")
-                copy.scrub()
-            sync_folder(copy.home)
-    except Trouble as trouble:
-        raise Trouble(str(trouble).replace(str(draft), str(source.folder))) from None
+    source.export(draft, key)
+    with contextlib.closing(Catalogue(draft, key)) as copy:
+        sweeping.make_parts(copy)
+        _copy_originals(source, copy)
+        try:
+            _copy_index(source, copy)
+        except Damaged:
+            editions.forget_all(copy)
+        if not key:  # The index's rows came along in the catalogue.
+            copy.write("DELETE FROM index_tables")
+            copy.scrub()
+        sync_folder(copy.home)
 
 
 def _copy_originals(source: Catalogue, copy: Catalogue) -> None:
