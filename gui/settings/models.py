@@ -92,15 +92,18 @@ class ModelsPage(QWidget):
 
     def _line(self, offer: Offer) -> QWidget:
         assert self._shelf.models
-        fit = "Recommended for this computer" if offer.recommended else "Fits in this computer's memory"
+        advice = "Too much for this computer" if not offer.fits else "Recommended" * offer.recommended
         facts = [
-            fit if offer.fits else "Too much for this computer",
-            *([f"first word in about {offer.wait_seconds:.0f} s"] if offer.wait_seconds and offer.fits else []),
-            f"needs {size(offer.memory_bytes)}",
+            advice,
+            f"First word in about {offer.wait_seconds:.0f} s" if offer.wait_seconds and offer.fits else "",
+            f"Needs {size(offer.memory_bytes)}",
             offer.licence,
         ]
         words = column(
-            label(offer.name, "strong"), label(offer.summary, "muted"), label(" · ".join(facts), "small"), gap=1
+            label(offer.name, "strong"),
+            label(offer.summary, "muted"),
+            label(" · ".join(filter(None, facts)), "small"),
+            gap=1,
         )
         buttons = []
         if offer.installed and not offer.chosen:

@@ -77,6 +77,14 @@ def test_models_travel_in_one_file(few_models, tmp_path):
     assert installed() == [name]
 
 
+def test_measuring_names_a_writer_and_changes_no_choice(few_models):
+    reply = invoke("models", "measure", "--json").json
+
+    (best,) = (model for model in reply["models"] if model["role"] == "chat" and model["recommended"])
+    assert best["name"] in reply["message"] and best["wait_seconds"] > 0
+    assert few_models.chosen("chat") is None
+
+
 def test_what_is_no_model_is_refused(few_models, tmp_path):
     (tmp_path / "notes.gguf").write_text("not a model")
 

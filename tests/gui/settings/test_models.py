@@ -88,9 +88,9 @@ def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
     until(lambda: store.chosen("embedder").name == "twin")
     press(window.settings, "Close")
     press(window.workspace, "Rebuild")
-    assert call(window, ENGINE.library.index.embedder.__str__) == embedder.name
+    assert call(window, ENGINE.library.index.embedder.strip) == embedder.name
     press(dialog("Rebuild the index"), "Rebuild")
-    until(lambda: call(window, ENGINE.library.index.embedder.__str__) == "twin")
+    until(lambda: call(window, ENGINE.library.index.embedder.strip) == "twin")
 
 
 def test_settings_show_the_device_the_guards_and_keep_the_choice_of_thoroughness(window: MainWindow) -> None:
@@ -114,7 +114,7 @@ def test_settings_show_the_wait_and_offer_what_ollama_holds(open_window, tmp_pat
     window = open_window(tmp_path / "library")
     press(window.sidebar, "Settings")
     page = window.settings.models
-    until(lambda: "first word in about" in words(page) and "From Ollama" in words(page))
+    until(lambda: "First word in about" in words(page) and "From Ollama" in words(page))
     assert store.chosen("chat").name == "mine"
     press(page, "Copy and use parrot:3b")
     until(lambda: store.chosen("chat").name == "parrot-3b" and "parrot:3b" not in words(page))
