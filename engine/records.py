@@ -79,6 +79,7 @@ class Answer:
     explanation: Explanation | None = None
     record: Record = field(default_factory=Record)
     estimate_seconds: float | None = None  # Set when it would take so long that it waits to be confirmed.
+    calculated: bool = False  # Code worked the head out, and the steps are its working.
 
 
 @dataclass(frozen=True)

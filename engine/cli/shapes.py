@@ -94,6 +94,7 @@ def answer_json(answer: Answer) -> Json:
         "citations": [citation_json(citation) for citation in answer.citations],
         "notes": answer.notes,
         "table_column": answer.table_column or None,
+        "calculated": answer.calculated,
         "estimate_seconds": answer.estimate_seconds,
         "seconds": asdict(answer.seconds),
         "record": _record_json(answer.record),

@@ -11,6 +11,7 @@ from engine.export.wording import (
     CONTRADICTED,
     SUPPORTED,
     UNSUPPORTED,
+    WORKING,
     one_line,
     record_fields,
     source_name,
@@ -91,16 +92,20 @@ def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
     for role, group in groupby(ordered, key=lambda sentence: sentence.role):
         sentences = list(group)
         if headed := headed or role in BODY_HEADINGS:  # Items need a heading only to end the one before.
-            yield Line("label", BODY_HEADINGS.get(role, "Items"))
+            working = answer.calculated and role == "step"
+            yield Line("label", WORKING if working else BODY_HEADINGS.get(role, "Items"))
         for sentence, bullet in zip(sentences, _bullets(role, sentences), strict=True):
             marks = "" if footnotes else "".join(f"[{number}]" for number in sentence.citations)
             cited = tuple(citations[number] for number in sentence.citations if number in citations) * footnotes
             if sentence.verdict == "supported":
                 yield Line("text", f"{sentence.text} {marks}", bullet, cited)
             else:
-                why = f"{UNSUPPORTED}: {objection(sentence)}{f' See {marks}.' if marks else ''}"
+                flag = "CHECK THE WORKING" if answer.calculated else UNSUPPORTED
+                why = f"{flag}: {objection(sentence)}{f' See {marks}.' if marks else ''}"
                 yield Line("warning", f"{sentence.text} ({why})", bullet, cited)
-    if all(sentence.verdict == "supported" for sentence in answer.sentences):
+    if answer.calculated:
+        yield Line("note", "Calculated by code from the sources.")
+    elif all(sentence.verdict == "supported" for sentence in answer.sentences):
         yield Line("note", f"{'This' if len(answer.sentences) == 1 else 'Each sentence'} {SUPPORTED}.")
 
 

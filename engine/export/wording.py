@@ -10,6 +10,7 @@ UNSUPPORTED = "NOT SUPPORTED"
 CONTRADICTED = "CONTRADICTED"
 FROM_OCR = "read by OCR; compare it with the page"
 FROM_FIGURE = "read from a chart or picture; compare it with the page"
+WORKING = "Working"  # In place of "Steps", under a calculated answer.
 BODY_HEADINGS: dict[Role, str] = {"condition": "Conditions", "step": "Steps", "definition": "Definitions"}
 VERDICTS: dict[Verdict, str] = {"supported": "Supported", "contradicted": "Contradicted", "not_stated": "Not stated"}
 TINTS: dict[Verdict, str] = {"supported": "DFEEEA", "contradicted": "FBD5D0", "not_stated": "FDEBC8"}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from engine.answer.ask import ask
+from engine.plan.calculated import Calculator
 from engine.plan.every import every_document
 from engine.plan.task import Events, Task
 from engine.search.search import check_question
@@ -13,7 +14,14 @@ _PLANS: tuple[Callable[[Task], Events | None], ...] = (every_document,)
 
 def answer(task: Task) -> Events:
     check_question(task.request.question)
-    for plan in () if task.quotes_only else _PLANS:
-        if events := plan(task):
-            return events
-    return ask(task.bench, task.request, task.quotes_only, task.stop, task.prefer)
+    if task.quotes_only:
+        return ask(task.bench, task.request, True, task.stop, task.prefer)
+    calculator = Calculator(task)
+
+    def otherwise() -> Events:
+        for plan in _PLANS:
+            if events := plan(task):
+                return events
+        return calculator.beside(ask(task.bench, task.request, False, task.stop, task.prefer))
+
+    return calculator.from_table(otherwise) if calculator.has_table else otherwise()

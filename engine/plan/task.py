@@ -8,7 +8,7 @@ from functools import cached_property
 
 from engine.bench import Bench
 from engine.library.records import Document
-from engine.records import Answer, Citation, Done, Event, Sentence
+from engine.records import Answer, Citation, Done, Event, Role, Sentence
 from engine.search.records import Request
 from engine.search.search import in_scope
 
@@ -58,9 +58,9 @@ class Lines:
         self._sentences: list[Sentence] = []
         self._citations: dict[Citation, Citation] = {}
 
-    def add(self, text: str, citations: Sequence[Citation] = (), problem: str = "") -> None:
+    def add(self, text: str, citations: Sequence[Citation] = (), problem: str = "", role: Role = "answer") -> None:
         ids = tuple(dict.fromkeys(self._numbered(replace(one, id=0)).id for one in citations))
-        self._sentences.append(Sentence(text, "unsupported" if problem else "supported", ids, problem))
+        self._sentences.append(Sentence(text, "unsupported" if problem else "supported", ids, problem, role))
 
     def answer(self, notes: Sequence[str], named: Sequence[Document]) -> Answer:
         text, citations = "\n".join(one.text for one in self._sentences), tuple(self._citations.values())

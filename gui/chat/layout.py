@@ -7,7 +7,7 @@ from itertools import groupby
 
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextListFormat, QTextOption
 
-from engine.export.wording import BODY_HEADINGS, one_line
+from engine.export.wording import BODY_HEADINGS, WORKING, one_line
 from engine.records import Answer, Role, Sentence, Verdict
 from gui.look.richtext import insert_chip, link, paragraph_format, table_format, text_format
 from gui.look.theme import theme
@@ -44,7 +44,7 @@ def write_answer(cursor: QTextCursor, answer: Answer) -> None:
             start, text = len(text) + 1, f"{text}\n{sentence.text}"
         at = start + len(sentence.text.rstrip())
         placed.append(_Placed(start, at, sentence))
-    _Writer(cursor, text, placed).write()
+    _Writer(cursor, text, placed, answer.calculated).write()
 
 
 def _quotations(answer: Answer) -> tuple[Sentence, ...]:
@@ -57,8 +57,8 @@ def _quotations(answer: Answer) -> tuple[Sentence, ...]:
 
 
 class _Writer:
-    def __init__(self, cursor: QTextCursor, text: str, placed: list[_Placed]) -> None:
-        self._cursor, self._text, self._placed = cursor, text, placed
+    def __init__(self, cursor: QTextCursor, text: str, placed: list[_Placed], calculated: bool) -> None:
+        self._cursor, self._text, self._placed, self._calculated = cursor, text, placed, calculated
         self._fresh = True  # The cursor stands in an unused block.
 
     def write(self) -> None:
@@ -92,12 +92,13 @@ class _Writer:
         for position, role in enumerate(dict.fromkeys(one.sentence.role for one in body)):
             if position or role != "item":  # Items that come first go on from their lead-in.
                 self._block(paragraph_format(above=14))
-                self._cursor.insertText(_HEADINGS[role], text_format("small", True, "muted"))
+                heading = WORKING if self._calculated and role == "step" else _HEADINGS[role]
+                self._cursor.insertText(heading, text_format("small", True, "muted"))
             self._hanging([one for one in body if one.sentence.role == role], role)
 
     def _hanging(self, quotes: list[_Placed], role: Role) -> None:
         """Each quote beside its mark: the document's own where it has one."""
-        own = [_OWN_MARK.match(self._text, one.start, one.end) for one in quotes]
+        own = [None if self._calculated else _OWN_MARK.match(self._text, one.start, one.end) for one in quotes]
         marks = ["•" if not mark or mark[1] else mark[0].strip() for mark in own]
         if role in ("item", "step") and any(own):  # The others go on from a marked one.
             marks = [shown if mark else "" for shown, mark in zip(marks, own, strict=True)]
@@ -168,7 +169,7 @@ class _Writer:
 
     def _sentence(self, words: str, sentence: Sentence, ends: bool) -> None:
         first = next(iter(sentence.citations), None)
-        style, flag = link(QTextCharFormat(), first), FLAGS.get(sentence.verdict)
+        style, flag = link(QTextCharFormat(), first), None if self._calculated else FLAGS.get(sentence.verdict)
         if flag:
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             style.setUnderlineColor(theme().colour(flag[1]))

@@ -43,6 +43,10 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         return "Quoted word for word", "document", "accent"
     if not answer.sentences:
         return "Not checked against your documents", "info", "muted"
+    if answer.calculated and unsupported:
+        return "Calculated, but check that this is what you asked", "warning", "warning"
+    if answer.calculated:
+        return f"Calculated from the {sources}", "check", "accent"
     if contradicted:
         whole = len(answer.sentences) == 1
         which = "Not supported" if whole else f"{unsupported} of {len(answer.sentences)} sentences not supported"
@@ -126,7 +130,9 @@ class Turn(QWidget):
         self.prose.setVisible(bool(answer.text))
         for sentence in answer.sentences:
             if sentence.problem:
-                about = f"“{shortened(sentence.text, 60)}” " if len(answer.sentences) > 1 else ""
+                about = (
+                    f"“{shortened(sentence.text, 60)}” " if len(answer.sentences) > 1 and not answer.calculated else ""
+                )
                 self._remarks.addWidget(callout(about + sentence.problem, warning=True))
         if answer.notes:
             self._remarks.addWidget(label("\n".join(answer.notes), "muted", select=True))

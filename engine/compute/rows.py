@@ -1,0 +1,160 @@
+"""Finds the table that a question is about, and answers from all its rows."""
+
+import threading
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from engine.bench import Bench
+from engine.compute import wording
+from engine.compute.choose import choose
+from engine.compute.doubts import doubts, omissions
+from engine.compute.plans import Planner
+from engine.compute.question import Question
+from engine.compute.run import Result, run
+from engine.compute.tables import SHEETS, Table, name_terms, tables_in
+from engine.compute.worked import Line, Worked
+from engine.evidence.cite import cite
+from engine.library.records import Document
+from engine.records import Citation, Step
+from engine.search.trace import Trace
+
+_HITS = 12
+_PAGES = 6  # Looked at for a table that fits.
+_LONG_TABLE = 12  # Rows. A shorter table in a report is read as its sentences are.
+_ROWS_CITED = 5
+_ITEMS_SHOWN = 40
+_VALUES_SHOWN = 6
+_WEAK = {"list", "each", "higher", "lower", "product"}  # Too common to look for a table unless there is a sheet.
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How well a table, as far as one of its pages shows, fits the question."""
+
+    table: Table
+    left_over: int
+    linked: int
+    guesses: int
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        return self.left_over, self.guesses, -self.linked
+
+
+def fitting(bench: Bench, question: Question, documents: Sequence[Document]) -> list[Fit]:
+    """The best first. It takes no model, and no search at all unless the question has a word of arithmetic."""
+    cues = question.cues().keys()
+    sheets = [one for one in documents if one.file.lower().endswith(SHEETS)]
+    searched = {one.id: one for one in (documents if cues - _WEAK else sheets if cues else ())}
+    if not searched or question.is_yes_no:
+        return []
+    terms = [term for at in question.needed for term in question.words[at].terms]
+    hits = bench.library.index.keyword(
+        terms, _HITS, None if len(searched) == len(bench.library.searchable()) else searched
+    )
+    if sheets and len(sheets) < len(searched):  # Prose with the same words would crowd them out.
+        hits += bench.library.index.keyword(terms, _HITS, [one.id for one in sheets])
+    named = [one for one in sheets if set(name_terms(one.file.rpartition(".")[0])) & set(terms)]
+    places = [(one.id, 1) for one in (named or documents[:1] if len(documents) == 1 else named)][: _PAGES // 2]
+    places += sorted(
+        ((hit.document_id, hit.passage.page) for hit in hits if hit.passage.table and hit.document_id in searched),
+        key=lambda place: searched[place[0]] not in sheets,
+    )
+    fits: dict[object, Fit] = {}
+    for key, number in [place for place in dict.fromkeys(places) if place[0] in searched][:_PAGES]:
+        page = bench.library.page(key, number)
+        for table in tables_in(searched[key], [page]):
+            known = fits.get(table.key)
+            if (not known or known.left_over) and _is_records(table) and (fit := _fit(question, table)):
+                fits[table.key] = min(known or fit, fit, key=lambda one: one.rank)
+    return sorted(fits.values(), key=lambda fit: fit.rank)
+
+
+def _is_records(table: Table) -> bool:
+    """A statement of accounts is not: its rows are unlike each other, and its first column has no heading."""
+    if table.in_sheet or table.figure:
+        return len(table.rows) > 1
+    return len(table.rows) >= _LONG_TABLE and len(table.totals) < 2 and all(one.heading for one in table.columns)
+
+
+def _fit(question: Question, table: Table) -> Fit | None:
+    planner = Planner(question, table)
+    if not (plans := planner.best()):
+        return None
+    left_over = len(planner.left_over(plans[0]))
+    if left_over and (plans[0].shape == "list" or not (table.in_sheet or table.figure)):
+        return None
+    linked = len(planner.linked(plans[0]))
+    if left_over > linked + bool(question.cues().keys() - _WEAK - {"amount"}):
+        return None
+    return Fit(table, left_over, linked, min(len(plan.guesses) for plan in plans))
+
+
+def work_out(
+    bench: Bench, question: Question, fits: Sequence[Fit], trace: Trace, stop: threading.Event | None
+) -> Generator[Step, None, Worked | None]:
+    """None if the question is better asked in the ordinary way, or after a stop."""
+    sample, document = fits[0].table, fits[0].table.document
+    yield Step(f"Going through every row of {document.file}…")
+    pages = []
+    for page in bench.library.pages(document.id):
+        if stop and stop.is_set():
+            return None
+        pages.append(page)
+    tables = tables_in(document, pages)
+    start = sample.found[0][0].number, sample.found[0][1]
+    table = next((one for one in tables if any((page.number, block) == start for page, block in one.found)), None)
+    if table is None or not (plans := (planner := Planner(question, table)).best()):
+        return None
+    trace.stage("Read the table")
+    reasons = []
+    if left_over := planner.left_over(plans[0]):
+        reasons.append(f"Nothing in the table or the calculation stands for {question.quoted(left_over)}.")
+        plans = [*plans, *(narrower for plan in plans[:4] for narrower in planner.narrowed(plan))]
+        results = []
+    else:
+        results = run(table, plans[:8])
+    if left_over or len(plans) > len(results) or any(one.outcome != results[0].outcome for one in results):
+        yield Step("Choosing the calculation…")
+        at = choose(bench, _columns(table), question.text, [wording.described(one) for one in plans], trace, stop)
+        if at is None:
+            return None
+        if not left_over:
+            other = next(one for one in plans if one is not plans[at])
+            reasons.append(f"The question could also mean the {wording.described(other)}.")
+        results = run(table, [plans[at]])
+    result = results[0]
+    trace.stage("Calculate")
+    reasons += result.plan.guesses
+    if reasons and len({at for rows in result.chosen for at in rows}) < 2 and len(result.plan.parts) == 1:
+        return None  # One row is a look-up, and a guess that finds none is a wrong guess.
+    rivals = [fit.table for fit in fits[1:] if fit.rank[:2] == fits[0].rank[:2] and fit.table.key != table.key]
+    reasons += [f"{rival.name} fits the question too, and is not included." for rival in rivals[:1]]
+    reasons += doubts(table, result, [one for one in tables if one is not table])
+    return _worked(table, result, reasons, [rival.document for rival in rivals[:1]])
+
+
+def _columns(table: Table) -> str:
+    def described(name: str, values: set[str]) -> str:
+        few = 1 < len(values) <= _VALUES_SHOWN
+        return f"{name} ({', '.join(wording.short(one)[:20] for one in sorted(values))})" if few else name
+
+    columns = table.columns[:30]
+    names = [described(wording.short(one.name), one.distinct if one.kind == "text" else set()) for one in columns]
+    return f"Columns: {', '.join(names)}"
+
+
+def _worked(table: Table, result: Result, reasons: list[str], named: Sequence[Document]) -> Worked:
+    def rows(positions: Sequence[int], most: int) -> tuple[Citation, ...]:
+        return tuple(cite(table.evidence(at), 0) for at in positions[:most] or [0])
+
+    head, items = wording.head(table, result)
+    if len(items) > _ITEMS_SHOWN:
+        reasons.append(f"Only the first {_ITEMS_SHOWN} of {len(items):,} are listed.")
+    cited = rows([group.rows[0] for group in result.groups if group.rows], 2)
+    shown = zip(items[:_ITEMS_SHOWN], result.groups, strict=False)
+    body = [Line(item, rows(group.rows, 1), "item") for item, group in shown]
+    taken = zip(wording.choices(table, result), result.chosen, strict=True)
+    body += [Line(step, rows(chosen, _ROWS_CITED)) for step, chosen in taken]
+    body += [Line(step, cited) for step in wording.working(result)]
+    return Worked(head, cited, list(dict.fromkeys(body)), reasons, list(dict.fromkeys(omissions(table, result))), named)

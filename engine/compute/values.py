@@ -1,0 +1,77 @@
+"""A column's cells as numbers or dates. The column as a whole settles what 1.200 and 03/04/2024 mean."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from engine.text.dates import dates_in
+from engine.text.figures import DECIMAL_POINT_LANGUAGES, figures_in
+from engine.text.plain import plain
+
+BLANK = frozenset({"", "-", "–", "—"})
+_NUMBER = re.compile(r"(\D{0,12}?)(\d(?:[\d.,'’\s]*\d)?|\.\d+)(\D{0,16})")
+_DIGITS = {
+    False: re.compile(r"(?:\d+|\d{1,3}(?:(?:,\d\d)*(?:[,'’\s]\d{3})+))?(?:\.(\d+))?"),
+    True: re.compile(r"(?:\d+|\d{1,3}(?:[.'’\s]\d{3})+)(?:,(\d+))?"),
+}
+_BARE = {
+    False: str.maketrans("", "", ",'’ \u00a0\u202f\u2009"),
+    True: str.maketrans(",", ".", ".'’ \u00a0\u202f\u2009"),
+}
+_UNIT_BEFORE, _UNIT_AFTER = re.compile(r"(?:[A-Z]{0,3}[$€£¥₹] ?|[A-Z]{3} |kr\.? )?"), re.compile(r"(?: [^\W\d]{1,8})?")
+_TIME = re.compile(r"[ T]\d\d?:\d\d.*")
+
+
+class Number(NamedTuple):
+    value: float
+    decimals: int
+    unit: tuple[str, str]  # What is written before and after it.
+
+
+def numbers(cells: Collection[str], language: str) -> dict[str, Number]:
+    """Those of the distinct cells that hold one number and nothing else."""
+    parts = {cell: found.groups() for cell in cells if (found := _NUMBER.fullmatch(cell))}
+    usual = language not in DECIMAL_POINT_LANGUAGES
+    misfits = [digits for _, digits, _ in parts.values() if not _DIGITS[usual].fullmatch(digits)]
+    other = _DIGITS[not usual]
+    comma = usual != (bool(misfits) and all(other.fullmatch(digits) for _, digits, _ in parts.values()))
+    read = {}
+    for cell, (before, digits, after) in parts.items():
+        if (fit := _DIGITS[comma].fullmatch(digits)) and (dress := _dress(before, after)):
+            read[cell] = Number(float(digits.translate(_BARE[comma])) * dress[0], len(fit[1] or ""), dress[1])
+    return read
+
+
+@lru_cache(maxsize=1024)
+def _dress(before: str, after: str) -> tuple[float, tuple[str, str]] | None:
+    """The factor and the unit that these signs give any number. Parsing each cell whole would take minutes."""
+    text = plain(f"{before.removeprefix('about ')}5{after}")
+    sign = -1 if re.match(r"[^5]*-|\(.*\)$|.*\(5\)", text) or text.endswith("-") else 1
+    if re.match(r"[^\W\d]+-", text):
+        return None  # A code such as "SO-5".
+    before, _, after = re.sub(r"[-+()]", "", text).strip().partition("5")
+    figures = figures_in(f"{before}5{after}", "en")
+    if len(figures) == 1 and figures[0].text == f"{before}5{after}" and not figures[0].dates:
+        scale = figures[0].scale
+        return sign * scale, (before, after if scale == 1 else "")
+    return (sign, (before, after)) if _UNIT_BEFORE.fullmatch(before) and _UNIT_AFTER.fullmatch(after) else None
+
+
+def dates(cells: Collection[str], language: str) -> tuple[dict[str, int], bool]:
+    """Each date as a number like 20240331, and whether day and month might stand the other way round."""
+    days = {cell: _TIME.sub("", cell) for cell in cells}
+    readings: dict[str, list[int]] = {}
+    month_first = day_first = False
+    for day in set(days.values()):
+        found = next(dates_in(day, language), None)
+        if found and (found.start, found.end) == (0, len(day)) and found.readings[0][0]:
+            readings[day] = [day_number(*reading) for reading in found.readings]
+            if lead := re.match(r"(\d\d?)[-/](\d\d?)[-/]", day):
+                day_first, month_first = day_first or int(lead[1]) > 12, month_first or int(lead[2]) > 12
+    unsure = day_first == month_first and any(len(set(found)) > 1 for found in readings.values())
+    return {cell: readings[day][-month_first] for cell, day in days.items() if day in readings}, unsure
+
+
+def day_number(year: int | None, month: int | None, day: int | None) -> int:
+    return (year or 0) * 10000 + (month or 0) * 100 + (day or 0)

@@ -1,0 +1,99 @@
+"""Calculated answers through the engine, with real models."""
+
+import threading
+from datetime import date
+
+import pytest
+
+from engine.compute.choose import choose
+from engine.compute.deadlines import shifted
+from engine.engine import Engine
+from engine.records import Step
+from engine.search.records import Request
+from engine.search.trace import Trace
+from engine.text.figures import figures_in
+from models.store.installed import ModelStore
+from tests.engine.compute.test_rows import DELIVERIES
+
+MOORING = """Mooring licence
+
+1. The licence begins on 1 June 2031 and ends on 31 May 2033.
+
+2. The holder may renew the licence by written notice at least three months before the end of the licence.
+
+3. Electricity is charged at £2.50 per day.
+
+4. A bill must be paid within 14 days after it is received.
+"""
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory, models_folder):
+    papers = tmp_path_factory.mktemp("papers")
+    (papers / "deliveries.csv").write_text(DELIVERIES, encoding="utf-8")
+    (papers / "mooring.txt").write_text(MOORING, encoding="utf-8")
+    with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
+        engine.indexer.start(watch=False)
+        engine.indexer.add([papers])
+        assert engine.indexer.wait("complete", 600)
+        yield engine
+
+
+def asked(engine, question, stop=None):
+    return list(engine.ask(Request(question), stop=stop))[-1].answer
+
+
+def test_a_total_shows_its_working_and_cites_its_rows(engine):
+    step, *_, done = engine.ask(Request("What is the total charge for Oban?"), steps=True)
+    head, rows, working = done.answer.sentences
+    assert step == Step("Going through every row of deliveries.csv…") and done.answer.calculated
+    assert head.text.startswith("£60.00 is") and head.verdict == "supported"
+    assert [done.answer.citations[number - 1].place for number in rows.citations] == ["Row 4", "Row 5"]
+    assert working.text == "£70.00 + (£10.00) = £60.00"
+
+
+def test_a_word_that_the_plan_does_not_cover_costs_the_tick(engine):
+    head = asked(engine, "What is the total charge for fragile deliveries?").sentences[0]
+    assert head.verdict == "not_stated" and "“fragile”" in head.problem
+
+
+def test_stop_ends_a_calculation(engine):
+    (stop := threading.Event()).set()
+    answer = asked(engine, "What is the total charge for Oban?", stop)
+    assert answer.stopped and not answer.sentences
+
+
+@pytest.mark.parametrize(
+    ("question", "start", "ticked"),
+    [
+        ("What is the last day to renew the licence?", "By 28 February 2033", True),
+        ("I received a bill on 20 December 2031. When must it be paid?", "By 3 January 2032", True),
+        ("A bill is dated 20 December 2031. When must it be paid?", "By 3 January 2032", False),
+        ("How much is electricity for 30 days?", "£75.00", True),
+    ],
+)
+def test_dates_and_sums_come_from_cited_values(engine, question, start, ticked):
+    answer = asked(engine, question)
+    assert answer.text.startswith(start) and (answer.sentences[0].verdict == "supported") is ticked
+    assert all(one.quote in MOORING for one in answer.citations)
+
+
+@pytest.mark.parametrize(
+    "question", ["How many days does the holder have to pay a bill?", "When does the licence end?"]
+)
+def test_an_ordinary_question_is_not_calculated(engine, question):
+    assert not asked(engine, question).calculated
+
+
+def test_the_model_can_write_only_a_plan_whatever_its_text_holds(engine):
+    plans = ['total "Fee" | x\nroot ::= "', "average \\ Gebühr 🍊"]
+    trace = Trace({})
+    assert choose(engine.bench, "Columns: Fee", "What is it?", plans, trace, None) in (0, 1) and trace.prompts
+
+
+@pytest.mark.parametrize(
+    ("period", "way", "expected"),
+    [("one month", 1, date(2032, 2, 29)), ("2 weeks", -1, date(2032, 1, 16)), ("3 working days", 1, date(2032, 2, 4))],
+)
+def test_periods_follow_the_calendar(period, way, expected):
+    assert shifted(date(2032, 1, 30), figures_in(period, "en")[0], way) == expected
