@@ -21,7 +21,6 @@ _FROM_LINE = re.compile(rb"(?:\xef\xbb\xbf)?From (?:\S*|\".*\"\S*) +\w{3},? .*\d
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
-_AES = 99
 _SUBJECT_CHARACTERS = 80
 
 
@@ -65,7 +64,7 @@ def _members(source: Source, problem_with: Callable[[str], str], allowance: _All
     found = _messages(source, allowance) if source.suffix == ".mbox" else _files(source, problem_with, allowance)
     for member in found:
         advance()
-        inner = Source(member.content or b"", member.name, source.password)
+        inner = Source(member.content or b"", member.name)
         if not member.content or inner.suffix not in ARCHIVE_SUFFIXES:
             yield member
         elif depth >= MAX_NESTING:
@@ -90,7 +89,8 @@ def _files(source: Source, problem_with: Callable[[str], str], allowance: _Allow
         if not entries:
             raise Unreadable("This archive holds no files. Make it again.")
         allowance.take(len(entries), sum(entry.file_size for _, entry in entries))
-        _check_password(archive, source.password)
+        if any(entry.flag_bits & 1 for _, entry in entries):
+            raise Locked("This archive needs a password. Unpack it, and add the files.")
         taken: set[str] = set()
         for name, entry in entries:
             path, copy = PurePosixPath(name), 1
@@ -115,20 +115,6 @@ def _name(entry: zipfile.ZipInfo) -> str:
         name = name if "\ufffd" in guessed else guessed
     steps = (clean(step) for step in re.split(r"[/\\]", name))
     return "/".join(step for step in steps if step.strip(".")) or "unnamed"
-
-
-def _check_password(archive: zipfile.ZipFile, password: str | None) -> None:
-    locked = [entry for entry in archive.infolist() if entry.flag_bits & 1 and entry.file_size]
-    if any(entry.compress_type == _AES for entry in locked):
-        raise Unreadable("This archive has a password of a kind that Stackroom cannot use. Unpack it and add that.")
-    if locked and not password:
-        raise Locked("This archive is locked. Enter its password to read it.")
-    if locked and password:
-        archive.setpassword(password.encode())
-        try:
-            _content(archive, min(locked, key=lambda entry: entry.file_size))
-        except Unreadable:
-            raise Locked("That password does not open this archive. Try another.") from None
 
 
 def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

@@ -22,6 +22,8 @@ _SYMBOLS = {
     )
     for code in codes
 }
+# Any other such code within a word or before a figure was copied from Symbol, and has lost its font: "50 µg", "± 5".
+_STRAY_SYMBOL = re.compile(r"[\uf021-\uf0fe](?=\w| \d)|(?<=\w)[\uf021-\uf0fe]")
 
 
 def _font(*runs: tuple[int, str]) -> dict[int, str]:
@@ -77,7 +79,8 @@ def clean(text: str) -> str:
     """One line, with single spaces."""
     if not (text.isascii() and text.isprintable()):
         text = _SHAPED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _UNSEEN.sub("", text))
-        text = unicodedata.normalize("NFC", _LOOSE_BEFORE.sub(_attached, text.translate(_SYMBOLS)))
+        text = _STRAY_SYMBOL.sub(lambda found: in_font(found[0], "symbol"), text.translate(_SYMBOLS))
+        text = unicodedata.normalize("NFC", _LOOSE_BEFORE.sub(_attached, text))
     return " ".join(text.split())
 
 

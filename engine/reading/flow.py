@@ -1,7 +1,7 @@
 """Builds pages for the formats that have structure but no geometry."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
@@ -53,9 +53,20 @@ class Flow:
         self._held: list[Page | Source] = []
         self._length = self._total = self._turned = 0
         self._columns: tuple[Sequence[tuple[str, str]], str] | None = None
+        self._gathered: dict[Callable[[Flow, list[str]], None], list[str]] = {}
+
+    def gather(self, line: str, add: "Callable[[Flow, list[str]], None]") -> None:
+        """Keeps lines until something else comes, and then has `add` add them together."""
+        self._gathered.setdefault(add, []).append(line)
+
+    def _release(self) -> None:
+        gathered, self._gathered = self._gathered, {}
+        for add, lines in gathered.items():
+            add(self, lines)
 
     def heading(self, text: str, level: int, depth: int = 0) -> None:
         """`depth` is that of its number. Contracts often set whole clauses in a heading's style, to number them."""
+        self._release()
         text = clean(text)
         words = text.count(" ")
         if depth and (words > _HEADING_WORDS or (words > 5 and text.endswith((*".;:,", "; and", "; or")))):
@@ -100,6 +111,7 @@ class Flow:
     @contextmanager
     def figure(self) -> Iterator[None]:
         """What is added meanwhile was read from a chart."""
+        self._release()
         self._figure = True
         try:
             yield
@@ -133,6 +145,7 @@ class Flow:
 
     def pages(self) -> list[Page]:
         """At least one. They are numbered later, when their place in the whole document is known."""
+        self._release()
         if self._lines or not self._turned:
             self._turn()
         return self.full_pages()
@@ -151,6 +164,8 @@ class Flow:
         depth: int = 0,
     ) -> None:
         advance()
+        if self._gathered:
+            self._release()
         if kind != "row":
             self._columns = None
         if self._length >= PAGE_CHARACTERS:

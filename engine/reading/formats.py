@@ -54,7 +54,7 @@ _FORMATS = {
         ((".eml",), "kinds.mail", "message", MAX_WHOLE_BYTES),
         ((".msg",), "kinds.outlook", "Outlook message", MAX_WHOLE_BYTES),
         ((".csv", ".tsv"), "kinds.delimited", "table", MAX_TEXT_BYTES),
-        ((".json",), "kinds.json_data", "JSON file", MAX_TEXT_BYTES),
+        ((".json", ".jsonl"), "kinds.json_data", "JSON file", MAX_TEXT_BYTES),
         ((".xml",), "kinds.xml_data", "XML file", MAX_TEXT_BYTES),
         (tuple(ARCHIVE_SUFFIXES), "archive", "archive", MAX_FILE_BYTES),
         ((".txt", ".text", ".log"), "kinds.text", "text file", MAX_TEXT_BYTES),
@@ -88,9 +88,9 @@ def _count(source: Source) -> int:
     return int(reader.count(source)) if hasattr(reader, "count") else 1
 
 
-def unpack(path: Path | bytes, name: str, password: str | None = None) -> Iterator[Member]:
+def unpack(path: Path | bytes, name: str) -> Iterator[Member]:
     """The files in a ZIP archive or the messages in a mailbox, one at a time. Raises Unreadable or Locked."""
-    source = Source(path, name, password)
+    source = Source(path, name)
     _format(source)
     return members(source, lambda inner: _problem(Source(b"", inner)))
 

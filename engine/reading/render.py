@@ -9,6 +9,7 @@ import pymupdf
 from engine.reading.characters import clean
 from engine.reading.formats import IMAGE_SUFFIXES
 from engine.reading.kinds import image as pictures
+from engine.reading.kinds.passwords import unlocked
 from engine.reading.pages import Box, Unreadable
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
 from engine.reading.source import Source
@@ -32,6 +33,8 @@ class Renderer:
             sizes = pictures.page_sizes(source)
             return Layout(sizes, (_IDENTITY,) * len(sizes))
         if source.suffix != ".pdf":
+            if password:
+                unlocked(source)  # A wrong password is refused here, as a PDF's is.
             return None
         document = self._document(source)
         shapes = [_shape(document, index) for index in range(document.page_count)]

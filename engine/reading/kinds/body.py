@@ -9,7 +9,9 @@ from engine.reading.flow import Flow
 from engine.reading.grid import GridRow, add_grid
 from engine.reading.kinds.numbering import BULLET, List, Numbering, marked, spelled
 from engine.reading.kinds.runs import Look, Run, written
+from engine.reading.kinds.text_tables import after_mark, tabbed_rows
 
+_BOLD = 6  # The rank of a heading that is only bold.
 _SAME_EDGE = 60  # In twentieths of a point.
 
 
@@ -21,14 +23,33 @@ def heading_level(style_name: str) -> int:
 def bold_level(text: str) -> int:
     """The rank of a paragraph that is bold throughout. Many people make a heading with the bold button."""
     text = text.strip()
-    return 6 if 0 < len(text) < 80 and text[-1] not in ".:,;" else 0
+    return _BOLD if 0 < len(text) < 80 and text[-1] not in ".:,;" else 0
 
 
 def add_paragraph(flow: Flow, text: str, level: int, depth: int) -> None:
-    if level and not text.startswith(BULLET):
+    if not depth and "\t" in text and _may_be_row(text, level):
+        for line in text.split("\n"):
+            flow.gather(line, _add_tabbed)
+    elif level and not text.startswith(BULLET):
         flow.heading(text, level, depth)
     else:
         flow.lines(text, depth=depth)
+
+
+def _may_be_row(text: str, level: int) -> bool:
+    if level:
+        return level == _BOLD and len(after_mark(text).strip().split("\t")) > 2
+    return any(after_mark(line).count("\t") + line.startswith("\t") > 1 for line in text.split("\n"))
+
+
+def _add_tabbed(flow: Flow, lines: list[str]) -> None:
+    """People type tables with tabs. With two columns, they are more often terms and what these mean."""
+    rows = tabbed_rows(lines)
+    if len(rows) > 1 and any(sum(map(bool, row)) > 2 for row in rows):
+        add_grid(flow, map(GridRow, rows))
+    else:
+        for line in lines:
+            flow.paragraph(line)
 
 
 def note_label(kind: str, count: int) -> str:

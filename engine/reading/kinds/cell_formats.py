@@ -2,15 +2,22 @@
 
 import datetime as dt
 import re
+from decimal import Decimal
 from functools import lru_cache
 
-from openpyxl.styles.numbers import is_date_format
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, to_excel
 from xlfmt import format_value
 
 from engine.reading.flow import Flow
 from engine.reading.kinds.runs import PLAIN, Look, written
 
+# Files give these by number alone. Those added are the dates and times of East Asian editions.
+BUILT_IN = {
+    **BUILTIN_FORMATS,
+    **dict.fromkeys((*range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd"),
+    **dict.fromkeys(range(32, 36), "h:mm:ss"),
+}
 _LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
 _BARE_UNIT = re.compile(rf"{_LITERAL}|General|[Ee][-+]|([A-Za-z]+)")
 _DAYS = 2_958_466  # To the year 10000.
@@ -25,15 +32,18 @@ def shown(value: object, pattern: str | None, from_1904: bool = False) -> str:
     if isinstance(value, dt.date | dt.time | dt.timedelta):
         value, pattern = to_excel(value, epoch), pattern if is_date_format(pattern) else "yyyy-mm-dd"
     if not isinstance(value, int | float):
-        return str(format_value(value, pattern)) if pattern and "@" in pattern and '"' in pattern else str(value)
+        worded = pattern and "@" in pattern and re.search(r'"|\\\w', pattern)
+        return str(format_value(value, pattern)) if worded else str(value)
     pattern, kind = _understood(pattern or "General")
     if kind == "general" or not abs(value) < 1e20 or (kind != "number" and not 0 <= value < _DAYS):
-        return f"{value:.15g}"
+        return f"{Decimal(f'{value:.15g}'):f}" if 1e-9 <= abs(value) < 1e-4 else f"{value:.15g}"
     if kind == "date" and value >= 1:
         moment = from_excel(value, epoch).isoformat(" ", "seconds")
         return str(moment.removesuffix(":00").removesuffix(" 00:00"))
-    text = str(format_value(value, pattern, date1904=from_1904)).strip()
-    return signed(text, value)
+    try:
+        return signed(str(format_value(value, pattern, date1904=from_1904)).strip(), value)
+    except ArithmeticError:  # More decimal places than xlfmt can count.
+        return shown(value, None)
 
 
 def shown_as(value: object, pattern: str, look: Look, from_1904: bool, flow: Flow) -> str:
@@ -52,10 +62,11 @@ def signed(text: str, value: float) -> str:
 
 @lru_cache(maxsize=1024)
 def _understood(pattern: str) -> tuple[str, str]:
-    codes = re.sub(_LITERAL, "", pattern).lower()
+    codes = re.sub(_LITERAL, "", pattern).lower().partition(";")[0]
     if pattern.lower() in ("general", "@"):
         return pattern, "general"
     if re.search(r"[#?]|(?<![s0.])0|(?<!s)\.0|general", codes) or not is_date_format(pattern):
+        pattern = re.sub(r"\[\$-[^\]]*\]", "", pattern)  # It names only a language, but xlfmt would show a dollar.
         # Programs write 0 kg where Excel would write 0 "kg".
         return _BARE_UNIT.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], pattern), "number"
-    return pattern, "date" if "y" in codes and re.search(r"(?<!d)dd?(?!d)", codes) else "time"
+    return pattern, "date" if re.search("[ye]", codes) and re.search(r"(?<!d)dd?(?!d)", codes) else "time"

@@ -25,9 +25,19 @@ def add_chart(flow: Flow, markup: bytes, cells: Cells = lambda _: []) -> None:
     for title in chart.iter("{*}title"):
         if text := _title(title, cells):
             titles.setdefault("chart" if title.getparent().tag.endswith("}chart") else "axes", []).append(text)
-    axes = f"(axes: {'; '.join(titles['axes'])})" if "axes" in titles else ""
     series = [*_series(chart, cells), *_newer_series(chart)]
-    add_series(flow, " ".join([*titles.get("chart", ()), axes]), series)
+    add_series(flow, caption(titles.get("chart", []), titles.get("axes", [])), series)
+
+
+def caption(titles: list[str], axes: list[str]) -> str:
+    """The titles of the axes often give the unit."""
+    return " ".join([*titles, f"(axes: {'; '.join(axes)})" if axes else ""])
+
+
+def points(area: list[list[str]]) -> list[str]:
+    """A chart's labels may take up several columns of a sheet, or several rows."""
+    across = bool(area) and len(area[0]) > len(area)
+    return [" ".join(parts).strip() for parts in (zip(*area, strict=True) if across else area)]
 
 
 def add_series(flow: Flow, title: str, series: Iterable[Series]) -> None:

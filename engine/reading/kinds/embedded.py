@@ -14,8 +14,16 @@ from engine.reading.limits import MAX_WHOLE_BYTES
 
 SAVE_AS_PDF = "Save the document as a PDF and add that."
 _PLACE = "Embedded file"
-_OFFICE_STREAMS = ("WordDocument", "Workbook", "Book", "PowerPoint Document", "EncryptedPackage")
+_OFFICE_STREAMS = (
+    "WordDocument",
+    "Workbook",
+    "Book",
+    "PowerPoint Document",
+    "EncryptedPackage",
+    "__properties_version1.0",
+)
 _OBJECT_STREAMS = ("Package", "package_stream", "Workbook", "CONTENTS", "\x01Ole10Native")
+_MADE_UP = re.compile(r"object\.|oleObject\d|Microsoft_")  # Names that no person gave.
 _OFFICE_FILE = "object.doc"  # Of any kind, since its content picks its reader.
 # The records in which the older formats store a picture (MS-ODRAW): an instance, a kind and a length.
 _STORED_PICTURE = re.compile(
@@ -55,7 +63,7 @@ def add_stored_object(flow: Flow, file: olefile.OleFileIO, folder: str) -> None:
 
 def _attach(flow: Flow, content: bytes, name: str) -> None:
     if name := clean(PureWindowsPath(name).name):
-        flow.attach(content, name, f"{_PLACE} {name}")
+        flow.attach(content, name, _PLACE if _MADE_UP.match(name) else f"{_PLACE} {name}")
     else:
         flow.unread(_PLACE, f"It is an object of another program, such as an old equation. {SAVE_AS_PDF}")
 

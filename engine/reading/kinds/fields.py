@@ -49,8 +49,8 @@ def drawn_by(instruction: str) -> str:
     if symbol := _SYMBOL.match(instruction):
         return in_font(chr(int(symbol[1], 16 if "x" in symbol[1].lower() else 10)), symbol[2] or "")
     words = instruction.split(None, 2)
-    if words == ["FORMCHECKBOX"]:  # The file does not say whether it is ticked.
-        return " [?] "
+    if words == ["FORMCHECKBOX"] or "".join(words[:1]).upper().startswith(("AUTONUM", "LISTNUM")):
+        return " [?] "  # The file does not say whether the box is ticked, or what the number is.
     if len(words) == 3 and words[0].upper() == "MACROBUTTON":
         return words[2].strip()
     if len(words) > 1 and words[0].upper() == "EQ":

@@ -16,6 +16,7 @@ from engine.reading.kinds.fields import BLANK
 from engine.reading.kinds.html_styles import Styles
 from engine.reading.kinds.numbering import BULLET, STYLE_SAMPLES, marked, spelled, whole
 from engine.reading.kinds.runs import PLAIN, Look, Run, tick, written
+from engine.reading.kinds.style_sheets import LIST_STYLES
 from engine.reading.kinds.text import add_text, decode
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
@@ -26,19 +27,11 @@ _BLOCKS = frozenset(
     "address article aside blockquote body br caption center dd details div dl dt fieldset figcaption figure footer "  # noqa: SIM905
     "form header hr legend li main nav ol p pre section summary table td th title tr ul h1 h2 h3 h4 h5 h6".split()
 )
-_LIST_STYLES = {
-    "decimal": "decimal",
-    "decimal-leading-zero": "decimalZero",
-    "none": "none",
-    **{f"{case}-{name}": f"{case}Letter" for case in ("lower", "upper") for name in ("alpha", "latin")},
-    "lower-roman": "lowerRoman",
-    "upper-roman": "upperRoman",
-    **dict.fromkeys(("disc", "circle", "square"), "bullet"),
-}
 _UNFILLED = ("hidden", "password", "submit", "button", "reset", "image", "file", "search")
 _TABLE_PARTS = ("tr", "thead", "tbody", "tfoot", "caption", "colgroup", "col")
 _MAX_SPAN = 200
 _ICON_PIXELS = 500  # Across. A linked picture that is declared narrower is not worth a report.
+_ELSEWHERE = "They are not part of this file's text. If they matter, save the page as a PDF and add that."
 
 Stored = Callable[[str], bytes | None]  # The content at an address, if it is in the same file.
 
@@ -58,6 +51,8 @@ def add_html(flow: Flow, markup: str, titled: bool = True, stored: Stored = lamb
         return
     sheets = (stored(address) or b"" for address in root.xpath("//link[@rel='stylesheet']/@href"))
     styles = Styles(root, b" ".join(sheets).decode("utf-8", "ignore"))
+    if root.xpath("//frame | //iframe[@srcdoc] | //object[@data] | //embed"):  # Other frames are mostly advertisements.
+        flow.unread("Frames", _ELSEWHERE)
     etree.strip_elements(root, *_SKIPPED, with_tail=False)
     for drawing in list(root.iter("svg")):
         etree.strip_elements(drawing, "title", "desc", "metadata", with_tail=False)
@@ -102,7 +97,13 @@ class _Reader:
             if element.tag not in ("html", "body") and self._styles.hides(element):
                 self._flow.hide(" ".join(element.itertext()))
                 walker.skip_subtree()
-            elif (whole_blocks and self._add_block(element, look)) or self._add_drawn(element, look):
+                continue
+            if element.tag != "li" and (mark := self._styles.marks.pop(element, "")):
+                if whole_blocks and element.tag in _BLOCKS:
+                    self._mark, self._depth = mark, mark.rstrip(".").count(".") + 1
+                else:
+                    self._runs.append((f" {mark} ", look))
+            if (whole_blocks and self._add_block(element, look)) or self._add_drawn(element, look):
                 walker.skip_subtree()
             else:
                 if element.tag == "li" and whole_blocks:
@@ -149,6 +150,8 @@ class _Reader:
     def _add_drawn(self, element: HtmlElement, look: Look) -> bool:
         """An element that shows something other than the text inside it."""
         tag, kind = element.tag, element.get("type", "text").lower()
+        if tag != "input" and (state := element.get("aria-checked")):  # A box that a script draws, before its label.
+            self._runs.append((tick(state == "true"), look._replace(font="")))
         if name_of(element) == "math":
             text = mathml(element)
             text = f" {text}" if text[:1].isdigit() else text
@@ -180,12 +183,13 @@ class _Reader:
         elif address and not address.startswith("cid:"):  # A message's own pictures are among its parts.
             width = re.match(r"(\d{1,5})(px)?$", self._styles.of(element).get("width") or element.get("width", ""))
             if not width or int(width[1]) >= _ICON_PIXELS:
-                reason = "They are not stored in this file. If they matter, save the page as a PDF and add that."
-                self._flow.unread("Linked pictures", reason)
+                self._flow.unread("Linked pictures", _ELSEWHERE)
 
     def _item(self, item: HtmlElement) -> tuple[str, int]:
         """A list item's mark and depth."""
         lists = list(item.iterancestors("ol", "ul"))
+        if mark := self._styles.marks.get(item):
+            return mark, len(lists) or 1
         if not lists:
             return BULLET, 1
         holder, step = lists[0], -1 if lists[0].get("reversed") is not None else 1
@@ -197,7 +201,7 @@ class _Reader:
         style = style if holder.tag == "ol" else "bullet"
         for own in (self._styles.of(holder), self._styles.of(item)):
             named = own.get("list-style-type") or own.get("list-style", "")
-            style = _LIST_STYLES.get(re.sub("inside|outside", "", named), style)
+            style = LIST_STYLES.get(re.sub("inside|outside", "", named), style)
         if style in ("bullet", "none"):
             return BULLET if style == "bullet" else "", len(lists)
         return f"{spelled(count, style)}{holder.get('data-after', '.')[:1]}", len(lists)

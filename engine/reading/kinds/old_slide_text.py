@@ -5,6 +5,8 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import olefile
+
 from engine.reading.characters import in_font
 from engine.reading.flow import Flow
 from engine.reading.kinds.numbering import BULLET, marked, spelled
@@ -70,6 +72,24 @@ def records(data: memoryview) -> Iterator[Record]:
         head, kind, size = struct.unpack_from("<HHI", data, position)
         yield Record(kind, head >> 4, head & 15 == 15 or kind == _TAGGED, data[position + 8 : position + 8 + size])
         position += 8 + size
+
+
+def directory(stream: memoryview, edit: int) -> dict[int, int]:
+    """Where each record in force begins. Each save may add to the file, and lists what it added."""
+    offsets: dict[int, int] = {}
+    while edit:
+        save = next(records(stream[edit:]))
+        listed = next(records(stream[save.number(12) :])).data
+        entries = iter(struct.unpack(f"<{len(listed) // 4}I", listed))
+        for entry in entries:
+            for key, offset in zip(range(first := entry & 0xFFFFF, first + (entry >> 20)), entries, strict=False):
+                offsets.setdefault(key, offset)
+        edit = save.number(8) if save.number(8) < edit else 0
+    return offsets
+
+
+def last_save(file: olefile.OleFileIO) -> int:
+    return int(struct.unpack_from("<I", file.openstream("Current User").read(), 16)[0])
 
 
 class _Cursor:

@@ -11,14 +11,16 @@ from engine.reading.characters import symbol_font
 from engine.reading.flow import Flow, overflow_last
 from engine.reading.grid import GridRow, add_grid
 from engine.reading.kinds.embedded import add_object, add_stored_pictures, inflated
-from engine.reading.kinds.old_slide_text import Record, Text, records
+from engine.reading.kinds.old_slide_text import Record, Text, directory, last_save, records
 from engine.reading.pages import Page
 from engine.reading.source import Source
 
 _SLIDE_LIST, _LISTED, _SLIDE_FACTS, _TEXT_OPENS, _TEXT_ELSEWHERE, _FONT = 0xFF0, 0x3F3, 0x3EF, 0xF9F, 0xF9E, 0xFB7
 _COMMENT, _STRING, _OBJECT, _OBJECT_USED, _NUMBERS_FOR, _NUMBERS = 0x2EE0, 0xFBA, 0xFC3, 0xBC1, 0xFAF, 0xFAC
 _GROUP, _SHAPE, _TEXT_BOX, _INNER_BOX, _BOX, _OPTIONS = 0xF003, 0xF004, 0xF00D, 0xF00F, 0xF010, (0xF00B, 0xF122)
+_MARGINS, _MARGIN_FLAGS, _FOOTER, _HAS_FOOTER = 0xFD9, 0xFDA, 2, 0x200000
 _IS_TABLE = 0x39F
+_SAVE_BYTES = 28  # The record of a save is longer if it names a key.
 _SLIDES, _NOTES = 0, 2
 _SAME_HEIGHT = 144  # A quarter of an inch: shapes this nearly level are read from left to right.
 
@@ -27,47 +29,41 @@ _SAME_HEIGHT = 144  # A quarter of an inch: shapes this nearly level are read fr
 class _Listed:
     """A slide or its notes. The text of its placeholders may be stored apart from it."""
 
-    record: Record
+    record: Record | None  # None if the file has lost it.
     texts: list[list[Record]] = field(default_factory=list)
 
 
 def read(source: Source) -> Iterator[Page | Source]:
     with source.open() as stream, olefile.OleFileIO(stream) as file:
-        (newest,) = struct.unpack_from("<I", file.openstream("Current User").read(), 16)
-        deck = _Deck(file.openstream("PowerPoint Document").read(), newest)
+        deck = _Deck(file.openstream("PowerPoint Document").read(), last_save(file))
         pictures = file.openstream("Pictures").read() if file.exists("Pictures") else b""
     flows = [deck.slide(slide, number) for number, slide in enumerate(deck.listed(_SLIDES).values(), 1)]
     yield from overflow_last(iter(flow.pages()) for flow in flows)
     add_stored_pictures(whole := Flow(), pictures, drawings=not deck.objects)
+    if pictures and deck.had_password:
+        whole.unread("Pictures", "They stay locked in this older format. Open the presentation and save it as PPTX.")
     for flow in (whole, *flows):
         yield from flow.held()
 
 
 class _Deck:
     def __init__(self, stream: bytes, edit: int) -> None:
-        """Each save may add to the file, so only its directories say which records are in force."""
         self._stream = memoryview(stream)
-        self._offsets: dict[int, int] = {}
-        document = self._at(edit).number(16)
-        while edit:
-            earlier, directory = self._at(edit).number(8), self._at(self._at(edit).number(12))
-            entries = iter(struct.unpack(f"<{len(directory.data) // 4}I", directory.data))
-            for entry in entries:
-                for key, offset in zip(range(first := entry & 0xFFFFF, first + (entry >> 20)), entries, strict=False):
-                    self._offsets.setdefault(key, offset)
-            edit = earlier if earlier < edit else 0
-        self._document = self._at(self._offsets[document])
+        self._offsets = directory(self._stream, edit)
+        self._document = self._at(self._offsets[self._at(edit).number(16)])
+        self.had_password = len(self._at(edit).data) > _SAVE_BYTES
         names = (bytes(font.data[:64]).decode("utf-16-le", "replace") for font in self._document.find(_FONT))
         self._fonts = [symbol_font(name.partition("\0")[0]) for name in names]
         self.objects = {found.number(8): found.number(16) for found in self._document.find(_OBJECT)}
         self._notes = self.listed(_NOTES)
+        self._shown: set[str] = set()
 
     def listed(self, which: int) -> dict[int, _Listed]:
         found: dict[int, _Listed] = {}
         lists = (one for one in self._document.find(_SLIDE_LIST) if one.instance == which)
         for record in (record for one in lists for record in one.children()):
             if record.kind == _LISTED:
-                last = found[record.number(12)] = _Listed(self._at(self._offsets[record.number(0)]))
+                last = found[record.number(12)] = _Listed(self._stored(record.number(0)))
             elif record.kind == _TEXT_OPENS:
                 last.texts.append([record])
             elif found and last.texts:
@@ -81,9 +77,15 @@ class _Deck:
 
     def slide(self, slide: _Listed, number: int) -> Flow:
         flow = Flow(f"Slide {number}", sections=False)
+        if slide.record is None:
+            flow.unread("Content", "It is missing from the file. Open the presentation and save it again.")
+            return flow
         for group in slide.record.find(_GROUP):
             self._add_group(flow, group, slide)
-        if notes := self._notes.get(next(slide.record.find(_SLIDE_FACTS)).number(16)):
+        if (footer := self._footer(slide.record)) not in self._shown:
+            self._shown.add(footer)
+            flow.paragraph(footer)
+        if (notes := self._notes.get(next(slide.record.find(_SLIDE_FACTS)).number(16))) and notes.record:
             for text in (self._text(shape, notes) for shape in notes.record.find(_SHAPE)):
                 for line, depth in text.paragraphs(flow):
                     flow.lines(line, f"{flow.place}, notes", depth)
@@ -92,10 +94,20 @@ class _Deck:
             label = f"Comment by {parts[0]}" if parts.get(0) else "Comment"
             flow.paragraph(f"{label}: {parts.get(1, '')}", f"{flow.place}, comments")
         for used in slide.record.find(_OBJECT_USED):
-            if (key := self.objects.get(used.number(0))) in self._offsets:
-                stored = self._at(self._offsets[key])
+            if stored := self._stored(self.objects.get(used.number(0), 0)):
                 add_object(flow, inflated(stored.data[4:]) if stored.instance else bytes(stored.data))
         return flow
+
+    def _footer(self, slide: Record) -> str:
+        """Its own, or that of all slides."""
+        for margins in (*slide.find(_MARGINS), *(one for one in self._document.find(_MARGINS) if one.instance == 3)):
+            shown = any(flags.number(0) & _HAS_FOOTER for flags in margins.find(_MARGIN_FLAGS))
+            texts = (part for part in margins.find(_STRING) if shown and part.instance == _FOOTER)
+            return "".join(bytes(part.data).decode("utf-16-le", "replace") for part in texts)
+        return ""
+
+    def _stored(self, key: int) -> Record | None:
+        return self._at(self._offsets[key]) if key in self._offsets else None
 
     def _at(self, offset: int) -> Record:
         return next(records(self._stream[offset:]))

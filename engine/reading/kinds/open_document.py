@@ -9,12 +9,13 @@ from engine.reading.flow import Flow, overflow_last
 from engine.reading.kinds.cell_formats import signed
 from engine.reading.kinds.equations import name_of
 from engine.reading.kinds.numbering import whole
+from engine.reading.kinds.open_charts import add_chart
 from engine.reading.kinds.open_styles import Styles, attributes
 from engine.reading.kinds.open_text import Text, own_rows
 from engine.reading.kinds.package import check_package, parsed
 from engine.reading.kinds.runs import PLAIN
 from engine.reading.kinds.sheets import Sheet, book_pages
-from engine.reading.pages import Page, Unreadable
+from engine.reading.pages import Page
 from engine.reading.source import Source
 
 Element = Any
@@ -27,11 +28,8 @@ _SAME_HEIGHT = 0.6  # In centimetres: shapes this nearly level are read from lef
 def read(source: Source) -> Iterator[Page | Source]:
     check_package(source)
     with source.open() as file, zipfile.ZipFile(file) as package:
-        parts = package.NameToInfo
-        if "META-INF/manifest.xml" in parts and b"encryption-data" in package.read("META-INF/manifest.xml"):
-            raise Unreadable("This file has a password of a kind that Stackroom cannot use. Save a copy without one.")
         content = parsed(package.read("content.xml"))
-        common = parsed(package.read("styles.xml") if "styles.xml" in parts else b"<none/>")
+        common = parsed(package.read("styles.xml") if "styles.xml" in package.NameToInfo else b"<none/>")
         text = Text(package, content, Styles(common, content), Flow())
         body = content.find("{*}body")[0]
         if name_of(body) == "spreadsheet":
@@ -41,6 +39,9 @@ def read(source: Source) -> Iterator[Page | Source]:
             yield from overflow_last(iter(flow.pages()) for flow in flows)
             for flow in flows:
                 yield from flow.held()
+        elif name_of(body) == "chart":
+            add_chart(text.flow, content)
+            yield from text.flow.whole()
         else:
             margins = Text(package, common, Styles(common), text.flow)
             _add_margins(margins, common, "header")

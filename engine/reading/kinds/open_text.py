@@ -7,12 +7,11 @@ from typing import Any
 from engine.reading.flow import Flow
 from engine.reading.grid import GridRow, add_grid
 from engine.reading.kinds.body import add_paragraph
-from engine.reading.kinds.cell_formats import shown
-from engine.reading.kinds.charts import add_series
 from engine.reading.kinds.embedded import add_object, add_picture
 from engine.reading.kinds.equations import mathml, name_of
 from engine.reading.kinds.fields import BLANK, chosen
-from engine.reading.kinds.numbering import List, Numbering, marked, whole
+from engine.reading.kinds.numbering import Level, List, Numbering, marked, whole
+from engine.reading.kinds.open_charts import add_chart
 from engine.reading.kinds.open_styles import Styles, attributes
 from engine.reading.kinds.package import parsed
 from engine.reading.kinds.runs import PLAIN, Look, Run, tick, written
@@ -24,7 +23,8 @@ _SKIPPED = frozenset(
     "page-count notes".split()
 )
 _FIELDS = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"  # Its "date" and "title" are text, not metadata.
-_SPACES = {"s": " ", "tab": " ", "line-break": "\n"}
+_SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
+_BULLETS = dict.fromkeys(range(10), Level("bullet"))
 _MAX_REPEAT = 100
 
 
@@ -74,7 +74,7 @@ class Text:
             elif name == "annotation":
                 label = f"Comment by {author}" if (author := aside.findtext("{*}creator")) else "Comment"
             elif name == "chart":
-                self._chart(aside)
+                add_chart(self.flow, aside.getroottree().getroot())
                 continue
             else:
                 self.blocks(aside)
@@ -126,7 +126,7 @@ class Text:
             style = self.styles.settings("paragraph", attributes(first).get("style-name", "")).get("list-style-name")
         earlier = own.get("continue-list") or (f"style {style}" if own.get("continue-numbering") == "true" else "")
         scheme = self._lists[earlier].scheme if earlier in self._lists else object()
-        items = List(scheme, self.styles.lists.get(style or "?", {}))
+        items = List(scheme, self.styles.lists.get(style or "?", _BULLETS))
         self._lists[own.get("id", "?")] = self._lists[f"style {style}"] = items
         return items
 
@@ -205,13 +205,6 @@ class Text:
             add_object(self.flow, self._package.read(address) if address in stored else b"")
         return ""
 
-    def _chart(self, chart: Element) -> None:
-        """Its own table has a row of headings, and a column of labels before the figures."""
-        rows = [[_figure(cell) for cell in row] for row in chart.iter("{*}table-row")]
-        columns = list(zip(*(row + [""] * (max(map(len, rows)) - len(row)) for row in rows), strict=True))
-        titles = (" ".join(title.itertext()) for title in chart.iter("{*}title", "{*}subtitle"))
-        add_series(self.flow, " ".join(titles), ((one[0], columns[0][1:], one[1:]) for one in columns[1:]))
-
     def _rows(self, table: Element) -> Iterator[GridRow]:
         hanging: dict[int, tuple[int, str]] = {}
         for number, row in enumerate(own_rows(table)):
@@ -228,13 +221,6 @@ class Text:
 
 def own_rows(table: Element) -> Iterator[Element]:
     return (row for row in table.iter("{*}table-row") if next(row.iterancestors(table.tag)) is table)
-
-
-def _figure(cell: Element) -> str:
-    value = attributes(cell).get("value")
-    if value is None:
-        return " ".join("".join(line.itertext()) for line in cell.iter("{*}p"))
-    return "" if value.lower() == "nan" else shown(float(value), None)
 
 
 def _control(control: Element) -> str:

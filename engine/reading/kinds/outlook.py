@@ -34,7 +34,8 @@ class _Folder:
 
     def __init__(self, file: olefile.OleFileIO, path: str, header: int, encoding: str | None = None) -> None:
         self._file, self.path = file, path
-        table = file.openstream(f"{path}__properties_version1.0").read()[header:]
+        name = f"{path}__properties_version1.0"
+        table = file.openstream(name).read()[header:] if file.exists(name) or not path else b""
         rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
         self.numbers = {name: value if kind == 0x40 else value & 0xFFFFFFFF for kind, name, value in rows}
         self._encoding = encoding or code_page(self.numbers.get(_CODE_PAGE, 0))

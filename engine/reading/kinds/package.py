@@ -1,8 +1,10 @@
 """Makes a zipped document (Office, OpenDocument, EPUB) fit for its library to unpack."""
 
 import io
+import posixpath
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -35,18 +37,38 @@ def check_package(source: Source, streamed: bool = False) -> None:
 
 
 def office_package(source: Source, streamed: bool = False) -> Source:
-    """Checked, and if it was saved as "Strict Open XML", given the usual namespaces: the libraries know no others."""
+    """Checked, and mended where the libraries are stricter than Office.
+
+    They know only the usual namespaces, not those of "Strict Open XML", and fail on a link to a picture that is gone.
+    """
     check_package(source, streamed)
     with source.open() as file, zipfile.ZipFile(file) as package:
-        if not _STRICT.search(package.read("_rels/.rels")):
+        strict, mended = _STRICT.search(package.read("_rels/.rels")), dict(_mended_links(package))
+        if not strict and not mended:
             return source
         with zipfile.ZipFile(copy := io.BytesIO(), "w") as usual:
-            for name in dict.fromkeys(package.namelist()):
-                content = package.read(name)
-                if name.lower().endswith(_MARKUP):
+            for name in package.NameToInfo:
+                content = mended.get(name) or package.read(name)
+                if strict and name.lower().endswith(_MARKUP):
                     content = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", content)
                 usual.writestr(name, content)
     return replace(source, content=copy.getvalue())
+
+
+def _mended_links(package: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
+    for name in (name for name in package.NameToInfo if re.fullmatch(r"word/_rels/.+\.rels", name)):
+        links = parsed(package.read(name))
+        dead = [
+            link
+            for link in links
+            if link.get("Type", "").endswith(("/image", "/hyperlink"))
+            and link.get("TargetMode") != "External"
+            and posixpath.normpath(posixpath.join("/word", link.get("Target", "")))[1:] not in package.NameToInfo
+        ]
+        for link in dead:
+            link.set("TargetMode", "External")
+        if dead:
+            yield name, etree.tostring(links)
 
 
 def parsed(markup: bytes, entities: Literal["internal", False] = False) -> Any:

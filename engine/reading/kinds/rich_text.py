@@ -20,7 +20,7 @@ from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
 _CHARACTERS = {
-    "tab": " ", "line": "\n", "~": " ", "_": "-", "emdash": "—", "endash": "–", "bullet": "•", "nestcell": " ",
+    "tab": "\t", "line": "\n", "~": " ", "_": "-", "emdash": "—", "endash": "–", "bullet": "•", "nestcell": " ",
     "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "emspace": " ", "enspace": " ", "qmspace": " ",
     "page": " ", "column": " ", "nestrow": "\n",
 }  # fmt: skip
@@ -123,7 +123,7 @@ class _Reader:
             state.look = state.look._replace(hidden=number != 0)
         elif word in ("strike", "striked"):
             state.look = state.look._replace(struck=number != 0)
-        elif word == "deleted":
+        elif word in ("deleted", "mvf"):  # The latter was moved from here.
             state.look = state.look._replace(deleted=number != 0)
         elif word in ("super", "sub", "nosupersub"):
             state.look = state.look._replace(shift={"super": 1, "sub": -1}.get(word, 0))

@@ -17,6 +17,7 @@ from engine.reading.source import Source
 WRAPPED_FROM = 45  # Characters: text wrapped by hand or by a mail program has lines at least this long.
 _RECORD = re.compile(r">\s|\d{1,3}:\s|[^\W\d][\w ]{0,30}:\s|\[?\d{4}-\d\d-\d\d")
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})")
+_RULE = re.compile(r"[-=_ \t]*|(?=.*[-=─═]{3})[-=+:|\u2500-\u257f \t]*")
 _CJK_BREAK = re.compile(f"(?<=[{CJK}])\n(?=[{CJK}])")
 _CLOSED = re.compile(r"[.:;!?。：；][\"”’')]*$|[;,] ?\w{1,3}$")  # Also "; and".
 _TYPED_BULLET = re.compile(r"[-–*+•◦▪‣·](?=\s+\S*\s*\S*[^\W\d])")  # Not the sign of a figure that stands alone.
@@ -55,7 +56,7 @@ def add_text(flow: Flow, text: str) -> None:
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]) and not re.search(r"\S(\t|  )", after_mark(lines[0])):
             flow.heading(lines[0], 1 if "=" in lines[1] else 2)
             del lines[:2]
-        lines = [line for line in lines if line.strip("-=_ \t")]
+        lines = [line for line in lines if not _RULE.fullmatch(line)]
         start, rows = find_table(lines)
         for part in (lines[:start], None, lines[start + len(rows) :]):
             if part is None:

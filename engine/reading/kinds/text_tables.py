@@ -11,6 +11,8 @@ _CELL = re.compile(r"\S+(?: \S+)*")
 
 def find_table(lines: list[str]) -> tuple[int, list[list[str]]]:
     """The line at which it starts, and its rows. There are none if the lines are prose."""
+    if drawn := _drawn_table(lines):
+        return drawn
     gapped = [index for index, line in enumerate(lines) if _has_gap(line)]
     if len(gapped) < 2 or 3 * len(gapped) < 2 * (gapped[-1] - gapped[0] + 1):
         return 0, []
@@ -22,9 +24,23 @@ def find_table(lines: list[str]) -> tuple[int, list[list[str]]]:
     return (gapped[0], rows) if len(rows) > 2 or (rows and len(rows[0]) > 2) else (0, [])
 
 
+def tabbed_rows(lines: list[str]) -> list[list[str]]:
+    """For type of any width, in which a character's place in its line says nothing of its column."""
+    return _by_tabs(lines) or _by_gaps(lines)
+
+
 def after_mark(line: str) -> str:
     line = line.lstrip()
     return line[mark.end() :].lstrip() if (mark := MARK.match(line)) else line
+
+
+def _drawn_table(lines: list[str]) -> tuple[int, list[list[str]]] | None:
+    """With bars between its cells."""
+    barred = [index for index, line in enumerate(lines) if "|" in line or "│" in line]
+    if len(barred) < 3 or barred[-1] - barred[0] >= len(barred):
+        return None
+    rows = [re.split("[|│]", lines[index]) for index in barred]
+    return (barred[0], rows) if len(set(map(len, rows))) == 1 and len(rows[0]) > 2 else None
 
 
 def _has_gap(line: str) -> bool:

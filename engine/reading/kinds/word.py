@@ -31,7 +31,7 @@ Element = Any
 _P, _TABLE, _ROW, _CELL, _IMPORT, _ID = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:altChunk", "r:id"))
 _SKIPPED = {"pPr", "rPr", "sdtPr", "rt", "Fallback"}  # A fallback is a second copy for old readers.
 _DELETED = ("del", "moveFrom")
-_MARKS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = ("footnote", "endnote", "comment")
 _MAX_SPAN = 64
 
@@ -138,7 +138,9 @@ class _Reader:
                 self._flow.strike(" ".join(map(_stored_text, row.iter(_P))))
             elif cells := list(_children(row, (_CELL,))):
                 rows.append((row, cells))
-        if all(len(cells) < 2 for _, cells in rows) or next(table.iterdescendants(_TABLE, _IMPORT), None) is not None:
+        # Of a table and those within it, the one with more rows keeps its columns.
+        holds_more = sum(1 for _ in table.iter(_ROW)) >= 2 * len(rows) and table.find(f".//{_TABLE}") is not None
+        if all(len(cells) < 2 for _, cells in rows) or holds_more or table.find(f".//{_IMPORT}") is not None:
             for cell in (cell for _, cells in rows for cell in cells):  # A frame, or a page layout.
                 self._blocks(cell)
             return

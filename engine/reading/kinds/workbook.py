@@ -6,25 +6,24 @@ import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import takewhile
-from types import SimpleNamespace
 from typing import Any
 
 from lxml import etree
-from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.packaging.relationship import get_rels_path
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH
-from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, ROW_TAG, WorkSheetParser
 from openpyxl.xml.constants import SHARED_STRINGS
+from openpyxl.xml.functions import iterparse
 
 from engine.progress import advance
 from engine.reading.characters import symbol_font
 from engine.reading.flow import Flow
-from engine.reading.kinds.cell_formats import shown_as
-from engine.reading.kinds.charts import add_chart
+from engine.reading.kinds.cell_formats import BUILT_IN, shown_as
+from engine.reading.kinds.charts import add_chart, points
 from engine.reading.kinds.embedded import add_object, add_picture
+from engine.reading.kinds.fields import chosen
 from engine.reading.kinds.numbering import whole
 from engine.reading.kinds.package import office_package, parsed
 from engine.reading.kinds.runs import PLAIN, Look, tick, written
@@ -41,6 +40,7 @@ _MARGIN = re.compile(rb"<(?:\w+:)?odd(Header|Footer)[^>/]*>([^<]+)<")
 _MARGIN_CODE = re.compile(r'(?:(?<!&)\b|(?<=&[LCR]))\w+ &[PN]|&(?:(&)|"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _SHIFTS = {"superscript": 1, "subscript": -1}
+_UNREAD_CONTROL = "What it shows is not read. If it matters, save the workbook as a PDF and add that."
 _CHUNK, _OVERLAP = 1 << 22, 2048
 
 
@@ -57,9 +57,20 @@ class _Book(ExcelReader):
         self.sheets: dict[str, _Sheet] = {}
         self.read_manifest()
         self.read_workbook()
-        apply_stylesheet(self.archive, self.wb)
+        self.styles = dict(enumerate(self._read_styles()))
         self._read_strings()
         self._find_sheets()
+
+    def _read_styles(self) -> Iterator[tuple[str, Look]]:
+        """Each one's number format and look. openpyxl refuses a whole book for any oddity in its fills or borders."""
+        for _, part in self.linked(self.parser.workbook_part_name, "styles"):
+            root = parsed(self.archive.read(part))
+            patterns = {str(key): pattern for key, pattern in BUILT_IN.items()}
+            patterns |= {one.get("numFmtId"): one.get("formatCode") for one in root.iterfind("{*}numFmts/*")}
+            fonts = dict(enumerate(map(_look, _listed(root, "fonts", "font"))))
+            for style in _listed(root, "cellXfs", "xf"):
+                look = fonts.get(whole(style.get("fontId"), 0)) or PLAIN
+                yield patterns.get(style.get("numFmtId")) or "General", look._replace(shift=0)
 
     def _read_strings(self) -> None:
         self.shared_strings: list[Text] = []
@@ -95,13 +106,19 @@ class _Book(ExcelReader):
         left, top, right, bottom = range_boundaries(area)
         rows = dict(takewhile(lambda row: row[0] <= bottom, sheet.values(Flow())))
         lines = [rows.get(number, []) for number in range(top, min(bottom, max(rows, default=0)) + 1)]
-        return ["".join(line[column : column + 1]) for line in lines for column in range(left - 1, right)]
+        return points([["".join(line[column : column + 1]) for column in range(left - 1, right)] for line in lines])
 
 
 class _Cells(WorkSheetParser):
     """Leaves dates as numbers, keeps runs of text, and reads a formula that was never worked out as written."""
 
     stale = False
+
+    def parse(self) -> Iterator[tuple[int, list[dict[str, Any]]]]:
+        for _, element in iterparse(self.source):
+            if element.tag == ROW_TAG:
+                yield self.parse_row(element)
+                element.clear()
 
     def parse_cell(self, element: Element) -> dict[str, Any]:
         if element.get("t") == "inlineStr" and (inline := element.find(INLINE_STRING)) is not None:
@@ -119,7 +136,6 @@ class _Sheet(Sheet):
     def __init__(self, book: _Book, name: str, concealed: bool, part: str) -> None:
         super().__init__(name, concealed)
         self._book, self._part = book, part
-        self._styles: dict[int, tuple[str, Look]] = {}
         self._margins: dict[str, str] = {}
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
@@ -143,12 +159,7 @@ class _Sheet(Sheet):
                     yield number, cells
 
     def _shown(self, value: Any, style: int, flow: Flow) -> str:
-        if style not in self._styles:
-            cell = ReadOnlyCell(SimpleNamespace(parent=self._book.wb), 1, 1, None, style_id=style)
-            font = cell.font
-            look = Look(struck=bool(font.strike), font=symbol_font(font.name or ""))
-            self._styles[style] = cell.number_format, look
-        pattern, look = self._styles[style]
+        pattern, look = self._book.styles.get(style, ("General", PLAIN))
         if isinstance(value, list):
             return written([(text, own or look) for text, own in value], flow)
         return shown_as(value, pattern, look, self._book.wb.epoch == MAC_EPOCH, flow)
@@ -197,9 +208,16 @@ class _Sheet(Sheet):
             root = etree.fromstring(self._book.archive.read(part).replace(b"<br>", b" "), lenient)
             for control in () if root is None else root.iter("{*}ClientData"):
                 anchor = [whole(number.strip(), 0) for number in control.findtext("{*}Anchor", "").split(",")]
-                if control.get("ObjectType") in ("Checkbox", "Radio") and len(anchor) == 8:
+                kind, text = control.get("ObjectType"), ""
+                if kind in ("Checkbox", "Radio"):
                     label = "".join(text for box in control.getparent().iter("{*}textbox") for text in box.itertext())
                     text = tick(control.findtext("{*}Checked", "").strip() == "1") + label
+                elif kind in ("Drop", "List") and (area := control.findtext("{*}FmlaRange", "").strip()):
+                    entries = self._book.cells(area if "!" in area else f"{self.name}!{area}")
+                    text = chosen(entries, whole(control.findtext("{*}Sel", "").strip(), 0) - 1) if entries else ""
+                    if not entries:
+                        self.flow.unread("List box", _UNREAD_CONTROL)
+                if text and len(anchor) == 8:
                     self.controls.setdefault((anchor[2] + anchor[6]) // 2 + 1, []).append((anchor[0] % 16384, text))
 
     def add_drawings(self) -> None:
@@ -220,10 +238,18 @@ class _Sheet(Sheet):
                     add_chart(self.flow, content, book.cells)
         for _, name in book.linked(self._part, "oleObject", "package"):
             add_object(self.flow, book.archive.read(name), name)
+        if any(book.linked(self._part, "control")):
+            self.flow.unread("ActiveX control", _UNREAD_CONTROL)
         for place, codes in self._margins.items():
             text = _MARGIN_CODE.sub(lambda code: code[1] or " ", codes)
             if any(map(str.isalpha, text)):
                 self.flow.paragraph(text, f"{self.flow.place}, {place}")
+
+
+def _listed(styles: Element, holder: str, kind: str) -> list[Element]:
+    """An entry may be given twice, for newer and for older programs."""
+    etree.strip_elements(styles, "{*}Choice")
+    return list(styles.iterfind(f"{{*}}{holder}//{{*}}{kind}"))
 
 
 def _text(item: Element) -> Text:
@@ -242,5 +268,5 @@ def _look(style: Element | None) -> Look | None:
     return Look(
         struck=settings.get("strike") in ("1", "true"),
         shift=_SHIFTS.get(settings.get("vertAlign", ""), 0),
-        font=symbol_font(settings.get("rFont", "")),
+        font=symbol_font(settings.get("rFont") or settings.get("name", "")),
     )

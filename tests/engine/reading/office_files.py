@@ -1,7 +1,7 @@
 """A document, a workbook and a presentation with all that is easy to misread, in every format that can hold them.
 
 No Python library writes the older formats, so LibreOffice saved those, in converted.zip. After a change here, run
-`python -m tests.engine.reading.office_files` with `soffice` on the path.
+`python -m tests.engine.reading.office_files` on Linux, with LibreOffice and its Python bindings.
 """
 
 import datetime as dt
@@ -22,6 +22,7 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 CONVERTED = Path(__file__).with_name("converted.zip")
+PASSWORD = "sésame"
 TRACKED = 'w:id="1" w:author="Ines" w:date="2024-03-15T10:00:00Z"'
 SPACES = nsdecls("w", "m", "r", "w14")
 
@@ -115,6 +116,7 @@ def lease():
         paragraph("Plan: ", field("FORMDROPDOWN", f'<w:ddList><w:result w:val="1"/>{entries}</w:ddList>')),
         table(("Boat", "Berth", "Fee"), ("Tern", "", "120"), ("Skua", "14", "95")),
         paragraph("That is all."),
+        *(paragraph(line.replace("|", "</w:t><w:tab/><w:t>")) for line in ("Item|Size|Fee", "Rope||12", "Buoy|3|40")),
         document=document,
     )
 
@@ -173,6 +175,22 @@ def talk():
 
 
 _MADE = {"docx": (lease, "doc rtf odt"), "xlsx": (fees, "xls ods"), "pptx": (talk, "ppt odp")}
+_LOCKED = {"doc": "MS Word 97", "xls": "MS Excel 97", "ods": "calc8"}
+_LOCK = """
+import subprocess, sys, time, uno
+from com.sun.star.beans import PropertyValue as Setting
+path, kind, password, *command = sys.argv[1:]
+office = subprocess.Popen([*command, "--accept=pipe,name=samples;urp"])
+local = uno.getComponentContext()
+resolver = local.ServiceManager.createInstanceWithContext("com.sun.star.bridge.UnoUrlResolver", local)
+time.sleep(10)
+context = resolver.resolve("uno:pipe,name=samples;urp;StarOffice.ComponentContext")
+desktop = context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
+document = desktop.loadComponentFromURL(f"file://{path}", "_blank", 0, [Setting("Hidden", 0, True, 0)])
+document.storeToURL(f"file://{path}.locked", [Setting("FilterName", 0, kind, 0), Setting("Password", 0, password, 0)])
+desktop.terminate()
+office.wait()
+"""
 
 
 def saved_as(ending):
@@ -182,10 +200,21 @@ def saved_as(ending):
         return converted.read(f"a.{ending}")
 
 
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(CONVERTED, "w", zipfile.ZIP_LZMA) as converted:
+def _convert(folder):
+    office = ["soffice", "--headless", f"-env:UserInstallation={folder.as_uri()}/profile"]
+    with zipfile.ZipFile(CONVERTED, "w", zipfile.ZIP_LZMA) as converted:
         for made, (make, endings) in _MADE.items():
-            Path(folder, f"a.{made}").write_bytes(make())
+            (folder / f"a.{made}").write_bytes(make())
             for ending in endings.split():
-                subprocess.run(["soffice", "--headless", "--convert-to", ending, f"a.{made}"], cwd=folder, check=True)
-                converted.write(Path(folder, f"a.{ending}"), f"a.{ending}")
+                subprocess.run([*office, "--convert-to", ending, f"a.{made}"], cwd=folder, check=True)
+                converted.write(folder / f"a.{ending}", f"a.{ending}")
+        for ending, kind in _LOCKED.items():
+            subprocess.run(
+                ["/usr/bin/python3", "-c", _LOCK, folder / f"a.{ending}", kind, PASSWORD, *office], check=True
+            )
+            converted.write(folder / f"a.{ending}.locked", f"a.locked.{ending}")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        _convert(Path(scratch))

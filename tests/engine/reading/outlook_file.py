@@ -5,11 +5,20 @@ import struct
 END, NONE = 0xFFFFFFFE, 0xFFFFFFFF
 
 
-def outlook_message(subject: str, body: str, attachments: dict[str, bytes]) -> bytes:
-    root = _properties({0x0037: subject, 0x1000: body}, struct.pack("<8x4I8x", 0, 0, 0, len(attachments)))
+def outlook_message(subject: str, body: str, attachments: dict, more: dict | None = None, recipients=()) -> bytes:
+    return compound_file(message_folder(subject, body, attachments, more, recipients, header=32))
+
+
+def message_folder(subject, body, attachments, more=None, recipients=(), header=24) -> dict:
+    """An attachment is bytes, or the folder of another message."""
+    root = _properties({0x0037: subject, 0x1000: body, **(more or {})}, bytes(header))
     for index, (name, content) in enumerate(attachments.items()):
-        root[f"__attach_version1.0_#{index:08X}"] = _properties({0x3707: name, 0x3701: content, 0x3705: 1}, bytes(8))
-    return _compound_file(root)
+        inner = isinstance(content, dict)
+        folder = _properties({0x3707: name, 0x3701: b"" if inner else content, 0x3705: 5 if inner else 1}, bytes(8))
+        root[f"__attach_version1.0_#{index:08X}"] = folder | ({"__substg1.0_3701000D": content} if inner else {})
+    for index, (role, name) in enumerate(recipients):
+        root[f"__recip_version1.0_#{index:08X}"] = _properties({0x0C15: role, 0x3001: name}, bytes(8))
+    return root
 
 
 def _properties(values: dict, table: bytes) -> dict:
@@ -33,7 +42,7 @@ def _padded(content: bytes, unit: int, filler: bytes = b"\0") -> bytes:
     return bytes(content) + filler * (-len(content) % unit)
 
 
-def _compound_file(root: dict) -> bytes:
+def compound_file(root: dict) -> bytes:
     """Every stream is under 4,096 bytes, and so lives in the root's stream of small sectors."""
     entries = [["Root Entry", 5, NONE, NONE, 0, 0]]  # Name, kind, next sibling, first child, start, size.
     small, small_table = bytearray(), []
@@ -46,7 +55,7 @@ def _compound_file(root: dict) -> bytes:
                 add(entry, content)
             else:
                 entry[1], entry[4], entry[5] = 2, _chain(small_table, len(content), 64), len(content)
-                small.extend(_padded(content, 64))
+                small.extend(_padded(content or b"\0", 64))
 
     add(entries[0], root)
     table = [0xFFFFFFFD]

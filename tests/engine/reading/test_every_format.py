@@ -7,6 +7,7 @@ from tests.engine.reading.office_files import saved_as
 from tests.engine.reading.samples import blocks, place_of, read_bytes, rows
 
 BOATS = [[("Boat", "Tern"), ("Fee", "120")], [("Boat", "Skua"), ("Berth", "14"), ("Fee", "95")]]
+TYPED_WITH_TABS = [[("Item", "Rope"), ("Fee", "12")], [("Item", "Buoy"), ("Size", "3"), ("Fee", "40")]]
 
 
 def read_as(folder, ending):
@@ -39,12 +40,12 @@ def test_a_document(tmp_path, ending):
     ]
     assert [block.depth for block in page.blocks if block.depth] == [1, 1, 2, 3, 3]
     assert (set(page.struck.split()), page.hidden) == ({"900", "two", "No", "pets."}, "Unseen.")
-    assert (rows(page), place_of(page, "Tern")) == (BOATS, "Section “Mooring”")
+    assert (rows(page), place_of(page, "Tern")) == (BOATS + TYPED_WITH_TABS, "Section “Mooring”")
 
 
 @pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
 def test_a_workbook(tmp_path, ending):
-    _, page, *_ = read_as(tmp_path, ending)
+    _, page = read_as(tmp_path, ending)
     assert blocks(page, "row")[:3] == [
         "Hull 2024-03-04 R$ 1,200.00 250 kg 00042 7.5%",
         "Leith R$ 80.00 3 kg 00007 10.0%",
@@ -53,15 +54,20 @@ def test_a_workbook(tmp_path, ending):
     assert [heading for heading, _ in rows(page)[1]] == ["Port", "Fee", "Weight", "Code", "Rise"]
     assert (page.struck, place_of(page, "Leith")) == ("900 old", "Sheet Fees, row 3")
     assert place_of(page, "on C2 (Hull, R$ 1,200.00): Paid late.") == "Sheet Fees, row 2"
+    assert "Fees rise in May." in blocks(page)
+    assert [line.removesuffix(" kg") for line in charted(page)] == ["Cargo", "Weight", "Hull 250", "Leith 3"]
+    assert place_of(page, "Cargo") == "Sheet Fees, chart"
 
 
 @pytest.mark.parametrize("ending", ["pptx", "ppt", "odp"])
 def test_a_presentation(tmp_path, ending):
-    first, second, *_ = read_as(tmp_path, ending)
+    first, second, *_, last = read_as(tmp_path, ending)
     ropes = "• Renée has 10⁶ old ropes" if ending == "ppt" else "• Renée has 10⁶ ropes"  # PPT cannot strike out.
     assert blocks(first) == ["Berths", ropes, "1. Moor", "2. Pay", "Mention the waiting list."]
     assert place_of(first, "waiting list") == "Slide 1, notes"
     assert (second.place, rows(second)) == ("Slide 2", BOATS)
+    figures = ["May 31%", "June 50%"] if ending == "pptx" else ["May 0.31", "June 0.5"]  # Converting lost the format.
+    assert (charted(last), last.place[:7]) == (["Use of berths", "Full", *figures], "Slide 3")
 
 
 @pytest.mark.parametrize("ending", ["doc", "xls", "ppt", "ods", "odp"])

@@ -3,7 +3,7 @@ from email.message import EmailMessage
 import pymupdf
 
 from engine.reading.limits import MAX_NESTING
-from tests.engine.reading.outlook_file import outlook_message
+from tests.engine.reading.outlook_file import message_folder, outlook_message
 from tests.engine.reading.samples import blocks, place_of, read_bytes
 
 
@@ -53,3 +53,32 @@ def test_an_outlook_message_with_an_attachment(tmp_path):
     body, attached = read_bytes(tmp_path, "a.msg", content)
     assert blocks(body) == ["Fees", "Renée sent the list.", "Attachments: fees.csv"]
     assert place_of(attached, "Tern") == "Attachment fees.csv, row 2"
+
+
+def test_outlook_names_each_person_in_their_role(tmp_path):
+    sender = {0x0C1A: "Ines Costa", 0x0C1F: "/O=EXCHANGELABS/OU=X/CN=INES", 0x5D01: "ines@example.org"}
+    content = outlook_message("Fees", "Agreed.", {}, sender, [(1, "Ada"), (2, "Bo"), (3, "Cy")])
+    (page,) = read_bytes(tmp_path, "a.msg", content)
+    assert blocks(page)[1:5] == ["From: Ines Costa <ines@example.org>", "To: Ada", "Cc: Bo", "Bcc: Cy"]
+
+
+def test_an_outlook_message_within_another(tmp_path):
+    inner = message_folder("Earlier", "Renée agreed.", {"fees.txt": b"The fee is 12."})
+    _, forwarded, attached = read_bytes(tmp_path, "a.msg", outlook_message("Fwd", "See.", {"Earlier": inner}))
+    assert blocks(forwarded)[:2] == ["Earlier", "Renée agreed."]
+    assert (attached.text, attached.place) == ("The fee is 12.", "Attachment Earlier.msg, attachment fees.txt")
+
+
+def test_the_attachments_of_signed_outlook_mail(tmp_path):
+    mail = message("Fees", "Signed text.")
+    mail.add_attachment("The fee is 12.", filename="fees.txt")
+    mail.add_attachment(b"0", "application", "pkcs7-signature", filename="smime.p7s")
+    content = outlook_message("Fees", "", {"smime.p7m": bytes(mail)}, {0x001A: "IPM.Note.SMIME.MultipartSigned"})
+    body, attached = read_bytes(tmp_path, "a.msg", content)
+    assert (blocks(body)[1], attached.text) == ("Signed text.", "The fee is 12.")
+
+
+def test_outlook_html_in_a_hebrew_code_page(tmp_path):
+    body = {0x1013: "<p>שלום <s>900</s> 750</p>".encode("iso8859-8"), 0x3FDE: 38598}
+    (page,) = read_bytes(tmp_path, "a.msg", outlook_message("Fees", "שלום 900 750", {}, body))
+    assert (blocks(page)[1], page.struck) == ("שלום 750", "900")

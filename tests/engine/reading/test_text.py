@@ -97,3 +97,66 @@ def test_nothing_that_a_page_links_to_is_read(tmp_path):
     (page,) = read_bytes(tmp_path, "a.xhtml", content.encode())
     assert "Open" in page.text
     assert "private" not in page.text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Boat\tBerth\tFee\nTern\t\t120\nSkua\t14\t95\n",
+        "Boat   Berth   Fee\nTern           120\nSkua      14    95\n",
+        "+------+-------+-----+\n| Boat | Berth | Fee |\n|---|---|---|\n| Tern |       | 120 |\n| Skua | 14 | 95 |\n",
+    ],
+)
+def test_an_empty_cell_of_a_typed_table_shifts_no_other(tmp_path, content):
+    (page,) = read_bytes(tmp_path, "a.txt", content.encode())
+    assert rows(page) == [[("Boat", "Tern"), ("Fee", "120")], [("Boat", "Skua"), ("Berth", "14"), ("Fee", "95")]]
+
+
+def test_an_unclosed_quote_is_reported_and_swallows_no_row(tmp_path):
+    page, report = read_bytes(tmp_path, "a.csv", b'Item,Size,Fee\nPipe,"5 inch,12\nRope,3,40\n')
+    assert [row[-1] for row in rows(page)] == [("Fee", "12"), ("Fee", "40")]
+    assert (report.state, report.place, "not closed" in report.reason) == ("unread", "Row 2", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "Rent ~~900~~750"),
+        ("a.html", "Rent <del>900</del><ins>750</ins>"),
+        ("a.html", "<style>@media screen{p > b{text-decoration: line-through red}}</style><p>Rent <b>900</b>750"),
+        ("a.html", "<style>@media print{p{display:none}} p{opacity:0; transition:1s}</style><p>Rent <s>900</s>750"),
+        ("a.log", "\x1b[1;38;5;9mRent\x1b[0m \x1b[9m900\x1b[0m7\x1b[32m50\x1b[m\x1b[K"),
+    ],
+)
+def test_struck_text_is_reported_and_not_read(tmp_path, name, content):
+    (page,) = read_bytes(tmp_path, name, content.encode())
+    assert (page.text, page.struck) == ("Rent 750", "900")
+
+
+def test_a_symbol_that_lost_its_font(tmp_path):
+    (page,) = read_bytes(tmp_path, "a.html", b"<p>50 &#xf06d;g &#xf0b1; 5")
+    assert page.text == "50 µg ± 5"
+
+
+def test_clauses_that_a_style_sheet_numbers(tmp_path):
+    content = """<style>body{counter-reset:part} ol{counter-reset:n} li{counter-increment:n; display:block}
+        h2::before{counter-increment:part; content:"Part " counter(part, upper-roman)}
+        li::before{content:counters(n, ".") " "}</style>
+        <h2>Fees</h2><h2>Term</h2><ol><li>Start<li>End<ol><li>By post<li>By hand</ol><li>Renewal</ol>"""
+    (page,) = read_bytes(tmp_path, "a.html", content.encode())
+    assert blocks(page) == [
+        "Part I Fees",
+        "Part II Term",
+        "1 Start",
+        "2 End",
+        "2.1 By post",
+        "2.2 By hand",
+        "3 Renewal",
+    ]
+
+
+def test_a_web_form_says_what_was_chosen_and_a_frame_is_reported(tmp_path):
+    content = """<input type=radio>Yes <input type=radio checked>No <span role=checkbox aria-checked=true></span>Paid
+        <select><option>Gold<option selected>Silver</select><iframe srcdoc="Terms"></iframe>"""
+    page, frames = read_bytes(tmp_path, "a.html", content.encode())
+    assert (page.text, frames.state) == ("☐ Yes ☒ No ☒ Paid Silver", "unread")
