@@ -96,7 +96,9 @@ def _listed(points: dict[int, str]) -> list[str]:
 def _outline(chart: list[Record]) -> tuple[str, list[_Stored]]:
     """Its caption, and its series. Titles have sources and texts too, which come later."""
     series: list[_Stored] = []
-    titles, axes, text = [], [], ""
+    titles: list[str] = []
+    axes: list[str] = []
+    text = ""
     for kind, data in chart:
         if kind == _SERIES:
             series.append(_Stored())

@@ -69,7 +69,8 @@ class _Reader:
 
     def _find_notes(self) -> Iterator[tuple[int, tuple[str, str, tuple[int, int]]]]:
         """By the position of its reference: its kind, its author and where its text is."""
-        names, position, authors = self._tables.part(_AUTHORS), 0, {}
+        names, position = self._tables.part(_AUTHORS), 0
+        authors: dict[int, str] = {}
         while position < len(names):
             authors[len(authors)], position = counted_text(names, position)
         for kind, (part, references, width, texts) in _NOTES.items():

@@ -136,7 +136,8 @@ class Tables:
         for _ in range(number(data, 2)):
             style = data[position + 2 : (position := position + 2 + number(data, position))]
             base, kind = divmod(number(style, 2), 16)
-            at, own = counted_text(style, number(data, 4))[1] + 2, {}
+            at = counted_text(style, number(data, 4))[1] + 2
+            own: Settings = {}
             for skipped in {1: (2, 0), 2: (0,)}.get(kind, ()):  # A paragraph's settings open with the style's number.
                 size = number(style, at)
                 own |= settings(style[at + 2 + skipped : at + 2 + size])

@@ -42,7 +42,8 @@ class Cascade:
         counters = _Counters() if "counter" in sheet else None
         for wrapped in cssselect2.ElementWrapper.from_html_root(root).iter_subtree() if matcher.order else ():
             advance()
-            element, before = wrapped.etree_element, {}
+            element = wrapped.etree_element
+            before: Settings = {}
             for _, _, part, (usual, important) in matcher.match(wrapped):
                 if part is None:
                     self.usual.setdefault(element, {}).update(usual)
