@@ -32,6 +32,8 @@ def verify(args: Namespace, terminal: Terminal) -> int:
                         answer = event.answer
         for notice in engine.runtimes.notices():
             terminal.tell(notice, "yellow")
+        if args.out:
+            export_draft(answer, args.out, args.draft)
     if terminal.as_json:
         terminal.json(shapes.answer_json(answer))
     else:
@@ -43,6 +45,5 @@ def verify(args: Namespace, terminal: Terminal) -> int:
         )
         show_answer(terminal, answer if answer.sentences else replace(answer, text=""))
     if args.out:
-        export_draft(answer, args.out, args.draft)
         terminal.tell(f"Saved {args.out}")
     return 0

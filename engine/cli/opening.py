@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.cli.passphrases import key_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
-from engine.library.destinations import check_archive_destination, check_destination
+from engine.library.destinations import check_archive_destination, exporting
 from engine.library.library import Library
 from engine.library.store.folder import default_folder, is_encrypted, is_library
 
@@ -29,9 +29,8 @@ def folder_of(args: Namespace) -> Path:
 @contextlib.contextmanager
 def open_engine(args: Namespace, terminal: Terminal) -> Iterator[Engine]:
     """Guards `--out` before any work is done, and afterwards reports what the library still needs."""
-    folder = folder_of(args)
-    with Engine(folder, key=key_of(folder, args, terminal)) as engine:
-        check_destination(getattr(args, "out", None), engine.library, _inputs(args))
+    folder, out = folder_of(args), getattr(args, "out", None)
+    with Engine(folder, key=key_of(folder, args, terminal)) as engine, exporting(out, engine.library, _inputs(args)):
         try:
             yield engine
         finally:

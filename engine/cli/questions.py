@@ -56,7 +56,7 @@ def ask(args: Namespace, terminal: Terminal) -> int:
     with open_engine(args, terminal) as engine:
         engine.set_thorough(args.thorough)
         status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=not args.quotes_only))
-    _save(terminal, kept, "Answers" if args.batch else "Answer", args.out)
+        _save(terminal, kept, "Answers" if args.batch else "Answer", args.out)
     return status
 
 
@@ -72,7 +72,7 @@ def verify(args: Namespace, terminal: Terminal) -> int:
 
     with open_engine(args, terminal) as engine:
         status = _each_request(args, terminal, engine, reply, warm)
-    _save(terminal, kept, "Check against the documents", args.out)
+        _save(terminal, kept, "Check against the documents", args.out)
     return status
 
 
@@ -83,7 +83,7 @@ def summarize(args: Namespace, terminal: Terminal) -> int:
         with terminal.busy("Loading the models"):
             engine.warm()
         _present(args, terminal, engine, follow(terminal, engine.summarize(document.id)), kept)
-    _save(terminal, kept, f"Summary of {document.file}", args.out)
+        _save(terminal, kept, f"Summary of {document.file}", args.out)
     return 0
 
 

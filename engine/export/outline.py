@@ -49,7 +49,8 @@ def report_lines(answers: Sequence[Answer], title: str, footnotes: bool = False)
     """Whole answers, each with its question and its record."""
     yield Line("title", title)
     for answer in answers:
-        yield Line("question", answer.question)
+        if [one.question for one in answers] != [title]:
+            yield Line("question", answer.question)
         yield from answer_lines(answer, footnotes)
         yield from record_lines(answer.record)
 

@@ -1,7 +1,6 @@
 """A draft's own Word file, with the findings added as comments. Its text and formatting stay as they are."""
 
 import copy
-import difflib
 import io
 import re
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from docx.opc.exceptions import PackageNotFoundError
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.text.run import Run
+from rapidfuzz.distance import Indel
 
 from engine.export.marked import opening_lines
 from engine.export.outline import record_lines
@@ -24,7 +24,7 @@ from engine.verify.reading import read_draft
 from models.trouble import Trouble
 
 Letter = tuple[BaseOxmlElement, int]  # A text element, and an offset in it.
-_TOKEN = re.compile(r"\w+|[^\w\s]")
+_TOKEN = re.compile(r"(\w+)[^\w\s]*")  # A word, with the punctuation that closes it.
 _TEXT = ".//w:r[not(ancestor::w:txbxContent | ancestor::w:moveFrom)]/*[self::w:t or self::w:tab or self::w:br]"
 
 
@@ -82,8 +82,7 @@ def _aligned(draft: str, pieces: list[tuple[BaseOxmlElement, str]]) -> Iterator[
         text += gap + words
         letters += [(element, offset) for offset in range(-len(gap), len(words))]
     ours, theirs = list(_TOKEN.finditer(draft)), list(_TOKEN.finditer(text))
-    matcher = difflib.SequenceMatcher(None, [one[0] for one in ours], [one[0] for one in theirs], autojunk=False)
-    for a, b, size in matcher.get_matching_blocks():
+    for a, b, size in Indel.editops([one[1] for one in ours], [one[1] for one in theirs]).as_matching_blocks():
         for one, other in zip(ours[a : a + size], theirs[b : b + size], strict=True):
             yield one.start(), (letters[other.start()], letters[other.end() - 1])
 

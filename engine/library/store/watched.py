@@ -32,6 +32,10 @@ def archives(catalogue: Catalogue) -> list[str]:
     return catalogue.column("SELECT DISTINCT archive FROM paths WHERE archive IS NOT NULL")
 
 
+def dismiss(catalogue: Catalogue, mark: str) -> None:
+    catalogue.write("INSERT OR IGNORE INTO dismissed VALUES (?)", mark)
+
+
 def dismissed(catalogue: Catalogue, marks: Iterable[str]) -> set[str]:
     return set(catalogue.column(f"SELECT mark FROM dismissed WHERE mark {AMONG}", listed(marks)))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.export import files
-from engine.library.destinations import check_destination
+from engine.library.destinations import exporting
 from engine.records import Answer, Citation
 from engine.review.notes import Notes
 from engine.search.records import Results
@@ -14,13 +14,16 @@ from gui.link.host import Service
 
 class ExportService(Service):
     def answers(self, answers: Sequence[Answer], title: str, out: Path) -> None:
-        files.export_answers(answers, title, self._allowed(out))
+        with exporting(out, self.engine.library):
+            files.export_answers(answers, title, out)
 
     def draft(self, answer: Answer, source: str, out: Path) -> None:
-        files.export_draft(answer, self._allowed(out), Path(source) if source else None)
+        with exporting(out, self.engine.library):
+            files.export_draft(answer, out, Path(source) if source else None)
 
     def notes(self, ids: Sequence[int], out: Path) -> None:
-        files.export_notes([note for note in Notes(self.engine.library).all() if note.id in ids], self._allowed(out))
+        with exporting(out, self.engine.library):
+            files.export_notes([note for note in Notes(self.engine.library).all() if note.id in ids], out)
 
     def table(self, table_id: int, order: Sequence[str], out: Path) -> None:
         """Every row, in the window's order."""
@@ -29,14 +32,13 @@ class ExportService(Service):
         documents = {one.id: one for one in map(library.document, table.documents) if one}
         record = self.engine.record(table.documents, [one for cell in table.cells for one in cell.citations])
         ordered = replace(table, documents=tuple(dict.fromkeys([*order, *table.documents])))
-        files.export_table(ordered, documents, record, self._allowed(out))
+        with exporting(out, self.engine.library):
+            files.export_table(ordered, documents, record, out)
 
     def matches(self, results: Results, out: Path) -> None:
-        files.export_matches(results, self._allowed(out))
+        with exporting(out, self.engine.library):
+            files.export_matches(results, out)
 
     def highlighted(self, document_id: str, citations: Sequence[Citation], out: Path) -> None:
-        self.engine.save_highlighted(document_id, citations, self._allowed(out))
-
-    def _allowed(self, out: Path) -> Path:
-        check_destination(out, self.engine.library)
-        return out
+        with exporting(out, self.engine.library):
+            self.engine.save_highlighted(document_id, citations, out)

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from engine.export.files import export_notes
+from engine.library.destinations import exporting
 from engine.library.store import salvage
 from engine.library.store.folder import CATALOGUE
 from engine.library.upkeep import maintenance
@@ -155,6 +157,18 @@ def test_notes_are_never_searched(shelf, library, lease):
 
     assert [(note.quote, note.text) for note in notes.all()] == [(CLAUSE, "Ask Quillon\n\ntomorrow")]
     assert shelf.holding("Quillon") == [] and shelf.holding("Turku") == ["lease.txt"]
+
+
+def test_notes_exported_into_a_watched_folder_do_not_come_back_as_a_document(shelf, library, lease):
+    note, out = Notes(library).highlight(*span(library, lease, CLAUSE), "Ask Quillon"), shelf.files / "notes.md"
+    shelf.look()
+
+    with shelf.indexer.yielding(), exporting(out, library):
+        export_notes([note], out)
+    shelf.write("deed.txt", "The barn is red.")
+    shelf.look()
+
+    assert "Quillon" in out.read_text("utf-8") and set(shelf.states()) == {"lease.txt", "deed.txt"}
 
 
 def test_erasing_a_document_erases_all_that_quotes_it(shelf, library, lease, table):
