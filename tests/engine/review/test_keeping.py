@@ -4,7 +4,7 @@ import pytest
 
 from engine.export.files import export_notes
 from engine.library.destinations import exporting
-from engine.library.store import salvage
+from engine.library.store import conversion, salvage
 from engine.library.store.folder import CATALOGUE
 from engine.library.upkeep import maintenance
 from engine.reading import formats
@@ -15,6 +15,7 @@ from engine.review.passages import selected
 from engine.review.tables import carry_over
 from engine.saved.library import WorkingLibrary
 from models.trouble import Trouble
+from tests.engine.library.conftest import PASSPHRASE
 from tests.engine.library.test_rereading import page
 
 RENT, CLAUSE = "Rent?", "The rent is 900 euros."
@@ -88,8 +89,8 @@ def test_a_review_is_erased_with_the_last_table_that_shows_it(library, lease, ta
     assert b"90 euros" not in stored(library.folder)
 
 
-@pytest.mark.parametrize("way", ["backup", "salvage"])
-def test_the_work_survives_a_backup_and_a_repair(shelf, library, lease, table, tmp_path, way):
+@pytest.mark.parametrize("way", ["backup", "salvage", "encryption"])
+def test_the_work_survives_a_backup_a_repair_and_encryption(shelf, library, lease, table, tmp_path, way):
     library.column_sets.save("Leases", [RENT])
     note = Notes(library).highlight(*span(library, lease, CLAUSE), "Too high")
     before = library.tables.get(table)
@@ -100,12 +101,14 @@ def test_the_work_survives_a_backup_and_a_repair(shelf, library, lease, table, t
         maintenance.backup(shelf.folder, tmp_path / "backup.zip")
         maintenance.restore(tmp_path / "backup.zip", tmp_path / "restored")
         shelf.folder = tmp_path / "restored"
+    elif way == "encryption":
+        conversion.encrypt(shelf.folder, PASSPHRASE)
     else:
-        salvage.rebuild_catalogue(shelf.folder)  # After which every document is read again.
+        salvage.rebuild_catalogue(shelf.folder, None)  # After which every document is read again.
     shelf.open()
     shelf.restart()
 
-    with WorkingLibrary(shelf.folder) as after:
+    with WorkingLibrary(shelf.folder, shelf.key) as after:
         assert after.tables.get(table) == before
         assert Notes(after).all() == [note]
         assert after.column_sets.all() == {"Leases": (RENT,)}

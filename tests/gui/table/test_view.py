@@ -49,3 +49,10 @@ def test_a_table_is_estimated_stopped_resumed_extended_and_exported(
     until(lambda: "Saved table.xlsx" in words(window.workspace))
     sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").worksheets[0]
     assert first.value in [value for row in sheet.values for value in row]
+
+    press(view.review, "Correct")
+    enter(view.review.editor.field, "Yearly")
+    pick(view.fill_cell_menu, "Fill this row again")
+    until(lambda: view.busy)
+    until(lambda: not view.busy)
+    assert cells.index(0, 0).data() == "Yearly" and len(cells.cells) == 4
