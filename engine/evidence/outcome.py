@@ -62,5 +62,9 @@ def signals(gathered: Gathered) -> dict[str, float]:
         "row's label": len(label) / len(asked) if len(label) > 1 and label <= asked else 0.0,
         "length": math.log(1 + len(words_of(query.with_story))),
         "unread": float(not judged),
-        "margin": max(-_MARGIN_RANGE, min(_MARGIN_RANGE, margin or 0.0)) if judged else 0.0,
+        "margin": clipped(margin or 0.0) if judged else 0.0,
     }
+
+
+def clipped(margin: float) -> float:
+    return max(-_MARGIN_RANGE, min(_MARGIN_RANGE, margin))
