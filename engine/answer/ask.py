@@ -9,6 +9,7 @@ from itertools import zip_longest
 from engine.answer import notes
 from engine.answer.body import distinct
 from engine.answer.intent import documents_named, summary_subject, table_column
+from engine.answer.rounds import chained_reply, second_round
 from engine.answer.write import Reply, reply
 from engine.bench import Bench
 from engine.evidence.cite import Citations
@@ -44,7 +45,8 @@ def ask(
             yield Done(replace(event.answer, question=request.question)) if isinstance(event, Done) else event
         return
 
-    parts = [gather(bench, query, ranked, trace) for query, ranked in look_up(bench, trace)]
+    found = look_up(bench, trace)
+    parts = [gather(bench, query, ranked, trace) for query, ranked in found]
     outcomes = [decide(bench, part) for part in parts]
     answerable = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "answer"]
     doubtful = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "unsure"]
@@ -55,6 +57,13 @@ def ask(
         first_quote = trace.elapsed()
         yield Quotes(Citations(quotes).all())
 
+    write = not quotes_only and bench.runtimes.has("chat")
+    chained = None if column or len(parts) > 1 else (yield from second_round(bench, parts[0], found[0][1], trace))
+    if chained:
+        answerable, quotes = parts, list(chained.evidence)
+        first_quote = first_quote or trace.elapsed()
+        yield Quotes(Citations(quotes).all())
+
     if column:
         answer = replace(_quoted(request, quotes, "unsure", notes.every_document(len(documents))), table_column=column)
     elif not quotes:
@@ -62,8 +71,13 @@ def ask(
     elif not answerable:
         answer = _quoted(request, quotes, "unsure", notes.unsure(doubtful[0]))
     else:
-        write = not quotes_only and bench.runtimes.has("chat")
-        replies, first_word = yield from _replies(bench, answerable, trace, write, stop)
+        writers = [
+            chained_reply(bench, part.query, chained, trace, write, stop)
+            if chained
+            else reply(bench, part, trace, write, stop)
+            for part in answerable
+        ]
+        replies, first_word = yield from _replies(writers, trace)
         answer = _answered(request, replies) if write else _in_quotes(request, replies, "requested", quotes)
         answer = answer if write or quotes_only else replace(answer, notes=(notes.NO_CHAT_MODEL, *answer.notes))
 
@@ -83,14 +97,14 @@ def ask(
 
 
 def _replies(
-    bench: Bench, parts: Sequence[Gathered], trace: Trace, write: bool, stop: threading.Event | None
+    writers: Sequence[Generator[Words, None, Reply]], trace: Trace
 ) -> Generator[Event, None, tuple[list[Reply], float | None]]:
     replies: list[Reply] = []
     first_word = None
-    for part in parts:
+    for writer in writers:
         if first_word:
             yield Words("\n")
-        with closing(reply(bench, part, trace, write, stop)) as writing:
+        with closing(writer) as writing:
             try:
                 while True:
                     words = next(writing)

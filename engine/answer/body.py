@@ -141,9 +141,16 @@ def _needed(bench: Bench, gathered: Gathered, taken: set[tuple[str, int, int]]) 
     new = [item for item in around if abs(steps[item.place]) <= _NEIGHBOURS and item.place not in known]
     new = screened([item for item in new if item.place not in taken], bench.runtimes)[0]
     logits = relevance(bench, query, [item.full_text for item in new], [best.document] * len(new), False) or []
-    candidates = [*known.values(), *(replace(item, relevance=logit) for item, logit in zip(new, logits, strict=True))]
+    candidates = [
+        *known.values(),
+        *(
+            replace(item, relevance=logit, passage_score=best.passage_score)
+            for item, logit in zip(new, logits, strict=True)
+        ),
+    ]
     overall, asked = signals(gathered), set(content_terms(query.focus, language))
-    open_terms = asked - set(content_terms(best.text, language))
+    said, told = (set(content_terms(text, language)) for text in (best.text, query.story))
+    open_terms = asked - said
     chances = {}
     for item in (item for item in candidates if item.place not in taken and line_of(bench, item)):
         step, terms = steps.get(item.place), set(content_terms(item.text, language))
@@ -158,6 +165,12 @@ def _needed(bench: Bench, gathered: Gathered, taken: set[tuple[str, int, int]]) 
             "leans": float(step == 1 and leans(item.text)),
             "conditional": float(is_conditional(item.text) and is_rule(best.text)),
             "has a list": float(item.text.endswith(":")),
+            "commas": math.log(1 + item.text.count(", ")),
+            "same section": float(item.heading == best.heading),
+            "same words": len(terms & said) / max(1, len(terms)),
+            "adds to the story": len(terms & told) / max(1, len(told)),
+            "passage": max(-10.0, item.passage_score - best.passage_score),
+            "a case": float(bool(query.story)),
             "adds to the question": len(terms & open_terms) / max(1, len(asked)),
             "length": math.log(1 + len(terms)),
             "read as an answer": float(item.margin is not None),

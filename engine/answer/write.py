@@ -22,6 +22,7 @@ from engine.evidence.subject import unmentioned
 from engine.evidence.units import Evidence
 from engine.records import Words
 from engine.search.trace import Trace
+from engine.search.understand import Query
 from engine.search.wording import wants_explanation, words_of, yes_or_no
 from engine.text.terms import content_terms
 
@@ -31,7 +32,7 @@ _RIGHT_WHEN_QUOTED, _RIGHT_WHEN_WRITTEN = 0.8, 0.6
 READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
 _ITEM_WORDS = 6  # Parts between commas that are no longer than this are items of a series.
 _UNCONFIRMED = "It could not be confirmed that this is the whole answer, so the document's own words are shown."
-_STOPPED = "You stopped the answer before it was checked."
+STOPPED = "You stopped the answer before it was checked."
 
 
 @dataclass(frozen=True)
@@ -62,19 +63,19 @@ def reply(
         return quotes
     quotes = replace(quotes, notes=(*quotes.notes, *caution(bench.runtimes.store, ANSWERABLE)))
     if stop and stop.is_set():
-        return replace(quotes, failure=_STOPPED)
+        return replace(quotes, failure=STOPPED)
     doubt = _doubt(bench, gathered, body)
     if yes_or_no(query.asked) and not everything:
         if not (opening := verdict(bench, query, body, trace, stop)):
-            return replace(quotes, failure=_STOPPED)
+            return replace(quotes, failure=STOPPED)
         yield Words(opening.text)
         if opening.supported and (doubt or right < _RIGHT_WHEN_WRITTEN):
             opening = replace(opening, supported=False, problem=doubt or "The quotes below may not settle this.")
         return Reply((opening, *quotes.claims), "", (*quotes.notes, *caution(bench.runtimes.store, YES)))
     if doubt or not _is_one_fact(gathered, body) or right < _RIGHT_WHEN_WRITTEN:
         return replace(quotes, failure=doubt or ("" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED))
-    head = yield from _written(bench, gathered, trace, stop)
-    if failure := _STOPPED if stop and stop.is_set() else _failure(head, best, query.text):
+    head = yield from written(bench, query, assemble(bench, gathered.evidence), trace, stop)
+    if failure := STOPPED if stop and stop.is_set() else _failure(head, best, query.text):
         return replace(quotes, failure=f"{failure} The document's own words are shown instead.")
     if _leaves_out(head[0], best):
         return replace(quotes, failure="" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED)
@@ -84,12 +85,11 @@ def reply(
     return replace(quotes, claims=tuple(distinct([*head, *rest, *after])))
 
 
-def _written(
-    bench: Bench, gathered: Gathered, trace: Trace, stop: threading.Event | None
+def written(
+    bench: Bench, query: Query, evidence: Sequence[Evidence], trace: Trace, stop: threading.Event | None
 ) -> Generator[Words, None, list[Claim]]:
     if not bench.runtimes.chat_ready(stop):
         return []
-    query, evidence = gathered.query, assemble(bench, gathered.evidence)
     prompt = messages(query, evidence)
     trace.prompted_with(bench.runtimes.prompt_text(prompt), (item.document.id for item in evidence))
     text = ""

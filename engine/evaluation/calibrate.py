@@ -45,6 +45,7 @@ _LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
     "answerable": lambda labelled, _: not labelled.unanswerable,
     "needed": _needed,
     "right": lambda labelled, text: False if labelled.unanswerable else is_right(labelled, text) if text else None,
+    "two steps": lambda labelled, _: len({place.file for place in labelled.evidence}) > 1,
     "yes": _says_yes,
     "supported": lambda labelled, _: _verdict(labelled, "supported"),
     "contradicted": lambda labelled, _: _verdict(labelled, "contradicted"),

@@ -16,7 +16,7 @@ from engine.text.names import names_in
 from engine.text.terms import content_terms
 
 TWO_STEPS = Decision("two steps", ("reranker", "extractor"))
-_STARTS, _NAMES, _HITS_FOR_A_NAME, _PAIRS_READ = 2, 5, 4, 5
+_STARTS, _NAMES, _PAIRS_READ = 2, 10, 5
 _COMMON_NAME = 8  # A name in more passages than this joins nothing in particular, unless a passage is headed by it.
 
 
@@ -62,14 +62,16 @@ def links(bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
     return sorted(found.values(), key=lambda link: -_promise(link, asked, trace))[:_PAIRS_READ]
 
 
-def chain(bench: Bench, gathered: Gathered, candidates: Sequence[Link], trace: Trace) -> tuple[Link, Chain] | None:
+def chain(bench: Bench, gathered: Gathered, candidates: Sequence[Link], trace: Trace) -> Chain | None:
     query = gathered.query
     asked = set(content_terms(query.text, "en"))
     sentences = {_key(hit): _sentences(bench, hit, trace) for link in candidates for hit in (link.first, link.second)}
     candidates = [link for link in candidates if sentences[_key(link.first)] and sentences[_key(link.second)]]
     if not candidates:
         return None
-    steps = [[_telling(sentences[_key(hit)], asked, link.name) for hit in (link.first, link.second)] for link in candidates]
+    steps = [
+        [_telling(sentences[_key(hit)], asked, link.name) for hit in (link.first, link.second)] for link in candidates
+    ]
     logits = bench.runtimes.rerank(query.text, [_joined([*first, *second]) for first, second in steps])
     at = max(range(len(steps)), key=lambda at: logits[at] + 8 * _promise(candidates[at], asked, trace))
     link, told = candidates[at], [item for step in steps[at] for item in step]
@@ -87,7 +89,7 @@ def chain(bench: Bench, gathered: Gathered, candidates: Sequence[Link], trace: T
     }
     trace.scored(f"Look up “{link.name}”", [(link.second.document_id, link.second.passage.page, logits[at])])
     evidence = (answer, *(item for item in told if item.place != answer.place))
-    return link, Chain(evidence, TWO_STEPS.chance(bench.runtimes.store, found))
+    return Chain(evidence, TWO_STEPS.chance(bench.runtimes.store, found))
 
 
 def _names(hit: Hit, asked: set[str], trace: Trace) -> Iterator[str]:
@@ -95,7 +97,7 @@ def _names(hit: Hit, asked: set[str], trace: Trace) -> Iterator[str]:
     lines = sorted(hit.passage.text.split(". "), key=lambda line: -len(asked.intersection(content_terms(line, "en"))))
     own = names_in(f"- a {_title(hit, trace)}", "en")[:1]
     named = [name for line in lines for name in names_in(line, "en", opening=True)]
-    yield from list(dict.fromkeys([*own, *named]))[: 2 * _NAMES]
+    yield from list(dict.fromkeys([*own, *named]))[:_NAMES]
 
 
 def _promise(link: Link, asked: set[str], trace: Trace) -> float:
@@ -108,7 +110,10 @@ def _telling(sentences: Sequence[Evidence], asked: set[str], name: str) -> list[
     held = [asked.intersection(content_terms(item.text, "en")) for item in sentences]
     best = max(range(len(sentences)), key=lambda at: len(held[at]) + 1.5 * (name in sentences[at].text))
     unnamed = name not in sentences[best].full_text
-    gains = [len(terms - held[best]) + 2 * (unnamed and name in item.text) for terms, item in zip(held, sentences, strict=True)]
+    gains = [
+        len(terms - held[best]) + 2 * (unnamed and name in item.text)
+        for terms, item in zip(held, sentences, strict=True)
+    ]
     more = max(range(len(sentences)), key=gains.__getitem__)
     return [sentences[at] for at in sorted({best, more} if gains[more] else {best})]
 

@@ -16,6 +16,7 @@ from engine.search.understand import Query
 from engine.text.terms import content_terms
 
 _PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
+_FAR_BEHIND = 14.0  # Of the passages' scores. When the near ones concern someone else, one this far off is no answer.
 _CANDIDATES_PER_SENTENCE = 4  # Sentences reranked for each one the prompt has room for.
 # A sentence's score: its own logit, its passage's score, and the reader's margin when its answer lies there.
 SCORE = {"passage": 0.5, "margin": 0.5, "span": 6.0, "label": 10.0, "coverage": 2.0, "heading": -8.0}
@@ -53,7 +54,7 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
             score = (
                 SCORE["passage"] * item.hit.score + SCORE["coverage"] * share + SCORE["heading"] * evidence.is_heading
             )
-            evidence = replace(for_years(evidence, query.years), score=score)
+            evidence = replace(for_years(evidence, query.years), score=score, passage_score=item.hit.score)
             if other := other_subject(bench, query, evidence):
                 set_aside.append(evidence)
                 missing = missing or other
@@ -63,6 +64,8 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
             kept.append((item, _by_label(query, usable)))
         if len(kept) == wanted:
             break
+    if kept and kept[0][0].hit.score < ranked[0].hit.score - _FAR_BEHIND and set_aside:
+        kept = []
     groups = [usable for _, usable in kept]
     if read and query.language == "en" and bench.runtimes.has("extractor"):
         groups = _read(bench, query, groups)

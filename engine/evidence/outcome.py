@@ -7,7 +7,7 @@ from engine.bench import Bench
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered
 from engine.search.rank import coverage
-from engine.search.wording import words_of, yes_or_no
+from engine.search.wording import opening_word, words_of, yes_or_no
 from engine.text.terms import content_terms
 
 Outcome = Literal["answer", "unsure", "not_found"]
@@ -52,7 +52,7 @@ def signals(gathered: Gathered) -> dict[str, float]:
     judged = margin is not None and not (best.row or query.story or yes_or_no(query.asked))
     told, asked = (set(content_terms(text, language)) for text in (query.story, query.focus))
     around = {term for item in nearest for term in content_terms(item.full_text, language)}
-    label = best.label_terms
+    label, others = best.label_terms, (item.passage_score for item in nearest if item.document != best.document)
     return {
         "relevance": max(logit for logit in (gathered.relevance, gathered.own_relevance, -12.0) if logit is not None),
         "sentence's relevance": best.relevance or 0.0,
@@ -61,6 +61,9 @@ def signals(gathered: Gathered) -> dict[str, float]:
         "named": query.preferred.get(best.document.id, 0.0) if query.scope is None else 0.0,
         "row's label": len(label) / len(asked) if len(label) > 1 and label <= asked else 0.0,
         "length": math.log(1 + len(words_of(query.with_story))),
+        "own coverage": coverage(query, best.full_text, language),
+        "lead of its document": min(_MARGIN_RANGE, best.passage_score - max(others, default=-math.inf)),
+        "asks who or when": float(opening_word(query.asked) in ("who", "whom", "when")),
         "unread": float(not judged),
         "margin": clipped(margin or 0.0) if judged else 0.0,
     }

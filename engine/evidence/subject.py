@@ -27,6 +27,7 @@ def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
         if _holds(evidence.text, name, document) or name.casefold() in MONTHS or _is_party(name, document):
             continue
         about = bench.directory.about(name, query.language)
+        about = {key: strength for key, strength in about.items() if query.scope is None or key in query.scope}
         a_noun = query.language in ALL_NOUNS_CAPITALISED and max(about.values(), default=0) < SUBJECT
         opened = bench.open_documents.get(bench.library, document)
         wanted = [f" {term} " for term in content_terms(name, document.card.language)]
@@ -130,6 +131,9 @@ def _other_period(bench: Bench, query: Query, evidence: Evidence) -> str | None:
         return None
     if stated and not min(stated) < max(asked) < max(stated) and year_of(evidence.document) != max(asked):
         return str(max(asked))
+    card = evidence.document.card
+    if not (card.date or years_in(f"{evidence.document.file.replace('_', ' ')} {card.title}") or evidence.row):
+        return None  # Nothing says that the document is of one period.
     padded = bench.open_documents.get(bench.library, evidence.document).padded
     mentioned = any(f" {year} " in text for year in asked for text in padded)
     return None if mentioned or year_of(evidence.document) in (None, *asked) else str(max(asked))

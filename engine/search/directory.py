@@ -100,9 +100,15 @@ class Directory:
         return Pointing(kept, tuple(name for name in names if matches[name].get(ranked[0], 0) >= _OPENING))
 
     def subjects_in(self, text: str, language: str) -> list[str]:
-        """Words that are some document's subject, for questions typed without capitals."""
-        words = [word for word in WORD.findall(text) if word.isalpha()]
-        return [word for word in words if max(self.about(word, language).values(), default=0) >= SUBJECT]
+        """Runs of words that name some document's subject, for questions typed without capitals."""
+        spans: list[tuple[int, int]] = []
+        for word in (word for word in WORD.finditer(text) if word[0].isalpha()):
+            holders = [key for key, strength in self.about(word[0], language).items() if strength >= SUBJECT]
+            subjects = (subject for key in holders[:_MOST_PREFERRED] for subject in subjects_of(self._documents[key]))
+            if any(word[0].casefold() in subject.casefold() for subject in subjects):
+                joined = spans and text[spans[-1][1] : word.start()] == " "
+                spans.append((spans.pop()[0] if joined else word.start(), word.end()))
+        return [text[start:end] for start, end in spans]
 
     def _rarity(self, holders: float) -> float:
         total = len(self._documents) + 1

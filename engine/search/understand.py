@@ -96,7 +96,7 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
         if term := _term_for(name, first):
             focus = focus.replace(name, f"the {term}")
         elif name in pointing.names and directory.about(name, query.language).get(first.id, 0) >= SUBJECT:
-            focus = _without(focus, name)
+            focus = _as_it(focus, name) if query.language == "en" and name in focus else _without(focus, name)
     if first and pointing.weights and year_of(first) in query.years:  # It stands on most of its pages.
         for year in query.years:
             focus = _without(focus, str(year))
@@ -138,6 +138,18 @@ def _without(text: str, name: str) -> str:
     before = r"(?:\b(?:and|or|with|versus|vs\.?|for|of|in|at|from) )?(?:the )?"
     joined = rf"{before}\b{re.escape(name)}(?:['’]s?)?(?!\w)(?: and\b)?"
     return " ".join(re.sub(joined, "", text).split()).replace(" ?", "?")
+
+
+def _as_it(text: str, name: str) -> str:
+    """A document seldom repeats its own subject. A pronoun in its place leaves a question that a model can read."""
+    before, _, after = text.partition(name)
+    last, following = "".join(before.lower().split()[-1:]), "".join(after.split()[:1])
+    if last in ("of", "for", "in", "at", "from", "and", "or") or following == "and":
+        return _without(text, name)
+    if last == "the" and content_terms(following, "en") and following.isalpha():
+        return before + after.lstrip()
+    before = before[: -len("the ")] if last == "the" else before
+    return f"{before}its{after[2:]}" if after[:2] in ("'s", "’s") else f"{before}it{after}"
 
 
 def _leans(asked: str, language: str) -> bool:

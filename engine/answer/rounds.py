@@ -1,0 +1,55 @@
+"""An answer that takes two look-ups, with both steps cited."""
+
+import threading
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from engine.answer.body import distinct, quoted
+from engine.answer.write import STOPPED, Reply, written
+from engine.bench import Bench
+from engine.evidence.chain import Chain, chain, links
+from engine.evidence.claims import Claim
+from engine.evidence.gather import Gathered
+from engine.records import Step, Words
+from engine.search.rank import Ranked
+from engine.search.trace import Trace
+from engine.search.understand import Query
+from engine.search.wording import yes_or_no
+from engine.text.terms import content_terms
+
+_TWO_STEPS = 0.5
+_UNCONFIRMED = "This joins two passages, and a second model did not find the same answer in them. Read both quotes."
+
+
+def second_round(
+    bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace
+) -> Generator[Step, None, Chain | None]:
+    able = bench.runtimes.has("reranker") and bench.runtimes.has("extractor") and not yes_or_no(gathered.query.asked)
+    if not (able and (candidates := links(bench, gathered, ranked, trace))):
+        return None
+    yield Step(f"Looking up “{candidates[0].name}”…")
+    found = chain(bench, gathered, candidates, trace)
+    return found if found and found.chance >= _TWO_STEPS else None
+
+
+def chained_reply(
+    bench: Bench, query: Query, found: Chain, trace: Trace, write: bool, stop: threading.Event | None
+) -> Generator[Words, None, Reply]:
+    steps = tuple(quoted(found.evidence, "answer"))
+    if not write:
+        return Reply(steps)
+    head = yield from written(bench, query, found.evidence, trace, stop)
+    if not head or head[0].text.endswith("?"):
+        return Reply(steps, STOPPED if stop and stop.is_set() else "The model wrote no answer.")
+    if not head[0].supported:
+        return Reply(steps, f"The written answer did not match the source. {head[0].problem}".strip())
+    first = head[0] if _agrees(head[0], found, query) else replace(head[0], supported=False, problem=_UNCONFIRMED)
+    return Reply(tuple(distinct([first, *steps])))
+
+
+def _agrees(head: Claim, found: Chain, query: Query) -> bool:
+    """Each sentence can be true and the two still be wrongly joined, so the writer and the reader must agree."""
+    answer = found.evidence[0]
+    expected = set(content_terms(answer.span, "en"))
+    new = expected - set(content_terms(query.text, "en"))
+    return (answer.margin or 0) > 0 and 2 * len(new & set(content_terms(head.text, "en"))) >= len(new) > 0
