@@ -1,29 +1,27 @@
 """What an answer quotes: the best provision, and whatever else the question needs."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from engine.bench import Bench
-from engine.calibration.decisions import Decision
 from engine.evidence.claims import Claim
 from engine.evidence.gather import Gathered
-from engine.evidence.outcome import signals
 from engine.evidence.provision import Provision, line_of, outline_of, provision
 from engine.evidence.qualifiers import is_conditional, is_rule
 from engine.evidence.screening import screened
-from engine.evidence.units import Evidence, leans, sentences_in
+from engine.evidence.units import Evidence, sentences_in
 from engine.records import Role
 from engine.search.rank import relevance
 from engine.search.understand import Query
-from engine.search.wording import opening_word, wants_explanation, yes_or_no
+from engine.search.wording import opening_word, wants_explanation, words_of, yes_or_no
 from engine.text.terms import content_terms
 
-NEEDED = Decision("needed", ("reranker", "extractor"))
-_NEEDED = 0.12  # Low, because a sentence too many costs a glance, and one too few misleads.
-_CHARACTERS, _CHARACTERS_FOR_A_CASE = 650, 950  # No further sentence is added beyond this. A provision is never cut.
-_NEIGHBOURS = 4  # Sentences on either side of the best that are considered.
-_PARALLEL_WITHIN = 5.0  # Of the reranker's logit.
+_CHARACTERS, _CHARACTERS_FOR_A_CASE = 600, 900  # No further sentence is added beyond this. A provision is never cut.
+_NEIGHBOURS = 10  # Lines on either side of the best whose rules are quoted, if no heading comes first.
+# Of the reranker's logit, which spans about -11 to 11.
+_PARALLEL_WITHIN, _FURTHER_WITHIN, _PASSAGE_WITHIN = 5.0, 10.0, 8.0
+_FACT_MARGIN = 2.0  # The reader's margin from which its few words are taken for the whole answer.
+_ITEM_WORDS = 6  # Parts between commas that are no longer than this are items of a series.
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,7 @@ class Body:
     head: tuple[Claim, ...]  # Quoted. A written head takes its place.
     rest: tuple[Claim, ...]
     cut: bool = False
+    one_fact: bool = False  # A list, an explanation or the rule for a case is not: a small model would drop part of it.
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -48,22 +47,18 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
         head, rest = [], quoted([item for one in listed for item in (*one.core, *one.items)], "item")
     rest += quoted([item for one in (first, *parallel) for item in one.conditions], "condition")
     claims = distinct([*head, *rest])
+    one_fact = bool(head) and not first.items and _is_one_fact(query, best)
     room = _CHARACTERS_FOR_A_CASE if query.story else _CHARACTERS
-    further: list[list[Claim]] = []
-    for item in _needed(bench, gathered, {claim.evidence[0].place for claim in claims}):
-        if sum(len(claim.text) for claim in distinct([*claims, *(c for more in further for c in more)])) >= room:
+    further: list[Claim] = []
+    for more in () if parallel else _further(bench, gathered, one_fact):
+        if sum(len(claim.text) for claim in distinct([*claims, *further])) >= room:
             break
-        more = provision(bench, item, qualified=False)
-        conditional = is_conditional(item.text) and (is_rule(best.text) or bool(query.story))
-        role: Role = (
-            "condition" if conditional or yes_or_no(query.asked) else "item" if rest or more.items else "answer"
-        )
-        further.append(quoted(more.quotes, role))
-    prose = sorted((c for more in further for c in more if c.role == "answer"), key=lambda c: c.evidence[0].place)
-    claims = distinct(
-        [*head, *prose, *rest, *(c for more in further for c in more), *quoted(first.definitions, "definition")]
-    )
-    return Body(first, tuple(claims[: len(head)]), tuple(claims[len(head) :]), first.cut)
+        further += more
+    prose = [claim for claim in further if claim.role == "answer" and not rest]
+    further = [replace(claim, role="item") if claim.role == "answer" else claim for claim in further]
+    further.sort(key=lambda claim: claim.role == "condition")
+    claims = distinct([*head, *prose, *rest, *further, *quoted(first.definitions, "definition")])
+    return Body(first, tuple(claims[: len(head)]), tuple(claims[len(head) :]), first.cut, one_fact)
 
 
 def whole_place(bench: Bench, gathered: Gathered) -> Body:
@@ -120,64 +115,63 @@ def _parallel(bench: Bench, query: Query, first: Provision) -> list[Provision]:
     return [provision(bench, item) for item in near]
 
 
-def _needed(bench: Bench, gathered: Gathered, taken: set[tuple[str, int, int]]) -> list[Evidence]:
-    """Further sentences of the same document, the likeliest first."""
-    query, best = gathered.query, gathered.evidence[0]
-    line = line_of(bench, best)
-    if not line or best.relevance is None or gathered.multilingual:
-        return []
-    outline, language = outline_of(bench, best), best.document.card.language
-    section = next((one for one in line.ancestors if one.is_heading), None)
-    near = outline.lines[max(0, line.at - _NEIGHBOURS) : line.at + _NEIGHBOURS + 1]
+def _further(bench: Bench, gathered: Gathered, one_fact: bool) -> Iterator[list[Claim]]:
+    """Other sentences of the same document, each with what its grammar needs, the most telling first."""
+    query, (best, *others) = gathered.query, gathered.evidence
+    if best.row or best.relevance is None or gathered.multilingual:
+        return
     near = [
-        one
-        for one in near
-        if one.block.kind == "paragraph" and not one.is_heading and (not section or section in one.ancestors)
+        item
+        for item in others
+        if item.document == best.document
+        and not (item.row or item.is_heading)
+        and item.passage_score >= best.passage_score - _PASSAGE_WITHIN
+        and (item.relevance or 0.0) >= best.relevance - _FURTHER_WITHIN
     ]
-    around = [item for one in near for item in sentences_in(best.document, one)]
-    here = max((at for at, item in enumerate(around) if item.place <= best.place), default=0)
-    steps = {item.place: at - here for at, item in enumerate(around)}
-    known = {item.place: item for item in gathered.evidence if item.document == best.document and not item.row}
-    new = [item for item in around if abs(steps[item.place]) <= _NEIGHBOURS and item.place not in known]
-    new = screened([item for item in new if item.place not in taken], bench.runtimes)[0]
-    logits = relevance(bench, query, [item.full_text for item in new], [best.document] * len(new), False) or []
-    candidates = [
-        *known.values(),
-        *(
-            replace(item, relevance=logit, passage_score=best.passage_score)
-            for item, logit in zip(new, logits, strict=True)
-        ),
+    ruling = bool(query.story) or (yes_or_no(query.asked) and is_rule(best.text))
+    if one_fact:
+        near = [item for item in near if (item.margin or 0) >= _FACT_MARGIN and item.span not in best.text]
+    elif ruling:
+        near = [*near[: 1 if yes_or_no(query.asked) else 2], *_rules_beside(bench, best), *near]
+    elif yes_or_no(query.asked):
+        near = near[:1]
+    for item in near:
+        more = provision(bench, item, qualified=False)
+        conditional = ruling and (is_conditional(item.text) or is_rule(item.text) or yes_or_no(query.asked))
+        yield quoted(more.quotes, "condition" if conditional else "item" if more.items else "answer")
+
+
+def _rules_beside(bench: Bench, best: Evidence) -> list[Evidence]:
+    """Who qualifies, and who does not, is seldom one sentence. It is the rules under one heading or clause number."""
+    if not (line := line_of(bench, best)):
+        return []
+    outline = outline_of(bench, best)
+    section = next((one for one in (line, *line.ancestors) if one.is_heading or one.style == "clause"), None)
+    lines = [
+        one for one in (outline.under(section) if section else outline.lines) if abs(one.at - line.at) <= _NEIGHBOURS
     ]
-    overall, asked = signals(gathered), set(content_terms(query.focus, language))
-    said, told = (set(content_terms(text, language)) for text in (best.text, query.story))
-    open_terms = asked - said
-    chances = {}
-    for item in (item for item in candidates if item.place not in taken and line_of(bench, item)):
-        step, terms = steps.get(item.place), set(content_terms(item.text, language))
-        block = item.page.block_at(item.start)
-        found = {
-            "relevance": item.relevance or 0.0,
-            "behind the best": best.relevance - (item.relevance or 0.0),
-            "nearness": 1 / abs(step) if step else 0.0,
-            "follows": float(step is not None and step > 0),
-            "same paragraph": float(item.page.number == best.page.number and block == line.block),
-            "opens its paragraph": float(block is not None and block.start == item.start),
-            "leans": float(step == 1 and leans(item.text)),
-            "conditional": float(is_conditional(item.text) and is_rule(best.text)),
-            "has a list": float(item.text.endswith(":")),
-            "commas": math.log(1 + item.text.count(", ")),
-            "same section": float(item.heading == best.heading),
-            "same words": len(terms & said) / max(1, len(terms)),
-            "adds to the story": len(terms & told) / max(1, len(told)),
-            "passage": max(-10.0, item.passage_score - best.passage_score),
-            "a case": float(bool(query.story)),
-            "adds to the question": len(terms & open_terms) / max(1, len(asked)),
-            "length": math.log(1 + len(terms)),
-            "read as an answer": float(item.margin is not None),
-            "best's margin": overall["margin"],
-            "unread": overall["unread"],
-            "why or how": float(wants_explanation(query.asked)),
-        }
-        chances[item.place] = NEEDED.chance(bench.runtimes.store, found, item.text)
-    wanted = [item for item in candidates if chances.get(item.place, 0.0) >= _NEEDED]
-    return sorted(wanted, key=lambda item: -chances[item.place])
+    lines = [one for one in lines if one.block.kind == "paragraph" and not (one.is_heading or one.lead_in)]
+    sentences = [item for one in lines for item in sentences_in(best.document, one)]
+    rules = [item for item in sentences if is_rule(item.text) or is_conditional(item.text)]
+    return screened(rules, bench.runtimes)[0]
+
+
+def _is_one_fact(query: Query, best: Evidence) -> bool:
+    if query.story or wants_explanation(query.asked) or yes_or_no(query.asked):
+        return False
+    if best.row or best.document.card.language != "en" or query.language != "en":
+        return True
+    return (best.margin or 0) >= _FACT_MARGIN and len(_series_with(best.span, best.text)) <= 2
+
+
+def _series_with(words: str, sentence: str) -> list[str]:
+    """The items of the series in which the words stand: "oak", "ash", "elm" in "It has oak, ash and elm"."""
+    parts = (
+        sentence.replace(", and ", ", ").replace(", or ", ", ").replace(" and ", ", ").replace("; ", ", ").split(", ")
+    )
+    first = last = next((at for at, part in enumerate(parts) if words.split()[0].strip(",") in part), 0)
+    while first and len(words_of(parts[first])) <= _ITEM_WORDS:
+        first -= 1
+    while last + 1 < len(parts) and (last == first or len(words_of(parts[last])) <= _ITEM_WORDS):
+        last += 1
+    return parts[first : last + 1] if " and " in sentence or " or " in sentence else []

@@ -17,7 +17,7 @@ from engine.search.understand import Query
 from engine.search.wording import yes_or_no
 from engine.text.terms import content_terms
 
-_TWO_STEPS = 0.5
+_TWO_STEPS = 0.3
 _UNCONFIRMED = "This joins two passages, and a second model did not find the same answer in them. Read both quotes."
 
 

@@ -23,14 +23,13 @@ from engine.evidence.units import Evidence
 from engine.records import Words
 from engine.search.trace import Trace
 from engine.search.understand import Query
-from engine.search.wording import wants_explanation, words_of, yes_or_no
+from engine.search.wording import yes_or_no
 from engine.text.terms import content_terms
 
 RIGHT = Decision("right", ("reranker", "extractor"))
 # A quote always matches its source, so only this chance stands between a wrong one and the tick.
 _RIGHT_WHEN_QUOTED, _RIGHT_WHEN_WRITTEN = 0.8, 0.6
 READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
-_ITEM_WORDS = 6  # Parts between commas that are no longer than this are items of a series.
 _UNCONFIRMED = "It could not be confirmed that this is the whole answer, so the document's own words are shown."
 STOPPED = "You stopped the answer before it was checked."
 
@@ -72,7 +71,7 @@ def reply(
         if opening.supported and (doubt or right < _RIGHT_WHEN_WRITTEN):
             opening = replace(opening, supported=False, problem=doubt or "The quotes below may not settle this.")
         return Reply((opening, *quotes.claims), "", (*quotes.notes, *caution(bench.runtimes.store, YES)))
-    if doubt or not _is_one_fact(gathered, body) or right < _RIGHT_WHEN_WRITTEN:
+    if doubt or not body.one_fact or right < _RIGHT_WHEN_WRITTEN:
         return replace(quotes, failure=doubt or ("" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED))
     head = yield from written(bench, query, assemble(bench, gathered.evidence), trace, stop)
     if failure := STOPPED if stop and stop.is_set() else _failure(head, best, query.text):
@@ -131,27 +130,6 @@ def _doubt(bench: Bench, gathered: Gathered, body: Body) -> str:
     if gathered.query.personal and (names := unmentioned(bench, gathered.query, best.document)):
         return f"The document does not mention “{names[0]}”. This is its general rule."
     return blank_in(gathered.query, best)
-
-
-def _is_one_fact(gathered: Gathered, body: Body) -> bool:
-    """A list, an explanation or the rule for someone's case is quoted: a small model would drop part of it."""
-    query, best = gathered.query, gathered.evidence[0]
-    if body.provision.items or not body.head or query.story or wants_explanation(query.asked):
-        return False
-    return bool(best.row) or not (best.span and len(_series_with(best.span, best.text)) > 2)
-
-
-def _series_with(words: str, sentence: str) -> list[str]:
-    """The items of the series in which the words stand: "oak", "ash", "elm" in "It has oak, ash and elm"."""
-    parts = (
-        sentence.replace(", and ", ", ").replace(", or ", ", ").replace(" and ", ", ").replace("; ", ", ").split(", ")
-    )
-    first = last = next((at for at, part in enumerate(parts) if words.split()[0].strip(",") in part), 0)
-    while first and len(words_of(parts[first])) <= _ITEM_WORDS:
-        first -= 1
-    while last + 1 < len(parts) and (last == first or len(words_of(parts[last])) <= _ITEM_WORDS):
-        last += 1
-    return parts[first : last + 1] if " and " in sentence or " or " in sentence else []
 
 
 def _leaves_out(head: Claim, best: Evidence) -> bool:

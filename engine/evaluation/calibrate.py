@@ -9,19 +9,11 @@ from pathlib import Path
 from engine.calibration.decisions import observing
 from engine.calibration.fitting import Example, fit, report, save
 from engine.engine import Engine
-from engine.evaluation.scoring import Labelled, covers, holds, is_right, read_questions
+from engine.evaluation.scoring import Labelled, is_right, read_questions
 from engine.records import Table
 from engine.search.records import Request
 
 _FEWEST_EXAMPLES = 20
-
-
-def _needed(labelled: Labelled, sentence: str) -> bool | None:
-    if labelled.unanswerable:
-        return None
-    short = [*map(str, labelled.answers), *labelled.items]
-    within = any(covers(gold, sentence) for gold in (*labelled.explanations, *labelled.conditions))
-    return holds(sentence, short) or within or any(covers(sentence, gold) for gold in labelled.conditions)
 
 
 def _verdict(labelled: Labelled, verdict: str) -> bool | None:
@@ -43,7 +35,6 @@ def _on_topic(labelled: Labelled, _: str) -> bool | None:
 _LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
     "on topic": _on_topic,
     "answerable": lambda labelled, _: not labelled.unanswerable,
-    "needed": _needed,
     "right": lambda labelled, text: False if labelled.unanswerable else is_right(labelled, text) if text else None,
     "two steps": lambda labelled, _: len({place.file for place in labelled.evidence}) > 1,
     "yes": _says_yes,

@@ -16,7 +16,8 @@ ON_TOPIC = Decision("on topic", ("reranker",))
 ANSWERABLE = Decision("answerable", ("reranker", "extractor"))
 ON_TOPIC_ABROAD = Decision("on topic:other languages", ("multilingual-reranker",))
 # Refusing wrongly costs the user an answer; answering wrongly costs their trust. docs/quality.md gives both rates.
-_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.45, 0.6, 0.6
+_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.5, 0.66, 0.6
+_ANSWERS_FOR_A_CASE = 0.35  # No text has someone's case in its own words, and the rule is quoted for them to judge.
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
 _MARGIN_RANGE = 12.0
 
@@ -36,7 +37,8 @@ def decide(bench: Bench, gathered: Gathered) -> Outcome:
     if gathered.multilingual:
         answers = bool(gathered.evidence) and on_topic >= _ANSWERS_ABROAD
     else:
-        answers = bool(gathered.evidence) and ANSWERABLE.chance(store, found) >= _ANSWERS
+        bar = _ANSWERS_FOR_A_CASE if gathered.query.story else _ANSWERS
+        answers = bool(gathered.evidence) and ANSWERABLE.chance(store, found) >= bar
     return "not_found" if on_topic < _FOUND else "answer" if answers else "unsure"
 
 
