@@ -52,6 +52,7 @@ def build(folder: str, sources: list[str], count: int, asked: list[str]) -> dict
     from engine.engine import Engine
     from engine.library.indexing import spaces
     from engine.library.store.lance import ORDINAL_BITS
+    from engine.library.store.vectors import working_space
 
     terms, real = _real(sources)
     chance, size, began = np.random.default_rng(0), min(_DOCUMENT_PASSAGES, count), time.perf_counter()
@@ -59,8 +60,8 @@ def build(folder: str, sources: list[str], count: int, asked: list[str]) -> dict
     with Engine(Path(folder)) as engine:
         catalogue, lance = engine.library.catalogue, engine.library.index.lance
         questions = np.stack([engine.runtimes.embed_question(question) for question in asked])
+        spaces.open_space(catalogue, engine.store.chosen("embedder"))
         with catalogue.writing() as db:
-            spaces.open_space(db, engine.store.chosen("embedder"))
             db.execute("UPDATE spaces SET dimensions = ?", [real.shape[1]])
             db.execute("UPDATE library SET passages = ?", [table])
             db.executemany("INSERT INTO editions VALUES (?, ?, '', 1)", [(number, size) for number in numbers])
@@ -69,7 +70,7 @@ def build(folder: str, sources: list[str], count: int, asked: list[str]) -> dict
                 " VALUES (?1, ?1, ?1, ?1, 0, 0, 'complete', 1, ?2)",
                 [(f"d{number}", number) for number in numbers],
             )
-        space = spaces.working_space(catalogue)
+        space = working_space(catalogue)
         lance.create(table)
         lance.create(space.table, real.shape[1])
         for first in range(0, len(numbers), _DOCUMENTS_AT_ONCE):

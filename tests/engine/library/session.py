@@ -23,6 +23,7 @@ def main(root: Path) -> None:
     with Engine(folder, key=keys.unlock(folder, passphrase.read_text()) if passphrase.exists() else None) as engine:
         library = engine.library
         typed, scan = library.resolve("typed.pdf"), library.resolve("scan.pdf")
+        library.index.warm()  # So that the keyword index is there, and is updated.
         engine.indexer.start(watch=False)
         engine.indexer.add([root / "more"])
         engine.unlock((secret := library.resolve("secret.pdf")).id, "s3same")
