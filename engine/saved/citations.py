@@ -1,6 +1,7 @@
 """Finds the words of a kept citation in a document that has been read again since.
 
 The quote stays as it was, because it is what the answer relied on. Only where it points is brought up to date.
+What relied on words that turn out to have been misread no longer counts as supported.
 """
 
 import collections
@@ -14,9 +15,10 @@ import regex
 
 from engine.library.library import Library
 from engine.reading.pages import WORD, Page
-from engine.records import Citation
+from engine.records import Answer, Citation, TableCell
 
 T = TypeVar("T")
+MISREAD = "A source has been read again since, and does not say what was quoted. Ask again."
 _TOKEN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+")
 _AROUND = 400  # Characters on each side of the quote, which tell it from the same words elsewhere.
 _SURE_SHARE = 0.5  # Of the words looked for. With fewer found on its own page, the other pages are tried too.
@@ -41,8 +43,36 @@ class _Finder:
             return value if all(new is old for new, old in zip(items, value, strict=True)) else type(value)(items)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             changed = {name: new for name, old in vars(value).items() if (new := self.within(old)) is not old}
-            return dataclasses.replace(value, **changed) if changed else value
+            return self._judged(dataclasses.replace(value, **changed) if changed else value)
         return value
+
+    def _judged(self, record: object) -> object:
+        if not isinstance(record, Answer | TableCell):
+            return record
+        misread = {cited.id for cited in record.citations if self._misread(cited)}
+        if not misread:
+            return record
+        if isinstance(record, TableCell):
+            return dataclasses.replace(record, doubtful=record.doubtful or not (record.corrected or record.checked))
+        sentences = tuple(
+            dataclasses.replace(one, support="unsupported", problem=MISREAD, contradicted=False)
+            if misread.intersection(one.citations)
+            else one
+            for one in record.sentences
+        )
+        return dataclasses.replace(record, sentences=sentences, notes=tuple(dict.fromkeys((*record.notes, MISREAD))))
+
+    def _misread(self, cited: Citation) -> bool:
+        if self._earlier(cited.document_id, cited.page) is None:
+            return False
+        document = self._library.document(cited.document_id)
+        if not (document and cited.page <= document.pages):
+            return False
+        if cited.start == cited.end:  # Its words are gone, unless it never had a place.
+            return cited.quote not in self._page(document.id, cited.page).text
+        # Spaces aside, since readers break lines and part cells differently.
+        there = self._page(document.id, cited.page).text[cited.start : cited.end]
+        return "".join(there.split()) != "".join(cited.quote.split())
 
     def _moved(self, cited: Citation) -> Citation:
         earlier = self._earlier(cited.document_id, cited.page)

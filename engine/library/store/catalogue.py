@@ -130,6 +130,16 @@ class Catalogue:
             if self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 raise Trouble("Another program is reading the library, so erasing will finish at the next start.")
 
+    def authentic(self) -> bool:
+        """Of an encrypted one: whether every page of the file, free ones too, is as it was written."""
+        if not self.rows("PRAGMA cipher_integrity_check"):
+            return True
+        # It reads past the log, and a checkpoint that is half done leaves holes in the file.
+        with self._write_lock, storing(self.folder):
+            self._writer.execute("PRAGMA wal_checkpoint(FULL)").fetchall()
+            with self.writing() as db:
+                return not db.execute("PRAGMA cipher_integrity_check").fetchall()
+
     def copy_to(self, file: Path) -> None:
         """A consistent copy with no free pages."""
         with self._write_lock, storing(file.parent):

@@ -16,7 +16,7 @@ from engine.library.store.vectors import working_space
 
 def catalogue_sound(catalogue: Catalogue) -> bool:
     try:
-        if catalogue.key and catalogue.rows("PRAGMA cipher_integrity_check"):  # Sees the free pages too.
+        if catalogue.key and not catalogue.authentic():
             return False
         return catalogue.column("PRAGMA integrity_check") == ["ok"] and not catalogue.rows("PRAGMA foreign_key_check")
     except Damaged:

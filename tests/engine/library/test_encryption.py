@@ -141,6 +141,7 @@ def test_the_documents_outlive_a_lost_catalogue(locked):
 def test_a_damaged_or_exchanged_copy_is_never_read_or_converted(locked):
     one, other = (locked.folder / "encrypted" / "originals").iterdir()
     shutil.copy(one, other)
+    locked.restart()  # A reader keeps the last file that it decrypted.
     locked.indexer.reread([document.id for document in locked.library.documents()])
     locked.settle()
     assert sum("damaged" in (document.error or "") for document in locked.library.documents()) == 1
@@ -202,6 +203,17 @@ def test_a_library_that_another_program_has_open_is_not_converted(locked, monkey
     with pytest.raises(Trouble, match="busy in another program"):
         conversion.decrypt(locked.folder, locked.key)
     assert_intact(locked)
+
+
+def test_a_checkpoint_that_a_reader_has_held_up_is_not_damage(locked):
+    catalogue = locked.library.catalogue
+    locked.indexer.close()
+    catalogue.write("INSERT INTO notes VALUES (1, zeroblob(90000)), (2, zeroblob(90000)), (3, zeroblob(90000))")
+    with catalogue.reading():
+        catalogue.tick  # noqa: B018
+        catalogue.write("DELETE FROM notes WHERE id = 2")
+        catalogue._writer.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+    assert catalogue.rows("PRAGMA cipher_integrity_check") and upkeep.check(locked.folder, locked.key) == []
 
 
 def test_a_key_is_never_printed():

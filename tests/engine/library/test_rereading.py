@@ -9,8 +9,8 @@ import pytest
 from engine.library.store import documents
 from engine.reading import formats, ocr
 from engine.reading.pages import Block, Locked, Page
-from engine.records import Answer, Citation
-from engine.saved.citations import relocated
+from engine.records import Answer, Citation, Sentence
+from engine.saved.citations import MISREAD, relocated
 from tests.engine.library.stand_ins import QuickRuntimes
 
 
@@ -81,11 +81,13 @@ def test_an_old_citation_opens_at_its_words(shelf, misread, reads, quote, now, o
     document, talks, start = misread(page(OLD)), shelf.library.conversations, OLD.rindex(quote)
     cited = Citation(1, document, "lease.txt", "", 1, quote, start=start, end=start + len(quote))
     talk = talks.create("Lease")
-    talks.append(talk, Answer("?", "quotes", citations=(cited,)))
+    talks.append(talk, Answer("?", "answered", sentences=(Sentence(quote, "supported", (1,)),), citations=(cited,)))
     reads(*(page(text, number, struck="900") for number, text in enumerate(now, 1)))
     shelf.indexer.reread()
     shelf.settle()
-    (moved,) = talks.answers(talk)[0].citations
+    (answer,) = talks.answers(talk)
+    (moved,), stands = answer.citations, f"[{quote}]" in opens
+    assert (answer.sentences[0].support, answer.notes) == (("supported", ()) if stands else ("unsupported", (MISREAD,)))
     text = shelf.library.page(document, moved.page).text
     assert opens in f"{text[: moved.start]}[{text[moved.start : moved.end]}]{text[moved.end :]}"
     assert moved.quote == quote and shelf.library.document(document).struck_pages[0] == 1
