@@ -8,7 +8,8 @@ from pathlib import Path
 from engine.cli.passphrases import key_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
-from engine.library.destinations import check_archive_destination, exporting
+from engine.export.guard import exporting
+from engine.library.destinations import check_archive_destination
 from engine.library.library import Library
 from engine.library.store.folder import default_folder, is_encrypted, is_library
 

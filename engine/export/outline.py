@@ -76,34 +76,52 @@ def _said(answer: Answer, footnotes: bool) -> Iterator[Line]:
     elif answer.status == "quotes" and answer.citations:
         if answer.reason == "unsure":
             yield Line("warning", "Unsure. This is the nearest quote, and it may not answer the question:")
-        best = answer.citations[0]
-        quote = f"“{answer.text}”"
-        yield Line("text", quote, cited=(best,)) if footnotes else Line("text", f"{quote} [{best.id}]")
+        for quote in quotations(answer):
+            marks, cited = _marked(answer, quote, footnotes)
+            yield Line("text", f"{quote.text} {marks}", cited=cited)
     elif answer.status == "not_found":
         yield Line("text", answer.text or "Not found in the documents.")
     elif answer.text:
         yield Line("warning", f"{answer.text} (NOT CHECKED against the sources)")
 
 
+def quotations(answer: Answer) -> tuple[Sentence, ...]:
+    """An answer that only quotes: each quote with its own citation, where they make up the whole text."""
+    whole = one_line(answer.text)
+    quoted = [one for one in answer.citations if one_line(one.quote) in whole]
+    if one_line(" ".join(one.quote for one in quoted)) == whole:
+        return tuple(Sentence(f"“{one.quote}”", "supported", (one.id,)) for one in quoted)
+    return (Sentence(f"“{answer.text}”", "supported", tuple(one.id for one in quoted or answer.citations[:1])),)
+
+
+def _marked(answer: Answer, sentence: Sentence, footnotes: bool) -> tuple[str, tuple[Citation, ...]]:
+    """Its citations: as marks for the text, or as they are for footnotes."""
+    if not footnotes:
+        return "".join(f"[{number}]" for number in sentence.citations), ()
+    return "", tuple(one for number in sentence.citations for one in answer.citations if one.id == number)
+
+
 def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
-    """The head, then the body in the order given."""
-    citations = {citation.id: citation for citation in answer.citations}
-    ordered = sorted(answer.sentences, key=lambda sentence: sentence.role != "answer")
+    """In the order given: where two things were asked, each head keeps its own conditions."""
+    opening, found, _ = answer.text.partition(answer.sentences[0].text)
+    if found and answer.kind != "verification":  # A heading, which has no verdict.
+        yield from (Line("text", line) for line in opening.splitlines())
     headed = False
-    for role, group in groupby(ordered, key=lambda sentence: sentence.role):
+    for role, group in groupby(answer.sentences, key=lambda sentence: sentence.role):
         sentences = list(group)
-        if headed := headed or role in BODY_HEADINGS:  # Items need a heading only to end the one before.
+        headed = role != "answer" and (headed or role in BODY_HEADINGS)
+        if headed:  # Items need a heading only to end the one before.
             working = answer.calculated and role == "step"
             yield Line("label", WORKING if working else BODY_HEADINGS.get(role, "Items"))
         for sentence, bullet in zip(sentences, _bullets(role, sentences), strict=True):
-            marks = "" if footnotes else "".join(f"[{number}]" for number in sentence.citations)
-            cited = tuple(citations[number] for number in sentence.citations if number in citations) * footnotes
+            marks, cited = _marked(answer, sentence, footnotes)
+            text = sentence.text.removeprefix(f"{BULLET} ") if bullet == BULLET else sentence.text
             if sentence.verdict == "supported":
-                yield Line("text", f"{sentence.text} {marks}", bullet, cited)
+                yield Line("text", f"{text} {marks}", bullet, cited)
             else:
                 flag = "CHECK THE WORKING" if answer.calculated else UNSUPPORTED
                 why = f"{flag}: {objection(sentence)}{f' See {marks}.' if marks else ''}"
-                yield Line("warning", f"{sentence.text} ({why})", bullet, cited)
+                yield Line("warning", f"{text} ({why})", bullet, cited)
     if answer.calculated:
         yield Line("note", "Calculated by code from the sources.")
     elif all(sentence.verdict == "supported" for sentence in answer.sentences):
@@ -113,7 +131,7 @@ def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
 def _bullets(role: Role, sentences: Sequence[Sentence]) -> list[str | None]:
     marked = [bool(_OWN_MARK.match(sentence.text)) for sentence in sentences]
     if role == "answer":
-        return [None] * len(sentences)
+        return [BULLET if sentence.text.startswith(f"{BULLET} ") else None for sentence in sentences]
     if role == "step" and not any(marked):  # Numbers of ours beside the document's would disagree with them.
         return [f"{number}." for number in range(1, len(sentences) + 1)]
     return ["" if own else BULLET for own in marked]

@@ -2,12 +2,10 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from engine.library.indexing.walking import File, located
 from engine.library.library import Library
-from engine.library.store import versions, watched
 from engine.library.store.archive import is_backup
 from engine.library.store.folder import library_holding
 from engine.library.store.originals import checksum_of
@@ -40,15 +38,6 @@ def check_destination(out: Path | None, library: Library | None = None, inputs: 
             )
     if not os.access(out.parent, os.W_OK):
         raise Trouble(f"You may not write in {out.parent}. Save somewhere else.")
-
-
-@contextlib.contextmanager
-def exporting(out: Path | None, library: Library, inputs: Iterable[Path] = ()) -> Iterator[None]:
-    """Guards `out`, and keeps a watched folder from adding it: notes and answers would come back as evidence."""
-    check_destination(out, library, inputs)
-    yield
-    if out and out.is_file() and any(map(located(out).is_relative_to, watched.folders(library.catalogue))):
-        watched.dismiss(library.catalogue, versions.dismissal(File(located(out), out.stat()).place))
 
 
 def check_archive_destination(out: Path, library: Library | None = None, inputs: Iterable[Path] = ()) -> None:

@@ -7,7 +7,8 @@ from itertools import groupby
 
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextListFormat, QTextOption
 
-from engine.export.wording import BODY_HEADINGS, WORKING, one_line
+from engine.export.outline import quotations
+from engine.export.wording import BODY_HEADINGS, WORKING
 from engine.records import Answer, Role, Sentence, Verdict
 from gui.look.richtext import insert_chip, link, paragraph_format, table_format, text_format
 from gui.look.theme import theme
@@ -35,7 +36,7 @@ class _Placed:
 def write_answer(cursor: QTextCursor, answer: Answer) -> None:
     text, sentences = answer.text, answer.sentences
     if answer.status == "quotes" and not sentences and answer.estimate_seconds is None:
-        sentences = _quotations(answer)
+        sentences = quotations(answer)
         text = "\n".join(one.text for one in sentences)
     placed, at = [], 0
     for sentence in sentences:
@@ -45,15 +46,6 @@ def write_answer(cursor: QTextCursor, answer: Answer) -> None:
         at = start + len(sentence.text.rstrip())
         placed.append(_Placed(start, at, sentence))
     _Writer(cursor, text, placed, answer.calculated).write()
-
-
-def _quotations(answer: Answer) -> tuple[Sentence, ...]:
-    """An answer that only quotes: each quote with its own citation, where they make up the whole text."""
-    whole = one_line(answer.text)
-    quoted = [one for one in answer.citations if one_line(one.quote) in whole]
-    if one_line(" ".join(one.quote for one in quoted)) == whole:
-        return tuple(Sentence(f"“{one.quote}”", "supported", (one.id,)) for one in quoted)
-    return (Sentence(f"“{answer.text}”", "supported", tuple(one.id for one in quoted or answer.citations[:1])),)
 
 
 class _Writer:

@@ -61,7 +61,7 @@ class Run(QObject):
 
     def status(self) -> str:
         cells, total = self._cells.cells, self._cells.total
-        if self.busy:
+        if self.busy and self.missing:
             left = duration(self._pace.seconds_left(self.missing))
             text = f"{len(cells):,} of {counted(total, 'cell')} filled, {left} left."
             if unread := sum(one.state in ("queued", "reading") for one in self._shelf.documents.values()):

@@ -204,11 +204,13 @@ class TableView(QWidget):
         self._refresh()
 
     def _sort(self, by: str | None, descending: bool) -> None:
+        def show(rows: list[str]) -> None:
+            self.cells.sort_rows(rows, by, descending)
+            self.grid.scrollToTop()
+
         if self._sorting:
             self._sorting.cancel()
-        self._sorting = self._bridge.call(
-            TABLES.order, self.table.id, by, descending, then=lambda rows: self.cells.sort_rows(rows, by, descending)
-        )
+        self._sorting = self._bridge.call(TABLES.order, self.table.id, by, descending, then=show)
 
     def _halt(self, fill_next: bool = False) -> None:
         self._run.cancel()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from engine.export import files
-from engine.library.destinations import exporting
+from engine.export.guard import exporting
 from engine.records import Answer, Citation
 from engine.review.notes import Notes
 from engine.search.records import Results

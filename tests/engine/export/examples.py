@@ -37,8 +37,8 @@ WHOLE = Answer(
     "answered",
     text="Yes.",
     sentences=(
-        Sentence("Not in the first year.", "supported", (2,), role="condition"),
         Sentence("Yes, with notice.", "supported", (1, 2)),
+        Sentence("Not in the first year.", "supported", (2,), role="condition"),
         Sentence("(a) the keys", "supported", (3,), role="item"),
         Sentence("the meter readings", "supported", (3,), role="item"),
         Sentence("Write to the landlord.", "supported", (1,), role="step"),

@@ -159,6 +159,15 @@ def test_the_head_comes_first_and_then_the_body_each_line_with_its_citation(tmp_
     assert "[3] lease.pdf, page 4 (read from a chart" in text
 
 
+def test_each_head_keeps_its_own_body_and_each_quote_its_own_source():
+    said = [("A: yes.", "answer"), ("If paid.", "condition"), ("- B: no.", "answer"), ("the keys", "item")]
+    two = replace(WHOLE, sentences=tuple(Sentence(text, "supported", role=role) for text, role in said))
+    quotes = tuple(replace(RENT, id=number, quote=quote) for number, quote in enumerate(("One.", "Two."), 1))
+
+    assert answer_text(two).startswith("A: yes.\nConditions\n  - If paid.\n  - B: no.\n  - the keys\n")
+    assert answer_text(Answer("?", "quotes", text="One. Two.", citations=quotes)).startswith("“One.” [1]\n“Two.” [2]\n")
+
+
 def test_steps_are_numbered_unless_the_document_numbers_them():
     own = [Sentence(text, "supported", (1,), role="step") for text in ("4. Open the lid.", "Then wait.")]
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.export.files import export_notes
-from engine.library.destinations import exporting
+from engine.export.guard import exporting
 from engine.library.store import conversion, salvage
 from engine.library.store.folder import CATALOGUE
 from engine.library.upkeep import maintenance
