@@ -13,6 +13,7 @@ _INVISIBLE = re.compile(
     r"|font-size:(?:0[a-z%]*|[0-2](?:\.\d+)?p[xt])|(?:left|text-indent):-\d{4,}px"
 )
 _WHITE = ("white", "#fff", "#ffffff", "rgb(255,255,255)")
+_STYLED = ("s", "strike", "del", "sup", "sub")
 _SHIFTS = {"sup": 1, "super": 1, "sub": -1, "baseline": 0}
 
 
@@ -30,6 +31,8 @@ class Styles:
 
     def look(self, element: HtmlElement, outer: Look) -> Look:
         tag, style = element.tag, self.of(element)
+        if not style and not element.attrib and tag not in _STYLED:
+            return outer
         lined = "line-through" in style.get("text-decoration", "") + style.get("text-decoration-line", "")
         font = (style.get("font-family") or element.get("face", "")).split(",")[0].strip("\"' ")
         shift = _SHIFTS.get(tag, outer.shift)
@@ -43,6 +46,8 @@ class Styles:
 
     def hides(self, element: HtmlElement) -> bool:
         style = self.of(element)
+        if not style and not element.attrib:
+            return False
         white = style.get("color", element.get("color", "").lower()) in _WHITE
         if element.get("hidden") is not None or (white and self._plain_ground and not _has_ground(element)):
             return True

@@ -16,7 +16,7 @@ from engine.reading.kinds.html import add_html
 from engine.reading.kinds.mail import add_content, attachment, envelope, parse, with_attachments
 from engine.reading.kinds.rich_text import add_rich_text
 from engine.reading.kinds.text import add_text, decode
-from engine.reading.pages import Page
+from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
 _CLASS, _SUBJECT, _SENT, _RECEIVED, _HEADERS = 0x001A, 0x0037, 0x0039, 0x0E06, 0x007D
@@ -38,7 +38,8 @@ class _Folder:
         table = file.openstream(name).read()[header:] if file.exists(name) or not path else b""
         rows = struct.iter_unpack("<HH4xQ", table[: len(table) // 16 * 16])
         self.numbers = {name: value if kind == 0x40 else value & 0xFFFFFFFF for kind, name, value in rows}
-        self._encoding = encoding or code_page(self.numbers.get(_CODE_PAGE, 0))
+        in_mail = self.numbers.get(_BODY_CODE_PAGE, 0)  # That of its names too, if it is one of Windows' own.
+        self._encoding = encoding or code_page(self.numbers.get(_CODE_PAGE) or in_mail * (874 <= in_mail <= 1258))
 
     def stored(self, name: int, kind: str = "0102") -> bytes:
         path = f"{self.path}__substg1.0_{name:04X}{kind}"
@@ -64,6 +65,10 @@ class _Folder:
 
 def read(source: Source) -> Iterator[Page | Source]:
     with source.open() as stream, olefile.OleFileIO(stream) as file:
+        if any(
+            len(file.fat) <= sector <= olefile.MAXREGSECT for sector in file.fat
+        ):  # olefile would read what is there.
+            raise Unreadable("This Outlook message is incomplete. Save or copy it again.")
         message = _Folder(file, source.folder, 24 if source.folder else 32)
         flow = envelope(message.text(_SUBJECT), _fields(message))
         attached = message.inner("attach")

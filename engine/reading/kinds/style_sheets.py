@@ -47,7 +47,8 @@ class Cascade:
             for _, _, part, (usual, important) in matcher.match(wrapped):
                 if part is None:
                     self.usual.setdefault(element, {}).update(usual)
-                    self.important.setdefault(element, {}).update(important)
+                    if important:
+                        self.important.setdefault(element, {}).update(important)
                 elif part in ("before", "marker"):
                     before |= usual | important
             if counters and (mark := counters.mark(element, self.usual.get(element, {}), before)):

@@ -1,8 +1,10 @@
 from email.message import EmailMessage
 
 import pymupdf
+import pytest
 
 from engine.reading.limits import MAX_NESTING
+from engine.reading.pages import Unreadable
 from tests.engine.reading.outlook_file import message_folder, outlook_message
 from tests.engine.reading.samples import blocks, place_of, read_bytes
 
@@ -82,3 +84,8 @@ def test_outlook_html_in_a_hebrew_code_page(tmp_path):
     body = {0x1013: "<p>שלום <s>900</s> 750</p>".encode("iso8859-8"), 0x3FDE: 38598}
     (page,) = read_bytes(tmp_path, "a.msg", outlook_message("Fees", "שלום 900 750", {}, body))
     assert (blocks(page)[1], page.struck) == ("שלום 750", "900")
+
+
+def test_an_outlook_message_that_was_cut_short_is_refused(tmp_path):
+    with pytest.raises(Unreadable, match="incomplete"):
+        read_bytes(tmp_path, "a.msg", outlook_message("Fees", "Agreed.", {"a.txt": b"Fee"})[:-512])
