@@ -28,6 +28,8 @@ def document_json(document: Document) -> Json:
         "unread_reasons": [{"page": number, "reason": reason} for number, reason in document.unread_pages],
         "hidden_pages": document.hidden_pages,
         "struck_pages": document.struck_pages,
+        "pending_figure_pages": document.pending_figure_pages,
+        "unread_figure_pages": document.unread_figure_pages,
         "outdated": document.outdated,
         "error": document.error,
         "paths": document.paths,

@@ -1,15 +1,20 @@
-"""Reads the pages that wait for OCR: scans, scanned parts of typed pages, and pictures."""
+"""Reads the pages that wait for OCR: scans, scanned parts of typed pages, pictures and charts."""
 
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pymupdf
 
+from engine.reading.charts.figures import FIGURE_PIXELS, View, read_figure, view_of
+from engine.reading.charts.looks import may_be_chart
 from engine.reading.formats import locate
 from engine.reading.kinds import image
 from engine.reading.layout.arrange import Arranger
-from engine.reading.pages import Page, Unreadable
+from engine.reading.layout.lines import Word
+from engine.reading.pages import Box, Figure, Page, Unreadable, given_up
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled
 from engine.reading.pdf.sheet import read_sheet
@@ -24,13 +29,46 @@ _NO_TEXT = "No text was recognised. It may be a picture, handwriting, a faint sc
 
 
 def recognise(content: Path | bytes, name: str, page: Page, password: str | None = None) -> Page:
-    """The page with what OCR finds added after its typed text. Raises Locked."""
+    """The page with its figures read, and what OCR finds added after its typed text. Raises Locked."""
     document = Source(content, name, password)
     try:
         source, index = locate(document, page.number)
-        picture, unit = _pdf_picture(source, index) if source.suffix == ".pdf" else _picture(source, index)
+        read, done = _pdf_figures(source, index, page) if source.suffix == ".pdf" else _as_figure(source, index, page)
+        if read.state == "pending":
+            picture, unit = _pdf_picture(source, index) if source.suffix == ".pdf" else _picture(source, index)
+            read = _with_print(read, _wiped(picture, done, 1 / unit), unit)
     except Unreadable as trouble:
-        return replace(page, state="unread", reason=str(trouble))
+        return given_up(page, str(trouble))
+    if read.state == "text" and any(block.ocr for block in read.blocks):
+        read = replace(read, state="ocr")
+    return read if source is document else replace(read, words=b"")  # An attachment is shown as text.
+
+
+def _pdf_figures(source: Source, index: int, page: Page) -> tuple[Page, list[Box]]:
+    waiting = [figure for figure in page.unread_figures if figure.pending]
+    done: list[Box] = []
+    if not waiting:
+        return page, done
+    page = replace(page, unread_figures=tuple(figure for figure in page.unread_figures if not figure.pending))
+    with _pdf_page(source, index) as sheet:
+        ink = read_sheet(sheet).ink
+        for figure in waiting:
+            page, areas = read_figure(page, figure, view_of(sheet, ink, figure.box))
+            done += areas
+    return page, done
+
+
+def _as_figure(source: Source, index: int, page: Page) -> tuple[Page, list[Box]]:
+    """A picture file may be a chart as a whole."""
+    picture = image.frame(source, index)
+    scale = (FIGURE_PIXELS / (picture.width * picture.height)) ** 0.5
+    pixels = np.asarray(picture.resize((max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))))
+    if not may_be_chart(pixels, printed=True):
+        return page, []
+    return read_figure(page, Figure(), View(pixels, (0, 0, *image.page_size(picture.size)), [], pictured=True))
+
+
+def _with_print(page: Page, picture: np.ndarray, unit: float) -> Page:
     grey = picture[::2, ::2, 1]
     marked = np.abs(grey.astype(np.int16) - paper_shade(grey)) > 40
     if not marked.any():
@@ -43,10 +81,7 @@ def recognise(content: Path | bytes, name: str, page: Page, password: str | None
     vocabulary.learn(" ".join(fragment.text for fragment in sight.fragments))
     setter = Typesetter(page, vocabulary)
     setter.add(Arranger().arrange(sight.fragments, [], sight.width), sight.picture_box, ocr=True)
-    read = replace(setter.page(), state="ocr", reason="")
-    if source is document:
-        return read
-    return replace(read, words=b"")  # An attachment is shown as text.
+    return replace(setter.page(), state="ocr", reason="")
 
 
 def _picture(source: Source, index: int) -> tuple[np.ndarray, float]:
@@ -60,21 +95,30 @@ def _picture(source: Source, index: int) -> tuple[np.ndarray, float]:
 
 def _pdf_picture(source: Source, index: int) -> tuple[np.ndarray, float]:
     """The unrotated page, with its typed words wiped off so that they are not read twice."""
+    with _pdf_page(source, index) as page:
+        scale = (READING_PIXELS / max(abs(page.rect), 1)) ** 0.5
+        drawn = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale))
+        ink = read_sheet(page).ink
+    picture = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, 3)
+    # A slanting stamp's box would take the scan with it.
+    typed = [] if garbled(ink) else [word for run in ink.runs if 0 in run.direction for word in run.words]
+    return _wiped(picture, typed + ink.struck, scale), 1 / scale
+
+
+@contextlib.contextmanager
+def _pdf_page(source: Source, index: int) -> Iterator[pymupdf.Page]:
     try:
         with open_pdf(source) as document:
-            page = unturned(document, index)
-            scale = (READING_PIXELS / max(abs(page.rect), 1)) ** 0.5
-            drawn = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale))
-            ink = read_sheet(page).ink
+            yield unturned(document, index)
     except PDF_ERRORS:
         raise Unreadable("This page is damaged. Download or export the file again.") from None
     finally:
         pymupdf.TOOLS.store_shrink(100)
-    picture = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, 3).copy()
-    paper = paper_shade(picture[..., 1])
-    # A slanting stamp's box would take the scan with it.
-    typed = [] if garbled(ink) else [word for run in ink.runs if 0 in run.direction for word in run.words]
-    for word in typed + ink.struck:
-        x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in word[:4])
+
+
+def _wiped(picture: np.ndarray, areas: Sequence[Word], scale: float) -> np.ndarray:
+    picture, paper = picture.copy(), paper_shade(picture[..., 1])
+    for area in areas:
+        x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in area[:4])
         picture[y0:y1, x0:x1] = paper
-    return picture, 1 / scale
+    return picture

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from models.trouble import Trouble
@@ -26,6 +26,7 @@ class Cell:
     end: int
     heading: str = ""  # The column's heading, stacked lines joined: "Year ended 30 June 2024".
     estimate: bool = False  # The value is not printed on its chart, and was measured against the axis: "about 42".
+    colour: str = ""  # Of the bar, curve or slice that shows the value: "dark blue".
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class Page:
     struck: str = ""  # Text that is struck out or deleted with tracking. Likewise reported, and never part of `text`.
     unread_figures: tuple[Figure, ...] = ()
 
+    @property
+    def figures_pending(self) -> bool:
+        return any(figure.pending for figure in self.unread_figures)
+
     def block_at(self, offset: int) -> Block | None:
         return next((block for block in self.blocks if block.end > offset), None)
 
@@ -89,6 +94,12 @@ class Page:
             else:
                 lines.append((x0, y0, x1, y1))
         return tuple((round(a, 2), round(b, 2), round(c, 2), round(d, 2)) for a, b, c, d in lines)
+
+
+def given_up(page: Page, reason: str) -> Page:
+    """The page with all that waited for OCR counted as unread."""
+    page = replace(page, unread_figures=tuple(replace(figure, pending=False) for figure in page.unread_figures))
+    return replace(page, state="unread", reason=reason) if page.state == "pending" else page
 
 
 @dataclass(frozen=True)

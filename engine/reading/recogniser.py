@@ -169,3 +169,40 @@ def _even_out(fragments: list[Fragment]) -> None:
         for fragment in fragments:
             if 0.7 < fragment.size / usual < 1.4:
                 fragment.size = usual
+
+
+def scattered_lines(picture: np.ndarray) -> list[tuple[list[Word], float, float]]:
+    """The lines of an upright picture in which each may run its own way, as in a chart.
+
+    Each is its words, its type size, and its direction in radians. Boxes are in pixels.
+    """
+    lines = []
+    for quad in _find_lines(picture):
+        angle = _direction([quad])
+        ways = [0.0] if abs(angle) < 0.2 else [angle] if abs(angle) < 1.3 else [-math.pi / 2, math.pi / 2, 0.0]
+        best: tuple[float, float, list[tuple[float, float, str]]] = (0, 0, [])
+        for way in ways:
+            words, confidence = _read(_cut(picture, quad, way))
+            if words and confidence > best[0]:
+                best = confidence, way, words
+            if best[0] > _SURE:
+                break
+        confidence, way, words = best
+        if confidence >= MIN_CONFIDENCE:
+            a, b, c, d = _ordered(quad, way)
+            placed: list[Word] = []
+            for start, end, text in words:
+                corners = np.array([near + (far - near) * at for near, far in ((a, b), (d, c)) for at in (start, end)])
+                placed.append((*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist(), text))
+            lines.append((placed, _thickness(quad, way) * _LETTER_SHARE, way))
+    return lines
+
+
+def line_in(picture: np.ndarray, box: Box) -> str:
+    """What a box of an upright picture says, taken as one line."""
+    x0, y0, x1, y1 = (max(0, round(edge)) for edge in box)
+    strip = np.ascontiguousarray(picture[y0:y1, x0:x1])
+    if min(strip.shape[:2]) < 5 or np.ptp(strip[..., 1]) < 25:
+        return ""
+    words, confidence = _read(strip)
+    return " ".join(text for _, _, text in words) if confidence >= MIN_CONFIDENCE else ""

@@ -108,6 +108,8 @@ def gaps(bench: Bench, request: Request) -> tuple[str, ...]:
         (sum(d.state in ("locked", "failed") for d in documents), "document", "locked or unreadable"),
         (sum(len(d.pending_pages) for d in documents), "scanned page", "waiting to be read"),
         (sum(len(d.unread_pages) for d in documents), "page", "unreadable"),
+        (sum(len(d.pending_figure_pages) for d in documents), "page", "waiting for a figure to be read"),
+        (sum(len(d.unread_figure_pages) for d in documents), "page", "read without a figure"),
     )
     return tuple(f"{counted(n, noun)} {'is' if n == 1 else 'are'} {state}." for n, noun, state in counts if n)
 

@@ -67,7 +67,7 @@ class Indexer:
                 stages.add(f"reading {number}", functools.partial(self._reading.step, worker), worker.close)
             stages.add("publishing", publishing.step)
             stages.add("recognition", self._recognition.step, self._recognition.worker.close)
-            stages.add("embedding", self._embedding.step)
+            stages.add("embedding", self._embed)
             stages.add("watching", self._watching.step)
             stages.start()
             self._held = held.pop_all()
@@ -111,8 +111,8 @@ class Indexer:
         self._stages.pause(paused)
 
     def prefer(self, ids: Iterable[str]) -> None:
-        """These documents get their vectors first."""
-        self._embedding.preferred = tuple(ids)
+        """These documents get their vectors first, and their figures read."""
+        self._embedding.preferred = self._recognition.preferred = tuple(ids)
 
     def yielding(self) -> contextlib.AbstractContextManager[None]:
         """Background work holds off for as long as this is entered."""
@@ -210,6 +210,14 @@ class Indexer:
         with self._stages.writes:
             spaces.open_space(self._library.catalogue, model)
         self._stages.wake(retry=True)
+
+    def _embed(self) -> bool:
+        worked = False
+        try:
+            worked = self._embedding.step()
+        finally:
+            self._recognition.others_busy = worked
+        return worked
 
     def _assemble(self) -> None:
         library, stages = self._library, Stages()

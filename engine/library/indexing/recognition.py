@@ -1,4 +1,4 @@
-"""OCR in the background. Each page is stored as it is done, and joins search when its passages have been cut."""
+"""OCR and charts in the background. Each page is stored when done, and joins search when its passages are cut."""
 
 import time
 from collections.abc import Collection
@@ -12,7 +12,7 @@ from engine.library.records import Document
 from engine.library.store import documents, pages
 from engine.library.store.page_rows import PageRow, pack, unpack
 from engine.processes.workers import Worker, WorkerLost
-from engine.reading.pages import Locked, Unreadable
+from engine.reading.pages import Locked, Unreadable, given_up
 
 NEEDS_PASSWORD = "This scanned page cannot be read without the file's password. Enter the password again."
 _SHOW_SECONDS = 60.0  # A long scan joins search in parts, and then lets other scans have a turn.
@@ -22,6 +22,8 @@ class Recognition:
     def __init__(self, library: Library, stages: Stages, first: Reading, passwords: dict[str, str]) -> None:
         self._library, self._stages, self._reading, self._passwords = library, stages, first, passwords
         self.worker = Worker("reader of scans", reading.JOBS, background=True)
+        self.preferred: tuple[str, ...] = ()
+        self.others_busy = False
         self._current: str | None = None
 
     def cancel(self, ids: Collection[str]) -> None:
@@ -33,26 +35,35 @@ class Recognition:
         catalogue = self._library.catalogue
         if self._reading.pending:
             return False
-        waiting = documents.next_to_recognise(catalogue)
-        document = self._library.document(waiting) if waiting else None
+        document = self._next()
         if document is None:
             return False
         self._current, began = document.id, time.monotonic()
         done = pages.recognised(catalogue, document.id)
-        for number in sorted(set(document.pending_pages) - done):
+        waiting = document.pending_pages or document.pending_figure_pages
+        for number in sorted(set(waiting) - done):
             self._stages.give_way()
             row = self._recognise(document, number)
             with catalogue.writing() as db:
                 if row is None or self._current != document.id:
                     return True
                 done.add(number)
-                progress = (len(document.ocr_pages) + len(done)) / len(document.ocr_pages + document.pending_pages)
+                progress = (len(document.ocr_pages) + len(done)) / len(document.ocr_pages + waiting)
                 documents.store_recognised(db, document.id, row, min(progress, 0.99))
-            if time.monotonic() - began > _SHOW_SECONDS or self._reading.pending:
+            if time.monotonic() - began > _SHOW_SECONDS or self._reading.pending or not self._due(document):
                 break
         with catalogue.writing() as db:
             documents.recut(db, document.id)
         return True
+
+    def _next(self) -> Document | None:
+        """Scans come first. Figures come last of all work, unless a question has pointed to their document."""
+        waiting = filter(None, map(self._library.document, documents.to_recognise(self._library.catalogue)))
+        due = [document for document in waiting if self._due(document)]
+        return min(due, key=lambda d: (not d.pending_pages, d.id not in self.preferred), default=None)
+
+    def _due(self, document: Document) -> bool:
+        return bool(document.pending_pages) or document.id in self.preferred or not self.others_busy
 
     def _recognise(self, document: Document, number: int) -> PageRow | None:
         row = pages.to_recognise(self._library.catalogue, document.id, number)
@@ -77,7 +88,7 @@ class Recognition:
                 log_fault(fault)
                 reason = "Stackroom met a fault in reading this scanned page."
             break
-        return pack(replace(unpack(row), state="unread", reason=reason))[1]
+        return pack(given_up(unpack(row), reason))[1]
 
 
 def recognise_again(library: Library, document: Document, numbers: Collection[int]) -> None:

@@ -36,8 +36,8 @@ def task(catalogue: Catalogue, document: str) -> Task | None:
     return next((Task(file, bool(count), bool(reread)) for file, count, reread in rows), None)
 
 
-def next_to_recognise(catalogue: Catalogue) -> str | None:
-    return catalogue.value(f"SELECT id FROM documents WHERE {_TO_RECOGNISE} ORDER BY revision LIMIT 1")
+def to_recognise(catalogue: Catalogue) -> list[str]:
+    return catalogue.column(f"SELECT id FROM documents WHERE {_TO_RECOGNISE} ORDER BY revision")
 
 
 def requeue_interrupted(catalogue: Catalogue) -> None:
@@ -98,7 +98,14 @@ def show(db: sqlite3.Connection, document: str, cutting: Cutting, edition: int) 
     db.execute(
         "UPDATE documents SET state = 'searchable', progress = 0, pages = ?, pending = ?, report = ?, card = ?,"
         " edition = ?, next_edition = NULL, recut = 0 WHERE id = ?",
-        [cutting.pages, len(cutting.report.pending), report, card, edition, document],
+        [
+            cutting.pages,
+            len({*cutting.report.pending, *cutting.report.figures_pending}),
+            report,
+            card,
+            edition,
+            document,
+        ],
     )
     versions.take_over(db, document)
 

@@ -1,4 +1,4 @@
-"""PNG, JPEG and TIFF files. Each picture is a page that waits for OCR."""
+"""PNG, JPEG, TIFF, WebP and HEIC files. Each picture is a page that waits for OCR."""
 
 import contextlib
 import math
@@ -6,13 +6,16 @@ import struct
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+import pi_heif
 from PIL import ExifTags, Image, ImageOps
 
+from engine.reading.charts.looks import may_be_chart
 from engine.reading.limits import MAX_PIXELS, check_pages
 from engine.reading.pages import Page, Unreadable
 from engine.reading.printed import CHART_SHARE, print_share
 from engine.reading.source import Source
 
+pi_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # Checked below for every frame, with a message that people can act on.
 MIN_SCAN_PIXELS = 500  # Across. Narrower pictures are icons and logos.
 PAGE_POINTS = 842  # A picture's longer side as a page: that of A4, whatever resolution the file claims.
@@ -28,7 +31,7 @@ def count(source: Source) -> int:
 
 
 def scans_among(pictures: Iterable[bytes], place: str) -> Iterator[Source]:
-    """Those of a document's pictures that show print, such as a scan or a screenshot pasted into it."""
+    """Those of a document's pictures that show print or a chart, such as a scan or a screenshot."""
     for number, content in enumerate(pictures, 1):
         source = Source(content, "picture.png", place=f"{place} {number}")
         try:
@@ -37,10 +40,10 @@ def scans_among(pictures: Iterable[bytes], place: str) -> Iterator[Source]:
                 if image.width < MIN_SCAN_PIXELS:
                     continue
                 image.thumbnail((1200, 1200))
-                grey = np.asarray(_on_white(image).convert("L"))
+                picture = _on_white(image)
         except Unreadable:  # A drawing in a vector format.
             continue
-        if print_share(grey) > CHART_SHARE / 2:
+        if print_share(np.asarray(picture.convert("L"))) > CHART_SHARE / 2 or may_be_chart(np.asarray(picture), True):
             yield source
 
 
@@ -95,7 +98,10 @@ def _seek(image: Image.Image, index: int) -> None:
 @contextlib.contextmanager
 def _opened(source: Source) -> Iterator[Image.Image]:
     try:
-        with source.open() as file, Image.open(file, formats=("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")) as image:
+        with (
+            source.open() as file,
+            Image.open(file, formats=("PNG", "JPEG", "TIFF", "WEBP", "HEIF", "GIF", "BMP")) as image,
+        ):
             yield image
     except (OSError, EOFError, SyntaxError, ValueError, struct.error):
         raise Unreadable("This picture is damaged or incomplete, or is another kind of file. Save it again.") from None

@@ -15,6 +15,7 @@ from engine.reading.layout.arrange import Arranger
 from engine.reading.layout.lines import Fragment, Rule, Upright, Word
 from engine.reading.pages import Box, Page
 from engine.reading.pdf.attachments import Held, attachments, pinned_files
+from engine.reading.pdf.figures import captioned, find_figures
 from engine.reading.pdf.ink import Ink, Run
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled, needs_ocr
@@ -70,6 +71,7 @@ class _PageReader:
     def __init__(self) -> None:
         self._arranger, self._vocabulary = Arranger(), Vocabulary()
         self._pictures: set[tuple[Box, int]] = set()
+        self._graphics: set[tuple[Box, int]] = set()
 
     def read(self, page: pymupdf.Page, number: int) -> Page:
         sheet = read_sheet(page)
@@ -93,7 +95,9 @@ class _PageReader:
             drafts = self._arranger.arrange(fragments, rules, area.width, uprights)
             setter.add(drafts, _original_box if turn else None, ocr)
         setter.add(sheet.notes)
-        return setter.page()
+        read = setter.page()
+        boxes = find_figures(page, ink, pixels, self._graphics)
+        return replace(read, unread_figures=tuple(captioned(read, box) for box in boxes)) if boxes else read
 
 
 def _label(page: pymupdf.Page) -> str:
