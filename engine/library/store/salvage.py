@@ -29,7 +29,7 @@ _SIGNATURES = {
     b"II*\0": ".tiff",
     b"MM\0*": ".tiff",
     b"{\\rtf": ".rtf",
-    b"\xd0\xcf\x11\xe0": ".msg",
+    b"\xd0\xcf\x11\xe0": ".doc",  # Or any older Office file or Outlook message: their content picks the reader.
 }
 _ZIP_MEMBERS = {"word": ".docx", "ppt": ".pptx", "xl": ".xlsx", "content.xml": ".odt", "META-INF": ".epub"}
 

@@ -12,6 +12,7 @@ from engine.library.library import Library
 from engine.library.upkeep import erasure
 from gui.link.remote import ENGINE
 from gui.window import MainWindow
+from tests.engine.reading.office_files import PASSWORD, saved_as
 from tests.gui import papers
 from tests.gui.user import (
     added,
@@ -62,6 +63,16 @@ def test_a_locked_pdf_warns_before_it_takes_a_password(window: MainWindow, tmp_p
     until(lambda: named(window, locked.file).state in ("searchable", "complete"))
     click_document(window, locked.file)
     until(lambda: window.panes.viewer.pages.sheets and window.panes.viewer.pages.sheets.pictures)
+
+
+def test_a_locked_workbook_asks_as_a_pdf_does(window: MainWindow, tmp_path: Path) -> None:
+    (path := tmp_path / "fees.xls").write_bytes(saved_as("locked.xls"))
+    click_document(window, added(window, path, "locked").file)
+    for password in ("pear", PASSWORD):
+        (field,) = dialog("Enter the password").findChildren(QLineEdit)
+        field.setText(password)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+    until(lambda: named(window, path.name).state in ("searchable", "complete"))
 
 
 def test_a_collection_is_a_scope(window: MainWindow) -> None:
