@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from engine.library.library import Library
-from engine.library.upkeep import erasure
+from engine.library.store import erasure
 from gui.link.remote import ENGINE
 from gui.window import MainWindow
 from tests.engine.reading.office_files import PASSWORD, saved_as
