@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from engine.answer import notes
 from engine.answer.body import distinct
-from engine.answer.intent import documents_named, summary_subject, table_column
+from engine.answer.intent import table_column
 from engine.answer.rounds import chained_reply, second_round
 from engine.answer.write import Reply, reply
 from engine.bench import Bench
@@ -22,7 +22,6 @@ from engine.records import Answer, Done, Event, Quotes, Seconds, Words
 from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, look_up
 from engine.search.trace import Trace
-from engine.summary.summarize import summarize
 
 _QUOTES_SHOWN = 3
 
@@ -36,15 +35,6 @@ def ask(
 ) -> Generator[Event, None, None]:
     trace = begin(bench, request, prefer)
     documents = in_scope(trace.documents, request)
-    subject = summary_subject(trace.queries[0])
-    if subject is not None and not quotes_only and (named := documents_named(subject, documents)):
-        if len(named) > 1:
-            yield Done(Answer(request.question, "not_found", text=notes.WHICH_DOCUMENT))
-            return
-        for event in summarize(bench, named[0], stop):
-            yield Done(replace(event.answer, question=request.question)) if isinstance(event, Done) else event
-        return
-
     found = look_up(bench, trace)
     parts = [gather(bench, query, ranked, trace) for query, ranked in found]
     outcomes = [decide(bench, part) for part in parts]

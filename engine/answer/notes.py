@@ -11,7 +11,6 @@ from engine.text.wording import counted
 Reason = Literal["requested", "failed_check", "unsure"]
 
 NOT_FOUND = "Your documents do not say."
-WHICH_DOCUMENT = "Which document should be summarised? Name it, or choose just that one, and ask again."
 NO_CHAT_MODEL = "No chat model is installed, so this is the best quote. Get the models to have answers written."
 
 

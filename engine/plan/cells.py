@@ -8,12 +8,12 @@ from engine.records import Answer, Event, Step, Table, TableCell
 from engine.table.fill import estimate, fill
 from engine.text.wording import counted, duration
 
-_ASK_FIRST_ABOVE = 50  # Documents.
+ASK_FIRST_ABOVE = 50  # Documents.
 
 
 def waiting(task: Task, documents: Sequence[Document], columns: Sequence[str]) -> Answer | None:
     """The estimate, where so many documents should not be read without asking."""
-    if task.confirmed or len(documents) <= _ASK_FIRST_ABOVE:
+    if task.confirmed or len(documents) <= ASK_FIRST_ABOVE:
         return None
     seconds = estimate(task.bench, _table(documents, columns))
     text = f"This means asking each of {counted(len(documents), 'document')}, which takes {duration(seconds)}."
@@ -25,16 +25,21 @@ def cells_of(
 ) -> Generator[Event, None, dict[tuple[str, str], TableCell]]:
     """By document and column. What was not reached before a stop is absent."""
     cells: dict[tuple[str, str], TableCell] = {}
-    for number, document in enumerate(documents, 1):
-        if task.stopped:
-            break
-        yield Step(f"Reading {document.file} ({number:,} of {len(documents):,})…")
-        cells |= {(document.id, cell.column): cell for cell in fill(task.bench, _table([document], columns), task.stop)}
+    numbers = {document.id: at for at, document in enumerate(documents)}
+    yield _reading(documents, 0)
+    for cell in fill(task.bench, _table(documents, columns), task.stop):
+        cells[cell.document_id, cell.column] = cell
+        if cell.column == columns[-1] and (at := numbers[cell.document_id] + 1) < len(documents):
+            yield _reading(documents, at)
     return cells
 
 
 def fully_read(document: Document) -> bool:
     return not (document.pending_pages or document.unread_pages)
+
+
+def _reading(documents: Sequence[Document], at: int) -> Step:
+    return Step(f"Reading {documents[at].file} ({at + 1:,} of {len(documents):,})…")
 
 
 def _table(documents: Sequence[Document], columns: Sequence[str]) -> Table:

@@ -6,21 +6,41 @@ from dataclasses import dataclass, replace
 
 from engine.library.records import Document
 from engine.plan.cells import cells_of, fully_read, waiting
+from engine.plan.compare import compared
 from engine.plan.task import Events, Lines, Task
 from engine.records import TableCell
 from engine.search.search import in_scope
+from engine.search.wording import yes_or_no
 from engine.text.documents import DOCUMENT_NOUNS
 from engine.text.terms import content_terms
 
 _ABOUT_ALL = re.compile(
-    r"(?:(?:which|what|(?P<count>how many))|(?:list|show|find|name)(?: me)?(?: all)?"
+    r"(?:(?P<inside>in |under )?(?:which|what|how many)|(?:list|show|find|name)(?: me)?(?: all)?"
     r"|(?P<verb>do|does|is|are|was|were|has|have|can|will|must)(?P<there> there)? (?P<many>any|all|each|every))"
-    r"(?P<of> (?:one )?of)?(?: (?:the|(?P<these>these|those|them|my|our)))?(?: \d+)? (?P<rest>.+?)[ ?.]*",
+    r"(?: (?:one )?of)?(?: (?:the|(?P<these>these|those|them|my|our)))?(?: \d+)? (?P<rest>[^?]+?)[ ?.]*",
     re.I,
 )
-_SINGULAR = {"are": "is", "were": "was", "do": "does", "don't": "does not", "doesn't": "does not", "aren't": "is not"}
-_AUXILIARIES = ("is", "was", "does", "did", "can", "cannot", "could", "may", "must", "shall", "should", "will")
-_SUBJECTS = ("i", "we", "you", "he", "she", "they", "it", "the", "a", "an", "my", "our", "there")
+_RANKING = re.compile(r"(?:have|has|with) the (?:(?:long|short|high|low|earli|lat|larg|small|bigg)est) (?P<label>.+)")
+# The verb as it opens a question about one document, and what then follows the subject.
+_OPENINGS = {
+    "are": "is",
+    "were": "was",
+    "do": "does",
+    "aren't": "is not",
+    "isn't": "is not",
+    "don't": "does not",
+    "doesn't": "does not",
+    "cannot": "can not",
+    "can't": "can not",
+    "has": "does have",
+    "with": "does have",
+    "without": "does not have",
+    "lack": "does not have",
+}
+_AUXILIARIES = ("is", "was", "does", "can", "could", "may", "must", "shall", "should", "will")
+_CONTAINING = ("have", "has", "with", "contain", "include", "mention", "refer")
+_SUBJECTS = ("i", "we", "you", "he", "she", "they", "it", "there")
+_ANY_FILE = DOCUMENT_NOUNS[:4]
 _MOST_NOUN_WORDS = 3
 _OF_THE_KIND = 0.5  # The share of documents that a noun must name, unless the question points at them ("these").
 _CLOSE = "This was a close decision. Read the quote."
@@ -32,52 +52,57 @@ class Survey:
     noun: str
     negated: bool  # Those that do not are asked for.
     quantifier: str  # "any", "all", or empty where no yes or no is asked for.
+    verb: str  # What ends "3 of the 12 contracts…".
 
 
 def every_document(task: Task) -> Events | None:
     found = _ABOUT_ALL.fullmatch(task.question.replace("’", "'"))
-    survey = found and len(task.documents) > 1 and _survey(found, task)
+    if not found or len(task.documents) < 2 or not (parts := _noun_and_rest(found, task)):
+        return None
+    noun, rest = parts
+    if ranking := _RANKING.fullmatch(" ".join(rest)):
+        return compared(task, task.documents, [ranking["label"].capitalize()])
+    survey = _survey(found, noun, rest)
     return _surveyed(task, survey) if survey else None
 
 
-def _survey(found: re.Match[str], task: Task) -> Survey | None:
+def _noun_and_rest(found: re.Match[str], task: Task) -> tuple[str, list[str]] | None:
+    """None unless the noun means the documents themselves: "Which documents must I send?" asks what one says."""
     words = re.sub(r" in (?:my|the|this) (?:library|folder)\b", "", found["rest"]).split()
     pointed = bool(found["these"])
-    length = next((at + 1 for at, word in enumerate(words[:_MOST_NOUN_WORDS]) if _names_them(word, task, pointed)), 0)
-    if any(_is_verb(word) for word in words[:length]) or "?" in found["rest"]:
-        return None
-    noun, rest = words[length - 1].lower().removesuffix("s") if length else "document", words[length:]
-    if not length and not (pointed and found["of"] and rest and _is_verb(rest[0]) and task.request.scope):
-        return None
-    relative = rest[:1] in (["that"], ["which"])
-    rest = ["have", *rest[1:]] if rest[:1] == ["with"] else ["lack", *rest[1:]] if rest[:1] == ["without"] else rest
-    inverted = [found["verb"]] if found["verb"] and not found["there"] else []
-    first, *others = [*inverted, *rest[relative:]] or [""]
-    verb, *others = [*_SINGULAR.get(first.lower(), first.lower()).split(), *others] or [""]
-    # "Which documents must I send?" and "Which documents are needed?" ask what one document says.
-    if not others or (verb in _AUXILIARIES and not pointed and not _of_the_kind(noun, task.documents)):
-        return None
-    if verb in _AUXILIARIES and others[0].lower() in _SUBJECTS[: 7 if inverted or verb in ("is", "was") else None]:
+    for at, word in enumerate(map(str.lower, words[:_MOST_NOUN_WORDS])):
+        noun, rest = re.sub(r"ies$", "y", word).removesuffix("s"), words[at + 1 :]
+        if word in (*_AUXILIARIES, *_OPENINGS, *_CONTAINING):
+            return (
+                ("document", words) if not at and pointed and task.request.scope and not task.request.history else None
+            )
+        rest = rest[1:] if rest[:1] in (["that"], ["which"]) else rest
+        if not rest or (noun == word and not found["many"]):
+            continue
+        holding = noun in _ANY_FILE and rest[0].lower() in _CONTAINING
+        if holding or (pointed and noun in DOCUMENT_NOUNS) or _of_the_kind(noun, task.documents, pointed):
+            return noun, rest
+    return None
+
+
+def _survey(found: re.Match[str], noun: str, rest: Sequence[str]) -> Survey | None:
+    many = (found["many"] or "").lower()
+    quantifier = "all" if many in ("each", "every") else many
+    if found["inside"]:  # "In which contracts is liability capped?" has the question ready.
+        column = f"{rest[0].capitalize()} {' '.join(rest[1:])}?"
+        return Survey(column, noun, False, quantifier, "say so") if yes_or_no(column) else None
+    words: list[str] = [found["verb"]] if found["verb"] and not found["there"] else []
+    words += rest
+    words = _OPENINGS.get(words[0].lower(), words[0].lower()).split() + words[1:]
+    verb, others = words[0], words[1:]
+    if not others or verb == "did" or others[0].lower() in _SUBJECTS:
         return None
     if verb not in _AUXILIARIES:
-        verb, others = "does", ["have" if verb == "has" else re.sub(r"(?<!s)s$", "", verb), *others]
+        verb, others = "does", [re.sub(r"(?<!s)s$", "", verb), *others]
     asked = " ".join(others)
-    affirmed = re.sub(r"^not |(?<=^have )no |(?<=^contain )no ", "", re.sub(r"^lack ", "have ", asked))
-    quantifier = {"each": "all", "every": "all"}.get(many := (found["many"] or "").lower(), many)
-    column = f"{verb.removesuffix('not').capitalize()} the {noun} {affirmed}?"
-    return Survey(column, noun, affirmed != asked or verb == "cannot", quantifier)
-
-
-def _is_verb(word: str) -> bool:
-    return word.lower() in (*_AUXILIARIES, *_SINGULAR, "has", "have", "contain", "include", "mention")
-
-
-def _names_them(word: str, task: Task, pointed: bool) -> bool:
-    """Whether the noun means the documents themselves, rather than things that they speak of."""
-    noun = word.lower().removesuffix("s")
-    singly = noun == word.lower() and not re.search(r"\b(?:any|each|every)\b", task.question, re.I)
-    anything = noun in DOCUMENT_NOUNS and (pointed or noun in DOCUMENT_NOUNS[:4])
-    return not singly and (anything or _of_the_kind(noun, task.documents, pointed))
+    affirmed = re.sub(r"^(have|contain|include) no ", r"\1 any ", asked.removeprefix("not "))
+    plural = {"does": "do", "is": "are", "was": "were"}.get(verb, verb)
+    return Survey(f"{verb.capitalize()} the {noun} {affirmed}?", noun, affirmed != asked, quantifier, plural)
 
 
 def _of_the_kind(noun: str, documents: Sequence[Document], pointed: bool = False) -> bool:
@@ -119,10 +144,11 @@ def _surveyed(task: Task, survey: Survey) -> Events:
 def _head(survey: Survey, count: int, total: int, incomplete: bool) -> str:
     holds = count > 0 if survey.quantifier == "any" else count == total
     opening = "" if not survey.quantifier or (incomplete and not holds) else "Yes. " if holds else "No. "
-    least = "At least " if incomplete else ""
-    verb = {"Does": "do", "Is": "are", "Was": "were"}.get(first := survey.column.split()[0], first.lower())
-    verb = first.lower() if count == 1 else verb
-    return f"{opening}{least}{count:,} of the {total:,} {survey.noun}s {verb}{' not' * survey.negated}."
+    singular = {"do": "does", "are": "is", "were": "was", "say so": "says so"}
+    verb = singular.get(survey.verb, survey.verb) if count == 1 else survey.verb
+    nouns = re.sub(r"(?<![aeiou])y$", "ie", survey.noun) + "s"
+    share = f"At least {count:,}" if incomplete else f"{count:,}" if count else "None"
+    return f"{opening}{share} of the {total:,} {nouns} {verb}{' not' * survey.negated}."
 
 
 def _list(lines: Lines, group: Sequence[tuple[Document, TableCell]], word: str) -> None:

@@ -4,15 +4,19 @@ from collections.abc import Callable
 
 from engine.answer.ask import ask
 from engine.plan.calculated import Calculator
+from engine.plan.compare import comparison
 from engine.plan.every import every_document
 from engine.plan.holdings import holdings
 from engine.plan.task import Events, Task
+from engine.plan.writing import writing
 from engine.search.search import check_question
 
 # Each returns None for a question that is not of its kind, and tells so from its grammar, without a model or a search.
 _PLANS: tuple[Callable[[Task], Events | None], ...] = (
     holdings,
+    writing,
     every_document,
+    comparison,
 )
 
 

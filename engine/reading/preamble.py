@@ -34,7 +34,7 @@ _JOINING = re.compile(r"\b(?:between|among)\b", re.I)
 _WAY_IN = re.compile(
     r"^[\s,;.]*|(?i:\b(?:between|among|and)):?\s+|(?<=[a-z] )(?:by|to|with) |\(\w\) |\bits \w+, |: |\n"
 )
-_SENTENCE_END = re.compile(r"(?:^|\)|[a-z]{4}|\b[a-z]{3}|\d)\.(?:\s+(?=[A-Z\d(])|$)|\n(?=(?i:whereas))")
+_SENTENCE_END = re.compile(r"(?:^|(?<=[)\d])|(?<=[a-z]{4})|(?<=\b[a-z]{3}))\.(?:\s+(?=[A-Z\d(])|$)|\n(?=(?i:whereas))")
 _ITSELF = re.compile(
     rf"^(?:\d+\.? )?this |(?:\bthis (?:[\w-]+ ){{0,4}}|\((?:the )?[“\"])(?:{'|'.join(DOCUMENT_NOUNS)})\b", re.I
 )

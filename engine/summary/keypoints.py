@@ -1,20 +1,22 @@
 """The sentences that a summary rests on: what the document is, then its main terms or the best of each stretch."""
 
 import math
+import threading
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import accumulate, pairwise
 
 from engine.bench import Bench
 from engine.evidence.screening import screened
-from engine.evidence.units import Evidence, evidence_in
+from engine.evidence.units import Evidence, evidence_in, sentences_in
 from engine.library.records import Document
-from engine.reading.outline import Line, Outline
+from engine.reading.outline import Line
 from engine.reading.pages import Passage
 from engine.summary import traits
+from engine.summary.expected import expected
 from engine.summary.terms import main_terms
 from engine.text.terms import content_terms, terms
 
@@ -55,7 +57,9 @@ class _Topics:
         return 1 - 0.9 * stock**2
 
 
-def key_sentences(bench: Bench, document: Document, count: int) -> list[tuple[str, Evidence]]:
+def key_sentences(
+    bench: Bench, document: Document, count: int, stop: threading.Event | None = None
+) -> list[tuple[str, Evidence]]:
     """About `count` of them, or more for main terms, in reading order. A main term comes with its clause's title."""
     opened = bench.open_documents.get(bench.library, document)
     passages, page_of = opened.passages, cache(lambda number: bench.library.page(document.id, number))
@@ -71,12 +75,11 @@ def key_sentences(bench: Bench, document: Document, count: int) -> list[tuple[st
 
     @cache
     def in_line(line: Line) -> list[Evidence]:
-        whole = Passage(line.page.number, line.block.start, line.block.end, line.text, line.path(), "", False, "")
-        return screened(evidence_in(document, line.page, whole))[0]
+        return screened(sentences_in(document, line), bench.runtimes)[0]
 
     topics = _Topics(passages, document)
     first = _introduction(sentences(range(min(len(passages), _OPENING_PASSAGES))), document)
-    keys = main_terms(Outline(list(bench.library.pages(document.id))), in_line, _MOST_TERMS) or [
+    keys = main_terms(opened.outline, in_line, partial(expected, bench, stop), _MOST_TERMS) or [
         ("", item) for item in _from_stretches(passages, sentences, topics, max(2, count - len(first)), first)
     ]
     by_place = {(item.page.number, item.start): (title, item) for title, item in (*(("", e) for e in first), *keys)}

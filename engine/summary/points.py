@@ -12,12 +12,15 @@ from engine.evidence.cite import Citations
 from engine.evidence.claims import checked
 from engine.evidence.draft import claim_of, draft, sentences_of
 from engine.evidence.prompt import OPENING, Message, in_language
+from engine.evidence.provision import provision
+from engine.evidence.qualifiers import is_conditional
 from engine.evidence.units import Evidence
 from engine.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words
 from engine.search.records import Explanation, Request
 from engine.search.understand import Query, understand
 
 _KEPT = 0.4  # The share of a key sentence's words that a point must keep. With less it is true but says nothing.
+_LONGEST = 250  # Characters.
 _TASK = "Shorten this sentence. Keep its own words, names and figures."
 # They follow the opening that questions use, so the model has to read only these, and once for all the points.
 _EXAMPLES: tuple[Message, ...] = (
@@ -43,6 +46,13 @@ class Point:
     body: tuple[Evidence, ...] = ()  # The items and conditions that belong to it. They are quoted below it.
 
 
+def point_of(bench: Bench, title: str, key: Evidence, qualified: bool) -> Point:
+    """The key sentence with the rest of its provision."""
+    found = provision(bench, key, qualified)
+    first, *rest = (*found.core, *found.items, *found.conditions)
+    return Point(title, first, tuple(rest))
+
+
 def written(
     bench: Bench, points: Sequence[Point], blank: Answer, began: float, stop: threading.Event | None
 ) -> Iterator[Event]:
@@ -53,11 +63,11 @@ def written(
 
     task = understand(Request(_TASK, blank.documents), bench.library.searchable(), bench.directory)[0]
     sentences: list[Sentence] = []
-    prompts, quoted = [], False
+    prompts, quoted, writes = [], False, bench.runtimes.has("chat")
     for point in points:
         query = replace(task, text=_TASK, language=point.key.document.card.language)
         text, lead = "", f"- {point.title}: " if point.title else "- "
-        if bench.runtimes.has("chat") and not (stop and stop.is_set()):
+        if writes and not (stop and stop.is_set()) and _can_be_shortened(point):
             prompt = _prompt(point.key, query)
             prompts.append(bench.runtimes.prompt_text(prompt))
             for word in draft(bench, prompt, False, stop):
@@ -67,16 +77,18 @@ def written(
         short = None if stop and stop.is_set() else _shortened(bench, text, point.key, query)
         quoted = quoted or not short
         sentences.append(Sentence(lead + (short or f"“{_bare(point.key)}”"), "supported", (citations.add(point.key),)))
-        sentences += [Sentence(f"  - “{_bare(item)}”", "supported", (citations.add(item),)) for item in point.body]
+        sentences += [
+            Sentence(f"  - “{item.text.lstrip('•●▪◦ ')}”", "supported", (citations.add(item),)) for item in point.body
+        ]
 
     stopped = bool(stop and stop.is_set())
     yield Done(
         replace(
             blank,
-            status="answered" if prompts else "quotes",
-            reason=None if prompts else "requested",
+            status="answered" if writes else "quotes",
+            reason=None if writes else "requested",
             text="\n".join(filter(None, (blank.text, *(sentence.text for sentence in sentences)))),
-            sentences=tuple(sentences) if prompts else (),
+            sentences=tuple(sentences) if writes else (),
             citations=citations.all(),
             notes=(*blank.notes, *([_why_quoted(bench, stopped)] if quoted else []), *bench.runtimes.notices()),
             stopped=stopped,
@@ -86,12 +98,17 @@ def written(
     )
 
 
+def _can_be_shortened(point: Point) -> bool:
+    """A clause with a condition or a list would lose part of it, so the time is not spent."""
+    return not point.body and not (point.title and (is_conditional(point.key.text) or len(point.key.text) > _LONGEST))
+
+
 def _prompt(key: Evidence, query: Query) -> list[Message]:
     return [*OPENING, *_EXAMPLES, {"role": "user", "content": f"Shorten:\n{_bare(key)}{in_language(query)}"}]
 
 
 def _bare(key: Evidence) -> str:
-    return key.text.lstrip("•●▪◦ ")
+    return " ".join(key.words.split())
 
 
 def _shortened(bench: Bench, text: str, key: Evidence, query: Query) -> str | None:
@@ -110,5 +127,5 @@ def _shortened(bench: Bench, text: str, key: Evidence, query: Query) -> str | No
 def _why_quoted(bench: Bench, stopped: bool) -> str:
     if not bench.runtimes.has("chat"):
         return "No chat model is installed, so the key sentences are quoted as they stand."
-    why = "You stopped the writing" if stopped else "Some written points did not match the source closely enough"
+    why = "You stopped the writing" if stopped else "Some points could not be shortened safely"
     return f"{why}, so the points in quotation marks are the document's own words."

@@ -13,7 +13,7 @@ from engine.records import Answer, Done, Event
 from engine.search.records import Request
 from engine.search.search import gaps
 from engine.summary.keypoints import key_sentences
-from engine.summary.points import Point, written
+from engine.summary.points import Point, point_of, written
 from engine.text.wording import counted
 
 # A point costs about half an ordinary answer: a shorter prompt and no search.
@@ -23,14 +23,18 @@ FEWEST_POINTS, MOST_POINTS = 3, 10
 def summarize(bench: Bench, document: Document, stop: threading.Event | None = None) -> Iterator[Event]:
     began = time.perf_counter()
     passages = len(bench.open_documents.get(bench.library, document).passages)
-    keys = key_sentences(bench, document, min(MOST_POINTS, max(FEWEST_POINTS, round(2 + math.log2(passages + 1)))))
+    keys = key_sentences(
+        bench, document, min(MOST_POINTS, max(FEWEST_POINTS, round(2 + math.log2(passages + 1)))), stop
+    )
     blank = Answer(f"Summarise {document.file}", "not_found", kind="summary", documents=(document.id,))
     unseen = gaps(bench, Request(blank.question, (document.id,)))
     if not keys:
         yield Done(replace(blank, text="This document has no text to summarise.", notes=unseen))
         return
     notes = (_drawn_on(document, [item for _, item in keys], passages), *_on_hidden(document), *unseen)
-    yield from written(bench, [Point(title, item) for title, item in keys], replace(blank, notes=notes), began, stop)
+    # A main term that opens a list, or is one piece of a long sentence, misleads alone.
+    points = [point_of(bench, title, item, qualified=False) if title else Point("", item) for title, item in keys]
+    yield from written(bench, points, replace(blank, notes=notes), began, stop)
 
 
 def _drawn_on(document: Document, keys: list[Evidence], passages: int) -> str:

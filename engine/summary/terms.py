@@ -21,12 +21,14 @@ _EVERYWHERE = 0.3  # The share of lines above which a word ("agreement") tells n
 # Set by reading summaries of contracts.
 _WEIGHTS = {
     "particular": 1.0,  # It gives a sum, a period, a date or a name.
+    "money": 0.8,
+    "expected": 2.0,  # Its clause is one that a reader of such a document looks for.
     "echo": 1.0,  # It takes up its clause's title,
     "spread": 1.0,  # of which the rest of the document speaks too.
     "depth": -0.3,
     "place in clause": -0.15,
     "place in document": -0.5,
-    "fragment": -0.7,
+    "fragment": -1.2,
     "referring": -0.3,
     "leaning": -0.3,
     "denying": -0.5,
@@ -47,16 +49,23 @@ class _Candidate:
 
 
 def main_terms(
-    outline: Outline, sentences_of: Callable[[Line], list[Evidence]], count: int
+    outline: Outline,
+    sentences_of: Callable[[Line], list[Evidence]],
+    expected: Callable[[list[str]], dict[str, float]],
+    count: int,
 ) -> list[tuple[str, Evidence]]:
-    """Up to `count` sentences, each with its clause's title. Empty if the document is not set out so."""
+    """Up to `count` sentences, each with its clause's title. Empty if the document is not set out so.
+
+    `expected` says, from 0 to 1, how much each title is looked for.
+    """
     titled = [line for line in outline.lines if line.title and line.mark and line.style != "•"][:_MOST_CLAUSES]
     clauses = {line: own for line in titled if (own := _own_sentences(outline, line, sentences_of))}
     early = sum(line.at < len(outline.lines) / 2 for line in clauses if line.number)
     if len(clauses) < _FEWEST_CLAUSES or early < _FEWEST_EARLY:
         return []
     chosen: list[_Candidate] = []
-    for candidate in sorted(_candidates(outline, clauses), key=lambda candidate: -candidate.weight):
+    candidates = _candidates(outline, clauses, expected(list(dict.fromkeys(line.title for line in clauses))))
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.weight):
         if len(chosen) < count and not any(map(candidate.repeats, chosen)):
             chosen.append(candidate)
     return [(title_of(one.clause), one.sentence) for one in chosen]
@@ -71,13 +80,18 @@ def title_of(line: Line) -> str:
 
 
 def _own_sentences(outline: Outline, clause: Line, sentences_of: Callable[[Line], list[Evidence]]) -> list[Evidence]:
-    lines = [clause, *takewhile(lambda line: not line.title, outline.under(clause)[1:_LINES_READ])]
+    lines = [
+        clause,
+        *takewhile(lambda line: not (line.title and line.style == "clause"), outline.under(clause)[1:_LINES_READ]),
+    ]
     prose = (line for line in lines if line.block.kind == "paragraph" and not line.is_heading)
     sentences = (item for line in prose for item in sentences_of(line))
     return [item for item in sentences if len(item.text) > len(clause.title) + _SHORTEST][:_SENTENCES_READ]
 
 
-def _candidates(outline: Outline, clauses: dict[Line, list[Evidence]]) -> Iterator[_Candidate]:
+def _candidates(
+    outline: Outline, clauses: dict[Line, list[Evidence]], expected: dict[str, float]
+) -> Iterator[_Candidate]:
     language = next(iter(clauses.values()))[0].document.card.language
     spread = Counter(term for line in outline.lines for term in set(content_terms(line.text, language)))
     everywhere = _EVERYWHERE * len(outline.lines)
@@ -90,6 +104,8 @@ def _candidates(outline: Outline, clauses: dict[Line, list[Evidence]]) -> Iterat
             used = max((spread[term] for term in echo or title), default=0)
             signals = {
                 "particular": traits.has_measure(item) or _has_rare_name(words, item, spread),
+                "money": any(figure.unit and figure.kind == "amount" for figure in read(words, language).figures),
+                "expected": expected.get(clause.title, 0.0),
                 "echo": (1 + len(echo) / len(title)) / 2 if echo else 0,
                 "spread": min(1.0, math.log1p(used) / math.log1p(everywhere)),
                 "depth": sum(bool(line.number) for line in clause.ancestors),

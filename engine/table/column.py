@@ -4,17 +4,20 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.bench import Bench
+from engine.check.words import read
+from engine.search.wording import opening_word, yes_or_no
+from engine.text.figures import Figure
+
 Sort = Literal["date", "money", "duration", "number", "names", "parties", "yes or no", "words"]
 FIGURE_SORTS = ("date", "money", "duration", "number")
 NAME_SORTS = ("names", "parties")
 
-_ASKS = re.compile(r"(?:\w+ )?(?:what|which|who|whom|whose|when|where|why|how)\b", re.I)
-_YES_OR_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|may|must|should)\b", re.I)
-_INVERTED = re.compile(r"^(?P<verb>\w+) (?P<subject>(?:the |an? )?\S+) ", re.I)
+_INVERTED = re.compile(r"^(?P<verb>\w+) (?P<subject>(?:(?:the|an?|either|each|any|this) )?\S+) ", re.I)
 # The first that fits decides. A label's last word says what it is: a "fee date" is a date.
 _SORTS: tuple[tuple[Sort, str], ...] = (
-    ("date", r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:date|deadline|expiry|expires|ends?|starts?|due)$"),
-    ("duration", r"^how long\b|\b(?:duration|period|term)$"),
+    ("date", r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:dates?|deadlines?|expiry|expires|ends?|starts?|due)$"),
+    ("duration", r"^how long\b|\b(?:durations?|periods?|term)$"),
     ("number", r"^how many\b|\bnumber of\b|\b(?:count|quantity|dose|age|weight|rate|percentage)$"),
     ("number", r"^how much (?!.*\b(?:cost|pa[iy]|charge|fee|rent|price))(?:\w+ )?(?:do|does|did|must|should)\b"),
     ("money", r"^how much\b|\b(?:fee|price|cost|rent|salary|amount|charge|deposit|premium|budget|total)s?$"),
@@ -34,42 +37,63 @@ _STATEMENTS = (
     (r"when (?:does|do|will) (.+) (\w+)", r"\1 will \2 on {}."),
     (r"when did (.+) (\w+)", r"\1 did \2 on {}."),
 )
+# The entailer knows which nouns stand for people and organisations. It must agree in both wordings.
+_KINDS = (("a person", "a person"), ("an organisation", "a person or an organisation"))
+AGREED = 0.6  # The mean of the two. Chosen on 56 model-written headings; it mistakes a few, such as "Opinion".
 
 
 @dataclass(frozen=True)
 class Column:
     heading: str
-    questions: tuple[str, ...]  # For the extractive reader, which cannot read a bare label.
+    question: str  # The models cannot read a bare label.
     sort: Sort
     statement: str  # With {} for the value, or saying yes; empty where the question cannot be turned round.
     role: str = ""  # What one name or thing is asked for: "landlord" in "Landlord" and in "Who is the landlord?"
+    example: str = ""  # How a document might word a yes, as the chat model imagines it.
+
+    @property
+    def asks_who(self) -> bool:
+        return self.question.lower().startswith("who")
+
+    def figures(self, text: str) -> list[Figure]:
+        """Those of the sort that is asked for."""
+        kinds = {"date": ("date",), "money": ("amount",), "duration": ("time",)}.get(self.sort)
+        figures = [figure for figure in read(text, "en").figures if not figure.weak]
+        figures = [figure for figure in figures if (figure.kind in kinds if kinds else figure.kind != "date")]
+        return [f for f in figures if f.unit or f.decimals or f.number >= 100] if self.sort == "money" else figures
 
 
-def column_of(heading: str) -> Column:
+def column_of(heading: str, bench: Bench | None = None) -> Column:
+    """With a bench, a label that stands for someone ("Auditor") becomes a question of who."""
     heading = " ".join(heading.split())
     bare = heading.rstrip("?？:. ")
-    if _YES_OR_NO.match(bare):
+    if yes_or_no(heading):
         affirmed = _INVERTED.sub(lambda words: f"{words['subject']} {words['verb'].lower()} ", bare)
-        return Column(heading, (f"{bare}?",), "yes or no", f"{affirmed[0].upper()}{affirmed[1:]}.")
+        return Column(heading, f"{bare}?", "yes or no", f"{affirmed[0].upper()}{affirmed[1:]}.")
     sort: Sort = next((sort for sort, pattern in _SORTS if re.search(pattern, bare, re.I)), "words")
-    questions: tuple[str, ...] = (f"{bare}?",)
-    if not _ASKS.match(bare):
+    question = f"{bare}?"
+    if not opening_word(question):
         label = re.sub(r"^the ", "", " ".join(word if word.isupper() else word.lower() for word in bare.split()))
-        openings = {
-            "date": ("When is", "What is"),
-            "parties": ("Who are",),
-            "words": ("What is", "Who is", "What is the name of"),
-        }.get(sort, ("What is",))
-        questions = tuple(f"{opening} the {label}?" for opening in openings)
+        someone = sort == "words" and bench and _is_someone(bench, label)
+        question = f"{'Who are' if sort == 'parties' else 'Who is' if someone else 'What is'} the {label}?"
     turned = (
         found.expand(statement)
         for pattern, statement in _STATEMENTS
-        if (found := re.fullmatch(pattern, questions[0][:-1], re.I))
+        if (found := re.fullmatch(pattern, question[:-1], re.I))
     )
-    role = _ROLE.fullmatch(questions[0]) if sort == "words" else None
-    return Column(heading, questions, sort, next(turned, ""), role[1].removesuffix(" name") if role else "")
+    role = _ROLE.fullmatch(question) if sort == "words" else None
+    return Column(heading, question, sort, next(turned, ""), role[1].removesuffix(" name") if role else "")
 
 
 def figure_wanted(question: str) -> str:
     """For a question that is not in English: "date", "number", or "" when it asks for something else."""
     return next((sort for sort, pattern in _ASKS_FOR_FIGURE.items() if re.search(pattern, question, re.I)), "")
+
+
+def _is_someone(bench: Bench, label: str) -> bool:
+    if not bench.runtimes.has("entailer"):
+        return False
+    spoken = [(f"I spoke of the {label}.", f"I spoke of {kind}.") for kind, _ in _KINDS]
+    shown = [(f"This is the {label}.", f"This is {kind}.") for _, kind in _KINDS]
+    chances = [entailed for entailed, _, _ in bench.runtimes.entail([*spoken, *shown])]
+    return any(first + second >= 2 * AGREED for first, second in zip(chances, chances[len(_KINDS) :], strict=False))

@@ -2,72 +2,65 @@
 
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 
 from engine.bench import Bench
 from engine.evidence.cite import Citations
 from engine.library.records import Document
 from engine.records import Table, TableCell
 from engine.search.search import check_question
-from engine.table.cell import values
-from engine.table.column import column_of
-from engine.table.row import MOST_COLUMNS, Row, tokens_a_cell
+from engine.table.column import Column, column_of
+from engine.table.lookup import Lookup
+from engine.table.prompts import example_for
+from engine.table.value import value_of
+from engine.table.yes_no import yes_or_no_of
 from models.trouble import Trouble
 
-# On two cores, from tests/benchmarks/tables and a table of long reports.
-_SECONDS_SEARCHING, _SECONDS_REPLYING = 0.6, 1.2
-_TOKENS_A_PAGE, _TOKENS_A_SECOND = 400, 70
+# A first guess for two cores, until a fill has a pace of its own.
+_SECONDS_SEARCHING, _SECONDS_WRITING = 1.0, 2.0
 _ON_GPU = 0.2
+_SHORT = 8  # Passages. A search of so few reads them all, and needs no example of what it looks for.
 
 
 def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
     """The cells that the table lacks, row by row. A document that cannot be searched yet keeps its cells empty."""
-    for column in table.columns:
-        check_question(column)
-    for document, columns in _missing(bench, table):
+    for heading in table.columns:
+        check_question(heading)
+
+    @cache
+    def prepared(heading: str, long: bool) -> Column:
+        column = column_of(heading, bench)
+        imagines = long and column.sort == "yes or no" and bench.runtimes.has("chat")
+        return replace(column, example=example_for(bench, column, stop)) if imagines else column
+
+    for document, heading in _missing(bench, table):
         if stop and stop.is_set():
             return
         try:
-            if document.id in bench.library.searchable():
-                yield from _cells(bench, document, columns, stop)
+            passages = bench.open_documents.get(bench.library, document).passages
+            lookup = Lookup(bench, document, prepared(heading, len(passages) > _SHORT), stop)
+            value = yes_or_no_of(lookup) if lookup.column.sort == "yes or no" else value_of(lookup)
         except Trouble:
-            if document.id in bench.library.searchable():  # Otherwise it was removed while it was being read.
+            if document.id in bench.library.searchable():
                 raise
-
-
-def _cells(bench: Bench, document: Document, columns: list[str], stop: threading.Event | None) -> Iterator[TableCell]:
-    for column, value in zip(columns, values(Row(bench, document, columns), stop), strict=False):
-        if (stop and stop.is_set()) or document.id not in bench.library.searchable():
-            return  # An interrupted search must not be kept as "not stated".
-        if value:
-            yield TableCell(document.id, column, value.text, Citations(value.evidence).all())
-        elif not document.pending_pages:  # Or a scan that is still to be read may state it.
-            yield TableCell(document.id, column, None)
+            continue  # It was removed while it was being read.
+        # Neither an interrupted search nor a scan that is still to be read may be kept as "not stated".
+        whole = not (stop and stop.is_set()) and (value.text or not document.pending_pages)
+        if whole and document.id in bench.library.searchable():
+            doubtful = value.doubtful or bool(document.unread_pages and not value.text)
+            yield TableCell(document.id, heading, value.text, Citations(value.evidence).all(), value.yes_no, doubtful)
 
 
 def estimate(bench: Bench, table: Table) -> float:
     """Seconds that `fill` will take."""
-    runtimes, seconds = bench.runtimes, 0.0
-    for document, columns in _missing(bench, table):
-        seconds += len(columns) * _SECONDS_SEARCHING * (_ON_GPU if runtimes.searches_on_gpu else 1)
-        written = sum(column_of(column).sort != "yes or no" for column in columns)
-        if written and runtimes.has("chat"):
-            tokens = min(len(columns) * tokens_a_cell(bench), document.pages * _TOKENS_A_PAGE)
-            writing = tokens / _TOKENS_A_SECOND + written * _SECONDS_REPLYING
-            seconds += writing * (_ON_GPU if runtimes.writes_on_gpu else 1)
-    return seconds
+    runtimes = bench.runtimes
+    searching = _SECONDS_SEARCHING * (_ON_GPU if runtimes.searches_on_gpu else 1)
+    writing = _SECONDS_WRITING * (_ON_GPU if runtimes.writes_on_gpu else 1) * runtimes.has("chat")
+    return len(_missing(bench, table)) * (searching + writing)
 
 
-def _missing(bench: Bench, table: Table) -> list[tuple[Document, list[str]]]:
-    """Each document's empty cells, in groups that are filled from one reading."""
-    searchable = bench.library.searchable()
-    done = {(cell.document_id, cell.column) for cell in table.cells}
-    rows = {
-        key: [column for column in dict.fromkeys(table.columns) if (key, column) not in done]
-        for key in table.documents
-        if key in searchable
-    }
-    return [
-        (searchable[key], columns[first : first + MOST_COLUMNS])
-        for key, columns in rows.items()
-        for first in range(0, len(columns), MOST_COLUMNS)
-    ]
+def _missing(bench: Bench, table: Table) -> list[tuple[Document, str]]:
+    searchable, done = bench.library.searchable(), {(cell.document_id, cell.column) for cell in table.cells}
+    places = dict.fromkeys((key, heading) for key in table.documents for heading in table.columns)
+    return [(searchable[key], heading) for key, heading in places if key in searchable and (key, heading) not in done]

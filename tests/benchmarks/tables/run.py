@@ -1,18 +1,20 @@
 """How many cells of a table are right. docs/tables.md describes the sets.
 
-    python -m tests.benchmarks.tables.run [SET ...] [--misses] [--singly] [--answers]
+    python -m tests.benchmarks.tables.run [SET ...] [--misses] [--cost] [--limit N] [--export FOLDER]
 
---singly fills each column on its own. --answers also times the same columns, asked as ordinary questions.
+--cost also times the same columns, asked as ordinary questions. --export writes the sets as a folder for
+`python -m engine.evaluation.calibrate --cells`, and scores nothing.
 
 In the data files "===" starts a document: its file name, then the expected value of each column, with "&" between
-parts that must all appear and "-" for none. Outside contracts.txt each value has its own column before " = ". "..."
-stands for standard clauses. A document without text is the one of that name in varied.txt. A model wrote and labelled
-them.
+parts that must all appear and "-" for none. "no: " marks a sentence that answers no. Outside contracts.txt each
+value has its own column before " = ". "..." stands for standard clauses. A document without text is the one of that
+name in varied.txt. A model wrote and labelled them.
 """
 
+import argparse
 import html
+import json
 import random
-import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -21,7 +23,7 @@ from pathlib import Path
 
 from engine.engine import Engine
 from engine.processes.offline import go_offline
-from engine.records import Done, Table
+from engine.records import Done, Table, TableCell
 from engine.search.records import Request
 from engine.table.column import column_of
 
@@ -92,10 +94,26 @@ def _as_html(lines: Sequence[str]) -> str:
     return "".join(parts).replace("</table><table>", "")
 
 
-def is_right(value: str | None, expected: str, longest: int) -> bool:
-    if value is None or expected == "-":
-        return value is None and expected == "-"
-    return len(value) <= longest and all(part.casefold() in value.casefold() for part in expected.split(" & "))
+def is_right(cell: TableCell, expected: str, longest: int) -> bool:
+    if cell.value is None or expected == "-":
+        return cell.value is None and expected == "-"
+    if cell.yes_no and (cell.yes_no == "no") != expected.startswith("no: "):
+        return False
+    parts = expected.removeprefix("no: ").split(" & ")
+    return len(cell.value) <= longest and all(part.casefold() in cell.value.casefold() for part in parts)
+
+
+def export(chosen: Sequence[Contract], folder: Path) -> None:
+    (folder / "docs").mkdir(parents=True, exist_ok=True)
+    lines = []
+    for contract in chosen:
+        save(contract, folder / "docs")
+        for column, expected in contract.expected.items():
+            label: dict = {"unanswerable": True} if expected == "-" else {"items": expected.split(" & ")}
+            if column_of(column).sort == "yes or no":
+                label = {"present": expected != "-" and not expected.startswith("no: ")}
+            lines.append(json.dumps({"question": column, "in": [contract.file], **label}) + "\n")
+    (folder / "questions.jsonl").write_text("".join(lines), encoding="utf-8")
 
 
 def index(engine: Engine, chosen: Sequence[Contract], folder: Path) -> None:
@@ -107,54 +125,67 @@ def index(engine: Engine, chosen: Sequence[Contract], folder: Path) -> None:
     assert engine.indexer.wait("complete", 600)
 
 
-def score(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[str, str, str | None, str]]:
-    """Each cell's file, column, value and expected value."""
+def score(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[str, TableCell, str]]:
+    """Each cell with its file and its expected value."""
     return [
-        (contract.file, cell.column, cell.value, contract.expected[cell.column])
+        (contract.file, cell, contract.expected[cell.column])
         for contract in chosen
-        for columns in (zip(contract.expected) if "--singly" in sys.argv else [tuple(contract.expected)])
-        for cell in engine.fill(Table(0, "", columns, (engine.library.resolve(contract.file).id,)))
+        for cell in engine.fill(Table(0, "", tuple(contract.expected), (engine.library.resolve(contract.file).id,)))
     ]
 
 
-def answer_seconds(engine: Engine, chosen: Sequence[Contract]) -> list[float]:
-    """Of those answers for which something was written."""
-    engine.warm()
+def answer_seconds(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[float, bool]]:
+    """For each column as a question: its time, and whether the chat model took part."""
     asked = (
-        engine.ask(Request(column_of(column).questions[0], (engine.library.resolve(contract.file).id,)))
+        engine.ask(Request(column_of(column).question, (engine.library.resolve(contract.file).id,)))
         for contract in chosen
         for column in contract.expected
     )
     seconds = (event.answer.seconds for events in asked for event in events if isinstance(event, Done))
-    return [one.total for one in seconds if one.first_word and one.total]
+    return [(one.total, bool(one.first_word)) for one in seconds]
 
 
-def report(engine: Engine, name: str) -> None:
-    started = time.perf_counter()
-    cells = score(engine, contracts(name))
+def report(engine: Engine, name: str, args: argparse.Namespace) -> None:
+    chosen, started = contracts(name)[: args.limit], time.perf_counter()
+    cells = score(engine, chosen)
     each = (time.perf_counter() - started) / len(cells)
     longest = LONGEST_CLAUSE if name.startswith("clauses") else LONGEST_VALUE
-    wrong = [cell for cell in cells if not is_right(*cell[2:], longest)]
-    absent, invented = (sum(cell[3] == "-" for cell in some) for some in (cells, wrong))
+    wrong = [(file, cell, expected) for file, cell, expected in cells if not is_right(cell, expected, longest)]
+    absent, invented = (sum(expected == "-" for *_, expected in some) for some in (cells, wrong))
+    doubtful, caught = (sum(cell.doubtful for _, cell, _ in some) for some in (cells, wrong))
     print(
         f"{name}: {len(cells) - len(wrong)}/{len(cells)} right, absent {absent - invented}/{absent}, "
-        f"{sum(cell[2] is not None for cell in wrong)} wrong values shown, {each:.1f} s each"
+        f"{sum(cell.value is not None for _, cell, _ in wrong)} wrong values shown, "
+        f"{doubtful} doubtful of which {caught} wrong, {each:.1f} s each"
     )
-    if "--answers" in sys.argv:
-        seconds = answer_seconds(engine, contracts(name))
-        print(f"    {len(seconds)} written answers, {sum(seconds) / len(seconds):.1f} s each")
-    for cell in wrong if "--misses" in sys.argv else ():
-        print("   ", *cell, sep=" | ")
+    if args.cost:
+        seconds = answer_seconds(engine, chosen)
+        for kind, some in (("answers", seconds), ("of them written", [one for one in seconds if one[1]])):
+            print(f"    {len(some)} {kind}, {sum(total for total, _ in some) / max(1, len(some)):.1f} s each")
+    for file, cell, expected in wrong if args.misses else ():
+        print("   ", file, cell.column, cell.yes_no or "", cell.value, expected, sep=" | ")
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join(SETS))
+    parser.add_argument("--misses", action="store_true")
+    parser.add_argument("--cost", action="store_true")
+    parser.add_argument("--limit", type=int, help="documents of each set")
+    parser.add_argument("--export", type=Path)
+    args = parser.parse_args()
+    sets = args.sets or SETS
+    chosen = [contract for name in sets for contract in contracts(name)[: args.limit]]
+    if args.export:
+        export(chosen, args.export)
+        return
     go_offline()
-    sets = [name for name in SETS if name in sys.argv] or SETS
     with tempfile.TemporaryDirectory() as folder, Engine(Path(folder, "library")) as engine:
-        index(engine, [contract for name in sets for contract in contracts(name)], Path(folder, "contracts"))
+        index(engine, chosen, Path(folder, "contracts"))
         engine.warm()
+        score(engine, chosen[-1:])  # The chat model reads the examples of its prompt once, as it has for answers.
         for name in sets:
-            report(engine, name)
+            report(engine, name, args)
 
 
 if __name__ == "__main__":

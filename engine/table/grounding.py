@@ -1,52 +1,49 @@
-"""Whether to believe the chat model's reply for a cell, and which words of it are the value."""
+"""Finds the chat model's reply for a cell in the document, and which words of it are the value."""
 
-import math
 import re
 from collections.abc import Sequence
 
-from engine.bench import Bench
 from engine.check.names import names_in
-from engine.check.words import Token, normalise, read
+from engine.check.words import Text, Token, normalise, read
 from engine.evidence.claims import checked
 from engine.evidence.draft import claim_of, sentences_of
 from engine.evidence.units import Evidence
-from engine.search.understand import Query
-from engine.table.column import FIGURE_SORTS, NAME_SORTS, Column
-from engine.table.extraction import Value, fitting_figures, read_as_phrase, readings, without_stop
+from engine.table.column import FIGURE_SORTS, Column
+from engine.table.lookup import Lookup, Value
 from engine.text.terms import content_terms
 
-# Three models judge a value: the chat model by how little it doubts, the reader by its margin on the value's sentence,
-# and the entailer by whether that sentence states it. Rounded from a logistic fit (docs/tables.md).
-_WEIGHTS = {"doubt": -0.5, "margin": 0.125, "entailed": 1.3}
-_NEEDED = 1.9
-_LEAST_DOUBT = 0.001  # The model is no more often right below this.
-_OTHER_WORDS = -8.0  # The highest margin that counts when the reader points to something else in the sentence.
-_NAMES_DOUBT = 0.03  # The reader and the entailer cannot judge a list.
-_PLACES_JUDGED = 3
+_PLACES_JUDGED = 2
+_ABBREVIATED = re.compile(r"(?:\b(?:Inc|Co|Corp)|\.[^\W\d])\.$")
 _LEAD_IN = re.compile(r"(?P<subject>The [^:]{1,60}?) (?:is|are|was|were|ends on|lasts for):?\s+")
 _TAIL = re.compile(r" (?:is|are|was|were) (?P<subject>the [^,:]{1,60})$")
 _DESCRIPTION = re.compile(r", (?:an?|who|which) .*")
 _ASIDE = re.compile(r",? \(|[,;] (?!\d{4}\b|(?:Inc|LL[CP]|Ltd)\b|[A-Z]\.)")
 
 
-def believed(
-    bench: Bench, query: Query, column: Column, reply: str, doubt: float, excerpt: Sequence[Evidence]
-) -> Value | None:
-    if column.sort in NAME_SORTS:
-        return _names(bench, query, reply, excerpt) if reply and doubt < _NAMES_DOUBT else None
-    wordings = _wordings(column, reply, set(content_terms(query.text, "en")))
-    found = ((words, find(bench, query, words, excerpt)) for find in (_quoted, _paraphrased) for words in wordings)
+def grounded(lookup: Lookup, reply: str, excerpt: Sequence[Evidence]) -> list[Value]:
+    """The reply, or as much of it as passes the check, once for each place where it stands."""
+    wordings = _wordings(lookup.column, reply, lookup.terms)
+    found = ((words, find(lookup, words, excerpt)) for find in (_quoted, _paraphrased) for words in wordings)
     words, places = next(((words, places) for words, places in found if places), ("", []))
-    scored = [(_score(bench, column, words, doubt, place[0]), place) for place in places]
-    score, best = max(scored, key=lambda pair: pair[0], default=(-math.inf, ()))
-    return Value(_whole_date(column, words, best[0]), best) if score >= _NEEDED else None
+    return [Value(_whole_date(lookup.column, words, place[0]), place) for place in places]
+
+
+def without_stop(words: str) -> str:
+    """Without the punctuation that ends a sentence, but with that of "Inc." and "S.A."."""
+    words = words.strip(" ,;:")
+    return words if _ABBREVIATED.search(words) else words.strip(" ,;:.")
+
+
+def read_as_phrase(words: str) -> Text:
+    """As if in mid-sentence, so that a capital on the first word marks a name."""
+    return read(f"by {words}", "en")
 
 
 def _whole_date(column: Column, words: str, item: Evidence) -> str:
     """The model may give just the year of the document's date."""
     if column.sort != "date":
         return words
-    dates = [figure.text for figure in fitting_figures(column, item.text) if words in figure.text]
+    dates = [figure.text for figure in column.figures(item.text) if words in figure.text]
     return dates[0] if len(dates) == 1 else words
 
 
@@ -55,7 +52,7 @@ def _wordings(column: Column, reply: str, asked: set[str]) -> list[str]:
     sentence = next(iter(sentences_of(_bare(reply, asked))), "")
     words = _DESCRIPTION.sub("", _bare(without_stop(claim_of(sentence)), asked))
     alone = column.sort in FIGURE_SORTS and len(read(words, "en").figures) == 1  # Not in "two years after 1 May".
-    figures = [figure.text for figure in fitting_figures(column, words)] if alone else []
+    figures = [figure.text for figure in column.figures(words)] if alone else []
     # "The Landlord" is no answer to "Who is the landlord?"
     return [part for part in (words, _ASIDE.split(words)[0], *figures) if set(content_terms(part, "en")) - asked]
 
@@ -68,13 +65,13 @@ def _bare(words: str, asked: set[str]) -> str:
     return words
 
 
-def _quoted(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+def _quoted(lookup: Lookup, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
     """Where the document has these very words. As part of something else, they must also pass the check."""
     exact = re.compile(rf"(?i)(?<![\w-])(?<!\d[.,]){re.escape(normalise(words))}(?![\w-]|[.,]\d)")
     holding = [item for item in excerpt if exact.search(normalise(item.text))]
     tokens = read(words, "en").tokens
     plain = [(item,) for item in holding if (not item.row or len(item.row.cells) <= 2) and _stands_in(tokens, item)]
-    return [*plain[:_PLACES_JUDGED]] or _paraphrased(bench, query, words, holding)
+    return [*plain[:_PLACES_JUDGED]] or _paraphrased(lookup, words, holding)
 
 
 def _stands_in(tokens: Sequence[Token], item: Evidence) -> bool:
@@ -88,28 +85,14 @@ def _stands_in(tokens: Sequence[Token], item: Evidence) -> bool:
     )
 
 
-def _paraphrased(bench: Bench, query: Query, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
-    claim = checked(bench, words, excerpt, query)
+def _paraphrased(lookup: Lookup, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
+    claim = checked(lookup.bench, words, excerpt, lookup.query)
     return [claim.evidence] if claim.supported else []
 
 
-def _score(bench: Bench, column: Column, words: str, doubt: float, item: Evidence) -> float:
-    margin, ours = _OTHER_WORDS, set(content_terms(words, "en"))
-    for reading in readings(bench, column, [[item]]):
-        theirs = set(content_terms(reading.words, "en"))
-        agrees = 2 * len(ours & theirs) >= min(len(ours), len(theirs)) > 0
-        margin = reading.margin if agrees else min(reading.margin, _OTHER_WORDS)
-    entailed = 0.5
-    if column.statement and bench.runtimes.has("entailer"):
-        premise = f"{item.context} {item.text}".strip()
-        entailed = bench.runtimes.entail([(premise, column.statement.replace("{}", words))])[0][0]
-    opinions = {"doubt": math.log(max(doubt, _LEAST_DOUBT)), "margin": margin, "entailed": entailed}
-    return sum(_WEIGHTS[name] * opinion for name, opinion in opinions.items())
-
-
-def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) -> Value | None:
+def grounded_names(lookup: Lookup, reply: str, excerpt: Sequence[Evidence]) -> Value | None:
     """Each name has to stand in the document, and cites the first place where it does. Nothing may be added."""
-    asked = set(content_terms(query.text, "en"))
+    asked = lookup.terms
     listed = "; ".join(filter(None, map(claim_of, _bare(reply, asked).split("\n"))))
     words = _bare(without_stop(re.sub(r" \([^()]*(?:\)|$)", "", listed)), asked)
     written, places = read_as_phrase(words), []
@@ -122,4 +105,4 @@ def _names(bench: Bench, query: Query, reply: str, excerpt: Sequence[Evidence]) 
     known = {key for place in places for key in read_as_phrase(place.text).keys}
     if any(token.key not in known for token in written.content):
         return None
-    return Value(words, tuple({(e.page.number, e.start): e for e in places}.values())) if places else None
+    return Value(words, tuple({e.place: e for e in places}.values())) if places else None
