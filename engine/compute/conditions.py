@@ -81,7 +81,7 @@ def _words(found: list[Slot]) -> Places:
 
 def _values(question: Question, table: Table, headed: Places, cued: Places) -> list[Slot]:
     """The longest stretches that are a whole cell."""
-    indexes = {column: _index(column) for column in table.of_kind("text")}
+    indexes = {column: _index(column, question.text.casefold()) for column in table.of_kind("text")}
     found: list[Slot] = []
     taken: Places = frozenset()
     for length in range(min(_LONGEST_VALUE, len(question.words)), 0, -1):
@@ -103,12 +103,12 @@ def _values(question: Question, table: Table, headed: Places, cued: Places) -> l
     return found
 
 
-def _index(column: Column) -> dict[str | tuple[str, ...], list[str]]:
+def _index(column: Column, asked: str) -> dict[str | tuple[str, ...], list[str]]:
     index: dict[str | tuple[str, ...], list[str]] = {}
-    for cell in column.distinct:
+    for cell in (cell for cell in column.distinct if cell.casefold() in asked):
         index.setdefault(cell.casefold(), []).append(cell)
-        if len(column.distinct) <= _STEMMED:
-            index.setdefault(tuple(terms(cell, "en")), []).append(cell)
+    for cell in column.distinct if len(column.distinct) <= _STEMMED else ():
+        index.setdefault(tuple(terms(cell, "en")), []).append(cell)
     return index
 
 

@@ -19,9 +19,9 @@ def doubts(table: Table, result: Result, others: Sequence[Table]) -> Iterator[st
         yield f"Part of {document.file} has not been read, so rows may be missing."
     if not table.figure and any(_may_continue(table, other) for other in others):
         yield f"{document.file} has another table like this one, whose rows are not included."
-    if any(cell.estimate for at in (chosen if table.figure else ()) for cell in table.rows[at][1].cells):
+    if any(table.rows[at].estimate for at in chosen):
         yield "The chart does not print these values, so this is an estimate."
-    if len(table.columns) > 2 and any(len(table.rows[at][1].cells) == 1 for at in chosen) and not plan.columns:
+    if len(table.columns) > 2 and any(table.rows[at].filled == 1 for at in chosen) and not plan.columns:
         yield "Some rows have only one cell, and may be headings or notes."
     measured = {column for part in plan.parts for column in part.columns if column.kind != "text"}
     for column in dict.fromkeys(one.source or one for one in plan.columns):
@@ -70,8 +70,7 @@ def _about_months(plan: Plan, chosen: Sequence[int]) -> Iterator[str]:
 
 def omissions(table: Table, result: Result) -> Iterator[str]:
     if totals := table.totals:
-        page, block = totals[0]
-        where = page.place_of(block.start)
+        where = table.found[totals[0]].place
         yield f"Left out {counted(len(totals), 'row')} of totals, so as not to count twice ({where})."
     for part, chosen in zip(result.plan.parts, result.chosen, strict=True):
         for column in part.columns:

@@ -1,8 +1,12 @@
 """Finds the table that a question is about, and answers from all its rows."""
 
+import gc
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import takewhile
 
 from engine.bench import Bench
 from engine.compute import wording
@@ -11,7 +15,7 @@ from engine.compute.doubts import doubts, omissions
 from engine.compute.plans import Planner
 from engine.compute.question import Question
 from engine.compute.run import Result, run
-from engine.compute.tables import SHEETS, Table, name_terms, tables_in
+from engine.compute.tables import Table, is_sheet, name_terms, tables_in
 from engine.compute.worked import Line, Worked
 from engine.evidence.cite import cite
 from engine.library.records import Document
@@ -21,6 +25,7 @@ from engine.search.trace import Trace
 _HITS = 12
 _PAGES = 6  # Looked at for a table that fits.
 _LONG_TABLE = 12  # Rows. A shorter table in a report is read as its sentences are.
+_PLANS_COMPARED = 8
 _ROWS_CITED = 5
 _ITEMS_SHOWN = 40
 _VALUES_SHOWN = 6
@@ -44,7 +49,7 @@ class Fit:
 def fitting(bench: Bench, question: Question, documents: Sequence[Document]) -> list[Fit]:
     """The best first. It takes no model, and no search at all unless the question has a word of arithmetic."""
     cues = question.cues().keys()
-    sheets = [one for one in documents if one.file.lower().endswith(SHEETS)]
+    sheets = [one for one in documents if is_sheet(one)]
     searched = {one.id: one for one in (documents if cues - _WEAK else sheets if cues else ())}
     if not searched or question.is_yes_no:
         return []
@@ -96,24 +101,20 @@ def work_out(
     """None if the question is better asked in the ordinary way, or after a stop."""
     sample, document = fits[0].table, fits[0].table.document
     yield Step(f"Going through every row of {document.file}…")
-    pages = []
-    for page in bench.library.pages(document.id):
-        if stop and stop.is_set():
+    with _without_collection():
+        tables = tables_in(
+            document, takewhile(lambda _: not (stop and stop.is_set()), bench.library.pages(document.id))
+        )
+        table = next((one for one in tables if one.key == sample.key and sample.found[0] in one.found), None)
+        if table is None or (stop and stop.is_set()) or not (plans := (planner := Planner(question, table)).best()):
             return None
-        pages.append(page)
-    tables = tables_in(document, pages)
-    start = sample.found[0][0].number, sample.found[0][1]
-    table = next((one for one in tables if any((page.number, block) == start for page, block in one.found)), None)
-    if table is None or not (plans := (planner := Planner(question, table)).best()):
-        return None
+        left_over = planner.left_over(plans[0])
+        results = [] if left_over else run(table, plans[:_PLANS_COMPARED])
     trace.stage("Read the table")
     reasons = []
-    if left_over := planner.left_over(plans[0]):
+    if left_over:
         reasons.append(f"Nothing in the table or the calculation stands for {question.quoted(left_over)}.")
         plans = [*plans, *(narrower for plan in plans[:4] for narrower in planner.narrowed(plan))]
-        results = []
-    else:
-        results = run(table, plans[:8])
     if left_over or len(plans) > len(results) or any(one.outcome != results[0].outcome for one in results):
         yield Step("Choosing the calculation…")
         at = choose(bench, _columns(table), question.text, [wording.described(one) for one in plans], trace, stop)
@@ -131,7 +132,17 @@ def work_out(
     rivals = [fit.table for fit in fits[1:] if fit.rank[:2] == fits[0].rank[:2] and fit.table.key != table.key]
     reasons += [f"{rival.name} fits the question too, and is not included." for rival in rivals[:1]]
     reasons += doubts(table, result, [one for one in tables if one is not table])
-    return _worked(table, result, reasons, [rival.document for rival in rivals[:1]])
+    return _worked(bench, table, result, reasons, [rival.document for rival in rivals[:1]])
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A long sheet is a million objects without cycles. Python's search for cycles would triple the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _columns(table: Table) -> str:
@@ -144,9 +155,11 @@ def _columns(table: Table) -> str:
     return f"Columns: {', '.join(names)}"
 
 
-def _worked(table: Table, result: Result, reasons: list[str], named: Sequence[Document]) -> Worked:
+def _worked(bench: Bench, table: Table, result: Result, reasons: list[str], named: Sequence[Document]) -> Worked:
+    page_of = cache(partial(bench.library.page, table.document.id))
+
     def rows(positions: Sequence[int], most: int) -> tuple[Citation, ...]:
-        return tuple(cite(table.evidence(at), 0) for at in positions[:most] or [0])
+        return tuple(cite(table.evidence(at, page_of), 0) for at in positions[:most] or [0])
 
     head, items = wording.head(table, result)
     if len(items) > _ITEMS_SHOWN:

@@ -3,12 +3,12 @@
 import calendar
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, NamedTuple, TypeVar
 
 from engine.compute import values
 from engine.evidence.units import QUOTE_WIDTH, Evidence, row_text
@@ -17,11 +17,12 @@ from engine.reading.pages import Block, Page
 from engine.text.terms import content_terms
 
 Kind = Literal["text", "number", "year", "date"]
-Row = tuple[Page, Block]
+T = TypeVar("T")
 
-SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _SAMPLE = 200  # Cells, spread over a column, that settle its kind. Figures always come from all of them.
 _MOSTLY = 0.7
+_ROUNDING = 0.005  # By how much a printed total may miss the sum of its rows.
 _PART = re.compile(r"(?:^P|, p)art \d+$")
 _TOTAL = re.compile(r"(?i)(?:grand |sub-? ?)?(?:totals?|sum|summe|gesamt|average|totaal|totale|合计|总计)\b:?")
 _CODE = re.compile(r"(?i)(?:\b(?:id|ref|code|zip|postcode|phone|sku)|\w (?:no|nr|number)|#)\.?$")
@@ -62,12 +63,12 @@ class Column:
     @property
     def unique(self) -> bool:
         """Whether it tells the rows apart."""
-        return len(self.distinct) == len(self.cells)
+        return len(set(self.cells[:_SAMPLE])) == len(self.cells[:_SAMPLE]) and len(self.distinct) == len(self.cells)
 
     @cached_property
     def kind(self) -> Kind:
-        filled = [cell for cell in self.cells if cell not in values.BLANK]
-        sample = filled[:: 1 + len(filled) // _SAMPLE]
+        spread = self.cells[:: 1 + len(self.cells) // _SAMPLE]
+        sample = [cell for cell in spread if cell not in values.BLANK] or sorted(self.distinct)[:_SAMPLE]
         if not sample or self.source or _CODE.search(_HUMP.sub(" ", self.heading).replace("_", " ")):
             return "text"
         if all(map(_YEAR.fullmatch, sample)):
@@ -95,7 +96,7 @@ class Column:
             return {cell: int(cell[:4]) for cell in self.distinct if _YEAR.fullmatch(cell)}
         if self.kind == "number":
             return {cell: number.value for cell, number in self.numbers.items()}
-        spelling = {cell.casefold(): cell for cell, _ in reversed(Counter(self.cells).most_common())}
+        spelling = {cell.casefold(): cell for cell in sorted(self.distinct, reverse=True)}
         return {cell: spelling[cell.casefold()] for cell in self.distinct}
 
     def period(self, name: str) -> "Column":
@@ -107,31 +108,52 @@ class Column:
         return Column(f"{name} of {self.name}", [labels.get(cell, "") for cell in self.cells], self.language, self)
 
 
-@dataclass(eq=False)
+class Row(NamedTuple):
+    page: int
+    start: int
+    place: str
+    label: str  # Its first cell.
+    filled: int  # Cells.
+    estimate: bool
+
+
 class Table:
-    document: Document
-    sheet: str
-    headings: tuple[str, ...]
-    caption: str
-    found: list[Row] = field(default_factory=list)
+    """It keeps cells as plain text, so that a long sheet's pages need not be held."""
+
+    def __init__(self, document: Document, sheet: str, headings: tuple[str, ...], caption: str, figure: bool) -> None:
+        self.document, self.sheet, self.headings, self.caption, self.figure = document, sheet, headings, caption, figure
+        self.in_sheet = is_sheet(document)
+        self.found: list[Row] = []  # With the rows of totals.
+        self._labels: list[str] = []  # First cells without a heading.
+        self._unnamed: list[str] = []  # Second and last cells without one.
+        # A heading that stands twice is left out, because an empty cell would shift its values.
+        self._cells: dict[str, list[str]] = {heading: [] for heading in headings if headings.count(heading) == 1}
+
+    def add(self, page: Page, blocks: list[Block]) -> None:
+        text, cells = page.text, self._cells
+        for column in (self._labels, self._unnamed, *cells.values()):
+            column += [""] * len(blocks)
+        for at, block in enumerate(blocks, len(self.found)):
+            first, last = block.cells[0], block.cells[-1]
+            for cell in block.cells:
+                if cell.heading in cells:
+                    cells[cell.heading][at] = text[cell.start : cell.end]
+            label = text[first.start : first.end]
+            if not first.heading:
+                self._labels[at] = label
+            if not last.heading and len(block.cells) == 2:
+                self._unnamed[at] = text[last.start : last.end]
+            place = block.place or page.place_of(block.start)
+            estimate = self.figure and any(cell.estimate for cell in block.cells)
+            self.found.append(Row(page.number, block.start, place, label, len(block.cells), estimate))
 
     @property
     def key(self) -> tuple[str, str, tuple[str, ...]]:
         return self.document.id, self.sheet, self.headings
 
     @property
-    def figure(self) -> bool:
-        return self.found[0][1].figure
-
-    @property
-    def in_sheet(self) -> bool:
-        return self.document.file.lower().endswith(SHEETS)
-
-    @property
     def name(self) -> str:
-        page, block = self.found[0]
-        where = self.sheet if self.in_sheet else page.place_of(block.start)
-        return ", ".join(filter(None, (self.document.file, where)))
+        return ", ".join(filter(None, (self.document.file, self.sheet if self.in_sheet else self.found[0].place)))
 
     @cached_property
     def terms(self) -> list[str]:
@@ -139,46 +161,33 @@ class Table:
         return name_terms(f"{PurePath(self.document.file).stem} {self.document.file} {self.sheet} {self.caption}")
 
     @cached_property
-    def totals(self) -> list[Row]:
-        """Rows that sum others up. "Total Energies" in a full row is a customer, unless the figures add up."""
-        usual = Counter(len(block.cells) for _, block in self.found).most_common(1)[0][0]
+    def totals(self) -> list[int]:
+        """The found rows that sum others up. "Total Energies" in a full row is a customer, unless it adds up."""
+        usual = Counter(row.filled for row in self.found).most_common(1)[0][0]
         totals, since = [], 0
-        for at, (page, block) in enumerate(self.found):
-            label = page.text[block.cells[0].start : block.cells[0].end]
-            marked = _TOTAL.match(label) or _TOTAL.fullmatch(label.rpartition(" ")[2])
-            sparse, last = len(block.cells) < usual, at == len(self.found) - 1
-            if marked and _TOTAL.fullmatch(label):
-                is_total = True
-            elif marked:
-                is_total = sparse or self._adds_up(self.found[since:at], (page, block))
+        for at, row in enumerate(self.found):
+            marked, sparse = (
+                _TOTAL.match(row.label) or _TOTAL.fullmatch(row.label.rpartition(" ")[2]),
+                row.filled < usual,
+            )
+            if marked:
+                is_total = bool(_TOTAL.fullmatch(row.label)) or sparse or self._adds_up(since, at)
             else:
-                is_total = sparse and last and self._adds_up(self.found[since:at], (page, block))
+                is_total = sparse and at == len(self.found) - 1 and self._adds_up(since, at)
             if is_total:
-                totals.append((page, block))
+                totals.append(at)
             since = at + 1 if is_total or marked else since
         return totals
 
     @cached_property
     def rows(self) -> list[Row]:
-        left_out = {id(block) for _, block in self.totals}
-        return [row for row in self.found if id(row[1]) not in left_out]
+        return self._without_totals(self.found)
 
     @cached_property
     def columns(self) -> list[Column]:
-        """A heading that stands twice is left out, because an empty cell would shift its values."""
-        cells = {heading: [""] * len(self.rows) for heading in self.headings if self.headings.count(heading) == 1}
-        labels, unnamed = [""] * len(self.rows), [""] * len(self.rows)
-        for at, (page, block) in enumerate(self.rows):
-            text = page.text
-            for cell in block.cells:
-                if (column := cells.get(cell.heading)) is not None:
-                    column[at] = text[cell.start : cell.end]
-                elif not cell.heading and cell is block.cells[0]:
-                    labels[at] = text[cell.start : cell.end]
-                elif not cell.heading and len(block.cells) == 2:
-                    unnamed[at] = text[cell.start : cell.end]
-        columns = [("", labels), *cells.items(), ("", unnamed)]
-        return [Column(heading, column, self.document.card.language) for heading, column in columns if any(column)]
+        found = [("", self._labels), *self._cells.items(), ("", self._unnamed)]
+        columns = (Column(name, self._without_totals(cells), self.document.card.language) for name, cells in found)
+        return [column for column in columns if any(column.cells)]
 
     def of_kind(self, *kinds: Kind) -> list[Column]:
         return [column for column in self.columns if column.kind in kinds]
@@ -190,30 +199,37 @@ class Table:
         named = [one for one in worded if one.unique and not _CODE.search(one.heading) and one.kind == "text"]
         return next(iter(named or worded), None)
 
-    def evidence(self, at: int) -> Evidence:
-        page, block = self.rows[at]
+    def evidence(self, at: int, page_of: Callable[[int], Page]) -> Evidence:
+        page = page_of(self.rows[at].page)
+        block = page.block_at(self.rows[at].start)
+        assert block
         end = min(block.end, block.start + QUOTE_WIDTH)
         return Evidence(self.document, page, block.start, end, row_text(page, block), "", self.caption, row=block)
 
-    def _adds_up(self, above: list[Row], row: Row) -> bool:
-        def amounts(rows: list[Row], heading: str) -> list[float]:
-            cells = [page.text[c.start : c.end] for page, block in rows for c in block.cells if c.heading == heading]
-            read = values.numbers(set(cells), self.document.card.language)
-            return [read[cell].value for cell in cells if cell in read]
+    def _without_totals(self, found: list[T]) -> list[T]:
+        totals = set(self.totals)
+        return [one for at, one in enumerate(found) if at not in totals] if totals else found
 
-        return len(above) > 1 and any(
-            total and abs(sum(amounts(above, cell.heading)) - total) <= 0.005 * abs(total)
-            for cell in row[1].cells
-            for total in amounts([row], cell.heading)
+    def _adds_up(self, first: int, at: int) -> bool:
+        def amount(cells: list[str]) -> float:
+            read = values.numbers(set(cells), self.document.card.language)
+            return sum(read[cell].value for cell in cells if cell in read)
+
+        return at - first > 1 and any(
+            (total := amount([cells[at]])) and abs(amount(cells[first:at]) - total) <= _ROUNDING * abs(total)
+            for cells in (*self._cells.values(), self._unnamed)
         )
+
+
+def is_sheet(document: Document) -> bool:
+    return document.file.lower().endswith(_SHEETS)
 
 
 def tables_in(document: Document, pages: Iterable[Page]) -> list[Table]:
     tables: list[Table] = []
-    in_sheet = document.file.lower().endswith(SHEETS)
     last: dict[str, Table] = {}  # By sheet, whose further parts come after the other sheets.
     for page in pages:
-        sheet, caption, opens_page = _PART.sub("", page.place) if in_sheet else "", "", True
+        sheet, caption, opens_page = _PART.sub("", page.place) if is_sheet(document) else "", "", True
         headings: tuple[str, ...] = ()
         for (kind, figure), run in groupby(page.blocks, lambda block: (block.kind, block.figure)):
             blocks = list(run)
@@ -222,12 +238,12 @@ def tables_in(document: Document, pages: Iterable[Page]) -> list[Table]:
             elif kind != "row":
                 above = " ".join(page.text[block.start : block.end] for block in blocks[-2:])
                 caption, headings = above[-QUOTE_WIDTH // 3 :], ()
-            elif rows := [(page, block) for block in blocks if block.cells]:
-                headings = headings or tuple(dict.fromkeys(c.heading for b in blocks for c in b.cells if c.heading))
+            elif rows := [block for block in blocks if block.cells]:
+                headings = headings or tuple(dict.fromkeys(c.heading for b in rows for c in b.cells if c.heading))
                 table = last.get(sheet)
-                adjoins = table and (in_sheet or page.number - table.found[-1][0].number <= 1) and not figure
+                adjoins = table and (table.in_sheet or page.number - table.found[-1].page <= 1) and not figure
                 if not (table and adjoins and table.headings == headings and (opens_page or not caption)):
-                    tables.append(table := Table(document, sheet, headings, caption))
-                table.found += rows
+                    tables.append(table := Table(document, sheet, headings, caption, figure))
+                table.add(page, rows)
                 last[sheet], caption, headings, opens_page = table, "", (), False
     return tables

@@ -10,6 +10,7 @@ from engine.text.figures import DECIMAL_POINT_LANGUAGES, figures_in
 from engine.text.plain import plain
 
 BLANK = frozenset({"", "-", "–", "—"})
+_PLAIN = re.compile(r"-?\d+(?:\.(\d+))?")
 _NUMBER = re.compile(r"(\D{0,12}?)(\d(?:[\d.,'’\s]*\d)?|\.\d+)(\D{0,16})")
 _DIGITS = {
     False: re.compile(r"(?:\d+|\d{1,3}(?:(?:,\d\d)*(?:[,'’\s]\d{3})+))?(?:\.(\d+))?"),
@@ -31,16 +32,25 @@ class Number(NamedTuple):
 
 def numbers(cells: Collection[str], language: str) -> dict[str, Number]:
     """Those of the distinct cells that hold one number and nothing else."""
-    parts = {cell: found.groups() for cell in cells if (found := _NUMBER.fullmatch(cell))}
-    usual = language not in DECIMAL_POINT_LANGUAGES
-    misfits = [digits for _, digits, _ in parts.values() if not _DIGITS[usual].fullmatch(digits)]
-    other = _DIGITS[not usual]
-    comma = usual != (bool(misfits) and all(other.fullmatch(digits) for _, digits, _ in parts.values()))
-    read = {}
-    for cell, (before, digits, after) in parts.items():
-        if (fit := _DIGITS[comma].fullmatch(digits)) and (dress := _dress(before, after)):
-            read[cell] = Number(float(digits.translate(_BARE[comma])) * dress[0], len(fit[1] or ""), dress[1])
+    comma = language not in DECIMAL_POINT_LANGUAGES
+    read, misfits = _read(cells, comma)
+    if misfits and not (other := _read(cells, not comma))[1]:
+        return other[0]
     return read
+
+
+def _read(cells: Collection[str], comma: bool) -> tuple[dict[str, Number], bool]:
+    """With a comma or a point before the decimals, and whether some number is not written so."""
+    read, misfits = {}, False
+    for cell in cells:
+        if not comma and (bare := _PLAIN.fullmatch(cell)):  # Most cells, at a third of the cost.
+            read[cell] = Number(float(cell), len(bare[1] or ""), ("", ""))
+        elif (parts := _NUMBER.fullmatch(cell)) and (dress := _dress(parts[1], parts[3])):
+            if fit := _DIGITS[comma].fullmatch(parts[2]):
+                read[cell] = Number(float(parts[2].translate(_BARE[comma])) * dress[0], len(fit[1] or ""), dress[1])
+            else:
+                misfits = True
+    return read, misfits
 
 
 @lru_cache(maxsize=1024)

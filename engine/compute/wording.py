@@ -103,9 +103,8 @@ def label(table: Table, plan: Plan, group: Group) -> str:
     if plan.by == "columns":
         return short(plan.parts[0].columns[group.label].name)
     if plan.by == "rows":
-        page, block = table.rows[group.label]
         named = table.label if table.label not in plan.parts[0].columns else next(iter(table.of_kind("text")), None)
-        return short((named and named.cells[group.label]) or page.place_of(block.start))
+        return short((named and named.cells[group.label]) or table.rows[group.label].place)
     if group.label is None:
         return "(empty)"
     return day(group.label) if isinstance(plan.by, Column) and plan.by.kind == "date" else short(group.label)
