@@ -199,7 +199,7 @@ def _compared(result: Result) -> str:
 def choices(table: Table, result: Result) -> Iterator[str]:
     """How the rows were chosen, for each part."""
     for part, chosen in zip(result.plan.parts, result.chosen, strict=True):
-        some = f"the {len(chosen):,} of" if part.conditions else "all"
+        some = f"{len(chosen):,} of the" if part.conditions else "all"
         yield f"Took {some} {counted(len(table.rows), 'row')} in {table.name}{where(part.conditions)}."
 
 

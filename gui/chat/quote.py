@@ -44,6 +44,7 @@ class QuoteCard(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         setting = one_line(citation.context).rpartition(" › ")[2]  # The nearest heading; the tooltip has all.
         place = Line(where(citation.place, citation.page), "small")
+        place.setMinimumWidth(min(place.sizeHint().width(), theme().px(64)))  # A long file name gives way first.
         marks = [label(tag, "tag", wrap=False) for tag in tags]
         layout = column(gap=3, margins=(theme().px(38), 9, 12, 9))
         self.setLayout(layout)

@@ -17,6 +17,7 @@ from gui.look.notices import announce, callout
 from gui.look.wording import shortened
 
 _CARDS_AT_FIRST = 4
+_ROWS_AT_FIRST = 2  # Under a calculation, where they are only examples.
 _STEPS_IN_VIEW = 4
 _LONGEST_HEADING = 1000
 _WAITING = {
@@ -197,10 +198,11 @@ class Turn(QWidget):
         """The best few. One whose words stand above must add a document's name, and a warning is never folded away."""
         shown: list[Citation] = []
         named = set()
+        most = _ROWS_AT_FIRST if self.answer and self.answer.calculated else _CARDS_AT_FIRST
         for one in self.citations:
             tags = source_tags(one, self._retired.get(one.document_id))
             new = (one.document_id, *tags) not in named
-            if (new and tags) or (len(shown) < _CARDS_AT_FIRST and (new or not self._quoted(one))):
+            if (new and tags) or (len(shown) < most and (new or not self._quoted(one))):
                 shown.append(one)
                 named.add((one.document_id, *tags))
         return shown

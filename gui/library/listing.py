@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.library.records import Document
+from engine.review.names import Shortener
 from engine.text.wording import counted
 from gui.library.shelf import Shelf
 from gui.look.icons import paint_icon
@@ -21,6 +22,7 @@ ORDERS: dict[str, Callable[[Document], Any]] = {
     "Longest first": lambda document: -document.pages,
     "Problems first": lambda document: (_ATTENTION.get(document.state, 2), not document.unread_pages),
 }
+_NEIGHBOURS = 8  # Rows on either side, which are in sight together.
 _TICK_WIDTH = 34
 
 
@@ -67,6 +69,16 @@ class _Painter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(1, QFontMetrics(theme().font()).height() * 2 + 12)
 
+    def name(self, row: int, width: int) -> str:
+        """Where cutting out the middle would make it look like a neighbour, other words go."""
+        metrics, document = QFontMetrics(theme().font()), self._rows.items[row]
+        near = self._rows.items[max(0, row - _NEIGHBOURS) : row + _NEIGHBOURS + 1]
+        cut = {one.file: metrics.elidedText(one.file, Qt.TextElideMode.ElideMiddle, width) for one in near}
+        alike = {file: file for file, shown in cut.items() if shown == cut[document.file]}
+        if len(alike) == 1:
+            return document.file
+        return Shortener(alike).shortened(document.file, lambda text: metrics.horizontalAdvance(text) < width)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         document = self._rows.items[index.row()]
         px = theme().px
@@ -82,7 +94,8 @@ class _Painter(QStyledItemDelegate):
             paint_icon(painter, "check", box.adjusted(1, 1, -1, -1), "on_accent")
         text = option.rect.adjusted(px(_TICK_WIDTH), 6, -8, -6)
         half = text.height() // 2
-        paint_line(painter, text.adjusted(0, 0, 0, -half), document.file, elide=Qt.TextElideMode.ElideMiddle)
+        name = self.name(index.row(), text.width())
+        paint_line(painter, text.adjusted(0, 0, 0, -half), name, elide=Qt.TextElideMode.ElideMiddle)
         words, tone = state_of(document)
         below = text.adjusted(0, half, 0, 0)
         if tone != "muted":

@@ -166,6 +166,8 @@ class Line(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(one_line(self.text()), self._elide, self.width() + 1)
+        if text.endswith("…") and len(text) < 4:  # So little says nothing.
+            return
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
 

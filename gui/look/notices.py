@@ -1,6 +1,6 @@
 """Messages that do not interrupt: a strip above the conversation, each with at most one thing to do."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gui.look.controls import Action, Button, Glyph, column, label, panel, row
@@ -74,17 +74,28 @@ class Notices(QWidget):
             toast.setObjectName("toast")
             toast.setParent(pane)
             toast.ensurePolished()
-            width = min(theme().px(_TOAST_WIDTH), pane.width() - 32)
-            height = toast.heightForWidth(width)
-            toast.setGeometry(
-                (pane.width() - width) // 2, pane.height() - height - theme().px(_TOAST_LIFT), width, height
-            )
+            pane.installEventFilter(self)
+            self._place_toast()
             toast.show()
             announce(self, text)
             self._timer.start()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place_toast()
+        return False
+
+    def _place_toast(self) -> None:
+        if self._toast and (pane := self._toast.parentWidget()):
+            width = min(theme().px(_TOAST_WIDTH), pane.width() - 32)
+            height = self._toast.heightForWidth(width)
+            top = pane.height() - height - theme().px(_TOAST_LIFT)
+            self._toast.setGeometry((pane.width() - width) // 2, top, width, height)
+
     def _drop_toast(self) -> None:
         if self._toast:
+            if pane := self._toast.parentWidget():
+                pane.removeEventFilter(self)
             self._toast.hide()
             self._toast.deleteLater()
         self._toast = None
