@@ -11,8 +11,6 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import msgspec
-
 from engine.library.store.folder import ENCRYPTED, KEYS, Damaged, storing, write_durably
 from models.trouble import Trouble
 
@@ -146,6 +144,8 @@ def _stretched(passphrase: str, wrapped: _Wrapped) -> bytes:
 
 def _write(folder: Path, keys: _Keys) -> None:
     """Twice over, since all is lost with it, and with a checksum, so that damage is not taken for a typing error."""
+    import msgspec  # Late, like libsodium: the window imports this module as it launches.
+
     record = msgspec.json.encode(keys)
     with storing(folder):
         write_durably(folder / ENCRYPTED / KEYS, 2 * (hashlib.sha256(record).digest() + record))
@@ -160,6 +160,8 @@ def _copies(folder: Path) -> list[bytes]:
 
 
 def _read(folder: Path) -> _Keys:
+    import msgspec
+
     if not (copies := _copies(folder)):
         raise Damaged(
             f"The library's key file, {folder / ENCRYPTED / KEYS}, is missing or damaged, and nothing opens without "
