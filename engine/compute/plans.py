@@ -186,6 +186,8 @@ class Planner:
             words = asking | cues.get(aggregate, NONE) | cues.get("sum", NONE) & self.question.spelled("overall")
             for columns, guess in self._measures(conditions, free):
                 part = Part(aggregate, columns, conditions)
+                if "count" in cues and not self._named(columns, free):
+                    guess = f"The question asks for a number of things, and {columns[0].name} may be something else."
                 if "product" in cues and len(columns) == 2:
                     yield Plan("value", (replace(part, multiplied=True),), words | cues["product"], guess=guess)
                 yield Plan("value", (part,), words, guess=guess)
@@ -343,7 +345,8 @@ class Planner:
     def _listed(self, conditions: tuple[Condition, ...], cues: dict[str, Places], free: Places) -> Iterator[Plan]:
         if "list" in cues and conditions:
             tested = {one.column for one in conditions if one.picks}
-            for by in _or_rows([one for one in self._groups(free) if one not in tested]):
+            groups = [one for one in self._groups(free) if one not in tested]
+            for by in groups if self.table.label in tested else _or_rows(groups):
                 yield Plan("list", (Part("count", (), conditions),), NONE, by)
 
     def _having(self, conditions: tuple[Condition, ...], cues: dict[str, Places], free: Places) -> Iterator[Plan]:

@@ -82,7 +82,10 @@ class Question:
 
     @cached_property
     def needed(self) -> Places:
-        return frozenset(at for at, word in enumerate(self.words) if word.matters)
+        follows_on = self.spelled("and") & {0} | self.spelled("about") & {
+            1
+        }  # It keeps an earlier question's conditions.
+        return frozenset(at for at, word in enumerate(self.words) if word.matters) | follows_on
 
     @property
     def is_yes_no(self) -> bool:

@@ -96,7 +96,12 @@ def _fit(question: Question, table: Table) -> Fit | None:
 
 
 def work_out(
-    bench: Bench, question: Question, fits: Sequence[Fit], trace: Trace, stop: threading.Event | None
+    bench: Bench,
+    question: Question,
+    fits: Sequence[Fit],
+    documents: Sequence[Document],
+    trace: Trace,
+    stop: threading.Event | None,
 ) -> Generator[Step, None, Worked | None]:
     """None if the question is better asked in the ordinary way, or after a stop."""
     sample, document = fits[0].table, fits[0].table.document
@@ -129,10 +134,26 @@ def work_out(
     reasons += result.plan.guesses
     if reasons and len({at for rows in result.chosen for at in rows}) < 2 and len(result.plan.parts) == 1:
         return None  # One row is a look-up, and a guess that finds none is a wrong guess.
-    rivals = [fit.table for fit in fits[1:] if fit.rank[:2] == fits[0].rank[:2] and fit.table.key != table.key]
-    reasons += [f"{rival.name} fits the question too, and is not included." for rival in rivals[:1]]
-    reasons += doubts(table, result, [one for one in tables if one is not table])
-    return _worked(bench, table, result, reasons, [rival.document for rival in rivals[:1]])
+    others = [one for one in tables if one is not table]
+    rivals = [(fit.table.name, fit.table.document) for fit in fits[1:] if fit.rank[:2] == fits[0].rank[:2]]
+    rivals = [*rivals, *_siblings(question, table, others, documents)][:1]
+    reasons += [f"{name} fits the question too, and is not included." for name, _ in rivals]
+    reasons += doubts(table, result, others)
+    return _worked(bench, table, result, reasons, [one for _, one in rivals])
+
+
+def _siblings(
+    question: Question, table: Table, others: Sequence[Table], documents: Sequence[Document]
+) -> Iterator[tuple[str, Document]]:
+    """Sheets and files with the same headings, such as one for each month, unless the question tells them apart."""
+    if table.in_sheet and table.headings:
+        alike = [
+            (one.name, one.document) for one in others if one.headings == table.headings and one.sheet != table.sheet
+        ]
+        line = " ".join(table.headings)
+        alike += [(one.file, one) for one in documents if one.id != table.document.id and line in one.card.opening]
+        named = question.having(name_terms(table.name))
+        yield from (one for one in alike if named <= question.having(name_terms(one[0])))
 
 
 @contextmanager

@@ -142,7 +142,7 @@ def _grouped(table: Table, result: Result) -> tuple[str, list[str]]:
     if plan.shape == "list":
         things = f"{counted(len(groups), 'value')} of {by}" if by else counted(len(groups), "row")
         if len(groups) == 1:
-            return f"{labels[0]} is the only {by or 'row'}{rows}.", []
+            return f"{labels[0]} is the {by}{rows}." if by else f"{labels[0]}, in the only row{rows}.", []
         return f"There are {things}{rows}:", labels
     parts = [replace(part, columns=(part.columns[one.label],)) if plan.by == "columns" else part for one in groups]
     lines = [f"{name}: {amount(own, one.value)}" for name, own, one in zip(labels, parts, groups, strict=True)]

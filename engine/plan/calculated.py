@@ -58,7 +58,7 @@ class Calculator:
 
     def _from_rows(self, fits: Sequence[rows.Fit]) -> Generator[Event, None, bool]:
         task, trace = self._task, self._trace
-        worked = yield from rows.work_out(task.bench, self._question, fits, trace, task.stop)
+        worked = yield from rows.work_out(task.bench, self._question, fits, task.documents, trace, task.stop)
         if worked:
             explanation = replace(trace.explanation(), understood=(task.question,))
             seconds = Seconds(trace.elapsed(), trace.elapsed())

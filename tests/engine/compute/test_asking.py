@@ -31,6 +31,8 @@ MOORING = """Mooring licence
 def engine(tmp_path_factory, models_folder):
     papers = tmp_path_factory.mktemp("papers")
     (papers / "deliveries.csv").write_text(DELIVERIES, encoding="utf-8")
+    for season, litres in (("spring", 30), ("autumn", 50)):
+        (papers / f"fuel-{season}.csv").write_text(f"Boat,Litres\nTern,{litres}\nSkua,12\nAuk,8\n")
     (papers / "mooring.txt").write_text(MOORING, encoding="utf-8")
     with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
         engine.indexer.start(watch=False)
@@ -55,6 +57,12 @@ def test_a_total_shows_its_working_and_cites_its_rows(engine):
 def test_a_word_that_the_plan_does_not_cover_costs_the_tick(engine):
     head = asked(engine, "What is the total charge for fragile deliveries?").sentences[0]
     assert head.verdict == "not_stated" and "“fragile”" in head.problem
+
+
+def test_one_of_several_like_files_is_ticked_only_when_it_is_named(engine):
+    named, unnamed = (asked(engine, f"Total litres of fuel{when}?").sentences[0] for when in (" in autumn", ""))
+    assert named.text.startswith("70 ") and named.verdict == "supported"
+    assert "fits the question too" in unnamed.problem
 
 
 def test_stop_ends_a_calculation(engine):

@@ -71,6 +71,8 @@ def test_a_plan_that_covers_the_question_is_right_and_beyond_doubt(question, sta
         (DELIVERIES, "What is the total charge in May?"),
         (DELIVERIES, "Which depots have no signed deliveries?"),
         (DELIVERIES, "How many deliveries were over 5?"),
+        (DELIVERIES, "And how many for Oban?"),
+        ("Depot,Amount\nOban,4\nOban,6\nLeith,1\n", "How many deliveries per depot on average?"),
         (DELIVERIES.replace("£70.00", "€70.00"), "What is the total charge?"),
         (DELIVERIES.replace("£70.00", "ask Tom"), "What is the total charge?"),
         ("Item,Fee,Currency\nA,10,EUR\nB,20,USD\nC,5,EUR\n", "What is the total fee?"),

@@ -173,3 +173,16 @@ def test_steps_show_as_they_happen_and_a_count_takes_one_line(qtbot: QtBot) -> N
     assert words(turn).splitlines()[1:] == ["Looking up <b>who</b>…", "Reading 2 of 12…"]
     turn.finish(written("Leeds.", Sentence("Leeds.", "supported", (1,))))
     assert "Looking up" not in words(turn) and "Reading" not in words(turn)
+
+
+def test_a_calculation_shows_its_working_and_is_ticked_only_without_a_doubt(qtbot: QtBot) -> None:
+    head, step = (
+        Sentence("7 is the total.", "supported", (1,)),
+        Sentence("2.5 + 4.5 = 7", "supported", (1,), role="step"),
+    )
+    answer = replace(written("7 is the total.\n2.5 + 4.5 = 7", head, step), calculated=True)
+    assert verdict(answer)[1] == "check"
+    doubted = replace(answer, sentences=(replace(head, support="unsupported", problem="“Late” is in no column."), step))
+    turn = shown(qtbot, doubted)
+    assert verdict(doubted)[1] == "warning" and "“Late” is in no column." in words(turn)
+    assert " ".join(copied(turn.prose).split()) == "7 is the total. [1] Working 1. 2.5 + 4.5 = 7 [1]"

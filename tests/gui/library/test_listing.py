@@ -66,3 +66,11 @@ def test_filter_sort_and_tick_by_keyboard(documents: DocumentList, shelf: Shelf)
     assert shelf.scope() == ("id1238", "id1239") and shelf.scope_text() == "2 ticked documents"
     QTest.keyClick(documents, Qt.Key.Key_Space)
     assert shelf.scope() is None
+
+
+def test_long_names_that_differ_only_in_the_middle_are_told_apart(documents: DocumentList, shelf: Shelf) -> None:
+    names = [f"Harbourline Holdings 2019 EX-10.{n} Distribution and Services Agreement.pdf" for n in (3, 4)]
+    shelf.documents = {name: Document(name, name, name, "complete") for name in names}
+    documents.refresh()
+    first, second = (documents.itemDelegate().name(row, 170) for row in (0, 1))
+    assert "3" in first and "4" in second and "…" in first
