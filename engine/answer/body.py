@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from engine.answer.needed import is_one_fact, likeliest
 from engine.bench import Bench
 from engine.evidence.claims import Claim
 from engine.evidence.gather import Gathered
@@ -13,15 +14,15 @@ from engine.evidence.units import Evidence, sentences_in
 from engine.records import Role
 from engine.search.rank import relevance
 from engine.search.understand import Query
-from engine.search.wording import opening_word, wants_explanation, words_of, yes_or_no
+from engine.search.wording import opening_word, yes_or_no
 from engine.text.terms import content_terms
 
 _CHARACTERS, _CHARACTERS_FOR_A_CASE = 600, 900  # No further sentence is added beyond this. A provision is never cut.
 _NEIGHBOURS = 10  # Lines on either side of the best whose rules are quoted, if no heading comes first.
 # Of the reranker's logit, which spans about -11 to 11.
-_PARALLEL_WITHIN, _FURTHER_WITHIN, _PASSAGE_WITHIN = 5.0, 10.0, 8.0
-_FACT_MARGIN = 2.0  # The reader's margin from which its few words are taken for the whole answer.
-_ITEM_WORDS = 6  # Parts between commas that are no longer than this are items of a series.
+_PARALLEL_WITHIN = 5.0
+# Low, because a sentence too many costs a glance, and one too few misleads.
+_NEEDED, _NEEDED_BESIDE_A_FACT = 0.07, 0.22
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ class Body:
     head: tuple[Claim, ...]  # Quoted. A written head takes its place.
     rest: tuple[Claim, ...]
     cut: bool = False
-    one_fact: bool = False  # A list, an explanation or the rule for a case is not: a small model would drop part of it.
+    one_fact: bool = False
+    kept: float = 0.0  # How many needed sentences it can be expected to have,
+    left_out: float = 0.0  # and to lack.
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -47,10 +50,12 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
         head, rest = [], quoted([item for one in listed for item in (*one.core, *one.items)], "item")
     rest += quoted([item for one in (first, *parallel) for item in one.conditions], "condition")
     claims = distinct([*head, *rest])
-    one_fact = bool(head) and not first.items and _is_one_fact(query, best)
+    one_fact = bool(head) and not first.items and is_one_fact(query, best)
     room = _CHARACTERS_FOR_A_CASE if query.story else _CHARACTERS
     further: list[Claim] = []
-    for more in () if parallel else _further(bench, gathered, one_fact):
+    chances, bar = likeliest(bench, gathered), _NEEDED_BESIDE_A_FACT if one_fact else _NEEDED
+    near = [item for item, chance in chances if chance >= bar and item is not best]
+    for more in () if parallel else _further(bench, gathered, near):
         if sum(len(claim.text) for claim in distinct([*claims, *further])) >= room:
             break
         further += more
@@ -58,7 +63,9 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
     further = [replace(claim, role="item") if claim.role == "answer" else claim for claim in further]
     further.sort(key=lambda claim: claim.role == "condition")
     claims = distinct([*head, *prose, *rest, *further, *quoted(first.definitions, "definition")])
-    return Body(first, tuple(claims[: len(head)]), tuple(claims[len(head) :]), first.cut, one_fact)
+    used = {claim.evidence[0].place for claim in claims}
+    kept, left = (sum(chance for item, chance in chances if (item.place in used) == side) for side in (True, False))
+    return Body(first, tuple(claims[: len(head)]), tuple(claims[len(head) :]), first.cut, one_fact, kept, left)
 
 
 def whole_place(bench: Bench, gathered: Gathered) -> Body:
@@ -115,23 +122,11 @@ def _parallel(bench: Bench, query: Query, first: Provision) -> list[Provision]:
     return [provision(bench, item) for item in near]
 
 
-def _further(bench: Bench, gathered: Gathered, one_fact: bool) -> Iterator[list[Claim]]:
-    """Other sentences of the same document, each with what its grammar needs, the most telling first."""
-    query, (best, *others) = gathered.query, gathered.evidence
-    if best.row or best.relevance is None or gathered.multilingual:
-        return
-    near = [
-        item
-        for item in others
-        if item.document == best.document
-        and not (item.row or item.is_heading)
-        and item.passage_score >= best.passage_score - _PASSAGE_WITHIN
-        and (item.relevance or 0.0) >= best.relevance - _FURTHER_WITHIN
-    ]
+def _further(bench: Bench, gathered: Gathered, near: list[Evidence]) -> Iterator[list[Claim]]:
+    """Other sentences, each with what its grammar needs, the most telling first."""
+    query, best = gathered.query, gathered.evidence[0]
     ruling = bool(query.story) or (yes_or_no(query.asked) and is_rule(best.text))
-    if one_fact:
-        near = [item for item in near if (item.margin or 0) >= _FACT_MARGIN and item.span not in best.text]
-    elif ruling:
+    if ruling and not (best.row or gathered.multilingual):
         near = [*near[: 1 if yes_or_no(query.asked) else 2], *_rules_beside(bench, best), *near]
     elif yes_or_no(query.asked):
         near = near[:1]
@@ -154,24 +149,3 @@ def _rules_beside(bench: Bench, best: Evidence) -> list[Evidence]:
     sentences = [item for one in lines for item in sentences_in(best.document, one)]
     rules = [item for item in sentences if is_rule(item.text) or is_conditional(item.text)]
     return screened(rules, bench.runtimes)[0]
-
-
-def _is_one_fact(query: Query, best: Evidence) -> bool:
-    if query.story or wants_explanation(query.asked) or yes_or_no(query.asked):
-        return False
-    if best.row or best.document.card.language != "en" or query.language != "en":
-        return True
-    return (best.margin or 0) >= _FACT_MARGIN and len(_series_with(best.span, best.text)) <= 2
-
-
-def _series_with(words: str, sentence: str) -> list[str]:
-    """The items of the series in which the words stand: "oak", "ash", "elm" in "It has oak, ash and elm"."""
-    parts = (
-        sentence.replace(", and ", ", ").replace(", or ", ", ").replace(" and ", ", ").replace("; ", ", ").split(", ")
-    )
-    first = last = next((at for at, part in enumerate(parts) if words.split()[0].strip(",") in part), 0)
-    while first and len(words_of(parts[first])) <= _ITEM_WORDS:
-        first -= 1
-    while last + 1 < len(parts) and (last == first or len(words_of(parts[last])) <= _ITEM_WORDS):
-        last += 1
-    return parts[first : last + 1] if " and " in sentence or " or " in sentence else []

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.body import Body, body_of, distinct, whole_place
+from engine.answer.needed import is_one_fact
 from engine.answer.rivals import amendments, settled
 from engine.answer.yes_no import YES, verdict
 from engine.bench import Bench
@@ -52,6 +53,8 @@ def reply(
         return Reply((Claim(calculation.text, not any(map(is_estimate, used)), used),))
     rivalry = settled(bench, gathered)
     gathered, best = rivalry.gathered, rivalry.gathered.evidence[0]
+    if write and is_one_fact(query, best):
+        bench.runtimes.read_ahead(messages(query, assemble(bench, gathered.evidence)), stop)
     everything = bool(gathered.located) and not _asks_more_than_the_place(gathered)
     body = whole_place(bench, gathered) if everything else body_of(bench, gathered)
     after = (*rivalry.claims, *amendments(bench, query, best))
@@ -112,10 +115,9 @@ def _asks_more_than_the_place(gathered: Gathered) -> bool:
 def _chance_right(bench: Bench, gathered: Gathered, body: Body) -> float:
     if gathered.multilingual or gathered.relevance is None:
         return _RIGHT_WHEN_WRITTEN  # Nothing can judge a quote, but a written answer still has its check.
-    best, *others = gathered.evidence
-    used = {claim.evidence[0].place for claim in body.claims}
-    unused = next((item.score for item in others if item.place not in used), best.score - 20)
-    found = signals(gathered) | {"lead": min(20.0, best.score - unused), "a case": float(bool(gathered.query.story))}
+    told = signals(gathered)
+    found = {name: told[name] for name in ("relevance", "coverage", "row's label", "margin", "unread")}
+    found |= {"kept": min(body.kept, 1.5), "left out": body.left_out, "one fact": float(body.one_fact)}
     about = "" if yes_or_no(gathered.query.asked) else "\n".join(claim.text for claim in body.claims)
     return RIGHT.chance(bench.runtimes.store, found, about)
 

@@ -9,11 +9,19 @@ from pathlib import Path
 from engine.calibration.decisions import observing
 from engine.calibration.fitting import Example, fit, report, save
 from engine.engine import Engine
-from engine.evaluation.scoring import Labelled, is_right, read_questions
+from engine.evaluation.scoring import Labelled, covers, holds, is_right, read_questions
 from engine.records import Table
 from engine.search.records import Request
 
 _FEWEST_EXAMPLES = 20
+
+
+def _needed(labelled: Labelled, sentence: str) -> bool | None:
+    if labelled.items:
+        return 4 * sum(holds(sentence, [item]) for item in labelled.items) >= len(labelled.items)
+    if labelled.explanations:
+        return any(covers(gold, sentence) for gold in labelled.explanations)
+    return holds(sentence, [str(answer) for answer in labelled.answers]) if labelled.answers else None
 
 
 def _verdict(labelled: Labelled, verdict: str) -> bool | None:
@@ -35,6 +43,7 @@ def _on_topic(labelled: Labelled, _: str) -> bool | None:
 _LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
     "on topic": _on_topic,
     "answerable": lambda labelled, _: not labelled.unanswerable,
+    "needed": _needed,
     "right": lambda labelled, text: False if labelled.unanswerable else is_right(labelled, text) if text else None,
     "two steps": lambda labelled, _: len({place.file for place in labelled.evidence}) > 1,
     "yes": _says_yes,

@@ -7,7 +7,7 @@ from engine.bench import Bench
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered
 from engine.search.rank import coverage
-from engine.search.wording import opening_word, words_of, yes_or_no
+from engine.search.wording import words_of, yes_or_no
 from engine.text.terms import content_terms
 
 Outcome = Literal["answer", "unsure", "not_found"]
@@ -16,8 +16,8 @@ ON_TOPIC = Decision("on topic", ("reranker",))
 ANSWERABLE = Decision("answerable", ("reranker", "extractor"))
 ON_TOPIC_ABROAD = Decision("on topic:other languages", ("multilingual-reranker",))
 # Refusing wrongly costs the user an answer; answering wrongly costs their trust. docs/quality.md gives both rates.
-_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.5, 0.66, 0.6
-_ANSWERS_FOR_A_CASE = 0.35  # No text has someone's case in its own words, and the rule is quoted for them to judge.
+_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.5, 0.69, 0.6
+_ANSWERS_FOR_A_CASE = 0.3  # No text has someone's case in its own words, and the rule is quoted for them to judge.
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
 _MARGIN_RANGE = 12.0
 
@@ -38,11 +38,13 @@ def decide(bench: Bench, gathered: Gathered) -> Outcome:
         answers = bool(gathered.evidence) and on_topic >= _ANSWERS_ABROAD
     else:
         bar = _ANSWERS_FOR_A_CASE if gathered.query.story else _ANSWERS
-        answers = bool(gathered.evidence) and ANSWERABLE.chance(store, found) >= bar
+        telling = {name: found[name] for name in _OF_ANSWER}
+        answers = bool(gathered.evidence) and ANSWERABLE.chance(store, telling) >= bar
     return "not_found" if on_topic < _FOUND else "answer" if answers else "unsure"
 
 
 _OF_TOPIC = ("relevance", "coverage", "story's coverage", "named", "row's label", "length")
+_OF_ANSWER = ("relevance", "coverage", "story's coverage", "row's label", "margin", "unread")
 
 
 def signals(gathered: Gathered) -> dict[str, float]:
@@ -54,7 +56,7 @@ def signals(gathered: Gathered) -> dict[str, float]:
     judged = margin is not None and not (best.row or query.story or yes_or_no(query.asked))
     told, asked = (set(content_terms(text, language)) for text in (query.story, query.focus))
     around = {term for item in nearest for term in content_terms(item.full_text, language)}
-    label, others = best.label_terms, (item.passage_score for item in nearest if item.document != best.document)
+    label = best.label_terms
     return {
         "relevance": max(logit for logit in (gathered.relevance, gathered.own_relevance, -12.0) if logit is not None),
         "sentence's relevance": best.relevance or 0.0,
@@ -63,9 +65,6 @@ def signals(gathered: Gathered) -> dict[str, float]:
         "named": query.preferred.get(best.document.id, 0.0) if query.scope is None else 0.0,
         "row's label": len(label) / len(asked) if len(label) > 1 and label <= asked else 0.0,
         "length": math.log(1 + len(words_of(query.with_story))),
-        "own coverage": coverage(query, best.full_text, language),
-        "lead of its document": min(_MARGIN_RANGE, best.passage_score - max(others, default=-math.inf)),
-        "asks who or when": float(opening_word(query.asked) in ("who", "whom", "when")),
         "unread": float(not judged),
         "margin": clipped(margin or 0.0) if judged else 0.0,
     }

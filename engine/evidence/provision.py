@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.bench import Bench
-from engine.evidence.qualifiers import definitions, qualifiers
+from engine.evidence.qualifiers import definitions, is_rule, qualifiers
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, leans, sentences_in, whole_sentence
 from engine.reading.outline import Line, Outline
 
 MOST_QUOTES = 40  # In one list or clause. Beyond that it is no answer but a chapter, and is marked as cut.
+_TITLE_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,24 @@ def _introduces(outline: Outline, line: Line) -> bool:
 def _completes(outline: Outline, item: Line) -> bool:
     """An item is read with its list, unless it is a clause of some length that nothing introduces."""
     lead = item.lead_in
-    if lead and not outline.paragraph(lead)[-1].text.endswith("."):
+    if lead and _is_lead_in(outline.paragraph(lead)[-1].text):
         return True
-    return max(len(one.text) for one in _run_of(outline, item)) < 250 and not item.title
+    run = _run_of(outline, item)
+    clauses = item.style in ("1.", "I.") and not (lead and lead.text.endswith(".")) and not _are_steps(run)
+    return max(len(one.text) for one in run) < 250 and not (item.title or clauses)
+
+
+def _is_lead_in(text: str) -> bool:
+    """A few words with no mark at their end are a title."""
+    title = text[-1].isalnum() and len(text.split()) <= _TITLE_WORDS and not is_rule(text)
+    return not (title or text.endswith("."))
+
+
+def _are_steps(lines: Sequence[Line]) -> bool:
+    """Steps open with a verb. Clauses open with their subject, and so with an article or a verb such as "may"."""
+    openings = [line.words.split()[:4] for line in lines if line.mark and line.words]
+    clauses = sum(words[0].lower() in ("the", "a", "an", "this") or is_rule(" ".join(words)) for words in openings)
+    return 3 * clauses < len(openings)
 
 
 def _run_of(outline: Outline, item: Line) -> list[Line]:

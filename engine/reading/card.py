@@ -31,7 +31,7 @@ def make_card(pages: Sequence[Page]) -> Card:
     language = detect(sample[:30_000], among=["en"])
     years = Counter(years_in(sample))
     return Card(
-        title=_title(filled[0]),
+        title="" if len(filled) > 1 and filled[0].place_of(0).startswith("Sheet ") else _title(filled[0]),
         language=language,
         opening=opening,
         names=_names(sample, opening, language),
