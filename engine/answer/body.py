@@ -17,12 +17,13 @@ from engine.search.understand import Query
 from engine.search.wording import opening_word, yes_or_no
 from engine.text.terms import content_terms
 
-_CHARACTERS, _CHARACTERS_FOR_A_CASE = 600, 900  # No further sentence is added beyond this. A provision is never cut.
+_CHARACTERS, _CHARACTERS_FOR_A_CASE = 680, 900  # No further sentence is added beyond this. A provision is never cut.
 _NEIGHBOURS = 10  # Lines on either side of the best whose rules are quoted, if no heading comes first.
 # Of the reranker's logit, which spans about -11 to 11.
 _PARALLEL_WITHIN = 5.0
-# Low, because a sentence too many costs a glance, and one too few misleads.
-_NEEDED, _NEEDED_BESIDE_A_FACT = 0.07, 0.22
+# The chance from which a further sentence is quoted. It is low, because one too many costs a glance and one too few
+# misleads, and rises with the reader's margin for a single fact.
+_NEEDED, _NEEDED_BESIDE_A_FACT, _SURE_MARGIN = 0.05, 0.27, 9.0
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
     one_fact = bool(head) and not first.items and is_one_fact(query, best)
     room = _CHARACTERS_FOR_A_CASE if query.story else _CHARACTERS
     further: list[Claim] = []
-    chances, bar = likeliest(bench, gathered), _NEEDED_BESIDE_A_FACT if one_fact else _NEEDED
+    sureness = min(1.0, (best.margin or 0.0) / _SURE_MARGIN) if one_fact else 0.0
+    chances, bar = likeliest(bench, gathered), _NEEDED + sureness * (_NEEDED_BESIDE_A_FACT - _NEEDED)
     near = [item for item, chance in chances if chance >= bar and item is not best]
     for more in () if parallel else _further(bench, gathered, near):
         if sum(len(claim.text) for claim in distinct([*claims, *further])) >= room:
