@@ -13,17 +13,22 @@ _DEVICES = Path("/sys/devices")
 
 
 def require_avx2() -> None:
-    """Call before importing LanceDB, which would end the process with an illegal instruction."""
-    if platform.machine().lower() not in ("x86_64", "amd64"):
-        return
-    import numpy
-
-    levels = numpy.show_config(mode="dicts")["SIMD Extensions"]
-    if "X86_V3" not in (*levels.get("baseline", ()), *levels.get("found", ())):
+    """Call before importing numpy or LanceDB, which would end the process with an illegal instruction."""
+    if platform.machine().lower() in ("x86_64", "amd64") and not _has_avx2():
         raise Trouble(
             "Stackroom needs a processor with AVX2, which most have had since 2015, and this one lacks it. "
             "In a virtual machine, choose the host's own processor type."
         )
+
+
+def _has_avx2() -> bool:
+    if sys.platform == "win32":
+        return bool(ctypes.WinDLL("kernel32").IsProcessorFeaturePresent(40))  # PF_AVX2_INSTRUCTIONS_AVAILABLE.
+    if sys.platform == "darwin":
+        return bool(_sysctl("hw.optional.avx2_0"))
+    leaf = ctypes.CDLL(None)["__x86_get_cpuid_feature_leaf"]
+    leaf.restype = ctypes.POINTER(ctypes.c_uint32)
+    return bool(leaf(1)[5] & 1 << 5)  # What CPU_FEATURE_ACTIVE(AVX2) of glibc's <sys/platform/x86.h> stands for.
 
 
 def efficiency_cores() -> int:

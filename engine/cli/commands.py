@@ -11,6 +11,7 @@ from pathlib import Path
 
 from engine.cli.arguments import parse
 from engine.processes.offline import give_up_network
+from models.processor import require_avx2
 from models.trouble import Trouble
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
@@ -72,6 +73,7 @@ def _run_command(args: argparse.Namespace) -> int:
         logging.getLogger("engine").addHandler(logging.NullHandler())
     command = "drafts:verify" if args.command == "verify" and args.draft else _COMMANDS[args.command]
     try:
+        require_avx2()
         return pkgutil.resolve_name(f"engine.cli.{command}")(args, terminal)
     except KeyboardInterrupt:
         resumable = downloads or args.command in _RESUMABLE

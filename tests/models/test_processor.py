@@ -35,10 +35,10 @@ def test_windows_records_give_each_cores_class():
     assert processor.windows_ranks(records) == [1, 1, 0]
 
 
-@pytest.mark.skipif(platform.machine().lower() not in ("x86_64", "amd64"), reason="AVX2 is Intel's and AMD's")
-def test_a_processor_without_avx2_gets_a_message():
+@pytest.mark.skipif((sys.platform, platform.machine()) != ("linux", "x86_64"), reason="glibc hides AVX2 for the test")
+def test_a_processor_without_avx2_gets_a_message(tmp_path):
     processor.require_avx2()
-    hidden = os.environ | {"NPY_DISABLE_CPU_FEATURES": "X86_V3"}
-    command = [sys.executable, "-c", "from models.processor import require_avx2; require_avx2()"]
-    run = subprocess.run(command, env=hidden, capture_output=True, text=True, cwd=Path(__file__).parents[2])
-    assert "Trouble: Stackroom needs a processor with AVX2" in run.stderr
+    hidden = os.environ | {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"}
+    command = [sys.executable, Path(__file__).parents[2] / "main.py", "--library", tmp_path, "list"]
+    run = subprocess.run(command, env=hidden, capture_output=True, text=True)
+    assert run.returncode == 1 and run.stderr.startswith("Error: Stackroom needs a processor with AVX2")
