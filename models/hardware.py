@@ -28,6 +28,7 @@ class Speed:
     undisturbed: bool = True  # Otherwise other work held it up, and the computer is faster than this.
     gpu: float = 0.0
     gpu_memory: int = 0  # That llama.cpp found free.
+    guess_cost: float = 0.0  # What a guessed token adds to a step on the CPU, as a share of it. 0 if not known.
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,17 @@
 """Measures how fast this computer reads a prompt, on one made-up layer, so that no model need be downloaded first."""
 
+import contextlib
 import math
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import gguf
 import numpy as np
 
 from models.chat.context import Context
+from models.chat.guess import GUESSED
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory
 from models.hardware import Speed, describe
@@ -26,6 +29,7 @@ _MATRICES = {
 }
 _TOKENS = 256  # Read once as the opening, and as many again in each round.
 _ROUNDS, _SECONDS = 6, 1.5  # Whichever comes first. The best round counts, since other programs only ever slow one.
+_STEPS = 12  # Of writing, each a few milliseconds.
 _UNDISTURBED = 0.75  # The share of its threads' time that a round gets when the computer has nothing else to do.
 
 
@@ -44,34 +48,52 @@ class Gauge:
                 # Efficiency cores help one processor to read and hold another up, so both ways are tried.
                 runs = [(*_run(layer, 0, threads), threads) for threads in {hardware.fast_cores, hardware.cores}]
                 gpu = _run(layer, 2, hardware.fast_cores)[0] if gpu_memory else 0.0
+                guess_cost = _guess_cost(layer)
         except (OSError, ValueError):
             raise Trouble(
                 "This computer's speed could not be measured. Free some memory, and 50 MB for temporary files."
             ) from None
         cpu, _, threads = max(runs)
-        return Speed(cpu, threads, any(undisturbed for _, undisturbed, _ in runs), gpu, gpu_memory)
+        undisturbed = any(alone for _, alone, _ in runs)
+        return Speed(cpu, threads, undisturbed, gpu, gpu_memory, guess_cost if undisturbed else 0.0)
 
 
 def _run(layer: Path, gpu_layers: int, threads: int) -> tuple[float, bool]:
     """Billions of weights times tokens a second, and whether the best round had the processor to itself."""
-    weights = Weights(layer, gpu_layers)
-    context = Context(weights, 2 * _TOKENS, lambda: False, threads)
-    try:
-        tokens = list(range(_TOKENS))
-        context.feed(tokens)
-        rounds: list[tuple[float, float]] = []
+    rounds: list[tuple[float, float]] = []
+    with _opened(layer, gpu_layers, threads) as context:
         while len(rounds) < _ROUNDS and sum(seconds for seconds, _ in rounds) < _SECONDS:
-            context.forget_after(_TOKENS)
-            began, used = time.perf_counter(), time.process_time()
-            # A last layer is worked out only for the tokens that predict, and a GPU only when its result is wanted.
-            context.feed(tokens, predictions=_TOKENS)
-            context.logits()
-            rounds.append((time.perf_counter() - began, time.process_time() - used))
-    finally:
-        context.close()
-        weights.close()
+            rounds.append(_time(context, _TOKENS))
     seconds, used = min(rounds)
     return sum(map(math.prod, _MATRICES.values())) * _TOKENS / seconds / 1e9, used >= _UNDISTURBED * threads * seconds
+
+
+def _guess_cost(layer: Path) -> float:
+    """Near 0 where writing waits for the memory, and near 1 where it waits for the cores."""
+    with _opened(layer, 0, describe().fast_cores) as context:
+        steps = [(_time(context, 1)[0], _time(context, 1 + GUESSED)[0]) for _ in range(_STEPS)]
+    alone, guessing = map(min, zip(*steps, strict=True))
+    return (guessing / alone - 1) / GUESSED
+
+
+@contextlib.contextmanager
+def _opened(layer: Path, gpu_layers: int, threads: int) -> Iterator[Context]:
+    with (
+        contextlib.closing(Weights(layer, gpu_layers)) as weights,
+        contextlib.closing(Context(weights, 2 * _TOKENS, lambda: False, threads)) as context,
+    ):
+        context.feed(list(range(_TOKENS)))
+        yield context
+
+
+def _time(context: Context, count: int) -> tuple[float, float]:
+    """The seconds, and the processor's seconds, that so many tokens take after the opening."""
+    context.forget_after(_TOKENS)
+    began, used = time.perf_counter(), time.process_time()
+    # A last layer is worked out only for the tokens that predict, and a GPU only when its result is wanted.
+    context.feed(list(range(count)), predictions=count)
+    context.logits()
+    return time.perf_counter() - began, time.process_time() - used
 
 
 def write_layer(path: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 GUESSED = 3  # At most. Seven were slower on real answers.
+DEAREST_GUESS = 0.75  # As a share of a written token. Guesses pay only while a larger share than this is right.
 _SHORTEST_RUN, _LONGEST_RUN = 2, 5  # After one matching token, too many guesses are wrong.
 
 

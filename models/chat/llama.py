@@ -13,6 +13,8 @@ os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
 import llama_cpp
 
+from models.chat.pages import prefer_huge_pages
+
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 
 
@@ -35,6 +37,20 @@ _CONTROL, _USER_DEFINED = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL, llama_cpp.LLAMA_TO
 _TILED = {str(kind) for kind in range(llama_cpp.LLAMA_FTYPE_MOSTLY_Q2_K, llama_cpp.LLAMA_FTYPE_MOSTLY_Q6_K + 1)}
 
 
+def _is_tiled(path: Path) -> bool:
+    features = llama_cpp.llama_print_system_info()
+    if b"AVX2 = 1" not in features or b"AMX_INT8 = 1" in features:  # AMX works only on rearranged weights.
+        return False
+    return Weights(path, vocabulary_only=True).fact("general.file_type") in _TILED
+
+
+@llama_cpp.llama_progress_callback
+def _loading(share: float, _: object) -> bool:
+    if share == 0:  # The room for the weights has been made, and nothing is in it yet.
+        prefer_huge_pages()
+    return True
+
+
 class Weights:
     def __init__(self, path: Path, gpu_layers: int = 0, vocabulary_only: bool = False) -> None:
         """Raises ValueError if llama.cpp refuses the file or cannot find the memory."""
@@ -42,22 +58,12 @@ class Weights:
         options = llama_cpp.llama_model_default_params()
         options.vocab_only = vocabulary_only
         options.n_gpu_layers = gpu_layers
-        if gpu_layers or vocabulary_only:
-            self._load(path, options)
-            return
-        self._no_devices = (ctypes.c_void_p * 1)()  # Or a GPU build would still send long prompts to the GPU.
-        options.devices = ctypes.cast(self._no_devices, ctypes.c_void_p)
-        if b"AVX2 = 1" in llama_cpp.llama_print_system_info():
-            options.use_extra_bufts, options.load_mode = False, llama_cpp.LLAMA_LOAD_MODE_MMAP
-            self._load(path, options)
-            if self.fact("general.file_type") in _TILED:
-                return
-            self.close()
-        # The weights are rearranged for the CPU as they load; a mapped file would stay in memory beside that copy.
-        options.use_extra_bufts, options.load_mode = True, llama_cpp.LLAMA_LOAD_MODE_NONE
-        self._load(path, options)
-
-    def _load(self, path: Path, options: llama_cpp.llama_model_params) -> None:
+        if not (gpu_layers or vocabulary_only):
+            self._no_devices = (ctypes.c_void_p * 1)()  # Or a GPU build would still send long prompts to the GPU.
+            options.devices = ctypes.cast(self._no_devices, ctypes.c_void_p)
+            options.use_extra_bufts = not _is_tiled(path)
+            # From a mapped file the model writes more slowly, and beside rearranged weights it would stay in memory.
+            options.load_mode, options.progress_callback = llama_cpp.LLAMA_LOAD_MODE_NONE, _loading
         handle = llama_cpp.llama_model_load_from_file(os.fsencode(path), options)
         if not handle:
             raise ValueError("llama.cpp refused the model")

@@ -12,7 +12,7 @@ from jinja2 import TemplateError
 
 from models.chat.context import Context
 from models.chat.grammar import Grammar
-from models.chat.guess import guess_next
+from models.chat.guess import DEAREST_GUESS, guess_next
 from models.chat.offload import free_gpu_memory, layers_that_fit
 from models.chat.prompt import Messages, Template
 from models.chat.thinking import ThoughtFilter, is_bracket_part
@@ -38,6 +38,8 @@ class Session:
         hardware, size = measured(), self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit)
         threads = hardware.speed.threads if hardware.speed else hardware.fast_cores
         self.context = Context(self.weights, size, stopped, threads)
+        dear = not gpu_layers and hardware.speed and hardware.speed.guess_cost > DEAREST_GUESS
+        self._guesses = self.context.can_forget and not dear
 
     def close(self) -> None:
         self.context.close()
@@ -85,14 +87,14 @@ class Session:
     def _continuation(self, choose: Callable[[np.ndarray], int]) -> Iterator[int]:
         """The chosen token, again and again.
 
-        Answers mostly repeat their extracts, and reading four tokens at once costs as much as two or three singly. So
+        Answers mostly repeat their extracts, and most computers read four tokens at once faster than singly. So
         a guess at what comes next is read along with each token, and kept as far as the model would have written it.
         """
         context = self.context
         token = choose(context.logits())
         yield token
         while (room := context.size - len(context.tokens) - 2) >= 0:
-            guess = guess_next([*context.tokens, token])[:room] if context.can_forget else []
+            guess = guess_next([*context.tokens, token])[:room] if self._guesses else []
             if not context.feed([token, *guess], predictions=1 + len(guess)):
                 return
             for at in range(1 + len(guess)):

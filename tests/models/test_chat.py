@@ -1,5 +1,6 @@
 import itertools
 import re
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,7 @@ from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory, layers_that_fit
 from models.chat.prompt import Template
 from models.chat.session import Session, llama_cpp
+from models.hardware import Hardware, Speed, describe
 from models.model import GGUF
 from models.store.installed import ModelStore
 from models.trouble import Trouble
@@ -186,6 +188,7 @@ def test_it_writes_what_llama_cpps_own_greedy_sampling_does(smol):
 
 
 def test_text_that_repeats_the_prompt_takes_fewer_steps_and_is_the_same(smol, decoded, monkeypatch):
+    monkeypatch.setattr(chat, "measured", describe)
     sentence = "The harbour office closes at four on Fridays, and the keys are left with the night porter."
     session, messages = Session(smol, 0, lambda: False), user(f"Repeat this sentence exactly: {sentence}")
     guessing, steps = write(session, messages, 16, "The harbour"), len(decoded)
@@ -194,6 +197,14 @@ def test_text_that_repeats_the_prompt_takes_fewer_steps_and_is_the_same(smol, de
     assert write(session, messages, 16, "The harbour") == guessing
     monkeypatch.setattr(chat, "guess_next", lambda tokens: tokens[20:23])  # Wrong guesses leave no trace.
     assert write(session, messages, 16, "The harbour") == guessing
+
+
+@pytest.mark.parametrize(("cost", "step"), [(0.3, 2), (0.95, 1)])
+def test_nothing_is_guessed_where_a_guess_costs_as_much_as_writing(gguf, decoded, monkeypatch, cost, step):
+    monkeypatch.setattr(chat, "measured", lambda: Hardware(1, 8 << 30, speed=Speed(100, 1, guess_cost=cost)))
+    monkeypatch.setattr(chat, "guess_next", lambda tokens: tokens[-1:])
+    write(Session(gguf, 0, lambda: False), user("Well?"), 3)
+    assert decoded[1] == step
 
 
 @pytest.mark.skipif(b"AVX2 = 1" not in llama_cpp.llama_print_system_info(), reason="Others always rearrange")
@@ -206,6 +217,18 @@ def test_only_weights_that_have_no_tiled_kernel_are_rearranged(tmp_path, monkeyp
     )
     assert write(Session(path, 0, lambda: False), user("Well?"), 3) == "YES"
     assert asked[-1] == rearranged
+
+
+@pytest.mark.skipif(not Path("/sys/kernel/mm/transparent_hugepage").exists(), reason="Only Linux can be asked")
+def test_huge_pages_are_asked_for_under_the_weights(smol):
+    def asked():
+        blocks = re.findall(r"\nSize: +(\d+) kB.*?VmFlags:([^\n]*)", Path("/proc/self/smaps").read_text(), re.DOTALL)
+        return sum(int(size) << 10 for size, flags in blocks if " hg" in flags)
+
+    weights = Weights(smol)
+    loaded = asked()
+    weights.close()
+    assert loaded - asked() > smol.stat().st_size / 2
 
 
 def test_as_many_layers_go_to_the_gpu_as_fit(smol):
