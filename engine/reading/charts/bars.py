@@ -64,10 +64,11 @@ def rectangles(scene: Scene) -> Iterator[tuple[Box, Colour]]:
     """Areas of one flat colour that fill their box, whatever is written on them."""
     square = np.ones((3, 3), np.uint8)
     flat = cv2.morphologyEx(scene.smooth, cv2.MORPH_GRADIENT, square).max(axis=2) < FAINT
-    colours = _palette(scene.smooth[flat & (scene.strength > FAINT) & ~scene.written], scene.ground)
+    marked = (scene.strength > FAINT) & (cv2.absdiff(scene.smooth, scene.picture).max(axis=2) < FAINT)
+    colours = _palette(scene.smooth[flat & marked & ~scene.written], scene.ground)
     for colour in colours:
         others = [unlike(colour, other) for other in (*colours, scene.ground) if other is not colour]
-        mask = (distance(scene.smooth, colour) < min(max(min(others) / 2, 7), 45)).astype(np.uint8)
+        mask = (distance(scene.smooth, colour) < min(max(min(others) / 3, 7), 80)).astype(np.uint8)
         mask &= cv2.dilate(mask & flat, square) > 0  # Not the blend along another colour's edge.
         bridged = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, square)  # Over grid lines.
         for outline in cv2.findContours(bridged, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:

@@ -141,9 +141,8 @@ def _read(scene: Scene, disc: _Disc, slices: list[_Slice], key: Sequence[Entry])
         if not keyed and not names.get(index) and text in spare and off < _STEPS / 16:
             names[index] = text
             spare.remove(text)
-    swatches = [
-        c for box, c in rectangles(scene) if gap(box, plot) and any(unlike(c, s.colour) < FAINT for s in slices)
-    ]
+    outside = [colour for box, colour in rectangles(scene) if gap(box, plot)]
+    swatches = [piece for piece in slices if any(unlike(colour, piece.colour) < FAINT for colour in outside)]
     if (key or len(swatches) > 1) and not keyed:  # The words near the slices are the key's, and no labels of theirs.
         return None
     rows = []
