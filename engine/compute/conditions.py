@@ -18,7 +18,7 @@ Test = Literal["in", "between", "month", ">", ">=", "<", "<=", "empty"]
 
 _STEMMED = 5000  # Among more values than this, only the exact spelling is looked for.
 _LONGEST_VALUE = 12  # Words.
-_BEFORE = phrases(
+BEFORE_A_LIMIT = phrases(
     {
         ">": "more than|greater than|higher than|larger than|bigger than|longer than|later than|over|above|after"
         "|exceed|exceeds|exceeded|exceeding|in excess of",
@@ -29,7 +29,7 @@ _BEFORE = phrases(
         "between": "between",
     }
 )
-_AFTER = phrases(
+AFTER_A_LIMIT = phrases(
     {">=": "or more|or above|or higher|or over|or later|onwards", "<=": "or less|or fewer|or below|or lower"}
 )
 _SIGNS = {">": ">", "<": "<", ">=": ">=", "<=": "<=", "≥": ">=", "≤": "<="}
@@ -220,8 +220,8 @@ def _figures_and_quarters(text: str) -> Iterator[Figure]:
 def _test(question: Question, figure: Figure, own: Places) -> tuple[str, Places]:
     if sign := re.search(r"([<>]=?|[≥≤]) ?$", question.text[: figure.start]):
         return _SIGNS[sign[1]], frozenset()
-    after = max((question.phrase(_AFTER, max(own) + gap) for gap in (1, 2)), key=lambda found: len(found[1]))
-    return after if after[0] else question.phrase(_BEFORE, min(own), ending=True)
+    after = max((question.phrase(AFTER_A_LIMIT, max(own) + gap) for gap in (1, 2)), key=lambda found: len(found[1]))
+    return after if after[0] else question.phrase(BEFORE_A_LIMIT, min(own), ending=True)
 
 
 def _limits(

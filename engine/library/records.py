@@ -32,6 +32,7 @@ class Document:
     outdated: bool = False  # An earlier release read it, and this one may read it better.
     rereading: bool = False  # It is being read again. Its present text serves meanwhile.
     needs_password: bool = False  # To be read, or to be read again.
+    figure_pages: tuple[int, ...] = ()  # Pages with a chart that was read.
     pending_figure_pages: tuple[int, ...] = ()  # Pages with a figure that has yet to be tried.
     unread_figure_pages: tuple[int, ...] = ()  # Pages with one that could not be read, or only in part.
 

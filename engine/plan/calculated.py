@@ -31,6 +31,10 @@ class Calculator:
             return False
         return len(self._task.documents) == 1 or (not self._fits[0].left_over and self._fits[0].linked > 1)
 
+    @property
+    def has_chart(self) -> bool:
+        return self.has_table and self._fits[0].table.figure
+
     def from_table(self, otherwise: Callable[[], Events]) -> Events:
         if not (yield from self._from_rows(self._fits)):
             self._fits = []

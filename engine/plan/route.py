@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from engine.answer.ask import ask
 from engine.plan.calculated import Calculator
+from engine.plan.charts import Charts, noting_figures
 from engine.plan.compare import comparison
 from engine.plan.every import every_document
 from engine.plan.holdings import holdings
@@ -22,14 +23,20 @@ _PLANS: tuple[Callable[[Task], Events | None], ...] = (
 
 def answer(task: Task) -> Events:
     check_question(task.request.question)
+    return noting_figures(task, _routed(task))
+
+
+def _routed(task: Task) -> Events:
     if task.quotes_only:
         return ask(task.bench, task.request, True, task.stop, task.prefer)
-    calculator = Calculator(task)
+    charts, calculator = Charts(task), Calculator(task)
+    if charts.settled or (charts.any_fit and calculator.has_chart):
+        return charts.answer()
 
     def otherwise() -> Events:
         for plan in _PLANS:
             if events := plan(task):
                 return events
-        return calculator.beside(ask(task.bench, task.request, False, task.stop, task.prefer))
+        return calculator.beside(charts.beside(ask(task.bench, task.request, False, task.stop, task.prefer)))
 
     return calculator.from_table(otherwise) if calculator.has_table else otherwise()

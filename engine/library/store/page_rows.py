@@ -44,6 +44,7 @@ class Report:
     unread: tuple[tuple[int, str], ...] = ()
     hidden: tuple[int, ...] = ()
     struck: tuple[int, ...] = ()
+    figures: tuple[int, ...] = ()
     figures_pending: tuple[int, ...] = ()
     figures_unread: tuple[int, ...] = ()
 
@@ -66,6 +67,7 @@ def report_on(pages: Sequence[Page]) -> Report:
         unread=tuple((page.number, page.reason) for page in pages if page.state == "unread"),
         hidden=tuple(page.number for page in pages if page.hidden),
         struck=tuple(page.number for page in pages if page.struck),
+        figures=tuple(page.number for page in pages if any(block.figure for block in page.blocks)),
         figures_pending=tuple(page.number for page in pages if page.figures_pending),
         figures_unread=tuple(page.number for page in pages if page.unread_figures and not page.figures_pending),
     )

@@ -103,6 +103,7 @@ def _document(row: sqlite3.Row) -> Document:
         unread_pages=report.unread,
         hidden_pages=report.hidden,
         struck_pages=report.struck,
+        figure_pages=report.figures,
         pending_figure_pages=report.figures_pending,
         unread_figure_pages=report.figures_unread,
         outdated=row["reading"] < READING_VERSION and bool(row["pages"] or row["state"] == "failed"),

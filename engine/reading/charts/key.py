@@ -11,7 +11,7 @@ from engine.reading.charts.scene import FAINT, Colour, Scene, Text, gap, joined,
 from engine.reading.pages import Box
 
 SAME_COLOUR = 30  # In any channel. A small swatch loses about this much to blurring and compression.
-_HUES = ((15, "red"), (42, "orange"), (68, "yellow"), (180, "green"), (255, "blue"), (315, "purple"), (345, "pink"))
+_HUES = ((15, "red"), (42, "orange"), (60, "yellow"), (180, "green"), (255, "blue"), (315, "purple"), (345, "pink"))
 
 
 class Entry(NamedTuple):
