@@ -48,7 +48,9 @@ def ask(
         yield Quotes(Citations(quotes).all())
 
     write = not quotes_only and bench.runtimes.has("chat")
-    chained = None if column or len(parts) > 1 else (yield from second_round(bench, parts[0], found[0][1], trace))
+    chained = None
+    if len(parts) == 1 and not column:
+        chained = yield from second_round(bench, parts[0], found[0][1], trace, bool(answerable))
     if chained:
         answerable, quotes = parts, list(chained.evidence)
         first_quote = first_quote or trace.elapsed()

@@ -62,6 +62,9 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
             break
         further += more
     prose = [claim for claim in further if claim.role == "answer" and not rest]
+    # Sentences of one passage keep their order, as each may lean on the last.
+    passages = {item.place: item.passage_score for item in gathered.evidence}
+    prose.sort(key=lambda claim: (-passages.get(claim.evidence[0].place, best.passage_score), claim.evidence[0].place))
     further = [replace(claim, role="item") if claim.role == "answer" else claim for claim in further]
     further.sort(key=lambda claim: claim.role == "condition")
     claims = distinct([*head, *prose, *rest, *further, *quoted(first.definitions, "definition")])

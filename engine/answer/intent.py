@@ -28,7 +28,7 @@ def table_column(query: Query, documents: Sequence[Document]) -> str:
         return ""
     for found in _EVERY.finditer(query.asked):
         noun = found[1].removesuffix("s")
-        alike = len(documents_named(noun, documents[:200]))
+        alike = len(documents_named(noun, documents[:200])) if content_terms(noun, query.language) else 0
         if noun.lower() in DOCUMENT_NOUNS or alike >= _FEWEST_FOR_TABLE:
             if any(query.preferred) and not alike:
                 continue

@@ -10,6 +10,7 @@ from engine.bench import Bench
 from engine.evidence.chain import Chain, chain, links
 from engine.evidence.claims import Claim
 from engine.evidence.gather import Gathered
+from engine.evidence.outcome import signals
 from engine.records import Step, Words
 from engine.search.rank import Ranked
 from engine.search.trace import Trace
@@ -17,19 +18,22 @@ from engine.search.understand import Query
 from engine.search.wording import yes_or_no
 from engine.text.terms import content_terms
 
-_TWO_STEPS = 0.3
+_TWO_STEPS, _TWO_STEPS_OR_NOTHING = 0.28, 0.15  # The second where one step found no answer.
+_SURE_MARGIN, _SURE_COVERAGE = 4.0, 0.6  # One sentence that does this well is the answer, and nothing more is tried.
 _UNCONFIRMED = "This joins two passages, and a second model did not find the same answer in them. Read both quotes."
 
 
 def second_round(
-    bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace
+    bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, answered: bool
 ) -> Generator[Step, None, Chain | None]:
     able = bench.runtimes.has("reranker") and bench.runtimes.has("extractor") and not yes_or_no(gathered.query.asked)
+    if answered and (told := signals(gathered))["margin"] >= _SURE_MARGIN and told["coverage"] >= _SURE_COVERAGE:
+        return None
     if not (able and (candidates := links(bench, gathered, ranked, trace))):
         return None
     yield Step(f"Looking up “{candidates[0].name}”…")
     found = chain(bench, gathered, candidates, trace)
-    return found if found and found.chance >= _TWO_STEPS else None
+    return found if found and found.chance >= (_TWO_STEPS if answered else _TWO_STEPS_OR_NOTHING) else None
 
 
 def chained_reply(

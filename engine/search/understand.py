@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from engine.library.records import Document
 from engine.search.directory import SUBJECT, Directory, year_of
 from engine.search.places import Place, files_named, place_in
 from engine.search.records import Request, Turn
-from engine.search.wording import exact_in, is_personal, refers_back, separate, spelled_out
+from engine.search.wording import exact_in, is_personal, refers_back, separate, spelled_out, words_of
 from engine.text.dates import years_in
 from engine.text.language import detect
 from engine.text.names import names_in
@@ -17,7 +18,8 @@ from models.trouble import Trouble
 
 _MOST_PARTS = 8
 _TOPIC_WORDS = 8  # Carried from earlier turns; more would drown the new question.
-_COMPARING = re.compile(r"\b(?:compare|comparison|versus|vs|differ\w*|both|than|and|or)\b", re.I)
+_COMPARING = re.compile(r"\b(?:compare|comparison|versus|vs|differ\w*|than)\b", re.I)
+_JOINING, _MOST_BETWEEN = frozenset({"and", "or"}), 3  # Words.
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,9 @@ def _by_subject(query: Query, directory: Directory) -> list[Query]:
         holders = holders if query.scope is None else holders & set(query.scope)
         if holders and not any(holders & other for other in subjects.values()):
             subjects[name] = holders
-    if len(subjects) < 2 or not _COMPARING.search(query.asked):
+    beside = [pair for pair in pairwise(subjects) if _side_by_side(query.asked, *pair)]
+    subjects = {name: holders for name, holders in subjects.items() if any(name in pair for pair in beside)}
+    if not subjects:
         return [query]
     parts = []
     for name in subjects:
@@ -132,6 +136,14 @@ def _by_subject(query: Query, directory: Directory) -> list[Query]:
         names = tuple(kept for kept in query.names if kept == name or kept not in subjects)
         parts.append(replace(query, asked=asked, text=text, names=names))
     return parts
+
+
+def _side_by_side(asked: str, first: str, second: str) -> bool:
+    """ "A and B" or "A's sales with B's", but not two names that only stand in one sentence."""
+    between = words_of(asked.partition(first)[2].partition(second)[0])
+    listed = not between and f"{first}, " in asked
+    joined = listed or (len(between) <= _MOST_BETWEEN and not _JOINING.isdisjoint(between))
+    return second in asked and (joined or bool(_COMPARING.search(asked)))
 
 
 def _without(text: str, name: str) -> str:
