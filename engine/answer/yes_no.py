@@ -14,9 +14,8 @@ from engine.search.trace import Trace
 from engine.search.understand import Query
 
 YES = Decision("yes", ("chat",))
-_SURE = 0.9  # Only this is marked as supported: no quote says "yes", so no check can confirm it.
-_YES = 0.6  # Above even, because a wrong yes sends someone to act on it.
-_OPEN = 0.02  # Within this of that, a rule with conditions gets "It depends".
+_SURE = 0.8  # Only this is marked as supported: no quote says "yes", so no check can confirm it.
+_OPEN = 0.03  # Within this of an even chance, a rule with conditions gets "It depends".
 _STORY_CHARACTERS = 400
 _UNCONFIRMED = "This is how the model reads the quotes below. It could not be confirmed, so read them yourself."
 _OPENING: tuple[Message, ...] = (
@@ -51,8 +50,8 @@ def verdict(bench: Bench, query: Query, body: Body, trace: Trace, stop: threadin
     yes = YES.chance(bench.runtimes.store, {"leaning": leaning})
     grounds = (body.provision.matched,)
     conditions = [claim for claim in body.claims if claim.role == "condition" and is_conditional(claim.text)]
-    if conditions and abs(yes - _YES) < _OPEN:
+    if conditions and abs(yes - 0.5) < _OPEN:
         return Claim("It depends.", False, grounds, _UNCONFIRMED)
     sure = max(yes, 1 - yes) >= _SURE
-    text = "No." if yes < _YES else "Yes, subject to the conditions below." if conditions else "Yes."
+    text = "No." if yes < 0.5 else "Yes, subject to the conditions below." if conditions else "Yes."
     return Claim(text, sure, grounds, "" if sure else _UNCONFIRMED)

@@ -14,6 +14,7 @@ from engine.records import Table
 from engine.search.records import Request
 
 _FEWEST_EXAMPLES = 20
+_EVEN = ("yes",)  # How often a set of questions says yes tells nothing about a user's.
 
 
 def _needed(labelled: Labelled, sentence: str) -> bool | None:
@@ -96,7 +97,7 @@ def main() -> None:
             print(f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds.")
             continue
         print(f"{decision} ({models}): {report(examples)}")
-        save(decision, models, fit(examples))
+        save(decision, models, fit(examples, decision in _EVEN))
 
 
 if __name__ == "__main__":
