@@ -55,6 +55,8 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
     room = _CHARACTERS_FOR_A_CASE if query.story else _CHARACTERS
     further: list[Claim] = []
     sureness = min(1.0, (best.margin or 0.0) / _SURE_MARGIN) if one_fact else 0.0
+    line = line_of(bench, best)
+    sureness = 1.0 if line and line.clause else sureness  # A numbered clause is written to stand by itself.
     chances, bar = likeliest(bench, gathered), _NEEDED + sureness * (_NEEDED_BESIDE_A_FACT - _NEEDED)
     near = [item for item, chance in chances if chance >= bar and item is not best]
     for more in () if parallel else _further(bench, gathered, near):

@@ -16,6 +16,7 @@ from engine.search.understand import Query
 from engine.text.terms import content_terms, terms
 
 _RIVAL_WITHIN = 5.0  # A sentence that scores this near the best is compared with it.
+_ANSWERS_TOO = 4.0  # So is one in which the reader finds an answer with this margin.
 _MOST_RIVALS = 3
 _MENTIONS_READ = 8
 
@@ -35,7 +36,9 @@ def settled(bench: Bench, gathered: Gathered) -> Rivalry:
         return Rivalry(gathered)
     everyone = [best, *rivals]
     dates = [item.document.card.date for item in everyone]
-    if dated := all(dates) and len(set(dates)) == len(dates):
+    # A later contract with someone else replaces nothing.
+    parties = {frozenset(name.casefold() for _, name in item.document.card.parties) for item in everyone}
+    if dated := all(dates) and len(set(dates)) == len(dates) and len(parties) == 1:
         best, *rivals = sorted(everyone, key=lambda item: item.document.card.date, reverse=True)
     others = {item.document.id for item in rivals} - {best.document.id}
     kept = [item for item in gathered.evidence if item not in everyone and item.document.id not in others]
@@ -81,7 +84,9 @@ def _follows(other: Document, document: Document) -> bool:
 
 def _rivals(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
     best, found = evidence[0], []
-    near = [item for item in evidence[1:] if item.score >= best.score - _RIVAL_WITHIN]
+    near = [
+        item for item in evidence[1:] if item.score >= best.score - _RIVAL_WITHIN or (item.margin or 0) > _ANSWERS_TOO
+    ]
     for other in list({item.document.id: item for item in reversed(near)}.values())[::-1][:_MOST_RIVALS]:
         chosen = query.preferred.get(other.document.id, 0) < 0.8 * query.preferred.get(best.document.id, 0)
         # Rows of one table, and sentences of one paragraph, are about different things as a rule.

@@ -49,7 +49,8 @@ def verdict(bench: Bench, query: Query, body: Body, trace: Trace, stop: threadin
     leaning = math.log(max(chances[0], 1e-9) / max(chances[1], 1e-9))
     yes = YES.chance(bench.runtimes.store, {"leaning": leaning})
     grounds = (body.provision.matched,)
-    conditions = [claim for claim in body.claims if claim.role == "condition" and is_conditional(claim.text)]
+    own = (*body.provision.items, *body.provision.conditions)
+    conditions = [c for c in body.claims if c.role == "condition" and (c.evidence[0] in own or is_conditional(c.text))]
     if conditions and abs(yes - 0.5) < _OPEN:
         return Claim("It depends.", False, grounds, _UNCONFIRMED)
     sure = max(yes, 1 - yes) >= _SURE

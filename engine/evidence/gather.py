@@ -13,6 +13,7 @@ from engine.search.rank import Ranked, coverage, relevance, wording
 from engine.search.recall import places
 from engine.search.trace import Trace
 from engine.search.understand import Query
+from engine.text.dates import dates_in
 from engine.text.terms import content_terms
 
 _PASSAGES_READ = 3  # By the extractive reader, which costs four times what the reranker does.
@@ -91,6 +92,8 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
 def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
     """What the reader does for prose, a label does for a row. Beside a row that is asked for, the others are noise."""
     language = evidence[0].document.card.language
+    if keyed := [item for item in evidence if _has_its_key(query, item)]:
+        evidence = [item for item in evidence if item in keyed or not item.row]
     asked = set(content_terms(f"{query.text} {query.focus}", language))
     labels = [item.label_terms for item in evidence]
     shares = [len(label & asked) / len(label) if label else 0.0 for label in labels]
@@ -101,6 +104,13 @@ def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
         for item, share in zip(evidence, shares, strict=True)
         if share or (not item.row and not item.text.endswith(":"))
     ]
+
+
+def _has_its_key(query: Query, item: Evidence) -> bool:
+    """Whether the row opens with a date or code that the question gives. Such rows look alike to a model."""
+    key = item.page.text[item.row.cells[0].start : item.row.cells[0].end] if item.row and item.row.cells else ""
+    dates = {date.readings[0] for date in dates_in(key, item.document.card.language)}
+    return key in query.exact or any(dates & set(date.readings) for date in dates_in(query.asked, query.language))
 
 
 def _is_english_prose(group: list[Evidence]) -> bool:
@@ -119,6 +129,8 @@ def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list
         for index, item in enumerate(group):
             if start <= span.start < start + len(item.text):
                 bonus = max(0.0, SCORE["span"] + SCORE["margin"] * span.margin)
+                if query.story and span.margin < 0:  # Without the story the reader sees half of the question.
+                    bonus = max(0.0, SCORE["span"] + span.margin)
                 words = text[span.start : span.end].strip()
                 group[index] = replace(item, span=words, margin=span.margin, score=item.score + bonus)
             start += len(item.text) + 1

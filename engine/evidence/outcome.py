@@ -17,7 +17,8 @@ ANSWERABLE = Decision("answerable", ("reranker", "extractor"))
 ON_TOPIC_ABROAD = Decision("on topic:other languages", ("multilingual-reranker",))
 # Refusing wrongly costs the user an answer; answering wrongly costs their trust. docs/quality.md gives both rates.
 _FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.5, 0.69, 0.6
-_ANSWERS_FOR_A_CASE = 0.3  # No text has someone's case in its own words, and the rule is quoted for them to judge.
+# No text has someone's case in their own words, and the rule is quoted for them to judge.
+_FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE = 0.35, 0.25
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
 _MARGIN_RANGE = 12.0
 
@@ -40,7 +41,13 @@ def decide(bench: Bench, gathered: Gathered) -> Outcome:
         bar = _ANSWERS_FOR_A_CASE if gathered.query.story else _ANSWERS
         telling = {name: found[name] for name in _OF_ANSWER}
         answers = bool(gathered.evidence) and ANSWERABLE.chance(store, telling) >= bar
-    return "not_found" if on_topic < _FOUND else "answer" if answers else "unsure"
+    return (
+        "not_found"
+        if on_topic < (_FOUND_FOR_A_CASE if gathered.query.story else _FOUND)
+        else "answer"
+        if answers
+        else "unsure"
+    )
 
 
 _OF_TOPIC = ("relevance", "coverage", "story's coverage", "named", "row's label", "length")
