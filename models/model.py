@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 
 ROLES = ("chat", "embedder", "reranker", "multilingual-reranker", "entailer", "extractor")
-ALL_ROLES = (*ROLES, "multilingual-entailer")  # With those that are filled only on request.
+ALL_ROLES = (*ROLES, "large-entailer", "multilingual-entailer")  # With those that are filled only on request.
 CHOICES = "choices.json"  # Beside the models' folders.
 MANIFEST = "manifest.json"
 GGUF = "model.gguf"
@@ -39,8 +39,8 @@ class Model:
 
     @property
     def job(self) -> str:
-        """Its role, whatever the language."""
-        return self.role.removeprefix("multilingual-")
+        """Its role, whatever the language or size."""
+        return self.role.rpartition("-")[2]
 
     @property
     def tokenizer(self) -> Path | None:

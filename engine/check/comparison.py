@@ -28,6 +28,16 @@ class Comparison:
     working: str = ""
 
     @property
+    def copied(self) -> bool:
+        """Whether its words are the sources' own, with nothing turned round."""
+        return not (self.fault or self.doubt or self.invented) and self.aligned >= WELL_ALIGNED
+
+    @property
+    def copies_rows(self) -> bool:
+        """That is enough for rows, which an entailer, having learnt from prose, misreads."""
+        return self.copied and all(witness.quote.is_row for witness in self.chosen)
+
+    @property
     def refutes(self) -> bool:
         """Whether the sources say the same, but for the one thing that they say otherwise."""
         return self.opposed and self.aligned >= WELL_ALIGNED

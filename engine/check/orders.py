@@ -7,7 +7,6 @@ import regex
 from engine.check.kinds import of_kind
 from engine.processes.runtimes import Runtimes
 from engine.text.plain import plain
-from engine.text.sentences import sentence_spans
 
 # The markup of chat templates and of their messages, which is syntax and not language.
 _CHAT_MARKUP = regex.compile(
@@ -21,7 +20,3 @@ def orders_among(sentences: Sequence[str], runtimes: Runtimes | None) -> list[bo
     sentences = [plain(sentence) for sentence in sentences]
     judged = of_kind("order", sentences, runtimes)
     return [order or bool(_CHAT_MARKUP.search(text)) for order, text in zip(judged, sentences, strict=True)]
-
-
-def addresses_model(text: str) -> bool:
-    return any(orders_among([text[start:end] for start, end in sentence_spans(text)], None))

@@ -24,7 +24,7 @@ def swapped_roles(claim: Text, witness: Witness) -> str:
     quote = witness.quote
     if quote.label_end and any(token.text == ";" for token in quote.tokens):
         return ""  # The order of a row's cells means nothing; `wrong_label` reads those.
-    return _other_subject(claim, witness) or _exchanged(claim, quote)
+    return _other_subject(claim, witness) or _exchanged(claim, quote) or _other_owner(claim, witness)
 
 
 def wrong_label(claim: Text, question: Text, quotes: Sequence[Text]) -> str:
@@ -38,7 +38,7 @@ def wrong_label(claim: Text, question: Text, quotes: Sequence[Text]) -> str:
         if name.kind != "name" or not own or any(_among(label, field) for field in own):
             continue
         for quote, _, cell in fields:
-            if _among(label, cell[:1] + cell[: _colon(cell)]) and any(token.kind == "name" for token in cell[1:]):
+            if _among(label, cell[: _colon(cell) or 1]) and any(token.kind == "name" for token in cell[1:]):
                 return f"The source says “{quote.text[cell[0].start : cell[-1].end]}”."
     return ""
 
@@ -81,6 +81,32 @@ def _other_subject(claim: Text, witness: Witness) -> str:
         if all(map(quote.matches, ours)) or {ours[0].key, theirs[0][0].key} <= witness.parties:
             return f"The source says this of {_words(theirs[0])}, not of {_words(ours)}."
     return ""
+
+
+def _other_owner(claim: Text, witness: Witness) -> str:
+    """ "Control of the Buyer", where the source knows the Buyer but has "control or ownership of the Seller"."""
+    quote = witness.quote
+    for thing in (token for token in claim.content if token.kind == "word"):
+        ours = _owner(claim, thing)
+        theirs = [_owner(quote, match) for match in quote.matches(thing)]
+        if not ours or not theirs or not all(theirs) or any(_among(word, owner) for owner in theirs for word in ours):
+            continue
+        if all(map(quote.matches, ours)) or {ours[0].key, theirs[0][0].key} <= witness.parties:
+            return f"The source says “{thing.text}” of {_words(theirs[0])}, not of {_words(ours)}."
+    return ""
+
+
+def _owner(text: Text, thing: Token) -> Sequence[Token]:
+    """The one name after "of", which a list of further things may stand before."""
+    after = text.tokens[thing.at + 1 :]
+    if after and after[0].lower in lexicon.COORDINATORS | {","}:
+        after = tuple(dropwhile(lambda t: t.kind == "word" or t.lower in lexicon.COORDINATORS | {","}, after))
+    if not after or after[0].lower != "of":
+        return ()
+    after = tuple(dropwhile(lambda token: token.lower in lexicon.ARTICLES, after[1:]))
+    name = list(takewhile(lambda token: token.kind == "name", after))
+    goes_on = after[len(name) :][:1] and after[len(name)].lower in lexicon.COORDINATORS | {",", "'s", "of"}
+    return () if goes_on else name
 
 
 def _subject(text: Text, verb: Token) -> Sequence[Token]:

@@ -102,15 +102,13 @@ def decide(claim: Text, found: Comparison, entailer: Entailer | None) -> Verdict
     entails, contradicts = entailment(claim, found.chosen, entailer)
     if entails >= (SURELY_ENTAILED if found.doubt else ENTAILED) and (found.missing or not found.doubt):
         return accepted(found)
-    # Words from one source in its own sense are safe. Words gathered from several can say anything.
-    copied = not found.doubt and not found.invented and found.aligned >= WELL_ALIGNED
-    if copied and all(witness.quote.is_row for witness in found.chosen):
-        return accepted(found)  # The entailer learnt from prose, and misreads rows.
+    if found.copies_rows:
+        return accepted(found)
     if contradicts >= CONTRADICTED:
         return refused(
             found, found.doubt or "The source seems to say something different.", found.aligned >= WELL_ALIGNED
         )
-    if copied and len(found.chosen) == 1:
+    if found.copied and len(found.chosen) == 1:  # Words gathered from several sources can say anything.
         return accepted(found)
     return refused(found, found.doubt or not_said(found.missing))
 

@@ -36,6 +36,7 @@ _PURPOSES = {
     "reranker": "rank passages",
     "multilingual-reranker": "rank passages in other languages",
     "entailer": "check answers",
+    "large-entailer": "check statements closely",
     "multilingual-entailer": "check answers in other languages",
     "extractor": "find answers in quotes",
 }
@@ -200,6 +201,10 @@ class Runtimes:
     def entail(self, pairs: Sequence[tuple[str, str]], multilingual: bool = False) -> list[tuple[float, float, float]]:
         """For each premise and hypothesis, the probabilities of: entails, neutral, contradicts."""
         return self._for_each(self._role("entailer", multilingual), "entail", pairs)
+
+    def entail_closely(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float, float]]:
+        """As `entail`, by the large model."""
+        return self._for_each("large-entailer", "entail", pairs)
 
     def extract(self, question: str, texts: Sequence[str]) -> list[Span]:
         return self._for_each("extractor", "extract", texts, question)

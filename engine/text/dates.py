@@ -86,7 +86,7 @@ def year_spans(text: str, earliest: int = 1900) -> list[YearSpan]:
     for match in _BARE_YEAR.finditer(text.translate(_SPACES)):
         year = int(match["year"])
         year += 0 if year >= 100 else 2000 if year < _CENTURY_TURNS else 1900
-        spans.append(YearSpan(*match.span(), year))
+        spans.append(YearSpan(match.start(), match.end(), year))
     return [span for span in spans if span.year >= earliest]
 
 
@@ -101,7 +101,7 @@ def dates_in(text: str, language: str) -> Iterator[DateSpan]:
     columns = bool(_MONTH_COLUMNS.search(text))  # In the row "Rain: May 14; June 21" those are not days.
     for match in _DATE.finditer(text):
         if columns and match["name"] and match["day"] and not match["year"]:
-            yield DateSpan(*match.span("name"), ((None, MONTHS.get(match["name"].lower()), None),))
+            yield DateSpan(match.start("name"), match.end("name"), ((None, MONTHS.get(match["name"].lower()), None),))
             continue
         year = int(match["year"]) if match["year"] else None
         if match["first"]:
@@ -117,4 +117,4 @@ def dates_in(text: str, language: str) -> Iterator[DateSpan]:
             month = MONTHS.get(match["name"].lower()) if match["name"] else int(match["month"])
             readings = ((year, month, int(match["day"]) if match["day"] else None),)
         if readings:
-            yield DateSpan(*match.span(), readings)
+            yield DateSpan(match.start(), match.end(), readings)

@@ -193,7 +193,8 @@ def _spelled(text: str, language: str) -> Iterator[Figure]:
     for found in find_numbers(words, language, 0):
         start, end = matches[found.start].start(), matches[found.end - 1].end()
         if found.is_ordinal:
-            yield Figure(text[start:end], start, end, found.value, unit=ORDINAL, weak=found.value <= 2)
+            idiom = text[end + 1 : end + 6].lower() in ("party", "parti")  # A third party is anyone else.
+            yield Figure(text[start:end], start, end, found.value, unit=ORDINAL, weak=found.value <= 2 or idiom)
         else:
             half = text.startswith(" and a half", end)
             figure = _with_unit(text, Figure("", start, end + 11 * half, found.value + half / 2))

@@ -1,19 +1,33 @@
 """What the documents say to one statement."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.bench import Bench
-from engine.check.verdict import Verdict, check_sentence
+from engine.calibration.decisions import caution
+from engine.check.judgement import DECISIONS, judge
+from engine.check.verdict import Source, Verdict, check_sentence, entailer_role
 from engine.evidence.claims import source
-from engine.evidence.gather import gather
+from engine.evidence.gather import Gathered, gather
+from engine.evidence.screening import screened
 from engine.evidence.units import Evidence
 from engine.search.records import Request
 from engine.search.search import MAX_QUESTION_CHARACTERS, retrieve
 from engine.search.trace import Trace
-from engine.search.understand import understand
+from engine.search.understand import Query, understand
+from engine.verify.premises import Premise, premise
+from engine.verify.terms import by_last_word, definition, terms_in
 
-_SOURCES = 4
-_UNRELATED = -8.0
+_PREMISES = 3  # For each subject.
+_SENTENCES = 5  # More than an answer's prompt has room for, since a statement shares fewer words with its source.
+_LIKENESS = 10.0  # Puts the embedder's cosine on the scale of the reranker's logit.
+_UNRELATED = -8.0  # The reranker's logit.
+_OTHER_LANGUAGE = (
+    "Sentences that are not in English were compared by their words, figures and negations, but not by their meaning. "
+    "To check that too, get the model that checks other languages, under Models."
+)
+_NO_ENTAILER = "No checking model is installed, so only words, figures and negations were compared."
+_TWO_LANGUAGES = "A sentence is in another language than its source, so it could not be confirmed. Translate it first."
 
 
 @dataclass(frozen=True)
@@ -24,20 +38,85 @@ class Finding:
 
 
 def find(bench: Bench, request: Request, trace: Trace) -> Finding:
-    searched = replace(request, question=request.question[:MAX_QUESTION_CHARACTERS])
-    # A wrong year is for the check to point out, so it must not hide the passage that has the right one.
-    queries = [replace(query, years=()) for query in understand(searched, trace.documents, bench.directory)]
+    statement = request.question
+    queries = understand(
+        replace(request, question=statement[:MAX_QUESTION_CHARACTERS]), trace.documents, bench.directory
+    )
     trace.queries = [*trace.queries, *queries]
-    found = [gather(bench, query, retrieve(bench, query, trace), trace, read=False) for query in queries]
+    found = [_gathered(bench, query, trace) for query in queries]
     found = [gathered for gathered in found if gathered.relevance is None or gathered.relevance >= _UNRELATED]
-    evidence = [item for gathered in found for item in gathered.evidence[:_SOURCES]]
-    if not evidence:
-        for gathered in found:
-            if gathered.set_aside:
-                return Finding(
-                    Verdict(False, (), f"The source is not about {gathered.missing}."), gathered.set_aside[:1]
-                )
+    premises = list({one.text: one for gathered in found for one in _premises(bench, gathered, statement)}.values())
+    if not premises:
+        if other := next((gathered for gathered in found if gathered.set_aside), None):
+            return Finding(Verdict(False, (), f"The source is not about {other.missing}."), other.set_aside[:1])
         return Finding(Verdict(False, (), "Nothing in the documents is about this."))
-    verdict = check_sentence(request.question, list(map(source, evidence)), bench.runtimes, "", queries[0].language)
+    language, document = queries[0].language, premises[0].matched.document
+    sources = [_source(one) for one in premises]
+    if language == "en" and all(map(bench.runtimes.has, ("entailer", "reranker"))):
+        relevance = max(one.matched.relevance or _UNRELATED for one in premises)
+        verdict = judge(statement, sources, bench.runtimes, terms_in(bench, statement, document), relevance)
+        notes = caution(bench.runtimes.store, *DECISIONS)
+    else:
+        verdict = check_sentence(statement, sources, bench.runtimes, "", language)
+        unread = _NO_ENTAILER if language == "en" else _OTHER_LANGUAGE
+        notes = () if bench.runtimes.has(entailer_role(language)) else (unread,)
+    if document.card.language != language and not verdict.supported:
+        verdict, notes = replace(verdict, contradicted=False), (_TWO_LANGUAGES,)
     trace.stage("Check")
-    return Finding(verdict, tuple(evidence[at] for at in verdict.sources))
+    return Finding(verdict, tuple(quote for at in verdict.sources for quote in premises[at].cited), notes)
+
+
+def _gathered(bench: Bench, query: Query, trace: Trace) -> Gathered:
+    query = replace(query, years=())  # A wrong year is for the check to point out, so it must not hide the right one.
+    if query.preferred:
+        terms = terms_in(bench, query.text, trace.documents[next(iter(query.preferred))])
+        names = tuple(name for name in query.names if not any(name in term for term in terms))
+        query = replace(
+            query, text=by_last_word(query.text, terms), focus=by_last_word(query.focus, terms), names=names
+        )
+    sentences = max(_SENTENCES, bench.settings.evidence_sentences)
+    bench = replace(bench, settings=replace(bench.settings, evidence_sentences=sentences))
+    ranked = retrieve(bench, query, trace)
+    gathered = gather(bench, query, ranked, trace, read=False)
+    if gathered.evidence:
+        return gathered
+    # Nor must a wrong name, once the document has been singled out.
+    own = [item for item in ranked if item.hit.document_id in query.preferred]
+    return gather(bench, replace(query, names=()), own, trace, read=False) if own else gathered
+
+
+def _premises(bench: Bench, gathered: Gathered, statement: str) -> list[Premise]:
+    """The best few, and the definition of the thing that the statement is about."""
+    chosen: list[Premise] = []
+    for evidence in _by_likeness(bench, gathered.query, gathered.evidence):
+        if len(chosen) < _PREMISES and not any(evidence.words in one.text for one in chosen):
+            new = premise(bench, evidence)
+            chosen = [*(one for one in chosen if one.text not in new.text), new]
+    if not chosen:
+        return []
+    document = chosen[0].matched.document
+    subject = next((term for term in terms_in(bench, statement, document) if statement.startswith(term)), "")
+    defining = definition(bench, subject, document) if subject else None
+    if defining and not _acts(subject, defining) and not any(defining.words in one.text for one in chosen):
+        chosen += [premise(bench, evidence) for evidence in screened([defining], bench.runtimes)[0]]
+    return chosen
+
+
+def _acts(term: str, defining: Evidence) -> bool:
+    """A party's definition gives only its name."""
+    return term in dict(defining.document.card.parties) or term.endswith("Party")
+
+
+def _by_likeness(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
+    """The reranker learnt from questions. For a statement, likeness of meaning counts as well."""
+    if not evidence or query.language != "en" or not bench.runtimes.has("embedder"):
+        return list(evidence)
+    asked, *vectors = bench.runtimes.embed_sentences([query.focus, *(item.text for item in evidence)])
+    scores = {item.place: item.score + _LIKENESS * (one @ asked) for item, one in zip(evidence, vectors, strict=True)}
+    return sorted(evidence, key=lambda item: -scores[item.place])
+
+
+def _source(one: Premise) -> Source:
+    # Prose with a colon and no full stop would be taken for a table's row.
+    unstopped = len(one.quotes) > 1 and not one.matched.row and not one.text.endswith((".", "!", "?", "。"))
+    return replace(source(one.matched), text=one.text + "." * unstopped, parties=one.matched.document.card.parties)

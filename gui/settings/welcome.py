@@ -18,6 +18,7 @@ PURPOSES = {
     "reranker": "Ranks passages",
     "multilingual-reranker": "Ranks other languages",
     "entailer": "Checks answers",
+    "large-entailer": "Checks drafts closely",
     "multilingual-entailer": "Checks other languages",
     "extractor": "Finds the exact words",
 }

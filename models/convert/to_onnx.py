@@ -19,6 +19,7 @@ from models.model import ONNX, Model
 from models.trouble import Trouble, first_line
 
 _WEIGHTS = "weights.bin"
+_LARGEST_QUANTIZED = 1_000_000_000  # Bytes.
 _log = logging.getLogger(__name__)
 
 
@@ -77,6 +78,7 @@ def _candidates(
     trace(reference, model, tokenizer, exact)
     # Every third probe, so that the copy is also judged on texts that it was not tuned to.
     samples = [tokenize(tokenizer, probe) for probe in probes(model)[::3]]
-    for spare_narrowing in (False, True):
+    # Quantizing holds about six copies in memory, which for a large model is more than a laptop has.
+    for spare_narrowing in (False, True) if exact.stat().st_size < _LARGEST_QUANTIZED else ():
         yield "int8", quantize(exact, samples, spare_narrowing)
     yield "fp32", onnx.load(exact)

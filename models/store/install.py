@@ -139,7 +139,9 @@ def _possible_roles(path: Path) -> tuple[str, ...]:
     except (ValueError, TypeError, AttributeError):
         raise Trouble(f"The settings in {path} are damaged. Copy or download the model again.") from None
     if "ForSequenceClassification" in architecture or kind == "CrossEncoder":
-        return ("entailer", "multilingual-entailer") if "entail" in labels else ("reranker", "multilingual-reranker")
+        if "entail" in labels:
+            return "entailer", "large-entailer", "multilingual-entailer"
+        return "reranker", "multilingual-reranker"
     if "ForQuestionAnswering" in architecture:
         return ("extractor",)
     if "ForCausalLM" in architecture and not (path / "modules.json").exists():

@@ -1,0 +1,60 @@
+"""A statement's capitalised words that are a document's terms ("the Tenant"), and not names ("Delaware")."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from engine.bench import Bench
+from engine.evidence.units import Evidence, sentences_in
+from engine.library.records import Document
+from engine.text.language import ALL_NOUNS_CAPITALISED
+from engine.text.names import name_spans
+from engine.text.terms import WORD, word_terms
+
+_OPENING_QUOTES, _CLOSING_QUOTES = tuple("“\"‘'"), tuple("”\"’',.")
+
+
+def terms_in(bench: Bench, statement: str, document: Document) -> list[str]:
+    """Those whose every word the document also writes in lower case, or sets in quotation marks."""
+    language = document.card.language
+    if language in ALL_NOUNS_CAPITALISED:
+        return []
+    common = frozenset().union(
+        *(_common(passage.text, language) for passage in bench.open_documents.get(bench.library, document).passages)
+    )
+    names = dict.fromkeys(statement[start:end] for start, end in name_spans(statement, language, opening=True))
+    return [name for name in names if common.issuperset(_stem(word, language) for word in WORD.findall(name))]
+
+
+def by_last_word(statement: str, terms: Sequence[str]) -> str:
+    """For searching. A term stands in most clauses, so in full it would draw them all alike."""
+    for term in sorted(terms, key=len, reverse=True):
+        statement = statement.replace(term, term.split()[-1].lower())
+    return statement
+
+
+def definition(bench: Bench, term: str, document: Document) -> Evidence | None:
+    """The first sentence that sets the term in quotation marks."""
+
+    def defines(text: str) -> bool:
+        return any(
+            f"{before}{term}{after}".lower() in text.lower() for before in _OPENING_QUOTES for after in _CLOSING_QUOTES
+        )
+
+    lines = bench.open_documents.get(bench.library, document).outline.lines
+    defining = (line for line in lines if term.lower() in line.text.lower() and defines(line.text))
+    return next((item for line in defining for item in sentences_in(document, line) if defines(item.text)), None)
+
+
+@lru_cache(maxsize=20_000)
+def _common(text: str, language: str) -> frozenset[str]:
+    return frozenset(
+        _stem(word[0], language)
+        for word in WORD.finditer(text)
+        if word[0].islower()
+        or text.endswith(_OPENING_QUOTES, 0, word.start())
+        or text.startswith(_CLOSING_QUOTES[:2], word.end())
+    )
+
+
+def _stem(word: str, language: str) -> str:
+    return "".join(word_terms(word, language))
