@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 
 from engine.answer.body import distinct, quoted
-from engine.answer.write import STOPPED, Reply, written
+from engine.answer.write import STOPPED, Reply, mismatch, written
 from engine.bench import Bench
 from engine.evidence.chain import Chain, chain, links
 from engine.evidence.claims import Claim
@@ -46,7 +46,7 @@ def chained_reply(
     if not head or head[0].text.endswith("?"):
         return Reply(steps, STOPPED if stop and stop.is_set() else "The model wrote no answer.")
     if not head[0].supported:
-        return Reply(steps, f"The written answer did not match the source. {head[0].problem}".strip())
+        return Reply(steps, mismatch(head[0]))
     first = head[0] if _agrees(head[0], found, query) else replace(head[0], supported=False, problem=_UNCONFIRMED)
     return Reply(tuple(distinct([first, *steps])))
 

@@ -140,12 +140,17 @@ def _leaves_out(head: Claim, best: Evidence) -> bool:
     return any(not e.row and drops_hedge(read(head.text, language), read(e.text, language)) for e in head.evidence)
 
 
+def mismatch(head: Claim) -> str:
+    """The head is not shown, so its words would mean nothing to the reader. A wrong figure is worth knowing of."""
+    return f"The written answer did not match the source. {head.problem * any(map(str.isdigit, head.problem))}".strip()
+
+
 def _failure(claims: Sequence[Claim], best: Evidence, asked: str) -> str:
     core = next((claim for claim in claims if not claim.text.endswith(":")), None)
     if core is None or core.text.endswith(("?", "？")):
         return "The model wrote no answer."
     if not core.supported:
-        return f"The written answer did not match the source. {core.problem}".strip()
+        return mismatch(core)
     language = best.document.card.language
     labels = [set(content_terms(item.label, language)) for item in core.evidence]
     if all(labels) and not set(content_terms(f"{core.text} {asked}", language)).intersection(set().union(*labels)):

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.evidence.gather import Gathered
-from engine.evidence.outcome import DOUBTFUL_IN_NAMED, decide
+from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
 from engine.reading.pages import Block, Cell, Page
 from engine.search.understand import Query
@@ -20,5 +20,5 @@ def test_a_row_that_the_question_names_outweighs_a_doubtful_reranker(office, que
     page = Page(1, "Culverts cleared 41", (row,))
     evidence = Evidence(report, page, 0, 19, "Culverts cleared: 41", "", "", row=row)
     query = Query(question, question, question, "", "", "en", (), (), (), {report.id: 1.0}, None)
-    low = DOUBTFUL_IN_NAMED - 1
-    assert decide(Gathered(query, (evidence,), (), "", low, low, (), False)) == outcome
+    low = -4.0
+    assert decide(office.bench, Gathered(query, (evidence,), (), "", low, low, (), False)) == outcome

@@ -61,10 +61,15 @@ def test_a_follow_up_is_resolved_and_a_new_topic_is_not(office):
     assert changed.passages[0].file == SAMPLE.name
 
 
+@pytest.mark.parametrize("opening", ["In the state of Maine,", "If I provide a deposit,", "Using my own van,"])
+def test_no_part_of_a_question_is_cut(opening):
+    assert separate(f"{opening} must I register?") == ([f"{opening} must I register?"], "")
+
+
 def test_instructions_are_not_searched_for_and_two_questions_are_two():
     asks, rest = separate("Please answer briefly, using the appendix. Who built it, and when was it sold?")
     assert asks == ["Who built it", "when was it sold?"]
-    assert "appendix" in rest and "answer" not in rest
+    assert "appendix" in rest and not any("answer" in asked for asked in asks)
 
 
 def test_scope_filters_before_ranking(office):
