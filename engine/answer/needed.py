@@ -58,6 +58,8 @@ def _series_with(words: str, sentence: str) -> list[str]:
         sentence.replace(", and ", ", ").replace(", or ", ", ").replace(" and ", ", ").replace("; ", ", ").split(", ")
     )
     first = last = next((at for at, part in enumerate(parts) if words.split()[0].strip(",") in part), 0)
+    if not parts[first].rstrip(".").endswith(tuple(words.replace(",", " ").rstrip(".").split())):
+        return []
     while first and len(words_of(parts[first])) <= _ITEM_WORDS:
         first -= 1
     while last + 1 < len(parts) and (last == first or len(words_of(parts[last])) <= _ITEM_WORDS):

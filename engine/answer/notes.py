@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from engine.answer.blanks import blank_in
 from engine.evidence.gather import Gathered
 from engine.library.records import Document
 from engine.records import Citation
@@ -31,6 +32,8 @@ def unsure(part: Gathered) -> str:
         return (
             f"Nothing was found on this for “{part.missing}”. These quotes are the nearest, but concern something else."
         )
+    if part.evidence and (blank := blank_in(part.query, part.evidence[0])):
+        return blank
     return "These are the nearest quotes. They may not answer the question."
 
 

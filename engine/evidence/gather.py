@@ -92,7 +92,7 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
 def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
     """What the reader does for prose, a label does for a row. Beside a row that is asked for, the others are noise."""
     language = evidence[0].document.card.language
-    if keyed := [item for item in evidence if _has_its_key(query, item)]:
+    if keyed := [item for item in evidence if has_its_key(query, item)]:
         evidence = [item for item in evidence if item in keyed or not item.row]
     asked = set(content_terms(f"{query.text} {query.focus}", language))
     labels = [item.label_terms for item in evidence]
@@ -106,7 +106,7 @@ def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:
     ]
 
 
-def _has_its_key(query: Query, item: Evidence) -> bool:
+def has_its_key(query: Query, item: Evidence) -> bool:
     """Whether the row opens with a date or code that the question gives. Such rows look alike to a model."""
     key = item.page.text[item.row.cells[0].start : item.row.cells[0].end] if item.row and item.row.cells else ""
     dates = {date.readings[0] for date in dates_in(key, item.document.card.language)}

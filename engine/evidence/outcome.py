@@ -5,22 +5,22 @@ from typing import Literal
 
 from engine.bench import Bench
 from engine.calibration.decisions import Decision
-from engine.evidence.gather import Gathered
+from engine.evidence.gather import Gathered, has_its_key
 from engine.search.rank import coverage
-from engine.search.wording import words_of, yes_or_no
+from engine.search.wording import wants_explanation, words_of, yes_or_no
 from engine.text.terms import content_terms
 
 Outcome = Literal["answer", "unsure", "not_found"]
 
-ON_TOPIC = Decision("on topic", ("reranker",))
-ANSWERABLE = Decision("answerable", ("reranker", "extractor"))
+ON_TOPIC = Decision("on topic", ("embedder", "reranker", "extractor"))
+ANSWERABLE = Decision("answerable", ("embedder", "reranker", "extractor"))
 ON_TOPIC_ABROAD = Decision("on topic:other languages", ("multilingual-reranker",))
 # Refusing wrongly costs the user an answer; answering wrongly costs their trust. docs/quality.md gives both rates.
-_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.5, 0.69, 0.6
+_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.6, 0.57, 0.6
 # No text has someone's case in their own words, and the rule is quoted for them to judge.
-_FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE = 0.35, 0.25
+_FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE = 0.4, 0.25
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
-_MARGIN_RANGE = 12.0
+_MARGIN_RANGE, _USUAL_MEANING = 12.0, 0.45
 
 
 def decide(bench: Bench, gathered: Gathered) -> Outcome:
@@ -33,6 +33,7 @@ def decide(bench: Bench, gathered: Gathered) -> Outcome:
         if found["coverage"] < _HOPELESS_COVERAGE:
             return "not_found"
         return "answer" if gathered.evidence and found["coverage"] >= _DOUBTFUL_COVERAGE else "unsure"
+    found["meaning"] = 0.0 if gathered.multilingual else _meaning(bench, gathered)
     topical = {name: found[name] for name in _OF_TOPIC}
     on_topic = (ON_TOPIC_ABROAD if gathered.multilingual else ON_TOPIC).chance(store, topical)
     if gathered.multilingual:
@@ -50,8 +51,8 @@ def decide(bench: Bench, gathered: Gathered) -> Outcome:
     )
 
 
-_OF_TOPIC = ("relevance", "coverage", "story's coverage", "named", "row's label", "length")
-_OF_ANSWER = ("relevance", "coverage", "story's coverage", "row's label", "margin", "unread")
+_OF_TOPIC = ("relevance", "meaning", "sure margin", "coverage", "story's coverage", "named", "row's label", "length")
+_OF_ANSWER = ("relevance", "meaning", "coverage", "story's coverage", "row's label", "margin", "unread")
 
 
 def signals(gathered: Gathered) -> dict[str, float]:
@@ -63,18 +64,30 @@ def signals(gathered: Gathered) -> dict[str, float]:
     judged = margin is not None and not (best.row or query.story or yes_or_no(query.asked))
     told, asked = (set(content_terms(text, language)) for text in (query.story, query.focus))
     around = {term for item in nearest for term in content_terms(item.full_text, language)}
-    label = best.label_terms
+    label = set() if wants_explanation(query.asked) else best.label_terms
+    named = len(label) / len(asked) if len(label) > 1 and label <= asked else 0.0
     return {
         "relevance": max(logit for logit in (gathered.relevance, gathered.own_relevance, -12.0) if logit is not None),
         "sentence's relevance": best.relevance or 0.0,
         "coverage": max(coverage(query, item.full_text, item.document.card.language) for item in nearest),
         "story's coverage": len(told & around) / len(told) if told else 0.0,
         "named": query.preferred.get(best.document.id, 0.0) if query.scope is None else 0.0,
-        "row's label": len(label) / len(asked) if len(label) > 1 and label <= asked else 0.0,
+        "row's label": max(named, 0.5 * has_its_key(query, best)),
         "length": math.log(1 + len(words_of(query.with_story))),
+        "sure margin": max(0.0, clipped(margin or 0.0)),
         "unread": float(not judged),
         "margin": clipped(margin or 0.0) if judged else 0.0,
     }
+
+
+def _meaning(bench: Bench, gathered: Gathered) -> float:
+    """The embedder knows "late payments" for "sums past due" where the reranker does not."""
+    if not bench.runtimes.has("embedder"):
+        return _USUAL_MEANING
+    texts = [f"{item.context} {item.words}".lstrip() for item in (gathered.evidence or gathered.set_aside)[:3]]
+    return float(
+        (bench.runtimes.embed_sentences(texts) @ bench.runtimes.embed_question(gathered.query.with_story)).max()
+    )
 
 
 def clipped(margin: float) -> float:

@@ -97,6 +97,8 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
         assert first
         if term := _term_for(name, first):
             focus = focus.replace(name, f"the {term}")
+        elif name.islower() and not any(name in own.casefold() for own in first.card.names):
+            continue  # A word of its title that is no name: "the lease".
         elif name in pointing.names and directory.about(name, query.language).get(first.id, 0) >= SUBJECT:
             focus = _as_it(focus, name) if query.language == "en" and name in focus else _without(focus, name)
     if first and pointing.weights and year_of(first) in query.years:  # It stands on most of its pages.

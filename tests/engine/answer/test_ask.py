@@ -114,10 +114,12 @@ def test_an_echo_of_the_question_is_no_answer(office, model_says):
     assert answer_to(office, "When was the Skarra ferry launched?").reason == "failed_check"
 
 
-def test_an_invented_later_sentence_is_marked_and_a_loop_is_cut(office, model_says):
+def test_an_invented_later_sentence_and_a_loop_are_cut(office, model_says):
     model_says("The landlord pays for repairs to the roof. " + "The council pays for a new chimney. " * 20)
-    answer = answer_to(office, "Explain who pays for repairs to the roof.")
-    assert [sentence.support for sentence in answer.sentences] == ["supported", "unsupported"]
+    answer = answer_to(office, "Who pays for repairs to the roof?")
+    assert [(s.text, s.support) for s in answer.sentences] == [
+        ("The landlord pays for repairs to the roof.", "supported")
+    ]
 
 
 def test_stopping_keeps_the_quotes_and_no_unchecked_words(office):

@@ -38,8 +38,9 @@ This Agreement is made on 2 May 2023 between Ostler Plant Ltd ("Owner") and Brin
 TEXTS = {
     "hire.txt": HIRE,
     "sureties.txt": "Fenwick Sureties\n\nFenwick Sureties has its head office in Ludlow. It employs nine people.\n",
-    "kettle.md": "# Kettle\n\n## Descaling\n\nTo descale the kettle:\n\n1. Fill it with vinegar.\n2. Leave it for an hour."
-    "\n3. Rinse it twice.\n\n## Cleaning the filter\n\nTo clean the filter:\n\n1. Pull it out.\n2. Brush it.\n",
+    "kettle.md": "# Kettle\n\n## Descaling\n\nTo descale the kettle:\n\n1. Fill it with vinegar.\n"
+    "2. Leave it for an hour.\n3. Rinse it twice.\n\n"
+    "## Cleaning the filter\n\nTo clean the filter:\n\n1. Pull it out.\n2. Brush it.\n",
     "parking-a.md": "# Parking notice\n\nDate: 5 June 2021\n\nThe current parking charge is 3 pounds a day.\n",
     "parking-b.md": "# Parking notice\n\nDate: 8 April 2025\n\nThe parking charge is 7 pounds a day.\n",
     "offer_17.txt": "Offer\n\nThe warranty lasts two years.\n",
