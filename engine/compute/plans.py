@@ -92,9 +92,13 @@ class Planner:
         return [plan for plan in plans if ranks[plan] == min(ranks.values())]
 
     def narrowed(self, plan: Plan) -> Iterator[Plan]:
-        """With one more condition, which a word left over may stand for: "women" for F."""
+        """With one more condition, which a word left over may stand for: "women" for F.
+
+        Only codes are offered. Given names or words too, a small model adds conditions that nobody asked for.
+        """
         for column in self.table.of_kind("text"):
-            if column not in plan.columns and 1 < len(column.distinct) <= _FEW_VALUES and not column.unique:
+            few = 1 < len(column.distinct) <= _FEW_VALUES and not column.unique
+            if few and column not in plan.columns and all(map(str.isupper, column.distinct)):
                 for value in sorted(set(map(str, column.read.values()))):
                     added = Condition(column, "in", (value,), value, NONE)
                     parts = [replace(part, conditions=(*part.conditions, added)) for part in plan.parts]
@@ -242,7 +246,9 @@ class Planner:
                         by.source and plan.parts[0].aggregate == "average" and self.question.words[at].lower == "per"
                     )
                     guess = "One average of all the periods' totals may be meant." if overall else plan.guess
-                    yield replace(plan, shape="each", by=by, words=plan.words | {at}, guess=guess)
+                    yield replace(
+                        plan, shape="each", by=by, words=plan.words | {at} | cues.get("split", NONE), guess=guess
+                    )
 
     def _compared(self, conditions: tuple[Condition, ...], cues: dict[str, Places], free: Places) -> Iterator[Plan]:
         joining = self.question.spelled("between", "than")
@@ -306,7 +312,9 @@ class Planner:
         picked = [one.column for one in conditions if one.picks]
         groups = self._groups(free) or [one for one in dict.fromkeys(picked) if picked.count(one) > 1]
         groups = groups or (self.table.of_kind("date", "year")[:1] if self.question.spelled("when") else [])
-        counting = cue == "commonest" or bool(cues[cue] & self.question.spelled("most", "fewest", "more", "fewer"))
+        counting = cue == "commonest" or bool(
+            cues[cue] & self.question.spelled("most", "least", "fewest", "more", "fewer")
+        )
         if stated := bool(cues.keys() & {*_STATED, "count"}):
             figures = list(self._figures(conditions, cues, free))
         else:

@@ -40,6 +40,7 @@ _CUES = phrases(
         "range": "range|spread",
         "share": "percent|percentage|share|proportion|fraction",
         "each": "per|each|every|by",
+        "split": "break down|broken down|breakdown|split",
         "list": "which|who|list|name the|show",
     }
 )

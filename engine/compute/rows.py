@@ -49,8 +49,9 @@ class Fit:
 def fitting(bench: Bench, question: Question, documents: Sequence[Document]) -> list[Fit]:
     """The best first. It takes no model, and no search at all unless the question has a word of arithmetic."""
     cues = question.cues().keys()
+    limited = "list" in cues and question.spelled("than", "over", "under", "above", "below")
     sheets = [one for one in documents if is_sheet(one)]
-    searched = {one.id: one for one in (documents if cues - _WEAK else sheets if cues else ())}
+    searched = {one.id: one for one in (documents if cues - _WEAK or limited else sheets if cues else ())}
     if not searched or question.is_yes_no:
         return []
     terms = [term for at in question.needed for term in question.words[at].terms]
@@ -132,8 +133,11 @@ def work_out(
     result = results[0]
     trace.stage("Calculate")
     reasons += result.plan.guesses
-    if reasons and len({at for rows in result.chosen for at in rows}) < 2 and len(result.plan.parts) == 1:
-        return None  # One row is a look-up, and a guess that finds none is a wrong guess.
+    cells = sum(
+        len(rows) * max(1, len(part.columns)) for rows, part in zip(result.chosen, result.plan.parts, strict=True)
+    )
+    if reasons and cells < 2:
+        return None  # One cell is a look-up, and a guess that finds none is a wrong guess.
     others = [one for one in tables if one is not table]
     rivals = [(fit.table.name, fit.table.document) for fit in fits[1:] if fit.rank[:2] == fits[0].rank[:2]]
     rivals = [*rivals, *_siblings(question, table, others, documents)][:1]

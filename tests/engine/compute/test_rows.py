@@ -54,6 +54,7 @@ def worked(text, question):
         ("What percentage of deliveries were signed?", "60%"),
         ("Which depots have a total charge over £1,120?", "There is 1 value of Depot"),
         ("Which depot has the most crates?", "These 2 share"),
+        ("Break down the total charge by depot", "The total Charge, for each Depot: Leith: £1,140.50 Oban: £60.00"),
         ("Total crates per year", "The total Crates, for each year of Date: 2031: 21 2032: 8"),
     ],
 )
