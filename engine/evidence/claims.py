@@ -34,7 +34,8 @@ def checked(bench: Bench, sentence: str, evidence: Sequence[Evidence], query: Qu
 
 def source(evidence: Evidence) -> Source:
     context = (*subjects_of(evidence.document), evidence.heading, evidence.context)
-    return Source(evidence.text, "\n".join(dict.fromkeys(part for part in context if part)))
+    background = "\n".join(dict.fromkeys(part for part in context if part))
+    return Source(evidence.text, background, evidence.document.card.parties)
 
 
 def with_citations(claims: Sequence[Claim]) -> tuple[tuple[Sentence, ...], Citations]:

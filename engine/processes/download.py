@@ -112,8 +112,8 @@ def _defaults(store: ModelStore) -> list[list[Entry]]:
             wishes.append(catalogue.defaults(role, _hardware_for(role)))
         elif damaged_files(model) and (entry := catalogue.find(model.name)):
             wishes.append([entry])
-    if store.chosen("large-entailer") is None:  # Everything works without it, so it comes last, and only where it fits.
-        wishes.append([entry for entry in catalogue.defaults("large-entailer", measured()) if entry.fits(measured())])
+    if store.chosen("large-entailer") is None:  # Everything works without it, so it comes last.
+        wishes.append(catalogue.defaults("large-entailer", measured()))
     return list(filter(None, wishes))
 
 

@@ -119,4 +119,4 @@ def _by_likeness(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> li
 def _source(one: Premise) -> Source:
     # Prose with a colon and no full stop would be taken for a table's row.
     unstopped = len(one.quotes) > 1 and not one.matched.row and not one.text.endswith((".", "!", "?", "。"))
-    return replace(source(one.matched), text=one.text + "." * unstopped, parties=one.matched.document.card.parties)
+    return replace(source(one.matched), text=one.text + "." * unstopped)

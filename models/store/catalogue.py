@@ -30,6 +30,7 @@ class Entry(msgspec.Struct, frozen=True):
     sources: tuple[Source, ...]
     billions: float = 0.0  # Of weights in a chat model's layers, which every token of a prompt passes through.
     longest_wait: float = 6.0  # Seconds to the first word, beyond which a weaker model is the better choice.
+    least_memory_mb: int = 0  # Of the computer, to be a default there.
     gpu_only: bool = False
     default: bool = True
     multilingual: bool = False
@@ -79,4 +80,5 @@ def find(name: str) -> Entry | None:
 def defaults(role: str, hardware: Hardware) -> list[Entry]:
     """The default for a role, then the next best. The smallest is offered even where it is a tight fit."""
     candidates = [entry for entry in entries() if entry.role == role and entry.default]
+    candidates = [entry for entry in candidates if entry.least_memory_mb * MEGABYTE <= hardware.memory]
     return [entry for entry in candidates if entry.suits(hardware)] or candidates[-1:]
