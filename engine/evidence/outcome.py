@@ -16,7 +16,8 @@ ON_TOPIC = Decision("on topic", ("embedder", "reranker", "extractor"))
 ANSWERABLE = Decision("answerable", ("embedder", "reranker", "extractor"))
 ON_TOPIC_ABROAD = Decision("on topic:other languages", ("multilingual-reranker",))
 # Refusing wrongly costs the user an answer; answering wrongly costs their trust. docs/quality.md gives both rates.
-_FOUND, _ANSWERS, _ANSWERS_ABROAD = 0.6, 0.57, 0.6
+_FOUND, _ANSWERS = 0.6, 0.57
+_FOUND_ABROAD, _ANSWERS_ABROAD = 0.45, 0.6
 # No text has someone's case in their own words, and the rule is quoted for them to judge.
 _FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE = 0.4, 0.25
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
@@ -37,18 +38,13 @@ def decide(bench: Bench, gathered: Gathered) -> Outcome:
     topical = {name: found[name] for name in _OF_TOPIC}
     on_topic = (ON_TOPIC_ABROAD if gathered.multilingual else ON_TOPIC).chance(store, topical)
     if gathered.multilingual:
-        answers = bool(gathered.evidence) and on_topic >= _ANSWERS_ABROAD
+        least, answers = _FOUND_ABROAD, on_topic >= _ANSWERS_ABROAD
     else:
-        bar = _ANSWERS_FOR_A_CASE if gathered.query.story else _ANSWERS
-        telling = {name: found[name] for name in _OF_ANSWER}
-        answers = bool(gathered.evidence) and ANSWERABLE.chance(store, telling) >= bar
-    return (
-        "not_found"
-        if on_topic < (_FOUND_FOR_A_CASE if gathered.query.story else _FOUND)
-        else "answer"
-        if answers
-        else "unsure"
-    )
+        least, bar = (_FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE) if gathered.query.story else (_FOUND, _ANSWERS)
+        answers = (
+            bool(gathered.evidence) and ANSWERABLE.chance(store, {name: found[name] for name in _OF_ANSWER}) >= bar
+        )
+    return "not_found" if on_topic < least else "answer" if answers and gathered.evidence else "unsure"
 
 
 _OF_TOPIC = ("relevance", "meaning", "sure margin", "coverage", "story's coverage", "named", "row's label", "length")
