@@ -9,9 +9,11 @@ from typing import Literal
 import msgspec
 
 ROLES = ("chat", "embedder", "reranker", "multilingual-reranker", "entailer", "extractor")
-ALL_ROLES = (*ROLES, "large-entailer", "multilingual-entailer")  # With those that are filled only on request.
+SCAN_ROLES = ("cyrillic-scans", "arabic-scans", "korean-scans")
+ALL_ROLES = (*ROLES, "large-entailer", "multilingual-entailer", *SCAN_ROLES)  # With those filled only on request.
 CHOICES = "choices.json"  # Beside the models' folders.
 MANIFEST = "manifest.json"
+TESSERACT = ".traineddata"
 GGUF = "model.gguf"
 ORIGINAL = "original"  # An encoder as its maker published it.
 ONNX = "onnx"  # The copy of it that runs on the CPU, and its tokenizer.
@@ -26,7 +28,7 @@ class Model:
     role: str
     folder: Path
     fingerprint: str = ""  # Of the weights as they were given, so the same on every computer.
-    runtime: Literal["gguf", "int8", "fp32", "torch"] = "gguf"
+    runtime: Literal["gguf", "int8", "fp32", "torch", "tesseract"] = "gguf"
     licence: str = "unknown"
     source: str = ""
     multilingual: bool = False
@@ -41,6 +43,10 @@ class Model:
     def job(self) -> str:
         """Its role, whatever the language or size."""
         return self.role.rpartition("-")[2]
+
+    @property
+    def scan_files(self) -> list[Path]:
+        return [self.folder / name for name in self.checksums if name.endswith(TESSERACT)]
 
     @property
     def tokenizer(self) -> Path | None:
@@ -69,6 +75,7 @@ def parse_manifest(text: bytes, folder: Path) -> Model:
     if model.name != folder.name or model.role not in ALL_ROLES or not all(map(is_plain_name, parts)):
         raise ValueError("not a manifest of this folder")
     essential = GGUF if model.role == "chat" else f"{ONNX}/tokenizer.json"
-    if essential not in model.checksums or MANIFEST in model.checksums:
+    usable = model.scan_files if model.role in SCAN_ROLES else essential in model.checksums
+    if not usable or MANIFEST in model.checksums:
         raise ValueError("not a manifest of a usable model")
     return model

@@ -173,7 +173,7 @@ def _document_commands(group: Any) -> None:
     )
     add.add_argument("--sample", action="store_true", help="add the sample document that comes with Stackroom")
     add.add_argument("--collection", type=_text, metavar="NAME", help="also put the documents in this collection")
-    add.add_argument("--retry", action="store_true", help="read files that failed before once more")
+    add.add_argument("--retry", action="store_true", help="read files and pages that failed before once more")
 
     _scope_flags(_command(group, "list", "list the documents, their states and what could not be read"))
 

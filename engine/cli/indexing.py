@@ -49,7 +49,7 @@ def add(args: Namespace, terminal: Terminal) -> int:
         ids = added.ids
         if args.retry:
             for document in _documents(engine, ids):
-                if document.state == "failed":
+                if document.state == "failed" or document.unread_pages:
                     engine.indexer.retry(document.id)
         if args.collection:
             engine.library.collections.add(args.collection, ids)

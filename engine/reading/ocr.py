@@ -14,7 +14,7 @@ from engine.reading.formats import locate
 from engine.reading.kinds import image
 from engine.reading.layout.arrange import Arranger
 from engine.reading.layout.lines import Word
-from engine.reading.pages import Box, Figure, Page, Unreadable, given_up
+from engine.reading.pages import OTHER_SCRIPT, Box, Figure, Page, Unreadable, given_up
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled
 from engine.reading.pdf.sheet import read_sheet
@@ -28,15 +28,20 @@ _BLANK_SHARE = 0.002  # Of pixels darker than the paper: dust and punch holes on
 _NO_TEXT = "No text was recognised. It may be a picture, handwriting, a faint scan or a script that OCR cannot read."
 
 
-def recognise(content: Path | bytes, name: str, page: Page, password: str | None = None) -> Page:
-    """The page with its figures read, and what OCR finds added after its typed text. Raises Locked."""
+def recognise(
+    content: Path | bytes, name: str, page: Page, password: str | None = None, models: Sequence[Path] = ()
+) -> Page:
+    """The page with its figures read, and what OCR finds added after its typed text. Raises Locked.
+
+    `models` are those for other scripts.
+    """
     document = Source(content, name, password)
     try:
         source, index = locate(document, page.number)
         read, done = _pdf_figures(source, index, page) if source.suffix == ".pdf" else _as_figure(source, index, page)
         if read.state == "pending":
             picture, unit = _pdf_picture(source, index) if source.suffix == ".pdf" else _picture(source, index)
-            read = _with_print(read, _wiped(picture, done, 1 / unit), unit)
+            read = _with_print(read, _wiped(picture, done, 1 / unit), unit, models)
     except Unreadable as trouble:
         return given_up(page, str(trouble))
     if read.state == "text" and any(block.ocr for block in read.blocks):
@@ -68,12 +73,15 @@ def _as_figure(source: Source, index: int, page: Page) -> tuple[Page, list[Box]]
     return read_figure(page, Figure(), View(pixels, (0, 0, *image.page_size(picture.size)), [], pictured=True))
 
 
-def _with_print(page: Page, picture: np.ndarray, unit: float) -> Page:
+def _with_print(page: Page, picture: np.ndarray, unit: float, models: Sequence[Path]) -> Page:
     grey = picture[::2, ::2, 1]
     marked = np.abs(grey.astype(np.int16) - paper_shade(grey)) > 40
     if not marked.any():
         return replace(page, state="text")
-    sight = look(picture, unit)
+    sight = look(picture, unit, models)
+    foreign = sight.foreign > (0 if models else min(2, len(sight.fragments) / 4))
+    if foreign and sight.doubtful > len(sight.fragments):
+        return replace(page, state="unread", reason=OTHER_SCRIPT)
     if sight.doubtful > len(sight.fragments) or not sight.fragments:
         nothing_lost = marked.mean() < _BLANK_SHARE or (page.text and sight.doubtful < 5)
         return replace(page, state="text") if nothing_lost else replace(page, state="unread", reason=_NO_TEXT)
@@ -81,7 +89,7 @@ def _with_print(page: Page, picture: np.ndarray, unit: float) -> Page:
     vocabulary.learn(" ".join(fragment.text for fragment in sight.fragments))
     setter = Typesetter(page, vocabulary)
     setter.add(Arranger().arrange(sight.fragments, [], sight.width), sight.picture_box, ocr=True)
-    return replace(setter.page(), state="ocr", reason="")
+    return replace(setter.page(), state="unread" if foreign else "ocr", reason=OTHER_SCRIPT * foreign)
 
 
 def _picture(source: Source, index: int) -> tuple[np.ndarray, float]:

@@ -9,6 +9,11 @@ from models.trouble import Trouble
 
 Box = tuple[float, float, float, float]
 WORD = struct.Struct("<IIffff")  # start, end, x0, y0, x1, y1
+OTHER_SCRIPT = (
+    "Lines of this scan are in a script that no installed model could read. For Cyrillic, Arabic or Korean, "
+    "install Tesseract's model of the language with `stackroom models add` (rus.traineddata for Russian), "
+    "and add the file with --retry."
+)
 _FIGURE = re.compile(r"(?<!\S)(?!(?:19|20)\d\d\b)[^\s\w]*[\d.,]*[^\s\w]*(?!\S)")
 
 

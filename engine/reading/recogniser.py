@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -12,13 +13,18 @@ import cv2
 import numpy as np
 
 from engine.reading.layout.lines import Fragment, Word
+from engine.reading.other_scripts import Placed, read_lines
 from engine.reading.pages import Box
 
 FINDING_PIXELS = 1_300_000  # A4 at 115 dpi is enough to find lines of small print; memory grows with this.
 MIN_CONFIDENCE = 0.7  # Print scores above 0.9; smudges, handwriting and unknown scripts mostly below this.
 _SURE = 0.95  # A line read upside down scores far less, so at this the other way up need not be tried.
 _TRIAL_LINES = 4
+_FOREIGN_LENGTH = 5  # In heights. A shorter line may be a logo or a word in handwriting.
+_FEW_LETTERS = 0.5  # For each height of a line's length. Latin print has about 2.5, and Chinese 1.2.
 _LETTER_SHARE = 0.8  # Of a line's box: the type size. The rest is the margin that the detector adds.
+
+Reading = tuple[Placed, float]  # With its confidence.
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class Sight:
 
     fragments: list[Fragment]
     doubtful: int  # Lines that were found and could not be read.
+    foreign: int  # Those among them that seem to be print in a script that no model knows.
     angle: float  # Radians, from the picture's x axis to the direction of reading.
     origin: tuple[float, float]
     width: float
@@ -60,19 +67,27 @@ def _engine() -> Any:
     )
 
 
-def look(picture: np.ndarray, unit: float) -> Sight:
-    """Read an RGB picture that may be skewed, sideways or upside down. `unit` is the size of a pixel in the result."""
+def look(picture: np.ndarray, unit: float, models: Sequence[Path] = ()) -> Sight:
+    """Read an RGB picture that may be skewed, sideways or upside down. `unit` is the size of a pixel in the result.
+
+    `models` are those for other scripts.
+    """
     quads = _find_lines(picture)
     angle = _direction(quads)
     longest = sorted(quads, key=lambda quad: -float(np.ptp(quad, axis=0).max()))[:_TRIAL_LINES]
     if longest and (forward := _confidence(picture, longest, angle)) < _SURE:
-        angle += math.pi * (_confidence(picture, longest, angle + math.pi) > forward)
+        angle += math.pi * (_confidence(picture, longest, angle + math.pi) > max(forward, MIN_CONFIDENCE))
+    strips = [_cut(picture, quad, angle) for quad in quads]
+    readings = [_read(strip) for strip in strips]
+    foreign = [at for at, strip in enumerate(strips) if _is_foreign(strip, readings[at][0])]
+    if foreign:
+        angle, readings, foreign = _with_other_scripts(strips, readings, foreign, angle, models)
     height, width = picture.shape[:2]
     left, top, right, _ = _upright([np.array([(0, 0), (width, 0), (width, height), (0, height)])], angle)[0]
     fragments, doubtful = [], 0
-    for quad, box in zip(quads, _upright(quads, angle), strict=True):
-        words, confidence = _read(_cut(picture, quad, angle))
-        if confidence < MIN_CONFIDENCE:
+    for at, (quad, box) in enumerate(zip(quads, _upright(quads, angle), strict=True)):
+        words, confidence = readings[at]
+        if confidence < MIN_CONFIDENCE or at in foreign:
             doubtful += 1
         elif words:
             thickness = _thickness(quad, angle)
@@ -85,7 +100,40 @@ def look(picture: np.ndarray, unit: float) -> Sight:
             size = thickness * unit * _LETTER_SHARE
             fragments.append(Fragment(placed, placed[0][0], placed[-1][2], middle, size))
     _even_out(fragments)
-    return Sight(fragments, doubtful, angle, (left * unit, top * unit), (right - left) * unit)
+    return Sight(fragments, doubtful, len(foreign), angle, (left * unit, top * unit), (right - left) * unit)
+
+
+def _is_foreign(strip: np.ndarray, words: Placed) -> bool:
+    """The model passes over letters that it does not know, and is sure of the digits and stops that are left."""
+    length = strip.shape[1] / strip.shape[0]
+    if length < _FOREIGN_LENGTH or sum(len(text) for _, _, text in words) > _FEW_LETTERS * length:
+        return False
+    grey = strip[strip.shape[0] // 4 : -(strip.shape[0] // 4) or None, :, 1].astype(np.int16)
+    marked = np.abs(grey - np.median(strip[..., 1])) > 60
+    strokes = (marked[:, 1:] & ~marked[:, :-1]).sum(axis=1)
+    return bool(np.quantile(strokes, 0.6) > 0.8 * length)  # Not a rule, a row of dots or a signature.
+
+
+def _with_other_scripts(
+    strips: list[np.ndarray], readings: list[Reading], foreign: list[int], angle: float, models: Sequence[Path]
+) -> tuple[float, list[Reading], list[int]]:
+    """The direction of reading, every line's reading, and the lines that are still unread."""
+    sparse = [
+        at
+        for at, (strip, (words, confidence)) in enumerate(zip(strips, readings, strict=True))
+        if at in foreign
+        or confidence < MIN_CONFIDENCE
+        or not any(letter.isalnum() for _, _, w in words for letter in w)
+    ]
+    lines, likeness = read_lines([strips[at] for at in sparse], models)
+    if models and len(foreign) > len(strips) / 3:  # Then nothing has told which way up the page is.
+        turned = [np.ascontiguousarray(strip[::-1, ::-1]) for strip in strips]
+        other_lines, other = read_lines([turned[at] for at in sparse], models)
+        if other > likeness:
+            lines, angle, readings = other_lines, angle + math.pi, [_read(strip) for strip in turned]
+    read = {at: sorted(words) for at, words in zip(sparse, lines, strict=False) if words}
+    readings = [(read[at], 1.0) if at in read else reading for at, reading in enumerate(readings)]
+    return angle, readings, [at for at in foreign if at not in read]
 
 
 def _find_lines(picture: np.ndarray) -> list[np.ndarray]:
@@ -144,7 +192,7 @@ def _confidence(picture: np.ndarray, quads: list[np.ndarray], angle: float) -> f
     return sum(confidence for words, confidence in readings if words) / len(readings)
 
 
-def _read(strip: np.ndarray) -> tuple[list[tuple[float, float, str]], float]:
+def _read(strip: np.ndarray) -> Reading:
     """The words of one line, each with its start and end as shares of the line's length."""
     result = _engine()(strip, use_det=False, use_rec=True, return_word_box=True)
     if not getattr(result, "txts", None) or not result.txts[0].strip():
@@ -180,7 +228,7 @@ def scattered_lines(picture: np.ndarray) -> list[tuple[list[Word], float, float]
     for quad in _find_lines(picture):
         angle = _direction([quad])
         ways = [0.0] if abs(angle) < 0.2 else [angle] if abs(angle) < 1.3 else [-math.pi / 2, math.pi / 2, 0.0]
-        best: tuple[float, float, list[tuple[float, float, str]]] = (0, 0, [])
+        best: tuple[float, float, Placed] = (0, 0, [])
         for way in ways:
             words, confidence = _read(_cut(picture, quad, way))
             if words and confidence > best[0]:

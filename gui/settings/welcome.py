@@ -21,6 +21,9 @@ PURPOSES = {
     "large-entailer": "Checks drafts closely",
     "multilingual-entailer": "Checks other languages",
     "extractor": "Finds the exact words",
+    "cyrillic-scans": "Reads scans in Cyrillic",
+    "arabic-scans": "Reads scans in Arabic",
+    "korean-scans": "Reads scans in Korean",
 }
 _LEAD = (
     "Ask your documents, and open the lines each answer came from. "

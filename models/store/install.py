@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from models.checksums import sha256
-from models.model import ALL_ROLES, GGUF, ORIGINAL, Model, is_plain_name
+from models.model import ALL_ROLES, GGUF, ORIGINAL, SCAN_ROLES, TESSERACT, Model, is_plain_name
 from models.store import catalogue, elsewhere
 from models.store.space import require_space, space_needed
 from models.trouble import Trouble
@@ -21,6 +21,7 @@ _WHAT_IS_TAKEN = (
 _OTHER_RUNTIMES = ("onnx", "openvino", "coreml", "runs")  # Folders that makers publish beside the weights.
 _SUFFIXES = (".safetensors", ".json", ".txt", ".model", ".jinja")
 _NOTICES = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?", re.IGNORECASE)
+_SCANNED = (("rus", "ukr", "bul", "Cyrillic"), ("ara",), ("kor",))  # Tesseract's names, for each of SCAN_ROLES.
 _MANY_LANGUAGES = 3  # A model card that lists this many is taken at its word.
 
 
@@ -62,7 +63,8 @@ def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder:
     folder.mkdir()
     size = sum(file.stat().st_size for file in weights)
     require_space(folder, space_needed(size, model.role, path.is_file()), f"Installing {model.name}")
-    model = _chat(path, files, model) if model.role == "chat" else _encoder(path, files, model)
+    build = _chat if model.role == "chat" else _for_scans if model.role in SCAN_ROLES else _encoder
+    model = build(path, files, model)
     sums = {file.relative_to(folder).as_posix(): sha256(file) for file in sorted(folder.rglob("*")) if file.is_file()}
     fingerprint = hashlib.sha256("".join(map(sha256, weights)).encode()).hexdigest()[:16]
     return dataclasses.replace(model, fingerprint=fingerprint, checksums=sums)
@@ -89,6 +91,19 @@ def _chat(path: Path, files: list[Path], model: Model) -> Model:
     if model.licence == "unknown" and licence:
         model = dataclasses.replace(model, licence=licence)
     return dataclasses.replace(model, max_tokens=max_tokens)
+
+
+def _for_scans(path: Path, files: list[Path], model: Model) -> Model:
+    import pymupdf
+
+    shutil.copyfile(path, model.folder / path.name)
+    blank = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, 64, 64))
+    blank.clear_with(255)
+    try:
+        blank.pdfocr_tobytes(language=path.stem, tessdata=str(model.folder))
+    except (RuntimeError, pymupdf.mupdf.FzErrorBase):
+        raise Trouble(f"{path.name} is damaged, or is no model of Tesseract's. Copy or download it again.") from None
+    return dataclasses.replace(model, runtime="tesseract")
 
 
 def _encoder(path: Path, files: list[Path], model: Model) -> Model:
@@ -128,6 +143,11 @@ def _role(path: Path, wanted: str | None) -> str:
 
 
 def _possible_roles(path: Path) -> tuple[str, ...]:
+    if path.suffix == TESSERACT:
+        if roles := tuple(role for role, names in zip(SCAN_ROLES, _SCANNED, strict=True) if path.stem in names):
+            return roles
+        known = ", ".join(name for names in _SCANNED for name in names)
+        raise Trouble(f"Stackroom cannot use {path.name}. Of Tesseract's models it takes these: {known}.")
     if path.is_file():
         return ("chat",)
     try:

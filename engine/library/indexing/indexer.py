@@ -223,7 +223,7 @@ class Indexer:
         library, stages = self._library, Stages()
         self._stages = stages
         self._reading = Reading(library, self._runtimes.store, stages, self._passwords)
-        self._recognition = Recognition(library, stages, self._reading, self._passwords)
+        self._recognition = Recognition(library, self._runtimes.store, stages, self._reading, self._passwords)
         self._embedding = Embedding(library, self._runtimes, stages, self._reading)
         self._watching = Watching(library, stages)
         count = min(os.cpu_count() or 1, _MOST_WORKERS)

@@ -54,10 +54,12 @@ class Jobs:
     def recut(self, rows: Sequence[PageRow], chunker: Chunker) -> Cutting:
         return _cut([unpack(row) for row in rows], chunker)
 
-    def recognise(self, original: Original, name: str, row: PageRow, password: str | None) -> PageRow:
+    def recognise(
+        self, original: Original, name: str, row: PageRow, password: str | None, models: Sequence[Path]
+    ) -> PageRow:
         from engine.reading.ocr import recognise
 
-        return pack(recognise(self._opener.content(original), name, unpack(row), password))[1]
+        return pack(recognise(self._opener.content(original), name, unpack(row), password, models))[1]
 
 
 def _cut(pages: Sequence[Page], chunker: Chunker) -> Cutting:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Collection
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from engine.library.indexing import reading
 from engine.library.indexing.reading import Reading
@@ -13,14 +14,21 @@ from engine.library.store import documents, pages
 from engine.library.store.page_rows import PageRow, pack, unpack
 from engine.processes.workers import Worker, WorkerLost
 from engine.reading.pages import Locked, Unreadable, given_up
+from models.model import SCAN_ROLES
+
+if TYPE_CHECKING:
+    from models.store.installed import ModelStore
 
 NEEDS_PASSWORD = "This scanned page cannot be read without the file's password. Enter the password again."
 _SHOW_SECONDS = 60.0  # A long scan joins search in parts, and then lets other scans have a turn.
 
 
 class Recognition:
-    def __init__(self, library: Library, stages: Stages, first: Reading, passwords: dict[str, str]) -> None:
+    def __init__(
+        self, library: Library, store: "ModelStore", stages: Stages, first: Reading, passwords: dict[str, str]
+    ) -> None:
         self._library, self._stages, self._reading, self._passwords = library, stages, first, passwords
+        self._store = store
         self.worker = Worker("reader of scans", reading.JOBS, background=True)
         self.preferred: tuple[str, ...] = ()
         self.others_busy = False
@@ -69,7 +77,8 @@ class Recognition:
         row = pages.to_recognise(self._library.catalogue, document.id, number)
         if row is None:
             return None
-        job = self._library.original(document.id), document.file, row, self._passwords.get(document.id)
+        models = [file for role in SCAN_ROLES if (model := self._store.chosen(role)) for file in model.scan_files]
+        job = self._library.original(document.id), document.file, row, self._passwords.get(document.id), models
         for _ in range(2):  # The system may have ended the process for reasons of its own.
             try:
                 return self.worker.call("recognise", *job, deadline=reading.PAGE_DEADLINE)

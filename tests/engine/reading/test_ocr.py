@@ -1,5 +1,6 @@
 import io
 from email.message import EmailMessage
+from pathlib import Path
 
 import docx
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from PIL import Image
 
 from engine.reading.ocr import recognise
+from engine.reading.pages import Unreadable
 from engine.reading.render import Renderer
 from tests.engine.reading.samples import PROSE, blocks, boxes_of, encoded, read_bytes, read_pdf, scan
 
@@ -91,3 +93,16 @@ def test_a_scan_pasted_into_an_attached_document_is_found(tmp_path):
     (waiting,) = [page for page in read_bytes(tmp_path, "a.eml", bytes(message)) if page.state == "pending"]
     read = recognise(tmp_path / "a.eml", "a.eml", waiting)
     assert (read.text, read.place) == (TEXT, "Attachment oil.docx, picture 2")
+
+
+@pytest.mark.parametrize("name", ["slip.heic", "slip.webp"])
+def test_a_phone_s_photograph_is_read_and_a_damaged_one_refused(tmp_path, name):
+    # The HEIC file is `scan(LINES, 90)` with a camera's orientation. The library that reads them writes none.
+    content = Path(__file__).with_name(name).read_bytes() if name == "slip.heic" else encoded(scan(LINES), "WEBP")
+    (page,) = read_bytes(tmp_path, name, content)
+    assert recognise(tmp_path / name, name, page).text == TEXT
+    ((width, height),) = Renderer().layout(tmp_path / name, name).sizes
+    assert width > height
+    with pytest.raises(Unreadable, match="damaged"):
+        read_bytes(tmp_path, name, content[:60])
+    assert "damaged" in recognise(content[:-500], name, page).reason
