@@ -29,7 +29,7 @@ from engine.text.terms import content_terms
 
 RIGHT = Decision("right", ("reranker", "extractor"))
 # A quote always matches its source, so only this chance stands between a wrong one and the tick.
-_RIGHT_WHEN_QUOTED, _RIGHT_WHEN_WRITTEN = 0.8, 0.6
+_RIGHT_WHEN_QUOTED, _RIGHT_WHEN_WRITTEN, _RIGHT_FOR_A_CASE = 0.8, 0.6, 0.9
 READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
 _UNCONFIRMED = "It could not be confirmed that this is the whole answer, so the document's own words are shown."
 STOPPED = "You stopped the answer before it was checked."
@@ -67,6 +67,7 @@ def reply(
     if stop and stop.is_set():
         return replace(quotes, failure=STOPPED)
     doubt = _doubt(bench, gathered, body)
+    sure = right >= (_RIGHT_FOR_A_CASE if query.story else _RIGHT_WHEN_QUOTED)
     if yes_or_no(query.asked) and not everything:
         if not (opening := verdict(bench, query, body, trace, stop)):
             return replace(quotes, failure=STOPPED)
@@ -75,12 +76,12 @@ def reply(
             opening = replace(opening, supported=False, problem=doubt or "The quotes below may not settle this.")
         return Reply((opening, *quotes.claims), "", (*quotes.notes, *caution(bench.runtimes.store, YES)))
     if doubt or not body.one_fact or right < _RIGHT_WHEN_WRITTEN:
-        return replace(quotes, failure=doubt or ("" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED))
+        return replace(quotes, failure=doubt or ("" if sure else _UNCONFIRMED))
     head = yield from written(bench, query, assemble(bench, gathered.evidence), trace, stop)
     if failure := STOPPED if stop and stop.is_set() else _failure(head, best, query.text):
         return replace(quotes, failure=f"{failure} The document's own words are shown instead.")
     if _leaves_out(head[0], best):
-        return replace(quotes, failure="" if right >= _RIGHT_WHEN_QUOTED else _UNCONFIRMED)
+        return replace(quotes, failure="" if sure else _UNCONFIRMED)
     cited = {item.place for claim in head for item in claim.evidence}
     kept = () if best.place in cited else body.head
     rest = [claim for claim in (*kept, *body.rest) if claim.evidence[0].place not in cited or claim.role != "answer"]
