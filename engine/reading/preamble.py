@@ -32,7 +32,7 @@ _PARTY = re.compile(
 _LABELLED = re.compile(r"^(Party [A-D1-4]): ([^\n:]+)", re.M)
 _JOINING = re.compile(r"\b(?:between|among)\b", re.I)
 _WAY_IN = re.compile(
-    r"^[\s,;.]*|(?i:\b(?:between|among|and)):?\s+|(?<=[a-z] )(?:by|to|with) |\(\w\) |\bits \w+, |: |\n"
+    r"^[\s,;.]*|(?i:\b(?:between|among|and)):?\s+|(?<=[a-z\d] )(?:by|to|with) |\(\w\) |\bits \w+, |: |\n"
 )
 _SENTENCE_END = re.compile(r"(?:^|(?<=[)\d])|(?<=[a-z]{4})|(?<=\b[a-z]{3}))\.(?:\s+(?=[A-Z\d(])|$)|\n(?=(?i:whereas))")
 _ITSELF = re.compile(

@@ -23,8 +23,8 @@ from engine.text.terms import content_terms
 from engine.text.wording import counted
 
 _MOST_POINTS, _MOST_DOCUMENTS, _MOST_TRIED = 6, 3, 24
-_UNRELATED, _BEHIND = -5.0, 7.0  # Of the reranker's logit: in itself, and below the best.
-_TITLED = 4.0  # Added where the clause's title has the subject's words.
+_UNRELATED, _BEHIND = -5.0, 6.0  # Of the reranker's logit: in itself, and below the best.
+_TITLED = 5.0  # Added where the clause's title has the subject's words.
 _TITLES_SHARE = 0.5  # Of the subject's words, which a title must have for its clause to be tried.
 
 

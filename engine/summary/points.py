@@ -49,7 +49,9 @@ class Point:
 def point_of(bench: Bench, title: str, key: Evidence, qualified: bool) -> Point:
     """The key sentence with the rest of its provision."""
     found = provision(bench, key, qualified)
-    first, *rest = (*found.core, *found.items, *found.conditions)
+    # What merely stands under a finished sentence is not part of it.
+    finished = bool(found.core) and found.core[-1].text.endswith(".") and any(e.place == key.place for e in found.core)
+    first, *rest = (*found.core, *(() if finished else found.items), *found.conditions)
     return Point(title, first, tuple(rest))
 
 

@@ -84,7 +84,7 @@ def _own_sentences(outline: Outline, clause: Line, sentences_of: Callable[[Line]
         clause,
         *takewhile(lambda line: not (line.title and line.style == "clause"), outline.under(clause)[1:_LINES_READ]),
     ]
-    prose = (line for line in lines if line.block.kind == "paragraph" and not line.is_heading)
+    prose = (line for line in lines if line.block.kind in ("paragraph", "row") and not line.is_heading)
     sentences = (item for line in prose for item in sentences_of(line))
     return [item for item in sentences if len(item.text) > len(clause.title) + _SHORTEST][:_SENTENCES_READ]
 
@@ -102,16 +102,18 @@ def _candidates(
             words = item.text.removeprefix(clause.mark).lstrip().removeprefix(clause.title)
             echo = title.intersection(content_terms(words, language))
             used = max((spread[term] for term in echo or title), default=0)
+            opens_list = item.text.endswith(":")
+            whole_term = " ".join([words, *(one.text for one in sentences[place + 1 : place + 2] if opens_list)])
             signals = {
                 "particular": traits.has_measure(item) or _has_rare_name(words, item, spread),
-                "money": any(figure.unit and figure.kind == "amount" for figure in read(words, language).figures),
+                "money": any(figure.unit and figure.kind == "amount" for figure in read(whole_term, language).figures),
                 "expected": expected.get(clause.title, 0.0),
                 "echo": (1 + len(echo) / len(title)) / 2 if echo else 0,
                 "spread": min(1.0, math.log1p(used) / math.log1p(everywhere)),
                 "depth": sum(bool(line.number) for line in clause.ancestors),
                 "place in clause": place,
                 "place in document": clause.at / len(outline.lines),
-                "fragment": not traits.is_sentence(item),
+                "fragment": not (traits.is_sentence(item) or opens_list),
                 "referring": traits.refers_elsewhere(item),
                 "leaning": bool(item.context),
                 "denying": any(token.kind == "negator" for token in read(words, language).tokens[:2]),

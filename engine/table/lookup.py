@@ -22,6 +22,7 @@ from engine.text.terms import content_terms
 # A document says at its start whom and what it is about, seldom in a question's words, so that is always read.
 _OPENING_CHARACTERS, _OPENING_PAGES = 1500, 3
 _PASSAGES_NEARBY = 6
+_TITLE_CHARACTERS = 80
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Lookup:
         # The extractive reader and the entailer know only English.
         knows = all(map(bench.runtimes.has, ("reranker", "extractor", "entailer")))
         self.in_english = knows and self.query.language == document.card.language == "en"
-        if self.in_english and column.question.rstrip("?") != column.heading.rstrip("?"):
+        if self.in_english and (not self.query.names or column.question.rstrip("?") != column.heading.rstrip("?")):
             self.query = replace(self.query, text=column.question, focus=column.question)
         if self.in_english and column.example:
             self.query = replace(self.query, focus=f"{self.query.focus} {column.example}")
@@ -98,11 +99,18 @@ class Lookup:
         return [for_years(_as_field(item), self.query.years) for item in screened(evidence, self.bench.runtimes)[0]]
 
 
+def own_title(item: Evidence) -> str:
+    """Of its clause or section. A first paragraph that passes for the document's title is none."""
+    title = item.heading.rpartition(" › ")[2]
+    return "" if item.text.rstrip(".") in title or len(title) > _TITLE_CHARACTERS else title
+
+
 def is_title(item: Evidence) -> bool:
     """A heading, or a clause's number with a few capitalised words."""
     words = item.words.split()
     capitalised = len(words) <= 6 and all(not word.islower() for word in words if len(word) > 3)
-    return not item.row and (item.is_heading or (item.words != item.text and item.text[0].isdigit() and capitalised))
+    numbered = item.text[0].isdigit() or item.words.rstrip(".") in item.heading
+    return not item.row and (item.is_heading or (bool(item.words != item.text and numbered and capitalised)))
 
 
 def _as_field(item: Evidence) -> Evidence:

@@ -11,7 +11,7 @@ from engine.evidence.units import Evidence
 from engine.table.column import NAME_SORTS, Column
 
 _REFUSAL = "None"  # Only its first token is weighed, and "Not" also begins "Not later than 1 May".
-_MOST_TOKENS, _MOST_FOR_NAMES, _EXAMPLE_CHARACTERS = 30, 70, 200
+_MOST_TOKENS, _MOST_FOR_NAMES, _EXAMPLE_CHARACTERS = 30, 70, 160
 _HOPELESS = 0.5  # With this chance of a refusal, the reply is not worth waiting for.
 _FOR_NAMES = " Give their names."
 
@@ -38,17 +38,16 @@ _FOR_A_VALUE = _opening(
     ("Question: What is the trial period?", _REFUSAL),
 )
 _FOR_AN_EXAMPLE = _opening(
-    "Write the sentence that a formal document would contain if the answer to the question is yes.",
-    ("Are pets allowed?", "The Tenant may keep a cat, dog or other domestic animal at the premises."),
-    ("Is there a no-smoking rule?", "No person shall smoke or use tobacco in any part of the building."),
-    ("Does the price go up?", "The fees shall increase on each anniversary in line with inflation."),
+    "Draft the usual clause that makes the answer yes.",
+    ("Clause for: Is there a no-smoking rule?", "No person shall light or use tobacco in any part of the building."),
+    ("Clause for: Can the work be passed on?", "Either party may subcontract or delegate any of its duties."),
 )
 _FOR_A_VERDICT = _opening(
     "Reply Yes only if the extract itself shows that the answer is yes. If it is about something else, reply No.",
     ("Extract: No person shall smoke in the building.\nQuestion: Is there a no-smoking rule?", "Yes"),
     ("Extract: The Owner shall pay the fee on each anniversary.\nQuestion: Does the fee go up?", "No"),
-    ("Extract: Guests may use the pool if a member is with them.\nQuestion: Can a guest swim alone?", "No"),
-    ("Extract: The Trust may tow away any boat whenever it sees fit.\nQuestion: Can a boat be removed?", "Yes"),
+    ("Extract: The Trust may tow a boat away if its fee is unpaid.\nQuestion: Can a boat be moved at will?", "No"),
+    ("Extract: The Trust may tow a boat away on a week's notice.\nQuestion: Can a boat be moved at will?", "Yes"),
 )
 
 
@@ -69,10 +68,12 @@ def value_from(
 def example_for(bench: Bench, column: Column, stop: threading.Event | None) -> str:
     """A question seldom has the words of the clause that answers it. This is only searched for, and never shown."""
     text = ""
-    for word in draft(bench, [*_FOR_AN_EXAMPLE, {"role": "user", "content": column.question}], False, stop):
+    for word in draft(
+        bench, [*_FOR_AN_EXAMPLE, {"role": "user", "content": f"Clause for: {column.question}"}], False, stop
+    ):
         if len(text := text + word) > _EXAMPLE_CHARACTERS:
             break
-    return text.strip()
+    return "" if text.strip().startswith("No,") else text.strip().removeprefix("Yes, ")  # It may answer instead.
 
 
 def leaning_to_yes(bench: Bench, extract: str, column: Column, stop: threading.Event | None) -> float:

@@ -23,10 +23,13 @@ from engine.text.terms import content_terms
 
 READ = Decision("cell value", ("reranker", "extractor", "entailer"))
 WRITTEN = Decision("cell value:written", ("reranker", "extractor", "entailer", "chat"))
-READER_SUFFICES = 0.85  # From this chance on the chat model is spared.
-_KEPT, _SURE, _NEAR = 0.45, 0.75, 0.25  # Between the last two a cell is doubtful, whether it is filled or left empty.
+READER_SUFFICES = 0.8  # From this chance on the chat model is spared.
+_KEPT, _SURE, _NEAR = 0.5, 0.75, 0.25  # Between the last two a cell is doubtful, whether it is filled or left empty.
 _NAMES_DOUBT = 0.1  # The reader and the entailer cannot judge a list, so there is nothing to fit.
-_SENTENCES_READ, _READINGS_JUDGED = 6, 2
+_SENTENCES_READ, _READINGS_JUDGED = 5, 2
+_OTHER_WORDS = -8.0  # The highest margin that counts when the reader points to something else in the sentence.
+_CLEARLY_BEHIND = 9.0  # Of the reranker's logit. Beside a sentence that fits, such a one only costs time.
+_CONTEXT_CHARACTERS = 150
 _MARGIN_RANGE, _LEAST_DOUBT = 12.0, 0.001
 _RATE = re.compile(r" (?:an?|per|each|every) (?:calendar )?(?:hour|day|week|month|quarter|year|annum)\b")
 
@@ -42,12 +45,14 @@ def value_of(lookup: Lookup) -> Value:
     sentences = candidates(lookup)
     read = _read(lookup, sentences[:_SENTENCES_READ])
     likeliest = sorted(
-        (item for item in read if _could_answer(lookup, item.span, item)), key=lambda e: -(e.margin or 0)
+        (item for item in read if _could_answer(lookup, item.span, item)),
+        key=lambda e: -(e.margin or 0) - (e.relevance or 0),
     )
     found = [Value(item.span, (item,)) for item in likeliest[:_READINGS_JUDGED]]
     chance, best = _best(lookup, READ, found, read, {})
     if writes and sentences and chance < READER_SUFFICES:
-        excerpt = _excerpt(lookup, sentences)
+        top = max(item.relevance or 0.0 for item in sentences)
+        excerpt = _excerpt(lookup, [e for e in sentences if top < 0 or (e.relevance or 0.0) > top - _CLEARLY_BEHIND])
         doubt, reply = value_from(lookup.bench, excerpt, column, lookup.stop)
         found = [one for one in grounded(lookup, reply, excerpt) if _could_answer(lookup, one.text, one.evidence[0])]
         unread = [one.evidence[0] for one in found if all(one.evidence[0].place != item.place for item in read)]
@@ -80,8 +85,8 @@ def _excerpt(lookup: Lookup, sentences: Sequence[Evidence]) -> list[Evidence]:
 
 
 def _read(lookup: Lookup, sentences: Sequence[Evidence]) -> list[Evidence]:
-    """Each with the reader's answer. They are read one by one, which leaves little to mistake."""
-    leads = [f"{item.heading.rpartition(' › ')[2]}. {item.context} ".lstrip(". ") for item in sentences]
+    """Each with the reader's answer. They are read one by one, without titles, which it takes for answers."""
+    leads = [f"{item.context[-_CONTEXT_CHARACTERS:]} ".lstrip() for item in sentences]
     texts = [f"{lead}{item.text.rstrip('.')}." for lead, item in zip(leads, sentences, strict=True)]
     spans = lookup.bench.runtimes.extract(lookup.column.question, texts)
     return [
@@ -146,8 +151,7 @@ def _signals(lookup: Lookup, value: Value, read: Sequence[Evidence]) -> dict[str
         premise = f"{item.context} {item.text}".strip()
         entailed = lookup.bench.runtimes.entail([(premise, column.statement.replace("{}", words))])[0][0]
     return {
-        "margin": margin if agrees else min(margin, -_MARGIN_RANGE / 2),
-        "behind the best reading": min(_MARGIN_RANGE, max(one.margin or 0.0 for one in read) - (item.margin or 0.0)),
+        "margin": margin if agrees else min(margin, _OTHER_WORDS),
         "entailed": entailed,
         "relevance": item.relevance or 0.0,
         "behind the best sentence": max(one.relevance or 0.0 for one in read) - (item.relevance or 0.0),

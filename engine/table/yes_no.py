@@ -1,13 +1,15 @@
 """A yes-or-no cell: the provision that says yes, or the one that says no, or nothing."""
 
+import math
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from engine.calibration.decisions import Decision
 from engine.evidence.provision import provision
-from engine.evidence.units import Evidence
+from engine.evidence.units import Evidence, leans
 from engine.search.wording import words_of
-from engine.table.lookup import Lookup, Value
+from engine.table.lookup import Lookup, Value, is_title, own_title
 from engine.table.prompts import leaning_to_yes
 from engine.table.value import answered
 from engine.text.documents import DOCUMENT_NOUNS
@@ -17,10 +19,12 @@ from engine.text.terms import content_terms
 
 FOUND = Decision("cell clause", ("reranker", "entailer"))
 READ = Decision("cell clause:read", ("reranker", "entailer", "chat"))
-_YES, _SURE, _NEAR = 0.45, 0.75, 0.25  # Between the last two a cell is doubtful, whichever way it falls.
-_WORTH_READING = (0.12, 0.88)  # Outside these chances the chat model is spared.
-_JUDGED = 3
-_ORDER = {"relevance": 1.0, "likeness": 10.0, "states it": 6.0}  # Chooses the sentence that is decided on.
+_YES, _SURE, _NEAR = 0.5, 0.75, 0.25  # Between the last two a cell is doubtful, whichever way it falls.
+_RERANKED, _JUDGED = 5, 2
+# Orders the sentences. In a long document those below the least promise are not worth the chat model's time.
+_PROMISE = {"like the example": 10.0, "like the question": 10.0, "coverage": 5.0, "relevance to the example": 0.3}
+_LEAST_PROMISE = 7.5
+_PLAIN_YES = 3.0  # After this leaning the next sentence is not read.
 _DENIES, _DENIAL_RELEVANCE = 0.8, -3.0
 _CONTEXT_CHARACTERS = 150
 _ROOT = 4  # Letters that "England" and "English" share.
@@ -40,30 +44,36 @@ def yes_or_no_of(lookup: Lookup) -> Value:
     if not lookup.in_english:
         nearest = answered(lookup, shorten=False)  # Nothing can tell which way it points, so a person has to.
         return Value(nearest.text, nearest.evidence, True) if nearest.text else Value(None, (), nearest.doubtful, "no")
-    if not (candidates := judged(lookup)):
+    if not (candidates := _candidates(lookup)):
         return Value(None, yes_no="no")
-    bench, store = lookup.bench, lookup.bench.runtimes.store
-    best, signals = max(candidates, key=lambda pair: sum(weight * pair[1][name] for name, weight in _ORDER.items()))
-    chance = FOUND.chance(store, signals)
-    denial = next((item for item, own in candidates if _denies(own)), None)
-    if denial is best and chance < _SURE:
-        return Value(_said(lookup, best), _cited(lookup, best), chance >= _NEAR, "no")
-    if bench.runtimes.has("chat") and _WORTH_READING[0] < chance < _WORTH_READING[1]:
-        chance = READ.chance(
-            store, signals | {"leaning": leaning_to_yes(bench, extract(best), lookup.column, lookup.stop)}
-        )
+    chance, best = _chance_of_yes(lookup, candidates)
+    denial = next((item for item, signals in candidates if _denies(signals)), None)
     doubtful = _NEAR <= chance < _SURE
-    if chance >= _YES:
-        # No model here can tell whether 30 days is "more than 60".
-        asked, there = (
-            {one.value for one in figures_in(text, "en") if not one.weak} for text in (lookup.asked, best.text)
-        )
-        return Value(_said(lookup, best), _cited(lookup, best), doubtful or not asked <= there, "yes")
-    return (
-        Value(_said(lookup, denial), _cited(lookup, denial), doubtful, "no")
-        if denial
-        else Value(None, (), doubtful, "no")
-    )
+    if denial and chance < (_SURE if denial is best else _YES):
+        return _with_provision(lookup, denial, "no", doubtful)
+    if chance < _YES:
+        return Value(None, (), doubtful, "no")
+    # No model here can tell whether 30 days is "more than 60".
+    asked, there = ({one.value for one in figures_in(text, "en") if not one.weak} for text in (lookup.asked, best.text))
+    return _with_provision(lookup, best, "yes", doubtful or not asked <= there)
+
+
+def _chance_of_yes(lookup: Lookup, candidates: Sequence[tuple[Evidence, Signals]]) -> tuple[float, Evidence]:
+    bench, column = lookup.bench, lookup.column
+    if not bench.runtimes.has("chat"):
+        return FOUND.chance(bench.runtimes.store, candidates[0][1]), candidates[0][0]
+    read: list[tuple[float, Evidence, Signals]] = []
+    for item, signals in candidates:
+        hopeless = column.example and bench.runtimes.has("embedder") and _promise(signals) < _LEAST_PROMISE
+        if hopeless or (read and read[-1][0] >= _PLAIN_YES):
+            break
+        read.append((leaning_to_yes(bench, _extract(item), column, lookup.stop), item, signals))
+    if not read:
+        return 0.0, candidates[0][0]
+    leaning, best, signals = max(read, key=lambda one: one[0])
+    # The side of the leaning says much and its size little: a firm no may only mean that the search missed the clause.
+    decided_on = {"says yes": math.tanh(leaning), "like the question": signals.get("like the question", 0.5)}
+    return READ.chance(bench.runtimes.store, decided_on), best
 
 
 def _denies(signals: Signals) -> bool:
@@ -71,37 +81,46 @@ def _denies(signals: Signals) -> bool:
     return signals["denies it"] >= _DENIES and signals["relevance"] >= _DENIAL_RELEVANCE and signals["coverage"] >= 0.5
 
 
-def judged(lookup: Lookup) -> list[tuple[Evidence, Signals]]:
+def _candidates(lookup: Lookup) -> list[tuple[Evidence, Signals]]:
+    """The most promising sentences of the best passages. Each model reads fewer of them than the one before."""
     runtimes, column = lookup.bench.runtimes, lookup.column
-    sentences = _with_the_names(lookup, lookup.best_sentences())[:_JUDGED]
-    if not (texts := [extract(item) for item in sentences]):
+    pool = {item.place: item for item in (*lookup.nearby, *lookup.gathered.evidence) if not is_title(item)}
+    if not (sentences := _with_the_names(lookup, list(pool.values()))):
         return []
-    example = column.example or column.statement
-    logits = runtimes.rerank(column.question, texts)
-    stated = runtimes.entail([(text, column.statement) for text in texts])
-    worded = runtimes.entail([(text, example) for text in texts]) if column.example else stated
-    vectors = runtimes.embed_sentences([example, *texts]) if runtimes.has("embedder") else None
-    asked = lookup.terms - set(content_terms(" ".join(DOCUMENT_NOUNS), "en"))
-    return [
-        (
-            item,
-            {
-                "relevance": logits[at],
-                "relevance with the example": item.relevance or 0.0,
-                "likeness": 0.5 if vectors is None else float(vectors[0] @ vectors[at + 1]),
-                "states it": stated[at][0],
-                "states the example": worded[at][0],
-                "denies it": stated[at][2] * _can_deny(column.question, asked, item.text),
-                "coverage": len(asked.intersection(content_terms(texts[at], "en"))) / max(1, len(asked)),
-            },
-        )
-        for at, item in enumerate(sentences)
-    ]
+    example, texts = column.example or column.statement, [_extract(item) for item in sentences]
+    shares = _rarities(lookup, lookup.terms - set(content_terms(" ".join(DOCUMENT_NOUNS), "en")))
+    signals = [{"coverage": sum(shares.get(term, 0.0) for term in set(content_terms(text, "en")))} for text in texts]
+    if runtimes.has("embedder"):
+        vectors = runtimes.embed_sentences([example, column.question, *texts])
+        for own, (first, second) in zip(signals, (vectors[2:] @ vectors[:2].T).tolist(), strict=True):
+            own.update({"like the example": first, "like the question": second})
+    best = sorted(range(len(texts)), key=lambda at: -_promise(signals[at]))[:_RERANKED]
+    for at, logit in zip(best, runtimes.rerank(example, [texts[at] for at in best]), strict=True):
+        signals[at]["relevance to the example"] = logit
+    best = sorted(best, key=lambda at: -_promise(signals[at]))[:_JUDGED]
+    logits = runtimes.rerank(column.question, [texts[at] for at in best])
+    opinions = runtimes.entail([(texts[at], column.statement) for at in best])
+    for at, logit, (entails, _, contradicts) in zip(best, logits, opinions, strict=True):
+        denies = contradicts * _can_deny(column.question, set(shares), sentences[at].text)
+        signals[at] |= {"relevance": logit, "states it": entails, "denies it": denies}
+    return [(sentences[at], signals[at]) for at in best]
 
 
-def extract(item: Evidence) -> str:
+def _promise(signals: Signals) -> float:
+    return sum(weight * signals.get(name, 0.0) for name, weight in _PROMISE.items())
+
+
+def _rarities(lookup: Lookup, terms: set[str]) -> dict[str, float]:
+    """Each term's share of the question. "Party" is in every clause, and so says nothing."""
+    passages = lookup.bench.open_documents.get(lookup.bench.library, lookup.document).padded
+    found = {term: math.log((len(passages) + 2) / (sum(f" {term} " in one for one in passages) + 1)) for term in terms}
+    return {term: rarity / sum(found.values()) for term, rarity in found.items()}
+
+
+def _extract(item: Evidence) -> str:
     """With its clause's title and its lead-in."""
-    parts = (f"{item.heading.rpartition(' › ')[2]}.", item.context[-_CONTEXT_CHARACTERS:], item.words)
+    is_sentence = item.words[:1].isupper() and not leans(item.words)
+    parts = (f"{own_title(item)}.", item.context[-_CONTEXT_CHARACTERS:] * (not is_sentence), item.words)
     return " ".join(" ".join(parts).split()).lstrip(". ")
 
 
@@ -126,12 +145,8 @@ def _with_the_names(lookup: Lookup, sentences: Sequence[Evidence]) -> list[Evide
     return [item for item in sentences if roots <= {term[:_ROOT] for term in content_terms(item.full_text, "en")}]
 
 
-def _said(lookup: Lookup, item: Evidence) -> str:
-    """The whole sentence, with the lead-in if it is an item."""
-    core = provision(lookup.bench, item, qualified=False).core
-    return " ".join(one.text for one in (*core, *([] if any(one.place == item.place for one in core) else [item])))
-
-
-def _cited(lookup: Lookup, item: Evidence) -> tuple[Evidence, ...]:
+def _with_provision(lookup: Lookup, item: Evidence, yes_no: Literal["yes", "no"], doubtful: bool) -> Value:
+    """The value is the whole sentence, with its lead-in if it is an item. The rest of the provision is cited."""
     found = provision(lookup.bench, item)
-    return (item, *found.core, *found.items, *found.conditions)
+    said = {one.place: one.text for one in (*found.core, item) if one.place <= item.place or not one.text[0].isupper()}
+    return Value(" ".join(said.values()), (item, *found.core, *found.items, *found.conditions), doubtful, yes_no)
