@@ -60,8 +60,10 @@ def yes_or_no_of(lookup: Lookup) -> Value:
 
 def _chance_of_yes(lookup: Lookup, candidates: Sequence[tuple[Evidence, Signals]]) -> tuple[float, Evidence]:
     bench, column = lookup.bench, lookup.column
+    store = bench.runtimes.store
+    found = FOUND.chance(store, candidates[0][1])
     if not bench.runtimes.has("chat"):
-        return FOUND.chance(bench.runtimes.store, candidates[0][1]), candidates[0][0]
+        return found, candidates[0][0]
     read: list[tuple[float, Evidence, Signals]] = []
     for item, signals in candidates:
         hopeless = column.example and bench.runtimes.has("embedder") and _promise(signals) < _LEAST_PROMISE
@@ -73,7 +75,9 @@ def _chance_of_yes(lookup: Lookup, candidates: Sequence[tuple[Evidence, Signals]
     leaning, best, signals = max(read, key=lambda one: one[0])
     # The side of the leaning says much and its size little: a firm no may only mean that the search missed the clause.
     decided_on = {"says yes": math.tanh(leaning), "like the question": signals.get("like the question", 0.5)}
-    return READ.chance(bench.runtimes.store, decided_on), best
+    chance = READ.chance(store, decided_on)
+    # A small model says yes to nearly anything, so one that was never fitted is not trusted alone.
+    return min(chance, found) if READ.uncalibrated(store) else chance, best
 
 
 def _denies(signals: Signals) -> bool:
