@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from gui.link.bridge import Bridge, Call
@@ -17,6 +17,7 @@ from gui.look.theme import theme
 from gui.look.wording import qt_length
 from gui.viewer.columns import Ruled, tables_in
 
+_WHOLE_CELL = 16  # Characters. A figure, a date or a code that breaks across lines reads as two.
 _MOST_COLUMNS = 12  # A wider table is unreadable in a pane, and is shown as lines.
 
 
@@ -206,11 +207,15 @@ class TextView(QWidget):
         frame.setTopMargin(8)
         table = cursor.insertTable(titled + len(ruled.rows), ruled.width, frame)
         plain, strong = self._style("body", False), self._style("body", True)
+        unbroken = QTextBlockFormat()
+        unbroken.setNonBreakableLines(True)
         for across, title in enumerate(ruled.titles):
             table.cellAt(0, across).firstCursorPosition().insertText(title, strong)
         for down, (piece, places) in enumerate(ruled.rows, titled):
             for cell, across in zip(piece.block.cells, places, strict=True):
                 inside = table.cellAt(down, across).firstCursorPosition()
+                if cell.end - cell.start <= _WHOLE_CELL:
+                    inside.mergeBlockFormat(unbroken)
                 self._insert(inside, piece, cell.start, cell.end, strong if piece.block.kind == "columns" else plain)
         cursor.movePosition(QTextCursor.MoveOperation.End)
 
