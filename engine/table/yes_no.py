@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from engine.calibration.decisions import Decision
+from engine.check.words import read
 from engine.evidence.provision import provision
 from engine.evidence.units import Evidence, leans
 from engine.search.wording import words_of
@@ -26,6 +27,7 @@ _PROMISE = {"like the example": 10.0, "like the question": 10.0, "coverage": 5.0
 _LEAST_PROMISE = 7.5
 _PLAIN_YES = 3.0  # After this leaning the next sentence is not read.
 _DENIES, _DENIAL_RELEVANCE = 0.8, -3.0
+_NEGATED_WITHIN, _PLAIN_RELEVANCE = 3, 2.0  # Words, and the reranker's logit.
 _CONTEXT_CHARACTERS = 150
 _ROOT = 4  # Letters that "England" and "English" share.
 _ITSELF = rf"(?:it|th(?:e|is) (?:{'|'.join(DOCUMENT_NOUNS)}))"
@@ -46,8 +48,10 @@ def yes_or_no_of(lookup: Lookup) -> Value:
         return Value(nearest.text, nearest.evidence, True) if nearest.text else Value(None, (), nearest.doubtful, "no")
     if not (candidates := _candidates(lookup)):
         return Value(None, yes_no="no")
-    chance, best = _chance_of_yes(lookup, candidates)
+    if _plainly_denies(lookup, *candidates[0]):
+        return _with_provision(lookup, candidates[0][0], "no", doubtful=not _denies(candidates[0][1]))
     denial = next((item for item, signals in candidates if _denies(signals)), None)
+    chance, best = _chance_of_yes(lookup, candidates)
     doubtful = _NEAR <= chance < _SURE
     if denial and chance < (_SURE if denial is best else _YES):
         return _with_provision(lookup, denial, "no", doubtful)
@@ -64,15 +68,15 @@ def _chance_of_yes(lookup: Lookup, candidates: Sequence[tuple[Evidence, Signals]
     found = FOUND.chance(store, candidates[0][1])
     if not bench.runtimes.has("chat"):
         return found, candidates[0][0]
-    read: list[tuple[float, Evidence, Signals]] = []
+    weighed: list[tuple[float, Evidence, Signals]] = []
     for item, signals in candidates:
         hopeless = column.example and bench.runtimes.has("embedder") and _promise(signals) < _LEAST_PROMISE
-        if hopeless or (read and read[-1][0] >= _PLAIN_YES):
+        if hopeless or (weighed and weighed[-1][0] >= _PLAIN_YES):
             break
-        read.append((leaning_to_yes(bench, _extract(item), column, lookup.stop), item, signals))
-    if not read:
+        weighed.append((leaning_to_yes(bench, _extract(item), column, lookup.stop), item, signals))
+    if not weighed:
         return 0.0, candidates[0][0]
-    leaning, best, signals = max(read, key=lambda one: one[0])
+    leaning, best, signals = max(weighed, key=lambda one: one[0])
     # The side of the leaning says much and its size little: a firm no may only mean that the search missed the clause.
     decided_on = {"says yes": math.tanh(leaning), "like the question": signals.get("like the question", 0.5)}
     chance = READ.chance(store, decided_on)
@@ -83,6 +87,17 @@ def _chance_of_yes(lookup: Lookup, candidates: Sequence[tuple[Evidence, Signals]
 def _denies(signals: Signals) -> bool:
     """The entailer also finds contradiction in unrelated sentences, so it has to be on the subject."""
     return signals["denies it"] >= _DENIES and signals["relevance"] >= _DENIAL_RELEVANCE and signals["coverage"] >= 0.5
+
+
+def _plainly_denies(lookup: Lookup, item: Evidence, signals: Signals) -> bool:
+    """A sentence that fits the question well, with "not" just before its last word. The entailer misses some."""
+    question = lookup.column.question
+    asked, said = read(question, "en"), read(item.text, "en")
+    fits = signals["relevance"] >= _PLAIN_RELEVANCE and _can_deny(question, lookup.terms, item.text)
+    if not fits or not asked.content or any(token.kind == "negator" for token in asked.tokens):
+        return False
+    negators = [token.at for token in said.tokens if token.kind == "negator"]
+    return any(0 < word.at - at <= _NEGATED_WITHIN for word in said.matches(asked.content[-1]) for at in negators)
 
 
 def _candidates(lookup: Lookup) -> list[tuple[Evidence, Signals]]:
