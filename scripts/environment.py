@@ -179,6 +179,9 @@ def missing_system_packages(extras: list[str]) -> list[str]:
     missing += [package for extra in extras for name, package in PROGRAMS[extra].items() if not shutil.which(name)]
     if "test" in extras and not (shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=zh"])):
         missing += ["fonts-noto-cjk", "fonts-noto-core"]
+    for language in ("ara", "kor", "rus") if "test" in extras else ():
+        if not any(Path("/usr/share").glob(f"tesseract-ocr/*/tessdata/{language}.traineddata")):
+            missing.append(f"tesseract-ocr-{language}")
     return missing
 
 
