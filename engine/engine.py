@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Self
 
 from engine.answer.history import turns_of, with_lenders
-from engine.bench import Bench, Settings
 from engine.evidence.prompt import OPENING
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
@@ -24,6 +23,7 @@ from engine.search.directory import Directory
 from engine.search.matches import all_matches
 from engine.search.records import Request, Results
 from engine.search.search import gaps, search
+from engine.search.tools import Settings, Tools
 from engine.search.within import OpenDocuments
 from engine.summary.summarize import summarize
 from engine.table import fill as tables
@@ -69,9 +69,11 @@ class Engine:
         self.library.close()
 
     @property
-    def bench(self) -> Bench:
+    def tools(self) -> Tools:
         settings = Settings.chosen(self.thorough, self.runtimes.searches_on_gpu, self.runtimes.writes_on_gpu)
-        return Bench(self.library, self.runtimes, settings, self._directory, self._open_documents)
+        return Tools(self.library, self.runtimes, settings, self._directory, self._open_documents)
+
+    bench = tools  # Its name in released programs.
 
     def set_thorough(self, thorough: bool) -> None:
         self.thorough = thorough
@@ -89,10 +91,10 @@ class Engine:
 
     def search(self, request: Request, top: int = 10) -> Results:
         with self.indexer.yielding():
-            return search(self.bench, request, top, self.indexer.prefer)
+            return search(self.tools, request, top, self.indexer.prefer)
 
     def all_matches(self, request: Request) -> Results:
-        return all_matches(self.library, request, gaps(self.bench, request))
+        return all_matches(self.library, request, gaps(self.tools, request))
 
     def ask(
         self,
@@ -124,7 +126,7 @@ class Engine:
 
     def verify(self, request: Request) -> Answer:
         with self.indexer.yielding():
-            answer = verify(self.bench, request)
+            answer = verify(self.tools, request)
         return replace(answer, record=self.record(request.scope, answer.citations))
 
     def read_draft(self, path: Path) -> Draft:
@@ -134,7 +136,7 @@ class Engine:
         self, draft: Draft, scope: tuple[str, ...] | None = None, stop: threading.Event | None = None
     ) -> Iterator[DraftEvent]:
         with self.indexer.yielding():
-            for event in verify_draft(self.bench, draft, scope, stop):
+            for event in verify_draft(self.tools, draft, scope, stop):
                 if isinstance(event, Done):
                     event = Done(replace(event.answer, record=self.record(scope, event.answer.citations)))
                 yield event
@@ -145,17 +147,17 @@ class Engine:
         document = self.library.searchable().get(document_id)
         if document is None:
             raise Trouble("That document has not been read, so it cannot be summarised. Look at its state in the list.")
-        return self._recorded(summarize(self.bench, document, stop), (document_id,), conversation_id)
+        return self._recorded(summarize(self.tools, document, stop), (document_id,), conversation_id)
 
     def table_estimate(self, table: Table) -> float:
         self.runtimes.place_chat()
-        return tables.estimate(self.bench, table)
+        return tables.estimate(self.tools, table)
 
     def fill(self, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
         """The cells that the table lacks, each kept as it comes if the table is a stored one."""
         with self.indexer.yielding():
             self.runtimes.place_chat()
-            for cell in tables.fill(self.bench, table, stop):
+            for cell in tables.fill(self.tools, table, stop):
                 if table.id > 0:
                     self.library.tables.put(table.id, cell)
                 yield cell
@@ -211,7 +213,7 @@ class Engine:
     def _asked(
         self, request: Request, quotes_only: bool, stop: threading.Event | None, steps: bool, confirmed: bool
     ) -> Iterator[Event]:
-        task = Task(self.bench, request, quotes_only, stop, confirmed, self.indexer.prefer)
+        task = Task(self.tools, request, quotes_only, stop, confirmed, self.indexer.prefer)
         with closing(route.answer(task)) as events:
             yield from (event for event in events if steps or not isinstance(event, Step))
 

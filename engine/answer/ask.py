@@ -11,7 +11,6 @@ from engine.answer.body import distinct
 from engine.answer.intent import table_column
 from engine.answer.rounds import chained_reply, second_round
 from engine.answer.write import Reply, reply
-from engine.bench import Bench
 from engine.evidence.cite import Citations
 from engine.evidence.claims import Claim, with_citations
 from engine.evidence.gather import Gathered, gather
@@ -21,23 +20,24 @@ from engine.reading.outline import mark_of
 from engine.records import Answer, Done, Event, Quotes, Seconds, Words
 from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, look_up
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 
 _QUOTES_SHOWN = 3
 
 
 def ask(
-    bench: Bench,
+    tools: Tools,
     request: Request,
     quotes_only: bool = False,
     stop: threading.Event | None = None,
     prefer: Callable[[list[str]], None] | None = None,
 ) -> Generator[Event, None, None]:
-    trace = begin(bench, request, prefer)
+    trace = begin(tools, request, prefer)
     documents = in_scope(trace.documents, request)
-    found = look_up(bench, trace)
-    parts = [gather(bench, query, ranked, trace) for query, ranked in found]
-    outcomes = [decide(bench, part) for part in parts]
+    found = look_up(tools, trace)
+    parts = [gather(tools, query, ranked, trace) for query, ranked in found]
+    outcomes = [decide(tools, part) for part in parts]
     answerable = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "answer"]
     doubtful = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "unsure"]
     column = table_column(trace.queries[0], documents)
@@ -47,10 +47,10 @@ def ask(
         first_quote = trace.elapsed()
         yield Quotes(Citations(quotes).all())
 
-    write = not quotes_only and bench.runtimes.has("chat")
+    write = not quotes_only and tools.runtimes.has("chat")
     chained = None
     if len(parts) == 1 and not column:
-        chained = yield from second_round(bench, parts[0], found[0][1], trace, bool(answerable))
+        chained = yield from second_round(tools, parts[0], found[0][1], trace, bool(answerable))
     if chained:
         answerable, quotes = parts, list(chained.evidence)
         first_quote = first_quote or trace.elapsed()
@@ -64,9 +64,9 @@ def ask(
         answer = _quoted(request, quotes, "unsure", notes.unsure(doubtful[0]))
     else:
         writers = [
-            chained_reply(bench, part.query, chained, trace, write, stop)
+            chained_reply(tools, part.query, chained, trace, write, stop)
             if chained
-            else reply(bench, part, trace, write, stop)
+            else reply(tools, part, trace, write, stop)
             for part in answerable
         ]
         replies, first_word = yield from _replies(writers, trace)
@@ -75,11 +75,11 @@ def ask(
 
     left_out = [notes.unanswered(part) for part in parts if answerable and part not in answerable]
     warnings = notes.warnings(parts, answer.citations, trace.documents)
-    unseen = gaps(bench, request) if answer.status == "not_found" or answer.reason == "unsure" else ()
+    unseen = gaps(tools, request) if answer.status == "not_found" or answer.reason == "unsure" else ()
     yield Done(
         replace(
             answer,
-            notes=(*answer.notes, *left_out, *warnings, *unseen, *bench.runtimes.notices()),
+            notes=(*answer.notes, *left_out, *warnings, *unseen, *tools.runtimes.notices()),
             stopped=bool(stop and stop.is_set()),
             documents=tuple(sorted(trace.prompted | _mentioned(answer, parts))),
             seconds=Seconds(first_quote, first_word, trace.elapsed()),

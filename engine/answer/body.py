@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from engine.answer.needed import is_one_fact, likeliest
-from engine.bench import Bench
 from engine.evidence.claims import Claim
 from engine.evidence.gather import Gathered
 from engine.evidence.provision import Provision, line_of, outline_of, provision
@@ -13,6 +12,7 @@ from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, sentences_in
 from engine.records import Role
 from engine.search.rank import relevance
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.search.wording import opening_word, yes_or_no
 from engine.text.terms import content_terms
@@ -41,12 +41,12 @@ class Body:
         return (*self.head, *self.rest)
 
 
-def body_of(bench: Bench, gathered: Gathered) -> Body:
+def body_of(tools: Tools, gathered: Gathered) -> Body:
     query, best = gathered.query, gathered.evidence[0]
-    first = provision(bench, best)
+    first = provision(tools, best)
     head = quoted(first.core, "answer")
     rest = quoted(first.items, _role_of_items(query, first))
-    if parallel := _parallel(bench, query, first):
+    if parallel := _parallel(tools, query, first):
         listed = sorted([first, *parallel], key=lambda one: one.matched.place)
         head, rest = [], quoted([item for one in listed for item in (*one.core, *one.items)], "item")
     rest += quoted([item for one in (first, *parallel) for item in one.conditions], "condition")
@@ -55,11 +55,11 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
     room = _CHARACTERS_FOR_A_CASE if query.story else _CHARACTERS
     further: list[Claim] = []
     sureness = min(1.0, (best.margin or 0.0) / _SURE_MARGIN) if one_fact else 0.0
-    line = line_of(bench, best)
+    line = line_of(tools, best)
     sureness = 1.0 if line and line.clause else sureness  # A numbered clause is written to stand by itself.
-    chances, bar = likeliest(bench, gathered), _NEEDED + sureness * (_NEEDED_BESIDE_A_FACT - _NEEDED)
+    chances, bar = likeliest(tools, gathered), _NEEDED + sureness * (_NEEDED_BESIDE_A_FACT - _NEEDED)
     near = [item for item, chance in chances if chance >= bar and item is not best]
-    for more in () if parallel else _further(bench, gathered, near):
+    for more in () if parallel else _further(tools, gathered, near):
         if sum(len(claim.text) for claim in distinct([*claims, *further])) >= room:
             break
         further += more
@@ -75,9 +75,9 @@ def body_of(bench: Bench, gathered: Gathered) -> Body:
     return Body(first, tuple(claims[: len(head)]), tuple(claims[len(head) :]), first.cut, one_fact, kept, left)
 
 
-def whole_place(bench: Bench, gathered: Gathered) -> Body:
+def whole_place(tools: Tools, gathered: Gathered) -> Body:
     """All that stands at the clause or page that was asked for."""
-    first = provision(bench, gathered.located[0])
+    first = provision(tools, gathered.located[0])
     claims = distinct([*quoted(gathered.located, "answer"), *quoted(first.conditions, "condition")])
     return Body(first, (), tuple(claims), gathered.located_cut)
 
@@ -102,9 +102,9 @@ def _role_of_items(query: Query, found: Provision) -> Role:
     return "condition" if is_conditional(lead[-40:]) and is_rule(lead) else "item"
 
 
-def _parallel(bench: Bench, query: Query, first: Provision) -> list[Provision]:
+def _parallel(tools: Tools, query: Query, first: Provision) -> list[Provision]:
     """Clauses beside the best one that meet the question in the same words, and so are items of one answer."""
-    best, line = first.matched, line_of(bench, first.matched)
+    best, line = first.matched, line_of(tools, first.matched)
     if (
         not (line and line.parent and line.mark)
         or line.lead_in
@@ -124,30 +124,30 @@ def _parallel(bench: Bench, query: Query, first: Provision) -> list[Provision]:
     if not (met - parties and alike):
         return []
     texts = [item.full_text for item in (best, *alike)]
-    logits = relevance(bench, query, texts, [best.document] * len(texts), language != "en") or [0.0] * len(texts)
+    logits = relevance(tools, query, texts, [best.document] * len(texts), language != "en") or [0.0] * len(texts)
     near = [item for item, logit in zip(alike, logits[1:], strict=True) if logit >= logits[0] - _PARALLEL_WITHIN]
-    return [provision(bench, item) for item in near]
+    return [provision(tools, item) for item in near]
 
 
-def _further(bench: Bench, gathered: Gathered, near: list[Evidence]) -> Iterator[list[Claim]]:
+def _further(tools: Tools, gathered: Gathered, near: list[Evidence]) -> Iterator[list[Claim]]:
     """Other sentences, each with what its grammar needs, the most telling first."""
     query, best = gathered.query, gathered.evidence[0]
     ruling = bool(query.story) or (yes_or_no(query.asked) and is_rule(best.text))
     if ruling and not (best.row or gathered.multilingual):
-        near = [*near[: 1 if yes_or_no(query.asked) else 2], *_rules_beside(bench, best), *near]
+        near = [*near[: 1 if yes_or_no(query.asked) else 2], *_rules_beside(tools, best), *near]
     elif yes_or_no(query.asked):
         near = near[:1]
     for item in near:
-        more = provision(bench, item, qualified=False)
+        more = provision(tools, item, qualified=False)
         conditional = ruling and (is_conditional(item.text) or is_rule(item.text) or yes_or_no(query.asked))
         yield quoted(more.quotes, "condition" if conditional else "item" if more.items else "answer")
 
 
-def _rules_beside(bench: Bench, best: Evidence) -> list[Evidence]:
+def _rules_beside(tools: Tools, best: Evidence) -> list[Evidence]:
     """Who qualifies, and who does not, is seldom one sentence. It is the rules under one heading or clause number."""
-    if not (line := line_of(bench, best)):
+    if not (line := line_of(tools, best)):
         return []
-    outline = outline_of(bench, best)
+    outline = outline_of(tools, best)
     section = next((one for one in (line, *line.ancestors) if one.is_heading or one.style == "clause"), None)
     lines = [
         one for one in (outline.under(section) if section else outline.lines) if abs(one.at - line.at) <= _NEIGHBOURS
@@ -155,4 +155,4 @@ def _rules_beside(bench: Bench, best: Evidence) -> list[Evidence]:
     lines = [one for one in lines if one.block.kind == "paragraph" and not (one.is_heading or one.lead_in)]
     sentences = [item for one in lines for item in sentences_in(best.document, one)]
     rules = [item for item in sentences if is_rule(item.text) or is_conditional(item.text)]
-    return screened(rules, bench.runtimes)[0]
+    return screened(rules, tools.runtimes)[0]

@@ -2,13 +2,13 @@
 
 import math
 
-from engine.bench import Bench
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered
 from engine.evidence.outcome import clipped
 from engine.evidence.provision import line_of
 from engine.evidence.units import Evidence
 from engine.search.rank import coverage
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.search.wording import wants_explanation, words_of, yes_or_no
 
@@ -18,7 +18,7 @@ _FACT_MARGIN = 0.0  # The reader's margin from which its few words are taken for
 _ITEM_WORDS = 6  # Parts between commas that are no longer than this are items of a series.
 
 
-def likeliest(bench: Bench, gathered: Gathered) -> list[tuple[Evidence, float]]:
+def likeliest(tools: Tools, gathered: Gathered) -> list[tuple[Evidence, float]]:
     """The sentences of the best one's document, each with the chance that it holds part of the answer."""
     query, best = gathered.query, gathered.evidence[0]
     if best.row or best.relevance is None or gathered.multilingual:
@@ -37,9 +37,9 @@ def likeliest(bench: Bench, gathered: Gathered) -> list[tuple[Evidence, float]]:
             "commas": math.log(1 + item.text.count(", ")),
             "length": math.log(len(item.text)),
             "the best": float(item is best),
-            "beside the best": float(item is not best and line_of(bench, item) is line_of(bench, best)),
+            "beside the best": float(item is not best and line_of(tools, item) is line_of(tools, best)),
         }
-        found.append((item, NEEDED.chance(bench.runtimes.store, signals, item.text)))
+        found.append((item, NEEDED.chance(tools.runtimes.store, signals, item.text)))
     return sorted(found, key=lambda pair: -pair[1])
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.bench import Bench
 from engine.check.conflict import disagree
 from engine.evidence.claims import Claim, source
 from engine.evidence.gather import Gathered
@@ -12,6 +11,7 @@ from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Document
 from engine.reading.outline import references_in
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.terms import content_terms, terms
 
@@ -28,10 +28,10 @@ class Rivalry:
     notes: tuple[str, ...] = ()
 
 
-def settled(bench: Bench, gathered: Gathered) -> Rivalry:
+def settled(tools: Tools, gathered: Gathered) -> Rivalry:
     """Of dated documents that disagree the latest leads. Otherwise nothing says which holds, and all are shown."""
     best = gathered.evidence[0]
-    rivals = [] if gathered.query.story or gathered.located else _rivals(bench, gathered.query, gathered.evidence)
+    rivals = [] if gathered.query.story or gathered.located else _rivals(tools, gathered.query, gathered.evidence)
     if not rivals:
         return Rivalry(gathered)
     everyone = [best, *rivals]
@@ -53,21 +53,21 @@ def settled(bench: Bench, gathered: Gathered) -> Rivalry:
     return Rivalry(replace(gathered, evidence=(replace(best, score=everyone[0].score), *kept)), claims, (note,))
 
 
-def amendments(bench: Bench, query: Query, best: Evidence) -> list[Claim]:
+def amendments(tools: Tools, query: Query, best: Evidence) -> list[Claim]:
     """Where a later document between the same parties names this clause."""
-    line, document = line_of(bench, best), best.document
+    line, document = line_of(tools, best), best.document
     numbers = {one.number for one in (line, *line.ancestors) if one.number} if line else set()
-    documents = bench.library.searchable()
+    documents = tools.library.searchable()
     later = [key for key, other in documents.items() if _follows(other, document)] if numbers else []
     later = [key for key in later if query.scope is None or key in query.scope]
     if not later:
         return []
     found: dict[tuple[str, int, int], Evidence] = {}
-    for hit in bench.library.index.keyword(terms(" ".join(numbers), "en"), _MENTIONS_READ, later):
-        page = bench.library.page(hit.document_id, hit.passage.page)
-        for item in screened(evidence_in(documents[hit.document_id], page, hit.passage), bench.runtimes)[0]:
+    for hit in tools.library.index.keyword(terms(" ".join(numbers), "en"), _MENTIONS_READ, later):
+        page = tools.library.page(hit.document_id, hit.passage.page)
+        for item in screened(evidence_in(documents[hit.document_id], page, hit.passage), tools.runtimes)[0]:
             if numbers.intersection(references_in(item.text)):
-                found |= {quote.place: quote for quote in provision(bench, item, qualified=False).quotes}
+                found |= {quote.place: quote for quote in provision(tools, item, qualified=False).quotes}
     ordered = sorted(found.values(), key=lambda item: (item.document.card.date, item.place))
     return [Claim(f"{_dated(e.document)} later says: “{e.text}”", True, (e,), role="condition") for e in ordered]
 
@@ -82,7 +82,7 @@ def _follows(other: Document, document: Document) -> bool:
     return bool(wanted) and theirs.title != card.title and wanted <= set(terms(theirs.opening, card.language))
 
 
-def _rivals(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
+def _rivals(tools: Tools, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
     best, found = evidence[0], []
     near = [
         item for item in evidence[1:] if item.score >= best.score - _RIVAL_WITHIN or (item.margin or 0) > _ANSWERS_TOO
@@ -95,7 +95,7 @@ def _rivals(bench: Bench, query: Query, evidence: Sequence[Evidence]) -> list[Ev
             or best.row
             or (other.page, other.page.block_at(other.start)) == (best.page, best.page.block_at(best.start))
         )
-        if not (chosen or beside) and disagree(query.text, source(best), source(other), bench.runtimes, query.language):
+        if not (chosen or beside) and disagree(query.text, source(best), source(other), tools.runtimes, query.language):
             found.append(other)
     return found
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from engine.answer.body import distinct, quoted
 from engine.answer.write import STOPPED, Reply, mismatch, written
-from engine.bench import Bench
 from engine.evidence.chain import Chain, chain, links
 from engine.evidence.claims import Claim
 from engine.evidence.gather import Gathered
 from engine.evidence.outcome import signals
 from engine.records import Step, Words
 from engine.search.rank import Ranked
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query
 from engine.search.wording import yes_or_no
@@ -24,25 +24,25 @@ _UNCONFIRMED = "This joins two passages, and a second model did not find the sam
 
 
 def second_round(
-    bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, answered: bool
+    tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, answered: bool
 ) -> Generator[Step, None, Chain | None]:
-    able = bench.runtimes.has("reranker") and bench.runtimes.has("extractor") and not yes_or_no(gathered.query.asked)
+    able = tools.runtimes.has("reranker") and tools.runtimes.has("extractor") and not yes_or_no(gathered.query.asked)
     if answered and (told := signals(gathered))["margin"] >= _SURE_MARGIN and told["coverage"] >= _SURE_COVERAGE:
         return None
-    if not (able and (candidates := links(bench, gathered, ranked, trace))):
+    if not (able and (candidates := links(tools, gathered, ranked, trace))):
         return None
     yield Step(f"Looking up “{candidates[0].name}”…")
-    found = chain(bench, gathered, candidates, trace)
+    found = chain(tools, gathered, candidates, trace)
     return found if found and found.chance >= (_TWO_STEPS if answered else _TWO_STEPS_OR_NOTHING) else None
 
 
 def chained_reply(
-    bench: Bench, query: Query, found: Chain, trace: Trace, write: bool, stop: threading.Event | None
+    tools: Tools, query: Query, found: Chain, trace: Trace, write: bool, stop: threading.Event | None
 ) -> Generator[Words, None, Reply]:
     steps = tuple(quoted(found.evidence, "answer"))
     if not write:
         return Reply(steps)
-    head = yield from written(bench, query, found.evidence, trace, stop)
+    head = yield from written(tools, query, found.evidence, trace, stop)
     if not head or head[0].text.endswith("?"):
         return Reply(steps, STOPPED if stop and stop.is_set() else "The model wrote no answer.")
     if not head[0].supported:

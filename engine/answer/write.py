@@ -9,7 +9,6 @@ from engine.answer.body import Body, body_of, distinct, whole_place
 from engine.answer.needed import is_one_fact
 from engine.answer.rivals import amendments, settled
 from engine.answer.yes_no import YES, verdict
-from engine.bench import Bench
 from engine.calibration.decisions import Decision, caution
 from engine.check.arithmetic import calculate
 from engine.check.hedges import drops_hedge
@@ -22,6 +21,7 @@ from engine.evidence.prompt import assemble, messages
 from engine.evidence.subject import unmentioned
 from engine.evidence.units import Evidence
 from engine.records import Words
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query
 from engine.search.wording import yes_or_no
@@ -43,41 +43,41 @@ class Reply:
 
 
 def reply(
-    bench: Bench, gathered: Gathered, trace: Trace, write: bool, stop: threading.Event | None
+    tools: Tools, gathered: Gathered, trace: Trace, write: bool, stop: threading.Event | None
 ) -> Generator[Words, None, Reply]:
-    query, near = gathered.query, gathered.evidence[: 2 * bench.settings.evidence_sentences]
+    query, near = gathered.query, gathered.evidence[: 2 * tools.settings.evidence_sentences]
     if write and not query.story and (calculation := calculate(query.asked, [source(item) for item in near])):
         trace.stage("Calculate")
         used = tuple(near[at] for at in calculation.sources)
         yield Words(calculation.text)
         return Reply((Claim(calculation.text, not any(map(is_estimate, used)), used),))
-    rivalry = settled(bench, gathered)
+    rivalry = settled(tools, gathered)
     gathered, best = rivalry.gathered, rivalry.gathered.evidence[0]
     if write and is_one_fact(query, best):
-        bench.runtimes.read_ahead(messages(query, assemble(bench, gathered.evidence)), stop)
+        tools.runtimes.read_ahead(messages(query, assemble(tools, gathered.evidence)), stop)
     everything = bool(gathered.located) and not _asks_more_than_the_place(gathered)
-    body = whole_place(bench, gathered) if everything else body_of(bench, gathered)
-    after = (*rivalry.claims, *amendments(bench, query, best))
+    body = whole_place(tools, gathered) if everything else body_of(tools, gathered)
+    after = (*rivalry.claims, *amendments(tools, query, best))
     trace.stage("Read around the best sentence")
     quotes = Reply(tuple(distinct([*body.claims, *after])), notes=rivalry.notes)
-    right = 1.0 if everything else _chance_right(bench, gathered, body)
+    right = 1.0 if everything else _chance_right(tools, gathered, body)
     if not write:
         return quotes
-    quotes = replace(quotes, notes=(*quotes.notes, *caution(bench.runtimes.store, ANSWERABLE)))
+    quotes = replace(quotes, notes=(*quotes.notes, *caution(tools.runtimes.store, ANSWERABLE)))
     if stop and stop.is_set():
         return replace(quotes, failure=STOPPED)
-    doubt = _doubt(bench, gathered, body)
+    doubt = _doubt(tools, gathered, body)
     sure = right >= (_RIGHT_FOR_A_CASE if query.story else _RIGHT_WHEN_QUOTED)
     if yes_or_no(query.asked) and not everything:
-        if not (opening := verdict(bench, query, body, trace, stop)):
+        if not (opening := verdict(tools, query, body, trace, stop)):
             return replace(quotes, failure=STOPPED)
         yield Words(opening.text)
         if opening.supported and (doubt or right < _RIGHT_WHEN_WRITTEN):
             opening = replace(opening, supported=False, problem=doubt or "The quotes below may not settle this.")
-        return Reply((opening, *quotes.claims), "", (*quotes.notes, *caution(bench.runtimes.store, YES)))
+        return Reply((opening, *quotes.claims), "", (*quotes.notes, *caution(tools.runtimes.store, YES)))
     if doubt or not body.one_fact or right < _RIGHT_WHEN_WRITTEN:
         return replace(quotes, failure=doubt or ("" if sure else _UNCONFIRMED))
-    head = yield from written(bench, query, assemble(bench, gathered.evidence), trace, stop)
+    head = yield from written(tools, query, assemble(tools, gathered.evidence), trace, stop)
     if failure := STOPPED if stop and stop.is_set() else _failure(head, best, query.text):
         return replace(quotes, failure=f"{failure} The document's own words are shown instead.")
     if _leaves_out(head[0], best):
@@ -89,18 +89,18 @@ def reply(
 
 
 def written(
-    bench: Bench, query: Query, evidence: Sequence[Evidence], trace: Trace, stop: threading.Event | None
+    tools: Tools, query: Query, evidence: Sequence[Evidence], trace: Trace, stop: threading.Event | None
 ) -> Generator[Words, None, list[Claim]]:
-    if not bench.runtimes.chat_ready(stop):
+    if not tools.runtimes.chat_ready(stop):
         return []
     prompt = messages(query, evidence)
-    trace.prompted_with(bench.runtimes.prompt_text(prompt), (item.document.id for item in evidence))
+    trace.prompted_with(tools.runtimes.prompt_text(prompt), (item.document.id for item in evidence))
     text = ""
-    for word in draft(bench, prompt, False, stop):
+    for word in draft(tools, prompt, False, stop):
         text += word
         yield Words(word)
     trace.stage("Write")
-    claims = [] if stop and stop.is_set() else [checked(bench, one, evidence, query) for one in sentences_of(text)]
+    claims = [] if stop and stop.is_set() else [checked(tools, one, evidence, query) for one in sentences_of(text)]
     trace.stage("Check")
     return claims
 
@@ -113,24 +113,24 @@ def _asks_more_than_the_place(gathered: Gathered) -> bool:
     return bool(asked & there - set(content_terms("clause section article paragraph page slide", language)))
 
 
-def _chance_right(bench: Bench, gathered: Gathered, body: Body) -> float:
+def _chance_right(tools: Tools, gathered: Gathered, body: Body) -> float:
     if gathered.multilingual or gathered.relevance is None:
         return _RIGHT_WHEN_WRITTEN  # Nothing can judge a quote, but a written answer still has its check.
     told = signals(gathered)
     found = {name: told[name] for name in ("relevance", "coverage", "row's label", "margin", "unread")}
     found |= {"kept": min(body.kept, 1.5), "left out": body.left_out, "one fact": float(body.one_fact)}
     about = "" if yes_or_no(gathered.query.asked) else "\n".join(claim.text for claim in body.claims)
-    return RIGHT.chance(bench.runtimes.store, found, about)
+    return RIGHT.chance(tools.runtimes.store, found, about)
 
 
-def _doubt(bench: Bench, gathered: Gathered, body: Body) -> str:
+def _doubt(tools: Tools, gathered: Gathered, body: Body) -> str:
     """Why no answer from this evidence can be called whole and supported."""
     best = gathered.evidence[0]
     if body.cut:
         return "This goes on for longer than is shown. Open the citation to read the rest."
     if is_estimate(best):
         return "The chart does not print this value. It is an estimate, measured against the axis."
-    if gathered.query.personal and (names := unmentioned(bench, gathered.query, best.document)):
+    if gathered.query.personal and (names := unmentioned(tools, gathered.query, best.document)):
         return f"The document does not mention “{names[0]}”. This is its general rule."
     return blank_in(gathered.query, best)
 

@@ -4,12 +4,12 @@ import math
 import threading
 
 from engine.answer.body import Body
-from engine.bench import Bench
 from engine.calibration.decisions import Decision
 from engine.evidence.claims import Claim
 from engine.evidence.prompt import Message, within_budget
 from engine.evidence.qualifiers import is_conditional
 from engine.search.rank import in_its_terms
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query
 
@@ -35,19 +35,19 @@ _OPENING: tuple[Message, ...] = (
 )
 
 
-def verdict(bench: Bench, query: Query, body: Body, trace: Trace, stop: threading.Event | None) -> Claim | None:
+def verdict(tools: Tools, query: Query, body: Body, trace: Trace, stop: threading.Event | None) -> Claim | None:
     """None if it was stopped."""
-    shown = within_budget(bench, [claim.evidence[0] for claim in body.claims])
+    shown = within_budget(tools, [claim.evidence[0] for claim in body.claims])
     rules = "\n".join(item.words for item in shown)
     story = query.story[-_STORY_CHARACTERS:].partition(" ")[2] if len(query.story) > _STORY_CHARACTERS else query.story
     asked = f"{story} {query.focus if in_its_terms(query, [shown[0].document]) else query.text}".lstrip()
     prompt = [*_OPENING, {"role": "user", "content": f"Rules:\n{rules}\n\nQuestion: {asked}"}]
-    if not (chances := bench.runtimes.chances(prompt, ["Yes", "No"], stop=stop)):
+    if not (chances := tools.runtimes.chances(prompt, ["Yes", "No"], stop=stop)):
         return None
-    trace.prompted_with(bench.runtimes.prompt_text(prompt), (item.document.id for item in shown))
+    trace.prompted_with(tools.runtimes.prompt_text(prompt), (item.document.id for item in shown))
     trace.stage("Weigh yes against no")
     leaning = math.log(max(chances[0], 1e-9) / max(chances[1], 1e-9))
-    yes = YES.chance(bench.runtimes.store, {"leaning": leaning})
+    yes = YES.chance(tools.runtimes.store, {"leaning": leaning})
     grounds = (body.provision.matched,)
     own = (*body.provision.items, *body.provision.conditions)
     conditions = [c for c in body.claims if c.role == "condition" and (c.evidence[0] in own or is_conditional(c.text))]

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 
-from engine.bench import Bench
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 
 MOST_PLANS = 120
@@ -30,17 +30,17 @@ _OPENING = (
 
 
 def choose(
-    bench: Bench, about: str, question: str, plans: Sequence[str], trace: Trace, stop: threading.Event | None
+    tools: Tools, about: str, question: str, plans: Sequence[str], trace: Trace, stop: threading.Event | None
 ) -> int | None:
     """The position of the plan that the model writes; None without a model or after a stop. One plan needs no model."""
     lines = [" ".join(plan.split()) for plan in plans[:MOST_PLANS]]
     if len(set(lines)) == 1:
         return 0
-    if not bench.runtimes.has("chat") or not bench.runtimes.chat_ready(stop):
+    if not tools.runtimes.has("chat") or not tools.runtimes.chat_ready(stop):
         return None
     messages = [*_OPENING, _asking(about, question)]
-    trace.prompts.append(bench.runtimes.prompt_text(messages))
-    written = "".join(bench.runtimes.generate(messages, _TOKENS, stop, grammar=grammar(lines)))
+    trace.prompts.append(tools.runtimes.prompt_text(messages))
+    written = "".join(tools.runtimes.generate(messages, _TOKENS, stop, grammar=grammar(lines)))
     trace.stage("Plan")
     if stop and stop.is_set():
         return None

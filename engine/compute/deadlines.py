@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from engine.bench import Bench
 from engine.compute.choose import choose
 from engine.compute.question import Question
 from engine.compute.worked import Line, Worked, quoted, roots, surroundings, unaccounted
@@ -16,6 +15,7 @@ from engine.evidence.screening import screened
 from engine.evidence.units import evidence_in
 from engine.library.records import Document
 from engine.records import Citation
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.dates import dates_in
 from engine.text.figures import Figure, figures_in
@@ -64,7 +64,7 @@ def asks_for_date(question: Question) -> bool:
 
 
 def deadline(
-    bench: Bench,
+    tools: Tools,
     question: Question,
     document: Document,
     quotes: Sequence[Citation],
@@ -82,14 +82,14 @@ def deadline(
     found = [
         _counted(replace(period, way=way), start)
         for period in periods[:3]
-        for start in _starts(bench, question, document, period, [known for _, _, known in given], plainly)
+        for start in _starts(tools, question, document, period, [known for _, _, known in given], plainly)
         for way in ((period.way,) if period.way else (-1, 1) if given else (-1,))
     ]
     found = list({known.day: known for known in reversed(found)}.values())[::-1]
     if not found or (not plainly and (len(found) > 1 or found[0].doubts)):
         return None
     at = choose(
-        bench, f"Text: {periods[0].citation.quote}", question.text, [known.last for known in found], trace, stop
+        tools, f"Text: {periods[0].citation.quote}", question.text, [known.last for known in found], trace, stop
     )
     if at is None:
         return None
@@ -183,7 +183,7 @@ def _counted(period: Period, start: Known) -> Known:
 
 
 def _starts(
-    bench: Bench, question: Question, document: Document, period: Period, given: list[Known], plainly: bool
+    tools: Tools, question: Question, document: Document, period: Period, given: list[Known], plainly: bool
 ) -> list[Known]:
     if own := [known for _, _, known in _dates(period.event, document.card.language)]:
         return own[:1]
@@ -193,9 +193,9 @@ def _starts(
         doubt = doubt if period.event else "The quote does not say from when the period runs."
         return [replace(known, doubts=known.doubts + (doubt,) * (not named)) for known in given]
     if period.event:
-        return _looked_up(bench, document, period.event, period.citation)
+        return _looked_up(tools, document, period.event, period.citation)
     doubt = "The quote does not say from when the period runs. It was counted back from the end."
-    ends = _looked_up(bench, document, "the end of the term", period.citation) if plainly else []
+    ends = _looked_up(tools, document, "the end of the term", period.citation) if plainly else []
     return [replace(known, doubts=(*known.doubts, doubt)) for known in ends]
 
 
@@ -211,15 +211,15 @@ def _names(text: str, event: str, document: Document) -> bool:
     return bool(wanted) and wanted <= _meanings(text, document)
 
 
-def _looked_up(bench: Bench, document: Document, event: str, rule: Citation, deeper: bool = True) -> list[Known]:
+def _looked_up(tools: Tools, document: Document, event: str, rule: Citation, deeper: bool = True) -> list[Known]:
     """The dates that the document gives for the event, itself or as a period from another date."""
     language, wanted = document.card.language, _meanings(event, document) - roots("date day")
     words = f"{event} {_ENDS * ('<end>' in wanted)} {_STARTS * ('<start>' in wanted)} {_ITSELF * ('<it>' in wanted)}"
     found, periods = [], []
-    for hit in bench.library.index.keyword(content_terms(words, language), _PASSAGES, [document.id]):
-        page = bench.library.page(document.id, hit.passage.page)
+    for hit in tools.library.index.keyword(content_terms(words, language), _PASSAGES, [document.id]):
+        page = tools.library.page(document.id, hit.passage.page)
         near = [one for one in evidence_in(document, page, hit.passage) if re.search(r"\d|year|month", one.text)]
-        for item in screened(near, bench.runtimes)[0] if near else ():
+        for item in screened(near, tools.runtimes)[0] if near else ():
             text, citation = plain(item.text), cite(item, 0)
             line = quoted(citation)
             found += [replace(known, lines=(line,)) for known in _dated(text, event, document)]
@@ -227,7 +227,7 @@ def _looked_up(bench: Bench, document: Document, event: str, rule: Citation, dee
                 periods += [one for one in _periods(citation, language) if one.way > 0 and _is_length(text, one)]
     for period in periods if deeper and not found else ():
         own = [known for _, _, known in _dates(period.event, language)][:1]
-        found += [_counted(period, start) for start in own or _looked_up(bench, document, period.event, rule, False)]
+        found += [_counted(period, start) for start in own or _looked_up(tools, document, period.event, rule, False)]
     return list({known.day: known for known in found}.values())
 
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import takewhile
 
-from engine.bench import Bench
 from engine.compute import wording
 from engine.compute.choose import choose
 from engine.compute.doubts import doubts, omissions
@@ -20,6 +19,7 @@ from engine.compute.worked import Line, Worked
 from engine.evidence.cite import cite
 from engine.library.records import Document
 from engine.records import Citation, Step
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 
 _HITS = 12
@@ -46,7 +46,7 @@ class Fit:
         return self.left_over, self.guesses, -self.linked
 
 
-def fitting(bench: Bench, question: Question, documents: Sequence[Document]) -> list[Fit]:
+def fitting(tools: Tools, question: Question, documents: Sequence[Document]) -> list[Fit]:
     """The best first. It takes no model, and no search at all unless the question has a word of arithmetic."""
     cues = question.cues().keys()
     limited = "list" in cues and question.spelled("than", "over", "under", "above", "below")
@@ -55,11 +55,11 @@ def fitting(bench: Bench, question: Question, documents: Sequence[Document]) -> 
     if not searched or question.is_yes_no:
         return []
     terms = [term for at in question.needed for term in question.words[at].terms]
-    hits = bench.library.index.keyword(
-        terms, _HITS, None if len(searched) == len(bench.library.searchable()) else searched
+    hits = tools.library.index.keyword(
+        terms, _HITS, None if len(searched) == len(tools.library.searchable()) else searched
     )
     if sheets and len(sheets) < len(searched):  # Prose with the same words would crowd them out.
-        hits += bench.library.index.keyword(terms, _HITS, [one.id for one in sheets])
+        hits += tools.library.index.keyword(terms, _HITS, [one.id for one in sheets])
     named = [one for one in sheets if set(name_terms(one.file.rpartition(".")[0])) & set(terms)]
     places = [(one.id, 1) for one in (named or documents[:1] if len(documents) == 1 else named)][: _PAGES // 2]
     places += sorted(
@@ -68,7 +68,7 @@ def fitting(bench: Bench, question: Question, documents: Sequence[Document]) -> 
     )
     fits: dict[object, Fit] = {}
     for key, number in [place for place in dict.fromkeys(places) if place[0] in searched][:_PAGES]:
-        page = bench.library.page(key, number)
+        page = tools.library.page(key, number)
         for table in tables_in(searched[key], [page]):
             known = fits.get(table.key)
             if (not known or known.left_over) and _is_records(table) and (fit := _fit(question, table)):
@@ -97,7 +97,7 @@ def _fit(question: Question, table: Table) -> Fit | None:
 
 
 def work_out(
-    bench: Bench,
+    tools: Tools,
     question: Question,
     fits: Sequence[Fit],
     documents: Sequence[Document],
@@ -109,7 +109,7 @@ def work_out(
     yield Step(f"Going through every row of {document.file}…")
     with _without_collection():
         tables = tables_in(
-            document, takewhile(lambda _: not (stop and stop.is_set()), bench.library.pages(document.id))
+            document, takewhile(lambda _: not (stop and stop.is_set()), tools.library.pages(document.id))
         )
         table = next((one for one in tables if one.key == sample.key and sample.found[0] in one.found), None)
         if table is None or (stop and stop.is_set()) or not (plans := (planner := Planner(question, table)).best()):
@@ -123,7 +123,7 @@ def work_out(
         plans = [*plans, *(narrower for plan in plans[:4] for narrower in planner.narrowed(plan))]
     if left_over or len(plans) > len(results) or any(one.outcome != results[0].outcome for one in results):
         yield Step("Choosing the calculation…")
-        at = choose(bench, _columns(table), question.text, [wording.described(one) for one in plans], trace, stop)
+        at = choose(tools, _columns(table), question.text, [wording.described(one) for one in plans], trace, stop)
         if at is None:
             return None
         if not left_over:
@@ -143,7 +143,7 @@ def work_out(
     rivals = [*rivals, *_siblings(question, table, others, documents)][:1]
     reasons += [f"{name} fits the question too, and is not included." for name, _ in rivals]
     reasons += doubts(table, result, others)
-    return _worked(bench, table, result, reasons, [one for _, one in rivals])
+    return _worked(tools, table, result, reasons, [one for _, one in rivals])
 
 
 def _siblings(
@@ -180,8 +180,8 @@ def _columns(table: Table) -> str:
     return f"Columns: {', '.join(names)}"
 
 
-def _worked(bench: Bench, table: Table, result: Result, reasons: list[str], named: Sequence[Document]) -> Worked:
-    page_of = cache(partial(bench.library.page, table.document.id))
+def _worked(tools: Tools, table: Table, result: Result, reasons: list[str], named: Sequence[Document]) -> Worked:
+    page_of = cache(partial(tools.library.page, table.document.id))
 
     def rows(positions: Sequence[int], most: int) -> tuple[Citation, ...]:
         return tuple(cite(table.evidence(at, page_of), 0) for at in positions[:most] or [0])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from engine.bench import Bench
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered
 from engine.evidence.outcome import clipped, signals
@@ -11,6 +10,7 @@ from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Hit
 from engine.search.rank import Ranked
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.names import names_in
 from engine.text.terms import content_terms
@@ -35,7 +35,7 @@ class Chain:
     chance: float  # That the question needs both steps.
 
 
-def links(bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace) -> list[Link]:
+def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace) -> list[Link]:
     """The likeliest pairs of passages. It takes no model, and no search if one passage has all the question's terms."""
     query = gathered.query
     asked = set(content_terms(query.text, "en"))
@@ -49,7 +49,7 @@ def links(bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
         still_open = asked - _terms(first, trace)
         for name in _names(first, asked, trace):
             wanted = content_terms(name, "en")
-            holders = bench.library.index.keyword([*wanted, *still_open], 2 * _COMMON_NAME, query.scope)
+            holders = tools.library.index.keyword([*wanted, *still_open], 2 * _COMMON_NAME, query.scope)
             holders = [hit for hit in (*hits, *holders) if hit.document_id in trace.documents and _apart(first, hit)]
             holders = list({_key(hit): hit for hit in holders if name in _text(hit, trace)}.values())
             for second in holders:
@@ -62,20 +62,20 @@ def links(bench: Bench, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
     return sorted(found.values(), key=lambda link: -_promise(link, asked, trace))[:_PAIRS_READ]
 
 
-def chain(bench: Bench, gathered: Gathered, candidates: Sequence[Link], trace: Trace) -> Chain | None:
+def chain(tools: Tools, gathered: Gathered, candidates: Sequence[Link], trace: Trace) -> Chain | None:
     query = gathered.query
     asked = set(content_terms(query.text, "en"))
-    sentences = {_key(hit): _sentences(bench, hit, trace) for link in candidates for hit in (link.first, link.second)}
+    sentences = {_key(hit): _sentences(tools, hit, trace) for link in candidates for hit in (link.first, link.second)}
     candidates = [link for link in candidates if sentences[_key(link.first)] and sentences[_key(link.second)]]
     if not candidates:
         return None
     steps = [
         [_telling(sentences[_key(hit)], asked, link.name) for hit in (link.first, link.second)] for link in candidates
     ]
-    logits = bench.runtimes.rerank(query.text, [_joined([*first, *second]) for first, second in steps])
+    logits = tools.runtimes.rerank(query.text, [_joined([*first, *second]) for first, second in steps])
     at = max(range(len(steps)), key=lambda at: logits[at] + 8 * _promise(candidates[at], asked, trace))
     link, told = candidates[at], [item for step in steps[at] for item in step]
-    answer = _read(bench, query.text, [*sentences[_key(link.first)], *sentences[_key(link.second)]])
+    answer = _read(tools, query.text, [*sentences[_key(link.first)], *sentences[_key(link.second)]])
     alone = signals(gathered)
     found = {
         "gain": link.gain,
@@ -89,7 +89,7 @@ def chain(bench: Bench, gathered: Gathered, candidates: Sequence[Link], trace: T
     }
     trace.scored(f"Look up “{link.name}”", [(link.second.document_id, link.second.passage.page, logits[at])])
     evidence = (answer, *(item for item in told if item.place != answer.place))
-    return Chain(evidence, TWO_STEPS.chance(bench.runtimes.store, found))
+    return Chain(evidence, TWO_STEPS.chance(tools.runtimes.store, found))
 
 
 def _names(hit: Hit, asked: set[str], trace: Trace) -> Iterator[str]:
@@ -118,10 +118,10 @@ def _telling(sentences: Sequence[Evidence], asked: set[str], name: str) -> list[
     return [sentences[at] for at in sorted({best, more} if gains[more] else {best})]
 
 
-def _read(bench: Bench, question: str, sentences: Sequence[Evidence]) -> Evidence:
+def _read(tools: Tools, question: str, sentences: Sequence[Evidence]) -> Evidence:
     """The sentence in which the extractive reader finds its answer, having read both passages."""
     text = _joined(sentences)
-    (span,) = bench.runtimes.extract(question, [text])
+    (span,) = tools.runtimes.extract(question, [text])
     end = -1
     for item in sentences:
         end += len(item.text) + 1
@@ -130,10 +130,10 @@ def _read(bench: Bench, question: str, sentences: Sequence[Evidence]) -> Evidenc
     return replace(item, span=text[span.start : span.end].strip(), margin=span.margin)
 
 
-def _sentences(bench: Bench, hit: Hit, trace: Trace) -> list[Evidence]:
+def _sentences(tools: Tools, hit: Hit, trace: Trace) -> list[Evidence]:
     document = trace.documents[hit.document_id]
-    found = evidence_in(document, bench.library.page(document.id, hit.passage.page), hit.passage)
-    return [item for item in screened(found, bench.runtimes)[0] if not item.is_heading]
+    found = evidence_in(document, tools.library.page(document.id, hit.passage.page), hit.passage)
+    return [item for item in screened(found, tools.runtimes)[0] if not item.is_heading]
 
 
 def _joined(sentences: Sequence[Evidence]) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.bench import Bench
 from engine.check.verdict import Source, check_sentence
 from engine.evidence.cite import Citations
 from engine.evidence.draft import claim_of
 from engine.evidence.units import Evidence
 from engine.records import Role, Sentence
 from engine.search.directory import subjects_of
+from engine.search.tools import Tools
 from engine.search.understand import Query
 
 
@@ -25,9 +25,9 @@ class Claim:
     contradicted: bool = False
 
 
-def checked(bench: Bench, sentence: str, evidence: Sequence[Evidence], query: Query, asked: bool = True) -> Claim:
+def checked(tools: Tools, sentence: str, evidence: Sequence[Evidence], query: Query, asked: bool = True) -> Claim:
     sources = [source(item) for item in evidence]
-    verdict = check_sentence(claim_of(sentence), sources, bench.runtimes, query.text if asked else "", query.language)
+    verdict = check_sentence(claim_of(sentence), sources, tools.runtimes, query.text if asked else "", query.language)
     text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
     return Claim(text, verdict.supported, tuple(evidence[at] for at in verdict.sources), verdict.problem)
 

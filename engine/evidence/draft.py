@@ -5,8 +5,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 
-from engine.bench import Bench
 from engine.evidence.prompt import Message
+from engine.search.tools import Tools
 from engine.text.sentences import sentence_spans
 
 _SHORT, _LONG = (1, 110), (12, 260)  # Sentences or list items, and tokens.
@@ -14,10 +14,10 @@ _LOOP = re.compile(r"(.{12,}?)\1\1$|(.{1,11}?)\2{7}$", re.S)
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
-def draft(bench: Bench, prompt: list[Message], long: bool, stop: threading.Event | None) -> Iterator[str]:
+def draft(tools: Tools, prompt: list[Message], long: bool, stop: threading.Event | None) -> Iterator[str]:
     most_sentences, most_tokens = _LONG if long else _SHORT
     text = ""
-    with closing(bench.runtimes.generate(prompt, most_tokens, stop)) as words:
+    with closing(tools.runtimes.generate(prompt, most_tokens, stop)) as words:
         for word in words:
             parts = [(text + word)[start:end] for start, end in sentence_spans(text + word)]
             # "Yes." and a list's lead-in do not use up the allowance.

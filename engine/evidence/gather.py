@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from engine.bench import Bench
 from engine.evidence.provision import MOST_QUOTES
 from engine.evidence.screening import screened
 from engine.evidence.subject import other_subject
 from engine.evidence.units import Evidence, evidence_in, for_years, sentences_in
 from engine.search.rank import Ranked, coverage, relevance, wording
 from engine.search.recall import places
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query
 from engine.text.dates import dates_in
@@ -37,18 +37,18 @@ class Gathered:
     located_cut: bool = False
 
 
-def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
-    page_of = cache(bench.library.page)
-    wanted = bench.settings.evidence_sentences + 1
+def gather(tools: Tools, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
+    page_of = cache(tools.library.page)
+    wanted = tools.settings.evidence_sentences + 1
     kept: list[tuple[Ranked, list[Evidence]]] = []
     set_aside, orders, missing = [], [], ""
-    lines = places(bench, query, trace.documents)
+    lines = places(tools, query, trace.documents)
     located = [e for key in lines for line in lines[key] for e in sentences_in(trace.documents[key], line)]
-    located = screened(located, bench.runtimes)[0]
-    for item in ranked[: bench.settings.rerank_depth]:
+    located = screened(located, tools.runtimes)[0]
+    for item in ranked[: tools.settings.rerank_depth]:
         document, passage = trace.documents[item.hit.document_id], item.hit.passage
         usable = []
-        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage), bench.runtimes)
+        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage), tools.runtimes)
         orders += ordering
         for evidence in (e for e in honest if not located or any(e.place == there.place for there in located)):
             share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
@@ -56,7 +56,7 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
                 SCORE["passage"] * item.hit.score + SCORE["coverage"] * share + SCORE["heading"] * evidence.is_heading
             )
             evidence = replace(for_years(evidence, query.years), score=score, passage_score=item.hit.score)
-            if other := other_subject(bench, query, evidence):
+            if other := other_subject(tools, query, evidence):
                 set_aside.append(evidence)
                 missing = missing or other
             else:
@@ -68,11 +68,11 @@ def gather(bench: Bench, query: Query, ranked: Sequence[Ranked], trace: Trace, r
     if kept and kept[0][0].hit.score < ranked[0].hit.score - _FAR_BEHIND and set_aside:
         kept = []
     groups = [usable for _, usable in kept]
-    if read and query.language == "en" and bench.runtimes.has("extractor"):
-        groups = _read(bench, query, groups)
+    if read and query.language == "en" and tools.runtimes.has("extractor"):
+        groups = _read(tools, query, groups)
         trace.stage("Read for an answer")
     multilingual = any(item.multilingual for item in ranked)
-    best = _reranked(bench, query, [item for group in groups for item in group], multilingual)
+    best = _reranked(tools, query, [item for group in groups for item in group], multilingual)
     trace.scored("Choose sentences", ((e.document.id, e.page.number, e.score) for e in best[:8]))
     own = [item.relevance for item, _ in kept] + [item.relevance for item in best]
     return Gathered(
@@ -117,13 +117,13 @@ def _is_english_prose(group: list[Evidence]) -> bool:
     return group[0].document.card.language == "en" and not any(item.row for item in group)
 
 
-def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list[Evidence]]:
+def _read(tools: Tools, query: Query, groups: list[list[Evidence]]) -> list[list[Evidence]]:
     """Marks the sentence of each passage in which the extractive reader finds its answer."""
     prose = [group for group in groups[:_PASSAGES_READ] if _is_english_prose(group)]
     leads = [f"{group[0].context} ".lstrip() for group in prose]
     texts = [lead + " ".join(item.text for item in group) for lead, group in zip(leads, prose, strict=True)]
     question = wording(query, texts, [group[0].document for group in prose])
-    spans = bench.runtimes.extract(question if question.endswith(("?", ")")) else f"{question}?", texts)
+    spans = tools.runtimes.extract(question if question.endswith(("?", ")")) else f"{question}?", texts)
     for lead, group, text, span in zip(leads, prose, texts, spans, strict=True):
         start = len(lead)
         for index, item in enumerate(group):
@@ -137,11 +137,11 @@ def _read(bench: Bench, query: Query, groups: list[list[Evidence]]) -> list[list
     return groups
 
 
-def _reranked(bench: Bench, query: Query, evidence: list[Evidence], multilingual: bool) -> list[Evidence]:
+def _reranked(tools: Tools, query: Query, evidence: list[Evidence], multilingual: bool) -> list[Evidence]:
     unique = {item.text.casefold(): item for item in sorted(evidence, key=lambda item: item.score)}
     best = sorted(unique.values(), key=lambda item: -item.score)
-    best = best[: _CANDIDATES_PER_SENTENCE * bench.settings.evidence_sentences]
+    best = best[: _CANDIDATES_PER_SENTENCE * tools.settings.evidence_sentences]
     texts = [item.full_text for item in best]
-    if logits := relevance(bench, query, texts, [item.document for item in best], multilingual):
+    if logits := relevance(tools, query, texts, [item.document for item in best], multilingual):
         best = [replace(e, relevance=logit, score=e.score + logit) for e, logit in zip(best, logits, strict=True)]
     return sorted(best, key=lambda item: -item.score)

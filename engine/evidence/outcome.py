@@ -3,10 +3,10 @@
 import math
 from typing import Literal
 
-from engine.bench import Bench
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered, has_its_key
 from engine.search.rank import coverage
+from engine.search.tools import Tools
 from engine.search.wording import wants_explanation, words_of, yes_or_no
 from engine.text.terms import content_terms
 
@@ -24,17 +24,17 @@ _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's te
 _MARGIN_RANGE, _USUAL_MEANING = 12.0, 0.45
 
 
-def decide(bench: Bench, gathered: Gathered) -> Outcome:
+def decide(tools: Tools, gathered: Gathered) -> Outcome:
     if not (gathered.evidence or gathered.set_aside):
         return "not_found"
     if gathered.located:
         return "answer"
-    found, store = signals(gathered), bench.runtimes.store
+    found, store = signals(gathered), tools.runtimes.store
     if gathered.relevance is None or (gathered.evidence and gathered.own_relevance is None):
         if found["coverage"] < _HOPELESS_COVERAGE:
             return "not_found"
         return "answer" if gathered.evidence and found["coverage"] >= _DOUBTFUL_COVERAGE else "unsure"
-    found["meaning"] = 0.0 if gathered.multilingual else _meaning(bench, gathered)
+    found["meaning"] = 0.0 if gathered.multilingual else _meaning(tools, gathered)
     topical = {name: found[name] for name in _OF_TOPIC}
     on_topic = (ON_TOPIC_ABROAD if gathered.multilingual else ON_TOPIC).chance(store, topical)
     if gathered.multilingual:
@@ -76,13 +76,13 @@ def signals(gathered: Gathered) -> dict[str, float]:
     }
 
 
-def _meaning(bench: Bench, gathered: Gathered) -> float:
+def _meaning(tools: Tools, gathered: Gathered) -> float:
     """The embedder knows "late payments" for "sums past due" where the reranker does not."""
-    if not bench.runtimes.has("embedder"):
+    if not tools.runtimes.has("embedder"):
         return _USUAL_MEANING
     texts = [f"{item.context} {item.words}".lstrip() for item in (gathered.evidence or gathered.set_aside)[:3]]
     return float(
-        (bench.runtimes.embed_sentences(texts) @ bench.runtimes.embed_question(gathered.query.with_story)).max()
+        (tools.runtimes.embed_sentences(texts) @ tools.runtimes.embed_question(gathered.query.with_story)).max()
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pycld2
 
-from engine.bench import Bench
 from engine.evidence.units import Evidence
 from engine.search.rank import in_its_terms
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.language import width
 
@@ -41,16 +41,16 @@ OPENING: tuple[Message, ...] = (
 )
 
 
-def assemble(bench: Bench, evidence: Sequence[Evidence]) -> list[Evidence]:
+def assemble(tools: Tools, evidence: Sequence[Evidence]) -> list[Evidence]:
     """The best evidence that fits the budget, best first. The very best is always in."""
     strong = [item for item in evidence if item.score >= evidence[0].score - _WEAKER_BY]
-    return within_budget(bench, strong[: bench.settings.evidence_sentences])
+    return within_budget(tools, strong[: tools.settings.evidence_sentences])
 
 
-def within_budget(bench: Bench, evidence: Sequence[Evidence]) -> list[Evidence]:
+def within_budget(tools: Tools, evidence: Sequence[Evidence]) -> list[Evidence]:
     """Those that fit, in their order. Tokens are estimated, so that this need not wait for the model to load."""
     chosen: list[Evidence] = []
-    left = bench.settings.evidence_tokens * _WIDTH_OF_A_TOKEN
+    left = tools.settings.evidence_tokens * _WIDTH_OF_A_TOKEN
     for item in evidence:
         line = _line(item, evidence)
         size = width(line) + _WIDTH_OF_A_TOKEN * sum(map(str.isdigit, line))

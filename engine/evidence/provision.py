@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.bench import Bench
 from engine.evidence.qualifiers import definitions, is_rule, qualifiers
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, leans, sentences_in, whole_sentence
 from engine.reading.outline import Line, Outline
+from engine.search.tools import Tools
 
 MOST_QUOTES = 40  # In one list or clause. Beyond that it is no answer but a chapter, and is marked as cut.
 _TITLE_WORDS = 5
@@ -27,32 +27,32 @@ class Provision:
         return (*self.core, *self.items, *self.conditions, *self.definitions)
 
 
-def provision(bench: Bench, matched: Evidence, qualified: bool = True) -> Provision:
+def provision(tools: Tools, matched: Evidence, qualified: bool = True) -> Provision:
     """Without `qualified`, only what the sentence's own grammar needs, which takes no model."""
-    outline = None if matched.row else outline_of(bench, matched)
+    outline = None if matched.row else outline_of(tools, matched)
     line = outline and outline.line_at(matched.page.number, matched.start)
     if not (outline and line):
         return Provision(matched, (matched,))
     core, items = _with_list(outline, line, matched)
-    conditions = qualifiers(bench, outline, line, core, items) if qualified else []
-    conditions = [quote for one in conditions for quote in provision(bench, one, qualified=False).quotes]
+    conditions = qualifiers(tools, outline, line, core, items) if qualified else []
+    conditions = [quote for one in conditions for quote in provision(tools, one, qualified=False).quotes]
     defined = definitions(outline, [*core, *items]) if qualified else []
     seen: set[tuple[str, int, int]] = set()
     parts = []
     for part in (core, items[:MOST_QUOTES], conditions[:MOST_QUOTES], defined):
-        new = {item.place: item for item in screened(part, bench.runtimes)[0] if item.place not in seen}
+        new = {item.place: item for item in screened(part, tools.runtimes)[0] if item.place not in seen}
         seen |= new.keys()
         parts.append(tuple(new.values()))
     cut = max(len(items), len(conditions)) > MOST_QUOTES
     return Provision(matched, parts[0] or (() if parts[1] else (matched,)), parts[1], parts[2], parts[3], cut)
 
 
-def outline_of(bench: Bench, evidence: Evidence) -> Outline:
-    return bench.open_documents.get(bench.library, evidence.document).outline
+def outline_of(tools: Tools, evidence: Evidence) -> Outline:
+    return tools.open_documents.get(tools.library, evidence.document).outline
 
 
-def line_of(bench: Bench, evidence: Evidence) -> Line | None:
-    return None if evidence.row else outline_of(bench, evidence).line_at(evidence.page.number, evidence.start)
+def line_of(tools: Tools, evidence: Evidence) -> Line | None:
+    return None if evidence.row else outline_of(tools, evidence).line_at(evidence.page.number, evidence.start)
 
 
 def _with_list(outline: Outline, line: Line, matched: Evidence) -> tuple[list[Evidence], list[Evidence]]:

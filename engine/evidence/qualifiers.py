@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from engine.bench import Bench
 from engine.evidence.units import Evidence, leans, sentences_in
 from engine.reading.outline import Line, Outline, references_in
+from engine.search.tools import Tools
 from engine.text.terms import content_terms
 
 # The conjunctions and adverbs by which English takes something back, and those by which it limits it.
@@ -33,7 +33,7 @@ def is_rule(text: str) -> bool:
 
 
 def qualifiers(
-    bench: Bench, outline: Outline, line: Line, core: Sequence[Evidence], items: Sequence[Evidence]
+    tools: Tools, outline: Outline, line: Line, core: Sequence[Evidence], items: Sequence[Evidence]
 ) -> list[Evidence]:
     own = [*core, *items]
     document, text = own[0].document, " ".join(item.text for item in own)
@@ -41,7 +41,7 @@ def qualifiers(
     def quoted(lines: Sequence[Line]) -> list[Evidence]:
         return [item for one in lines if not one.is_heading for item in sentences_in(document, one)]
 
-    found = _following(bench, outline, line, core or items, own[-1])
+    found = _following(tools, outline, line, core or items, own[-1])
     for sentence in (item for item in own if _EXCEPTING.search(item.text)):
         targets = (outline.numbered(number, line) for number in references_in(sentence.text))
         found += [
@@ -82,7 +82,7 @@ def _overrides(sentence: str, line: Line) -> bool:
     return bool(cue) or (line.clause in named and bool(_LIMITING.search(sentence)))
 
 
-def _following(bench: Bench, outline: Outline, line: Line, core: Sequence[Evidence], last: Evidence) -> list[Evidence]:
+def _following(tools: Tools, outline: Outline, line: Line, core: Sequence[Evidence], last: Evidence) -> list[Evidence]:
     """The next sentences of its section, where they go on about the same thing and take some of it back."""
     document, language = last.document, last.document.card.language
     end = outline.line_at(last.page.number, last.start) or line
@@ -104,7 +104,7 @@ def _following(bench: Bench, outline: Outline, line: Line, core: Sequence[Eviden
             found.append(item)
         elif binding and _LIMITING.search(item.text) and not _other_party(said, item.text, parties, language):
             conditional = at == len(found) and shared >= 2 and item.words.lower().startswith("if ")
-            if attached or conditional or (shared and _contradicts(bench, item, said)):
+            if attached or conditional or (shared and _contradicts(tools, item, said)):
                 found.append(item)
     return found
 
@@ -114,6 +114,6 @@ def _other_party(first: str, second: str, parties: set[str], language: str) -> b
     return all(actors) and actors[0] != actors[1]
 
 
-def _contradicts(bench: Bench, item: Evidence, said: str) -> bool:
-    readable = item.document.card.language == "en" and bench.runtimes.has("entailer")
-    return readable and bench.runtimes.entail([(item.words, said)])[0][2] >= _CONTRADICTS
+def _contradicts(tools: Tools, item: Evidence, said: str) -> bool:
+    readable = item.document.card.language == "en" and tools.runtimes.has("entailer")
+    return readable and tools.runtimes.entail([(item.words, said)])[0][2] >= _CONTRADICTS

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from engine.bench import Bench
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.reading.pages import Passage
 from engine.search.directory import SUBJECT, year_of
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.dates import MONTHS, years_in
 from engine.text.language import ALL_NOUNS_CAPITALISED
@@ -20,22 +20,22 @@ _SAME_TEMPLATE = 0.5  # Share of terms in common between two records' paragraphs
 _IN_PASSING = 0.02  # A name in a smaller share of a document's passages is not what the rest of it is about.
 
 
-def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
+def other_subject(tools: Tools, query: Query, evidence: Evidence) -> str | None:
     """The name or year in the question that this evidence is not about, if there is one."""
     document = evidence.document
     for name in query.names:
         if _holds(evidence.text, name, document) or name.casefold() in MONTHS or _is_party(name, document):
             continue
-        about = bench.directory.about(name, query.language)
+        about = tools.directory.about(name, query.language)
         about = {key: strength for key, strength in about.items() if query.scope is None or key in query.scope}
         a_noun = query.language in ALL_NOUNS_CAPITALISED and max(about.values(), default=0) < SUBJECT
-        opened = bench.open_documents.get(bench.library, document)
+        opened = tools.open_documents.get(tools.library, document)
         wanted = [f" {term} " for term in content_terms(name, document.card.language)]
         holders = [p for p, text in zip(opened.passages, opened.padded, strict=True) if all(t in text for t in wanted)]
         # Once the question has chosen its document, an abbreviation is a term of art, not another subject.
         jargon = name.isupper() and document.id in query.preferred and max(about.values(), default=0) < SUBJECT
         exempt = a_noun or jargon or about.get(document.id, 0) >= SUBJECT
-        if holders and _in_another_record(bench, evidence, name, holders):
+        if holders and _in_another_record(tools, evidence, name, holders):
             return name
         passing = document.id not in query.preferred and len(holders) < _IN_PASSING * len(opened.passages)
         near = any(not passing or abs(passage.page - evidence.page.number) <= 1 for passage in holders)
@@ -43,12 +43,12 @@ def other_subject(bench: Bench, query: Query, evidence: Evidence) -> str | None:
         circumstance = query.personal and max(about.values(), default=0) < SUBJECT
         if not (exempt or near or circumstance or _described(name, evidence)):
             return name
-    return None if query.personal and query.story else _other_period(bench, query, evidence)
+    return None if query.personal and query.story else _other_period(tools, query, evidence)
 
 
-def unmentioned(bench: Bench, query: Query, document: Document) -> list[str]:
+def unmentioned(tools: Tools, query: Query, document: Document) -> list[str]:
     """The names in the question itself that the document never uses."""
-    padded, language = bench.open_documents.get(bench.library, document).padded, document.card.language
+    padded, language = tools.open_documents.get(tools.library, document).padded, document.card.language
     names = [name for name in query.names if name in query.asked and name not in query.story]
     known = set(terms(document.file.replace("_", " "), language))
     return [
@@ -81,7 +81,7 @@ def _has_rival(evidence: Evidence, name: str) -> bool:
     return any(len(other) == len(words) and len(set(other) & set(words)) == len(words) - 1 for other in others)
 
 
-def _in_another_record(bench: Bench, evidence: Evidence, name: str, holders: list[Passage]) -> bool:
+def _in_another_record(tools: Tools, evidence: Evidence, name: str, holders: list[Passage]) -> bool:
     """In a document of many records, whether the evidence stands in one that is not this name's."""
     document, page = evidence.document, evidence.page
     block = page.block_at(evidence.start)
@@ -91,7 +91,7 @@ def _in_another_record(bench: Bench, evidence: Evidence, name: str, holders: lis
     lines = [line for passage in holders[:20] for line in passage.text.split("\n") if name in line]
     fields = (line.partition(name)[0] for line in lines if len(line) <= _FIELD_CHARACTERS)
     for label in {_label(before) for before in fields if _LABEL.fullmatch(before)}:
-        owner = next((line for line in _lines_before(bench, evidence) if _label(line).startswith(label)), None)
+        owner = next((line for line in _lines_before(tools, evidence) if _label(line).startswith(label)), None)
         if owner is not None:
             return not _holds(owner, name, document)
     if evidence.row:
@@ -117,14 +117,14 @@ def _label(text: str) -> str:
     return re.sub(r"\d+", "#", text)
 
 
-def _lines_before(bench: Bench, evidence: Evidence) -> Iterator[str]:
+def _lines_before(tools: Tools, evidence: Evidence) -> Iterator[str]:
     """From the evidence's own line backwards, through the page before."""
     yield from reversed(evidence.page.text[: evidence.end].split("\n"))
     if evidence.page.number > 1:
-        yield from reversed(bench.library.page(evidence.document.id, evidence.page.number - 1).text.split("\n"))
+        yield from reversed(tools.library.page(evidence.document.id, evidence.page.number - 1).text.split("\n"))
 
 
-def _other_period(bench: Bench, query: Query, evidence: Evidence) -> str | None:
+def _other_period(tools: Tools, query: Query, evidence: Evidence) -> str | None:
     asked = set(query.years)
     stated = set(years_in(evidence.text))
     if not asked or asked & (stated | set(years_in(f"{evidence.heading} {evidence.context}"))):
@@ -134,6 +134,6 @@ def _other_period(bench: Bench, query: Query, evidence: Evidence) -> str | None:
     card = evidence.document.card
     if not (card.date or years_in(f"{evidence.document.file.replace('_', ' ')} {card.title}") or evidence.row):
         return None  # Nothing says that the document is of one period.
-    padded = bench.open_documents.get(bench.library, evidence.document).padded
+    padded = tools.open_documents.get(tools.library, evidence.document).padded
     mentioned = any(f" {year} " in text for year in asked for text in padded)
     return None if mentioned or year_of(evidence.document) in (None, *asked) else str(max(asked))

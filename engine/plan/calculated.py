@@ -21,8 +21,8 @@ from engine.search.trace import Trace
 class Calculator:
     def __init__(self, task: Task) -> None:
         self._task, self._question = task, Question(task.question)
-        self._trace = Trace(task.bench.library.searchable())
-        self._fits = rows.fitting(task.bench, self._question, task.documents)
+        self._trace = Trace(task.tools.library.searchable())
+        self._fits = rows.fitting(task.tools, self._question, task.documents)
 
     @property
     def has_table(self) -> bool:
@@ -62,7 +62,7 @@ class Calculator:
 
     def _from_rows(self, fits: Sequence[rows.Fit]) -> Generator[Event, None, bool]:
         task, trace = self._task, self._trace
-        worked = yield from rows.work_out(task.bench, self._question, fits, task.documents, trace, task.stop)
+        worked = yield from rows.work_out(task.tools, self._question, fits, task.documents, trace, task.stop)
         if worked:
             explanation = replace(trace.explanation(), understood=(task.question,))
             seconds = Seconds(trace.elapsed(), trace.elapsed())
@@ -96,16 +96,16 @@ class Calculator:
         task, question = self._task, self._question
         quotes = [one for one in found if one.document_id == document.id]
         if asks_for_date(question):
-            return deadline(task.bench, question, document, quotes, self._trace, task.stop)
+            return deadline(task.tools, question, document, quotes, self._trace, task.stop)
         return total_price(question, document, quotes) if asks_for_amount(question) else None
 
     def _qualifications(self, document: Document, citations: Sequence[Citation]) -> list[Line]:
         """A calculated date is no more whole without its rule's exceptions than a written one."""
-        bench = self._task.bench
+        tools = self._task.tools
         lines: dict[str, Line] = {}
         for one in citations:
-            page = bench.library.page(document.id, one.page)
-            whole = provision(bench, Evidence(document, page, one.start, one.end, one.quote, "", ""))
+            page = tools.library.page(document.id, one.page)
+            whole = provision(tools, Evidence(document, page, one.start, one.end, one.quote, "", ""))
             parts: dict[Role, Sequence[Evidence]] = {"condition": whole.conditions, "definition": whole.definitions}
             for role, evidence in parts.items():
                 lines |= {item.text: Line(item.text, (cite(item, 0),), role) for item in evidence}

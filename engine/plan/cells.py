@@ -15,7 +15,7 @@ def waiting(task: Task, documents: Sequence[Document], columns: Sequence[str]) -
     """The estimate, where so many documents should not be read without asking."""
     if task.confirmed or len(documents) <= ASK_FIRST_ABOVE:
         return None
-    seconds = estimate(task.bench, _table(documents, columns))
+    seconds = estimate(task.tools, _table(documents, columns))
     text = f"This means asking each of {counted(len(documents), 'document')}, which takes {duration(seconds)}."
     return Answer("", "not_found", text=text, table_column=columns[0], estimate_seconds=seconds)
 
@@ -27,7 +27,7 @@ def cells_of(
     cells: dict[tuple[str, str], TableCell] = {}
     numbers = {document.id: at for at, document in enumerate(documents)}
     yield _reading(documents, 0)
-    for cell in fill(task.bench, _table(documents, columns), task.stop):
+    for cell in fill(task.tools, _table(documents, columns), task.stop):
         cells[cell.document_id, cell.column] = cell
         if cell.column == columns[-1] and (at := numbers[cell.document_id] + 1) < len(documents):
             yield _reading(documents, at)

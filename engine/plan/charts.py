@@ -31,7 +31,7 @@ class _Fit:
 class Charts:
     def __init__(self, task: Task) -> None:
         self._task, self._question = task, Question(task.question)
-        self._trace = Trace(task.bench.library.searchable())
+        self._trace = Trace(task.tools.library.searchable())
         self._fits = sorted(self._fitting(), key=lambda fit: (len(fit.left_over), -fit.named - fit.titled))
 
     @property
@@ -78,7 +78,7 @@ class Charts:
                 yield event
 
     def _fitting(self) -> Iterator[_Fit]:
-        library, question = self._task.bench.library, self._question
+        library, question = self._task.tools.library, self._question
         documents = {document.id: document for document in self._task.documents if document.figure_pages}
         if not documents:
             return
@@ -127,7 +127,7 @@ def noting_figures(task: Task, events: Events) -> Events:
 
 def _unread_near(task: Task, answer: Answer) -> list[str]:
     """On a cited page or next to it, since a figure often floats away from the text about it."""
-    library, notes = task.bench.library, {}
+    library, notes = task.tools.library, {}
     for citation in answer.citations:
         document = library.searchable().get(citation.document_id)
         for number in {*document.pending_figure_pages, *document.unread_figure_pages} if document else ():

@@ -79,9 +79,9 @@ def _by_party(task: Task, files: dict[str, str]) -> dict[str, str]:
     """Names that each stand in the parties, title or file name of just one document."""
     found = dict(files)
     names = [re.sub(rf" {_NOUN}$", "", name, flags=re.I) for name in names_in(task.question, "en")]
-    task.bench.directory.follow(task.bench.library.searchable())
+    task.tools.directory.follow(task.tools.library.searchable())
     for name in names if len(names) + len(files) > 1 else ():
-        wanted, known = set(content_terms(name, "en")), task.bench.directory.about(name, "en")
+        wanted, known = set(content_terms(name, "en")), task.tools.directory.about(name, "en")
         holders = [one.id for one in task.documents if one.id in known and wanted and wanted <= _called(one)]
         if len(holders) == 1:
             found.setdefault(holders[0], name)
@@ -132,8 +132,8 @@ def compared(task: Task, documents: Sequence[Document], columns: Sequence[str]) 
             name = f"{column}, {document.file}" if len(columns) > 1 else document.file
             _value(task, lines, document, name, cells.get((document.id, column)))
     for document in () if columns else documents:
-        keys = key_sentences(task.bench, document, _MAIN_POINTS, task.stop)
-        _quote(lines, [point_of(task.bench, title, item, qualified=False) for title, item in keys], document.file)
+        keys = key_sentences(task.tools, document, _MAIN_POINTS, task.stop)
+        _quote(lines, [point_of(task.tools, title, item, qualified=False) for title, item in keys], document.file)
     note = "Each document was asked alone." if columns else "These are the main terms of each. Name one to compare it."
     yield task.done(lines.answer([note], documents))
 
@@ -146,7 +146,7 @@ def _value(task: Task, lines: Lines, document: Document, name: str, cell: TableC
         lines.add(f"- {name}: not fully read.", problem="What was not read may say.")
     # A subject such as "termination rights" has no short value, but it has provisions.
     elif _is_subject(cell.column) and (
-        points := points_on(task.bench, Request(cell.column, (document.id,)), _POINTS)[0]
+        points := points_on(task.tools, Request(cell.column, (document.id,)), _POINTS)[0]
     ):
         _quote(lines, points, name, "No short value was found. This is the nearest provision.")
     else:

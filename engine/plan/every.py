@@ -118,7 +118,7 @@ def _surveyed(task: Task, survey: Survey) -> Events:
         yield task.done(estimate)
         return
     found = yield from cells_of(task, task.documents, [survey.column])
-    everything = in_scope({one.id: one for one in task.bench.library.documents()}, task.request)
+    everything = in_scope({one.id: one for one in task.tools.library.documents()}, task.request)
     cells = {one.id: found[one.id, survey.column] for one in everything if (one.id, survey.column) in found}
     # Unread pages cannot take back a clause that was found.
     settled = [(one, cells[one.id]) for one in everything if one.id in cells]

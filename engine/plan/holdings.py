@@ -38,7 +38,7 @@ def holdings(task: Task) -> Events | None:
     several = any(word.endswith("s") or word == "library" for word in words & (_FILES | endings.keys()))
     if not (several or (words & (ordering | {"pages"}) and words & (_FILES | endings.keys()))):
         return None
-    documents = in_scope({one.id: one for one in task.bench.library.documents()}, task.request)
+    documents = in_scope({one.id: one for one in task.tools.library.documents()}, task.request)
     kept = [one for one in documents if not endings or PurePath(one.file).suffix.lower() in endings.values()]
     return _listed(task, words, kept, "in your library" if task.request.scope is None else "chosen")
 

@@ -28,7 +28,7 @@ def answer(task: Task) -> Events:
 
 def _routed(task: Task) -> Events:
     if task.quotes_only:
-        return ask(task.bench, task.request, True, task.stop, task.prefer)
+        return ask(task.tools, task.request, True, task.stop, task.prefer)
     charts, calculator = Charts(task), Calculator(task)
     if charts.settled or (charts.any_fit and calculator.has_chart):
         return charts.answer()
@@ -37,6 +37,6 @@ def _routed(task: Task) -> Events:
         for plan in _PLANS:
             if events := plan(task):
                 return events
-        return calculator.beside(charts.beside(ask(task.bench, task.request, False, task.stop, task.prefer)))
+        return calculator.beside(charts.beside(ask(task.tools, task.request, False, task.stop, task.prefer)))
 
     return calculator.from_table(otherwise) if calculator.has_table else otherwise()

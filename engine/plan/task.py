@@ -6,18 +6,18 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from engine.bench import Bench
 from engine.library.records import Document
 from engine.records import Answer, Citation, Done, Event, Role, Sentence
 from engine.search.records import Request
 from engine.search.search import in_scope
+from engine.search.tools import Tools
 
 Events = Generator[Event, None, None]
 
 
 @dataclass(frozen=True)
 class Task:
-    bench: Bench
+    tools: Tools
     request: Request
     quotes_only: bool = False
     stop: threading.Event | None = None
@@ -32,7 +32,7 @@ class Task:
     @cached_property
     def documents(self) -> list[Document]:
         """Those in scope that can be searched."""
-        return in_scope(self.bench.library.searchable(), self.request)
+        return in_scope(self.tools.library.searchable(), self.request)
 
     @property
     def stopped(self) -> bool:
@@ -43,7 +43,7 @@ class Task:
             replace(
                 answer,
                 question=self.request.question,
-                notes=tuple(dict.fromkeys((*answer.notes, *self.bench.runtimes.notices()))),
+                notes=tuple(dict.fromkeys((*answer.notes, *self.tools.runtimes.notices()))),
                 stopped=self.stopped,
                 documents=tuple(sorted({*answer.documents, *(one.document_id for one in answer.citations)})),
                 seconds=replace(answer.seconds, total=time.perf_counter() - self.began),

@@ -49,12 +49,12 @@ def _summary(task: Task, named: Sequence[Document]) -> Events:
     if len(named) > 1:
         yield task.done(Answer("", "not_found", text=_WHICH_DOCUMENT))
         return
-    for event in summarize(task.bench, named[0], task.stop):
+    for event in summarize(task.tools, named[0], task.stop):
         yield task.done(event.answer) if isinstance(event, Done) else event
 
 
 def _note(task: Task, kind: str, subject: str) -> Events:
     subject = _WHERE.sub("", subject)
     yield Step(f"Looking up {subject}…")
-    for event in note(task.bench, Request(subject, task.request.scope), f"{kind.capitalize()} on {subject}", task.stop):
+    for event in note(task.tools, Request(subject, task.request.scope), f"{kind.capitalize()} on {subject}", task.stop):
         yield task.done(event.answer) if isinstance(event, Done) else event

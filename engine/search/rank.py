@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from engine.bench import Bench
 from engine.library.records import Document, Hit
 from engine.search.recall import Ranking, holds_exactly
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.terms import content_terms, terms
 
@@ -50,12 +50,12 @@ def distinct(hits: Sequence[Hit], limit: int) -> list[Hit]:
     return [hit for hit, _, _ in kept]
 
 
-def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[str, Document]) -> list[Ranked]:
-    read = hits[: bench.settings.rerank_depth]
+def rerank(tools: Tools, query: Query, hits: Sequence[Hit], documents: Mapping[str, Document]) -> list[Ranked]:
+    read = hits[: tools.settings.rerank_depth]
     texts = [hit.passage.full_text for hit in read]
     sources = [documents[hit.document_id] for hit in read]
     multilingual = query.language != "en" or sum(source.card.language != "en" for source in sources[:4]) > 1
-    logits = relevance(bench, query, texts, sources, multilingual)
+    logits = relevance(tools, query, texts, sources, multilingual)
     floor = min(logits or [0.0])
     # The reranker learned on prose. The more tables there are in a chosen document, the more the fused order counts.
     tables = sum(hit.passage.table * query.preferred.get(hit.document_id, 0) for hit in read) / max(1, len(read))
@@ -71,16 +71,16 @@ def rerank(bench: Bench, query: Query, hits: Sequence[Hit], documents: Mapping[s
 
 
 def relevance(
-    bench: Bench, query: Query, texts: list[str], sources: Sequence[Document], multilingual: bool
+    tools: Tools, query: Query, texts: list[str], sources: Sequence[Document], multilingual: bool
 ) -> list[float] | None:
     """Reranker logits, or None when no installed reranker reads these languages."""
-    if not texts or not bench.runtimes.has("multilingual-reranker" if multilingual else "reranker"):
+    if not texts or not tools.runtimes.has("multilingual-reranker" if multilingual else "reranker"):
         return None
-    logits = bench.runtimes.rerank(wording(query, texts, sources), texts, multilingual)
+    logits = tools.runtimes.rerank(wording(query, texts, sources), texts, multilingual)
     if not query.story:
         return logits
     # The question alone may say too little, and with its story the reranker loses sight of what is asked.
-    told = bench.runtimes.rerank(f"{query.story[-_STORY_CHARACTERS:]} {query.focus}", texts, multilingual)
+    told = tools.runtimes.rerank(f"{query.story[-_STORY_CHARACTERS:]} {query.focus}", texts, multilingual)
     return [(alone + with_story) / 2 for alone, with_story in zip(logits, told, strict=True)]
 
 

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.bench import Bench
 from engine.library.records import Document, Hit
 from engine.reading.outline import Line
 from engine.reading.pages import Passage
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.terms import content_terms, terms
 
@@ -49,45 +49,45 @@ class Ranking:
     hits: list[Hit]
 
 
-def recall(bench: Bench, query: Query, documents: Mapping[str, Document]) -> Iterator[Ranking]:
-    index = bench.library.index
-    yield Ranking("Keywords", WEIGHTS["keywords"], _keyword(bench, query, query.text, _DEPTH))
-    embedder = index.embedder if _can_embed(bench, query) else None
+def recall(tools: Tools, query: Query, documents: Mapping[str, Document]) -> Iterator[Ranking]:
+    index = tools.library.index
+    yield Ranking("Keywords", WEIGHTS["keywords"], _keyword(tools, query, query.text, _DEPTH))
+    embedder = index.embedder if _can_embed(tools, query) else None
     if embedder:
-        vector = bench.runtimes.embed_question(query.text, embedder)
+        vector = tools.runtimes.embed_question(query.text, embedder)
         yield Ranking("Meaning", WEIGHTS["meaning"], index.nearest(vector, _DEPTH, query.scope))
     for name, beside in (("conversation", query.topic), ("story", query.story)):
         if beside and beside not in query.text:
             wider = f"{query.text} {beside}"
-            yield Ranking(f"Keywords with the {name}", WEIGHTS[name], _keyword(bench, query, wider, _DEPTH))
+            yield Ranking(f"Keywords with the {name}", WEIGHTS[name], _keyword(tools, query, wider, _DEPTH))
             if embedder:
-                hits = index.nearest(bench.runtimes.embed_question(wider, embedder), _DEPTH, query.scope)
+                hits = index.nearest(tools.runtimes.embed_question(wider, embedder), _DEPTH, query.scope)
                 yield Ranking(f"Meaning with the {name}", WEIGHTS[name], hits)
-    if hits := [hit for key in places(bench, query, documents) for hit in _at_place(bench, query, documents[key])]:
+    if hits := [hit for key in places(tools, query, documents) for hit in _at_place(tools, query, documents[key])]:
         yield Ranking("At the place named", WEIGHTS["place"], hits[:_DEPTH])
     for phrase in query.exact:
-        hits = _keyword(bench, query, phrase, _EXACT_DEPTH)
+        hits = _keyword(tools, query, phrase, _EXACT_DEPTH)
         hits = [hit for hit in hits if holds_exactly(hit, phrase, documents[hit.document_id])]
         yield Ranking(f"Exactly “{phrase}”", WEIGHTS["exact"], hits[:_DEPTH])
     if query.preferred:
-        focus = bench.runtimes.embed_question(query.focus, embedder) if embedder else None
+        focus = tools.runtimes.embed_question(query.focus, embedder) if embedder else None
         told = len(content_terms(query.story, query.language)) > 1
-        story = bench.runtimes.embed_question(query.story, embedder) if embedder and told else None
+        story = tools.runtimes.embed_question(query.story, embedder) if embedder and told else None
         for key, weight in query.preferred.items():
-            hits = _within(bench, query, documents[key], {"meaning": focus, "story's meaning": story})
+            hits = _within(tools, query, documents[key], {"meaning": focus, "story's meaning": story})
             yield Ranking("Within a preferred document", WEIGHTS["within"] * weight**2, hits)
 
 
-def places(bench: Bench, query: Query, documents: Mapping[str, Document]) -> dict[str, list[Line]]:
+def places(tools: Tools, query: Query, documents: Mapping[str, Document]) -> dict[str, list[Line]]:
     """The lines at the clause or page that the question names, in each document that it can mean."""
     keys = [key for key, weight in query.preferred.items() if weight == max(query.preferred.values())]
     keys = keys or list(documents if query.scope is None else query.scope)
     if not query.place or (len(keys) > _PLACES_OPENED and not query.place.clause):
         return {}
     if len(keys) > _PLACES_OPENED:
-        hits = _keyword(bench, query, query.text, _DEPTH)
+        hits = _keyword(tools, query, query.text, _DEPTH)
         keys = list(dict.fromkeys(hit.document_id for hit in hits if hit.document_id in documents))[:_PLACES_OPENED]
-    found = {key: query.place.lines(bench.open_documents.get(bench.library, documents[key]).outline) for key in keys}
+    found = {key: query.place.lines(tools.open_documents.get(tools.library, documents[key]).outline) for key in keys}
     return {key: lines for key, lines in found.items() if lines}
 
 
@@ -98,8 +98,8 @@ def stands_at(passage: Passage, lines: Sequence[Line]) -> bool:
     )
 
 
-def _at_place(bench: Bench, query: Query, document: Document) -> list[Hit]:
-    opened = bench.open_documents.get(bench.library, document)
+def _at_place(tools: Tools, query: Query, document: Document) -> list[Hit]:
+    opened = tools.open_documents.get(tools.library, document)
     lines = query.place.lines(opened.outline)
     return [Hit(document.id, at, one, 1.0) for at, one in enumerate(opened.passages) if stands_at(one, lines)]
 
@@ -108,25 +108,25 @@ def holds_exactly(hit: Hit, phrase: str, document: Document) -> bool:
     return f" {' '.join(terms(phrase, document.card.language))} " in f" {hit.passage.terms} "
 
 
-def _can_embed(bench: Bench, query: Query) -> bool:
+def _can_embed(tools: Tools, query: Query) -> bool:
     """An English embedder's idea of another language's meaning is noise."""
-    name = bench.library.index.embedder
-    model = next((model for model in bench.runtimes.store.installed() if model.name == name), None)
+    name = tools.library.index.embedder
+    model = next((model for model in tools.runtimes.store.installed() if model.name == name), None)
     return model is not None and (model.multilingual or query.language == "en")
 
 
-def _keyword(bench: Bench, query: Query, text: str, depth: int) -> list[Hit]:
+def _keyword(tools: Tools, query: Query, text: str, depth: int) -> list[Hit]:
     """Words are stemmed as each of the library's languages would, since documents were indexed in their own."""
-    languages = dict.fromkeys([query.language, *bench.directory.languages[:_QUERY_LANGUAGES]])
+    languages = dict.fromkeys([query.language, *tools.directory.languages[:_QUERY_LANGUAGES]])
     wanted = content_terms(text, query.language) or terms(text, query.language)
     idle = set(terms(text, query.language)) - set(wanted)
     others = [term for language in list(languages)[1:] for term in content_terms(text, language) if term not in idle]
     found = list(dict.fromkeys([*wanted, *others]))
-    return bench.library.index.keyword(found, depth, query.scope) if found else []
+    return tools.library.index.keyword(found, depth, query.scope) if found else []
 
 
-def _within(bench: Bench, query: Query, document: Document, vectors: Mapping[str, np.ndarray | None]) -> list[Hit]:
-    opened = bench.open_documents.get(bench.library, document)
+def _within(tools: Tools, query: Query, document: Document, vectors: Mapping[str, np.ndarray | None]) -> list[Hit]:
+    opened = tools.open_documents.get(tools.library, document)
     if not opened.passages:
         return []
     language = document.card.language

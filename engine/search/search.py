@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import zip_longest
 
-from engine.bench import Bench
 from engine.library.records import Document, Hit
 from engine.search.rank import Ranked, distinct, fuse, rerank
 from engine.search.recall import recall
 from engine.search.records import Found, Request, Results
 from engine.search.spelling import slips
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query, understand
 from engine.text.terms import content_terms, marks
@@ -19,63 +19,63 @@ from models.trouble import Trouble
 MAX_QUESTION_CHARACTERS = 4000
 
 
-def search(bench: Bench, request: Request, top: int, prefer: Callable[[list[str]], None]) -> Results:
-    trace = begin(bench, request, prefer)
-    rankings = [ranked for _, ranked in look_up(bench, trace, top)]
+def search(tools: Tools, request: Request, top: int, prefer: Callable[[list[str]], None]) -> Results:
+    trace = begin(tools, request, prefer)
+    rankings = [ranked for _, ranked in look_up(tools, trace, top)]
     taking_turns = (ranked for rank in zip_longest(*rankings) for ranked in rank if ranked)
     best: dict[tuple[str, int], Hit] = {}
     for ranked in taking_turns:
         best.setdefault((ranked.hit.document_id, ranked.hit.ordinal), ranked.hit)
     wording = " ".join(query.focus for query in trace.queries)
-    found = tuple(_found(bench, hit, trace.documents[hit.document_id], wording) for hit in list(best.values())[:top])
+    found = tuple(_found(tools, hit, trace.documents[hit.document_id], wording) for hit in list(best.values())[:top])
     searched = in_scope(trace.documents, request)
-    notes = gaps(bench, request)
+    notes = gaps(tools, request)
     return Results(request.question, found, trace.elapsed(), unread_pages(searched), notes, trace.explanation())
 
 
-def begin(bench: Bench, request: Request, prefer: Callable[[list[str]], None] | None = None) -> Trace:
+def begin(tools: Tools, request: Request, prefer: Callable[[list[str]], None] | None = None) -> Trace:
     """Understand the question. The documents it points to get their vectors first."""
     check_question(request.question)
-    trace = Trace(bench.library.searchable())
-    trace.queries = understand(request, trace.documents, bench.directory)
+    trace = Trace(tools.library.searchable())
+    trace.queries = understand(request, trace.documents, tools.directory)
     if prefer:
         prefer([key for query in trace.queries for key in query.preferred])
     trace.stage("Understand the question")
     return trace
 
 
-def look_up(bench: Bench, trace: Trace, top: int = 10) -> list[tuple[Query, list[Ranked]]]:
+def look_up(tools: Tools, trace: Trace, top: int = 10) -> list[tuple[Query, list[Ranked]]]:
     """Each thing asked, with its slips mended, and its passages."""
     found = []
     for query in trace.queries:
-        fused = _fused(bench, query, trace, top)
-        if mended := slips(bench, query, fused):
+        fused = _fused(tools, query, trace, top)
+        if mended := slips(tools, query, fused):
             query = query.respelled(mended)
-            fused = _fused(bench, query, trace, top)
-        found.append((query, _reranked(bench, query, fused, trace)))
+            fused = _fused(tools, query, trace, top)
+        found.append((query, _reranked(tools, query, fused, trace)))
     trace.queries = [query for query, _ in found]
     return found
 
 
-def retrieve(bench: Bench, query: Query, trace: Trace, top: int = 10) -> list[Ranked]:
-    return _reranked(bench, query, _fused(bench, query, trace, top), trace)
+def retrieve(tools: Tools, query: Query, trace: Trace, top: int = 10) -> list[Ranked]:
+    return _reranked(tools, query, _fused(tools, query, trace, top), trace)
 
 
-def _fused(bench: Bench, query: Query, trace: Trace, top: int) -> list[Hit]:
+def _fused(tools: Tools, query: Query, trace: Trace, top: int) -> list[Hit]:
     if not trace.documents or query.scope == frozenset():
         return []
     rankings = []
-    for ranking in recall(bench, query, trace.documents):
+    for ranking in recall(tools, query, trace.documents):
         # A document that became searchable during the question waits for the next one.
         rankings.append(replace(ranking, hits=[hit for hit in ranking.hits if hit.document_id in trace.documents]))
         trace.stage(ranking.name, rankings[-1].hits)
-    fused = distinct(fuse(rankings), max(top, bench.settings.rerank_depth))
+    fused = distinct(fuse(rankings), max(top, tools.settings.rerank_depth))
     trace.stage("Fuse", fused)
     return fused
 
 
-def _reranked(bench: Bench, query: Query, fused: list[Hit], trace: Trace) -> list[Ranked]:
-    ranked = rerank(bench, query, fused, trace.documents)
+def _reranked(tools: Tools, query: Query, fused: list[Hit], trace: Trace) -> list[Ranked]:
+    ranked = rerank(tools, query, fused, trace.documents)
     trace.stage("Rerank", [item.hit for item in ranked])
     return ranked
 
@@ -99,9 +99,9 @@ def unread_pages(documents: Iterable[Document]) -> int:
     return sum(len(document.unread_pages) + len(document.pending_pages) for document in documents)
 
 
-def gaps(bench: Bench, request: Request) -> tuple[str, ...]:
+def gaps(tools: Tools, request: Request) -> tuple[str, ...]:
     """What a search of this scope could not see, in words."""
-    documents = in_scope({document.id: document for document in bench.library.documents()}, request)
+    documents = in_scope({document.id: document for document in tools.library.documents()}, request)
     counts = (
         (sum(d.state in ("queued", "reading") for d in documents), "document", "still being read"),
         (sum(d.state == "searchable" for d in documents), "document", "searchable by keyword only so far"),
@@ -114,9 +114,9 @@ def gaps(bench: Bench, request: Request) -> tuple[str, ...]:
     return tuple(f"{counted(n, noun)} {'is' if n == 1 else 'are'} {state}." for n, noun, state in counts if n)
 
 
-def _found(bench: Bench, hit: Hit, document: Document, wording: str) -> Found:
+def _found(tools: Tools, hit: Hit, document: Document, wording: str) -> Found:
     passage, language = hit.passage, document.card.language
-    page = bench.library.page(document.id, passage.page)
+    page = tools.library.page(document.id, passage.page)
     return Found(
         document.id,
         document.file,

@@ -8,8 +8,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from tokenizers import Tokenizer
 
-from engine.bench import Bench
 from engine.library.records import Hit
+from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.terms import WORD, content_terms
 
@@ -19,9 +19,9 @@ _COMMON_PIECES = 2  # The embedder's tokenizer spells an ordinary word as itself
 _ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "ers", "able")
 
 
-def slips(bench: Bench, query: Query, hits: Sequence[Hit]) -> dict[str, str]:
+def slips(tools: Tools, query: Query, hits: Sequence[Hit]) -> dict[str, str]:
     """Each mistyped word of the question, with the word that was meant."""
-    embedder = bench.runtimes.store.chosen("embedder")
+    embedder = tools.runtimes.store.chosen("embedder")
     if query.language != "en" or not (embedder and embedder.tokenizer):
         return {}
     held = {term for hit in hits for term in hit.passage.terms.split()}
@@ -34,7 +34,7 @@ def slips(bench: Bench, query: Query, hits: Sequence[Hit]) -> dict[str, str]:
         nearby = {near.casefold(): near for hit in hits for near in WORD.findall(hit.passage.full_text)}
         allowed = 1 + (len(word) >= _TWO_SLIPS_FROM)
         meant = process.extractOne(word.casefold(), list(nearby), scorer=OSA.distance, score_cutoff=allowed)
-        if meant and not bench.library.index.keyword(stems, 1):
+        if meant and not tools.library.index.keyword(stems, 1):
             found[word] = meant[0] if word.islower() else nearby[meant[0]]
     return found
 

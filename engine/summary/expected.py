@@ -2,8 +2,8 @@
 
 import threading
 
-from engine.bench import Bench
 from engine.evidence.prompt import Message
+from engine.search.tools import Tools
 
 _MOST_TOKENS, _MOST_TOPICS = 40, 8
 _ALIKE = 0.35  # The cosine below which a title is about something else.
@@ -15,9 +15,9 @@ _PROMPT: list[Message] = [
 ]
 
 
-def expected(bench: Bench, stop: threading.Event | None, titles: list[str]) -> dict[str, float]:
+def expected(tools: Tools, stop: threading.Event | None, titles: list[str]) -> dict[str, float]:
     """The title nearest to each thing that is looked for."""
-    runtimes = bench.runtimes
+    runtimes = tools.runtimes
     if not (runtimes.has("chat") and runtimes.has("embedder")):
         return {}
     topics = [part.strip(" .") for part in "".join(runtimes.generate(_PROMPT, _MOST_TOKENS, stop)).split(",")]

@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import accumulate, pairwise
 
-from engine.bench import Bench
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in, sentences_in
 from engine.library.records import Document
 from engine.reading.outline import Line
 from engine.reading.pages import Passage
+from engine.search.tools import Tools
 from engine.summary import traits
 from engine.summary.expected import expected
 from engine.summary.terms import main_terms
@@ -58,11 +58,11 @@ class _Topics:
 
 
 def key_sentences(
-    bench: Bench, document: Document, count: int, stop: threading.Event | None = None
+    tools: Tools, document: Document, count: int, stop: threading.Event | None = None
 ) -> list[tuple[str, Evidence]]:
     """About `count` of them, or more for main terms, in reading order. A main term comes with its clause's title."""
-    opened = bench.open_documents.get(bench.library, document)
-    passages, page_of = opened.passages, cache(lambda number: bench.library.page(document.id, number))
+    opened = tools.open_documents.get(tools.library, document)
+    passages, page_of = opened.passages, cache(lambda number: tools.library.page(document.id, number))
     if not passages:
         return []
 
@@ -70,16 +70,16 @@ def key_sentences(
         return [
             item
             for at in sorted(places)
-            for item in screened(evidence_in(document, page_of(passages[at].page), passages[at]), bench.runtimes)[0]
+            for item in screened(evidence_in(document, page_of(passages[at].page), passages[at]), tools.runtimes)[0]
         ]
 
     @cache
     def in_line(line: Line) -> list[Evidence]:
-        return screened(sentences_in(document, line), bench.runtimes)[0]
+        return screened(sentences_in(document, line), tools.runtimes)[0]
 
     topics = _Topics(passages, document)
     first = _introduction(sentences(range(min(len(passages), _OPENING_PASSAGES))), document)
-    keys = main_terms(opened.outline, in_line, partial(expected, bench, stop), _MOST_TERMS) or [
+    keys = main_terms(opened.outline, in_line, partial(expected, tools, stop), _MOST_TERMS) or [
         ("", item) for item in _from_stretches(passages, sentences, topics, max(2, count - len(first)), first)
     ]
     by_place = {(item.page.number, item.start): (title, item) for title, item in (*(("", e) for e in first), *keys)}

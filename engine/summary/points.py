@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from engine.bench import Bench
 from engine.check.hedges import drops_hedge
 from engine.check.words import read
 from engine.evidence.cite import Citations
@@ -17,6 +16,7 @@ from engine.evidence.qualifiers import is_conditional
 from engine.evidence.units import Evidence
 from engine.records import Answer, Done, Event, Quotes, Seconds, Sentence, Words
 from engine.search.records import Explanation, Request
+from engine.search.tools import Tools
 from engine.search.understand import Query, understand
 
 _KEPT = 0.4  # The share of a key sentence's words that a point must keep. With less it is true but says nothing.
@@ -46,9 +46,9 @@ class Point:
     body: tuple[Evidence, ...] = ()  # The items and conditions that belong to it. They are quoted below it.
 
 
-def point_of(bench: Bench, title: str, key: Evidence, qualified: bool) -> Point:
+def point_of(tools: Tools, title: str, key: Evidence, qualified: bool) -> Point:
     """The key sentence with the rest of its provision."""
-    found = provision(bench, key, qualified)
+    found = provision(tools, key, qualified)
     # What merely stands under a finished sentence is not part of it.
     finished = bool(found.core) and found.core[-1].text.endswith(".") and any(e.place == key.place for e in found.core)
     first, *rest = (*found.core, *(() if finished else found.items), *found.conditions)
@@ -56,27 +56,27 @@ def point_of(bench: Bench, title: str, key: Evidence, qualified: bool) -> Point:
 
 
 def written(
-    bench: Bench, points: Sequence[Point], blank: Answer, began: float, stop: threading.Event | None
+    tools: Tools, points: Sequence[Point], blank: Answer, began: float, stop: threading.Event | None
 ) -> Iterator[Event]:
     """Completes the `blank` answer, whose text stands above the points and whose notes come first."""
     citations = Citations(item for point in points for item in (point.key, *point.body))
     first_quote, first_word = time.perf_counter() - began, None
     yield Quotes(citations.all())
 
-    task = understand(Request(_TASK, blank.documents), bench.library.searchable(), bench.directory)[0]
+    task = understand(Request(_TASK, blank.documents), tools.library.searchable(), tools.directory)[0]
     sentences: list[Sentence] = []
-    prompts, quoted, writes = [], False, bench.runtimes.has("chat")
+    prompts, quoted, writes = [], False, tools.runtimes.has("chat")
     for point in points:
         query = replace(task, text=_TASK, language=point.key.document.card.language)
         text, lead = "", f"- {point.title}: " if point.title else "- "
         if writes and not (stop and stop.is_set()) and _can_be_shortened(point):
             prompt = _prompt(point.key, query)
-            prompts.append(bench.runtimes.prompt_text(prompt))
-            for word in draft(bench, prompt, False, stop):
+            prompts.append(tools.runtimes.prompt_text(prompt))
+            for word in draft(tools, prompt, False, stop):
                 first_word = first_word or time.perf_counter() - began
                 yield Words(word if text else ("\n" if sentences else "") + lead + word.lstrip())
                 text += word
-        short = None if stop and stop.is_set() else _shortened(bench, text, point.key, query)
+        short = None if stop and stop.is_set() else _shortened(tools, text, point.key, query)
         quoted = quoted or not short
         sentences.append(Sentence(lead + (short or f"“{_bare(point.key)}”"), "supported", (citations.add(point.key),)))
         sentences += [
@@ -92,7 +92,7 @@ def written(
             text="\n".join(filter(None, (blank.text, *(sentence.text for sentence in sentences)))),
             sentences=tuple(sentences) if writes else (),
             citations=citations.all(),
-            notes=(*blank.notes, *([_why_quoted(bench, stopped)] if quoted else []), *bench.runtimes.notices()),
+            notes=(*blank.notes, *([_why_quoted(tools, stopped)] if quoted else []), *tools.runtimes.notices()),
             stopped=stopped,
             seconds=Seconds(first_quote, first_word, time.perf_counter() - began),
             explanation=replace(blank.explanation or Explanation((blank.question,)), prompt="\n\n".join(prompts)),
@@ -113,7 +113,7 @@ def _bare(key: Evidence) -> str:
     return " ".join(key.words.split())
 
 
-def _shortened(bench: Bench, text: str, key: Evidence, query: Query) -> str | None:
+def _shortened(tools: Tools, text: str, key: Evidence, query: Query) -> str | None:
     """The written point, if it keeps the key sentence's substance and matches it."""
     point = claim_of(next(iter(sentences_of(text)), ""))
     written, source = read(point, query.language), read(key.text, query.language)
@@ -123,11 +123,11 @@ def _shortened(bench: Bench, text: str, key: Evidence, query: Query) -> str | No
         return None
     if drops_hedge(written, source):
         return None
-    return point if checked(bench, point, [key], query, asked=False).supported else None
+    return point if checked(tools, point, [key], query, asked=False).supported else None
 
 
-def _why_quoted(bench: Bench, stopped: bool) -> str:
-    if not bench.runtimes.has("chat"):
+def _why_quoted(tools: Tools, stopped: bool) -> str:
+    if not tools.runtimes.has("chat"):
         return "No chat model is installed, so the key sentences are quoted as they stand."
     why = "You stopped the writing" if stopped else "Some points could not be shortened safely"
     return f"{why}, so the points in quotation marks are the document's own words."

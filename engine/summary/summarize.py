@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.bench import Bench
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.records import Answer, Done, Event
 from engine.search.records import Request
 from engine.search.search import gaps
+from engine.search.tools import Tools
 from engine.summary.keypoints import key_sentences
 from engine.summary.points import Point, point_of, written
 from engine.text.wording import counted
@@ -20,21 +20,21 @@ from engine.text.wording import counted
 FEWEST_POINTS, MOST_POINTS = 3, 10
 
 
-def summarize(bench: Bench, document: Document, stop: threading.Event | None = None) -> Iterator[Event]:
+def summarize(tools: Tools, document: Document, stop: threading.Event | None = None) -> Iterator[Event]:
     began = time.perf_counter()
-    passages = len(bench.open_documents.get(bench.library, document).passages)
+    passages = len(tools.open_documents.get(tools.library, document).passages)
     keys = key_sentences(
-        bench, document, min(MOST_POINTS, max(FEWEST_POINTS, round(2 + math.log2(passages + 1)))), stop
+        tools, document, min(MOST_POINTS, max(FEWEST_POINTS, round(2 + math.log2(passages + 1)))), stop
     )
     blank = Answer(f"Summarise {document.file}", "not_found", kind="summary", documents=(document.id,))
-    unseen = gaps(bench, Request(blank.question, (document.id,)))
+    unseen = gaps(tools, Request(blank.question, (document.id,)))
     if not keys:
         yield Done(replace(blank, text="This document has no text to summarise.", notes=unseen))
         return
     notes = (_drawn_on(document, [item for _, item in keys], passages), *_on_hidden(document), *unseen)
     # A main term that opens a list, or is one piece of a long sentence, misleads alone.
-    points = [point_of(bench, title, item, qualified=False) if title else Point("", item) for title, item in keys]
-    yield from written(bench, points, replace(blank, notes=notes), began, stop)
+    points = [point_of(tools, title, item, qualified=False) if title else Point("", item) for title, item in keys]
+    yield from written(tools, points, replace(blank, notes=notes), began, stop)
 
 
 def _drawn_on(document: Document, keys: list[Evidence], passages: int) -> str:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.bench import Bench
 from engine.check.words import read
+from engine.search.tools import Tools
 from engine.search.wording import opening_word, yes_or_no
 from engine.text.figures import Figure
 
@@ -63,8 +63,8 @@ class Column:
         return [f for f in figures if f.unit or f.decimals or f.number >= 100] if self.sort == "money" else figures
 
 
-def column_of(heading: str, bench: Bench | None = None) -> Column:
-    """With a bench, a label that stands for someone ("Auditor") becomes a question of who."""
+def column_of(heading: str, tools: Tools | None = None) -> Column:
+    """With a tools, a label that stands for someone ("Auditor") becomes a question of who."""
     heading = " ".join(heading.split())
     bare = heading.rstrip("?？:. ")
     if yes_or_no(heading):
@@ -74,7 +74,7 @@ def column_of(heading: str, bench: Bench | None = None) -> Column:
     question = f"{bare}?"
     if not opening_word(question):
         label = re.sub(r"^the ", "", " ".join(word if word.isupper() else word.lower() for word in bare.split()))
-        someone = sort == "words" and bench and _is_someone(bench, label)
+        someone = sort == "words" and tools and _is_someone(tools, label)
         question = f"{'Who are' if sort == 'parties' else 'Who is' if someone else 'What is'} the {label}?"
     turned = (
         found.expand(statement)
@@ -90,10 +90,10 @@ def figure_wanted(question: str) -> str:
     return next((sort for sort, pattern in _ASKS_FOR_FIGURE.items() if re.search(pattern, question, re.I)), "")
 
 
-def _is_someone(bench: Bench, label: str) -> bool:
-    if not bench.runtimes.has("entailer"):
+def _is_someone(tools: Tools, label: str) -> bool:
+    if not tools.runtimes.has("entailer"):
         return False
     spoken = [(f"I spoke of the {label}.", f"I spoke of {kind}.") for kind, _ in _KINDS]
     shown = [(f"This is the {label}.", f"This is {kind}.") for _, kind in _KINDS]
-    chances = [entailed for entailed, _, _ in bench.runtimes.entail([*spoken, *shown])]
+    chances = [entailed for entailed, _, _ in tools.runtimes.entail([*spoken, *shown])]
     return any(first + second >= 2 * AGREED for first, second in zip(chances, chances[len(_KINDS) :], strict=False))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from engine.bench import Bench
 from engine.evidence.cite import Citations
 from engine.library.records import Document
 from engine.records import Table, TableCell
 from engine.search.search import check_question
+from engine.search.tools import Tools
 from engine.table.column import Column, column_of
 from engine.table.lookup import Lookup
 from engine.table.prompts import example_for
@@ -23,44 +23,44 @@ _ON_GPU = 0.2
 _SHORT = 8  # Passages. A search of so few reads them all, and needs no example of what it looks for.
 
 
-def fill(bench: Bench, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
+def fill(tools: Tools, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
     """The cells that the table lacks, row by row. A document that cannot be searched yet keeps its cells empty."""
     for heading in table.columns:
         check_question(heading)
 
     @cache
     def prepared(heading: str, long: bool) -> Column:
-        column = column_of(heading, bench)
-        imagines = long and column.sort == "yes or no" and bench.runtimes.has("chat")
-        return replace(column, example=example_for(bench, column, stop)) if imagines else column
+        column = column_of(heading, tools)
+        imagines = long and column.sort == "yes or no" and tools.runtimes.has("chat")
+        return replace(column, example=example_for(tools, column, stop)) if imagines else column
 
-    for document, heading in _missing(bench, table):
+    for document, heading in _missing(tools, table):
         if stop and stop.is_set():
             return
         try:
-            passages = bench.open_documents.get(bench.library, document).passages
-            lookup = Lookup(bench, document, prepared(heading, len(passages) > _SHORT), stop)
+            passages = tools.open_documents.get(tools.library, document).passages
+            lookup = Lookup(tools, document, prepared(heading, len(passages) > _SHORT), stop)
             value = yes_or_no_of(lookup) if lookup.column.sort == "yes or no" else value_of(lookup)
         except Trouble:
-            if document.id in bench.library.searchable():
+            if document.id in tools.library.searchable():
                 raise
             continue  # It was removed while it was being read.
         # Neither an interrupted search nor a scan that is still to be read may be kept as "not stated".
         whole = not (stop and stop.is_set()) and (value.text or not document.pending_pages)
-        if whole and document.id in bench.library.searchable():
+        if whole and document.id in tools.library.searchable():
             doubtful = value.doubtful or bool(document.unread_pages and not value.text)
             yield TableCell(document.id, heading, value.text, Citations(value.evidence).all(), value.yes_no, doubtful)
 
 
-def estimate(bench: Bench, table: Table) -> float:
+def estimate(tools: Tools, table: Table) -> float:
     """Seconds that `fill` will take."""
-    runtimes = bench.runtimes
+    runtimes = tools.runtimes
     searching = _SECONDS_SEARCHING * (_ON_GPU if runtimes.searches_on_gpu else 1)
     writing = _SECONDS_WRITING * (_ON_GPU if runtimes.writes_on_gpu else 1) * runtimes.has("chat")
-    return len(_missing(bench, table)) * (searching + writing)
+    return len(_missing(tools, table)) * (searching + writing)
 
 
-def _missing(bench: Bench, table: Table) -> list[tuple[Document, str]]:
-    searchable, done = bench.library.searchable(), {(cell.document_id, cell.column) for cell in table.cells}
+def _missing(tools: Tools, table: Table) -> list[tuple[Document, str]]:
+    searchable, done = tools.library.searchable(), {(cell.document_id, cell.column) for cell in table.cells}
     places = dict.fromkeys((key, heading) for key in table.documents for heading in table.columns)
     return [(searchable[key], heading) for key, heading in places if key in searchable and (key, heading) not in done]

@@ -86,7 +86,7 @@ def _stands_in(tokens: Sequence[Token], item: Evidence) -> bool:
 
 
 def _paraphrased(lookup: Lookup, words: str, excerpt: Sequence[Evidence]) -> list[tuple[Evidence, ...]]:
-    claim = checked(lookup.bench, words, excerpt, lookup.query)
+    claim = checked(lookup.tools, words, excerpt, lookup.query)
     return [claim.evidence] if claim.supported else []
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from engine.bench import Bench
 from engine.evidence.gather import Gathered, gather
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in, for_years
@@ -15,6 +14,7 @@ from engine.reading.pages import Page, Passage
 from engine.search.rank import Ranked, relevance
 from engine.search.records import Request
 from engine.search.search import begin, retrieve
+from engine.search.tools import Tools
 from engine.table.column import Column
 from engine.text.dates import years_in
 from engine.text.terms import content_terms
@@ -36,13 +36,13 @@ class Value:
 class Lookup:
     """Nothing is searched until it is needed."""
 
-    def __init__(self, bench: Bench, document: Document, column: Column, stop: threading.Event | None) -> None:
-        self.bench, self.document, self.column, self.stop = bench, document, column, stop
-        self._trace = begin(bench, Request(column.heading, (document.id,)))
+    def __init__(self, tools: Tools, document: Document, column: Column, stop: threading.Event | None) -> None:
+        self.tools, self.document, self.column, self.stop = tools, document, column, stop
+        self._trace = begin(tools, Request(column.heading, (document.id,)))
         self.query = self._trace.queries[0]
         self.asked = self.query.asked
         # The extractive reader and the entailer know only English.
-        knows = all(map(bench.runtimes.has, ("reranker", "extractor", "entailer")))
+        knows = all(map(tools.runtimes.has, ("reranker", "extractor", "entailer")))
         self.in_english = knows and self.query.language == document.card.language == "en"
         if self.in_english and (not self.query.names or column.question.rstrip("?") != column.heading.rstrip("?")):
             self.query = replace(self.query, text=column.question, focus=column.question)
@@ -52,11 +52,11 @@ class Lookup:
 
     @cached_property
     def ranked(self) -> list[Ranked]:
-        return retrieve(self.bench, self.query, self._trace)
+        return retrieve(self.tools, self.query, self._trace)
 
     @cached_property
     def gathered(self) -> Gathered:
-        return gather(self.bench, self.query, self.ranked, self._trace, read=False)
+        return gather(self.tools, self.query, self.ranked, self._trace, read=False)
 
     @cached_property
     def nearby(self) -> list[Evidence]:
@@ -69,7 +69,7 @@ class Lookup:
         found: list[Evidence] = []
         left, names = _OPENING_CHARACTERS, {name for _, name in self.document.card.parties}
         for number in range(1, min(self.document.pages, _OPENING_PAGES) + 1):
-            page = self.bench.library.page(self.document.id, number)
+            page = self.tools.library.page(self.document.id, number)
             for item in evidence_in(self.document, page, _passage(page, 0, 4 * _OPENING_CHARACTERS)):
                 named = {name for name in names if name in " ".join(item.text.split())}
                 found += [item] if left > 0 or named else []
@@ -79,7 +79,7 @@ class Lookup:
         return self._usable(found)
 
     def sentences_of(self, passage: Passage) -> list[Evidence]:
-        page = self.bench.library.page(self.document.id, passage.page)
+        page = self.tools.library.page(self.document.id, passage.page)
         return self._usable(evidence_in(self.document, page, passage))
 
     def sentence_at(self, page: Page, offset: int) -> Evidence | None:
@@ -91,12 +91,12 @@ class Lookup:
         """What was gathered and the `others`, by the reranker's logit. No heading is among them."""
         found = {item.place: _as_field(item) for item in self.gathered.evidence}
         new = list({item.place: item for item in others if item.place not in found}.values())
-        logits = relevance(self.bench, self.query, [e.full_text for e in new], [self.document] * len(new), False) or []
+        logits = relevance(self.tools, self.query, [e.full_text for e in new], [self.document] * len(new), False) or []
         scored = [*found.values(), *(replace(e, relevance=logit) for e, logit in zip(new, logits, strict=True))]
         return sorted((item for item in scored if not is_title(item)), key=lambda item: -(item.relevance or 0.0))
 
     def _usable(self, evidence: list[Evidence]) -> list[Evidence]:
-        return [for_years(_as_field(item), self.query.years) for item in screened(evidence, self.bench.runtimes)[0]]
+        return [for_years(_as_field(item), self.query.years) for item in screened(evidence, self.tools.runtimes)[0]]
 
 
 def own_title(item: Evidence) -> str:

@@ -87,7 +87,7 @@ def _own_date(lookup: Lookup) -> Value | None:
     title = content_terms(card.title, "en")[-1:]  # Its kind: a "delivery note" has a date besides that of delivery.
     if not card.date or not others <= set(title) or not content_terms(lookup.asked, "en"):
         return None
-    dated = own_date([page for page in lookup.bench.library.pages(lookup.document.id) if page.text], card.language)
+    dated = own_date([page for page in lookup.tools.library.pages(lookup.document.id) if page.text], card.language)
     item = dated and lookup.sentence_at(dated.page, dated.start)
     return Value(dated.page.text[dated.start : dated.end], (item,)) if dated and item else None
 
@@ -105,9 +105,9 @@ def _parties(lookup: Lookup, names: list[str], fewest: int) -> Value | None:
 
 def _matching(lookup: Lookup, pattern: str) -> Iterator[Evidence]:
     """Sentences from anywhere in the document that have the column's role in this pattern."""
-    role, bench = lookup.column.role, lookup.bench
+    role, tools = lookup.column.role, lookup.tools
     wanted = re.compile(pattern.format(re.escape(role)), re.M)
-    opened, needle = bench.open_documents.get(bench.library, lookup.document), f" {' '.join(terms(role, 'en'))} "
+    opened, needle = tools.open_documents.get(tools.library, lookup.document), f" {' '.join(terms(role, 'en'))} "
     for passage, padded in zip(opened.passages, opened.padded, strict=True):
         if needle in padded and wanted.search(passage.text):
             yield from (item for item in lookup.sentences_of(passage) if wanted.search(item.text))
@@ -139,10 +139,10 @@ def _signer(item: Evidence) -> Value | None:
 
 def _subject(lookup: Lookup) -> Value | None:
     """The organisation that the document names most, as its cover gives it."""
-    bench, document = lookup.bench, lookup.document
+    tools, document = lookup.tools, lookup.document
     names = document.card.names[:_SUBJECTS_TRIED]
-    verdicts = bench.runtimes.entail([(f"I spoke of {name}.", "I spoke of a company.") for name in names])
-    pages = [bench.library.page(document.id, number) for number in range(1, min(_COVER_PAGES, document.pages) + 1)]
+    verdicts = tools.runtimes.entail([(f"I spoke of {name}.", "I spoke of a company.") for name in names])
+    pages = [tools.library.page(document.id, number) for number in range(1, min(_COVER_PAGES, document.pages) + 1)]
     for name in (name for name, verdict in zip(names, verdicts, strict=True) if verdict[0] >= AGREED):
         for page in pages:
             mentions = re.finditer(rf"(?i:\b{re.escape(name)}\b){_LEGAL_FORM}", page.text)

@@ -4,10 +4,10 @@ import math
 import threading
 from collections.abc import Sequence
 
-from engine.bench import Bench
 from engine.evidence.draft import draft
 from engine.evidence.prompt import Message
 from engine.evidence.units import Evidence
+from engine.search.tools import Tools
 from engine.table.column import NAME_SORTS, Column
 
 _REFUSAL = "None"  # Only its first token is weighed, and "Not" also begins "Not later than 1 May".
@@ -52,10 +52,10 @@ _FOR_A_VERDICT = _opening(
 
 
 def value_from(
-    bench: Bench, excerpt: Sequence[Evidence], column: Column, stop: threading.Event | None
+    tools: Tools, excerpt: Sequence[Evidence], column: Column, stop: threading.Event | None
 ) -> tuple[float, str]:
     """How likely the model is to refuse, and unless that settles it, its reply."""
-    runtimes, names = bench.runtimes, column.sort in NAME_SORTS
+    runtimes, names = tools.runtimes, column.sort in NAME_SORTS
     asked = f"Document:\n{_text(excerpt)}\n\nQuestion: {column.question}{_FOR_NAMES * names}"
     prompt = [*_FOR_A_VALUE, {"role": "user", "content": asked}]
     doubt = runtimes.chance(prompt, _REFUSAL, stop)
@@ -65,21 +65,21 @@ def value_from(
     return doubt, "" if reply.rstrip(".") == _REFUSAL else reply
 
 
-def example_for(bench: Bench, column: Column, stop: threading.Event | None) -> str:
+def example_for(tools: Tools, column: Column, stop: threading.Event | None) -> str:
     """A question seldom has the words of the clause that answers it. This is only searched for, and never shown."""
     text = ""
     for word in draft(
-        bench, [*_FOR_AN_EXAMPLE, {"role": "user", "content": f"Clause for: {column.question}"}], False, stop
+        tools, [*_FOR_AN_EXAMPLE, {"role": "user", "content": f"Clause for: {column.question}"}], False, stop
     ):
         if len(text := text + word) > _EXAMPLE_CHARACTERS:
             break
     return "" if text.strip().startswith("No,") else text.strip().removeprefix("Yes, ")  # It may answer instead.
 
 
-def leaning_to_yes(bench: Bench, extract: str, column: Column, stop: threading.Event | None) -> float:
+def leaning_to_yes(tools: Tools, extract: str, column: Column, stop: threading.Event | None) -> float:
     """The log of the model's odds for Yes against No."""
     prompt = [*_FOR_A_VERDICT, {"role": "user", "content": f"Extract: {extract}\nQuestion: {column.question}"}]
-    yes, no = bench.runtimes.chances(prompt, ["Yes", "No"], stop=stop) or (0.0, 0.0)
+    yes, no = tools.runtimes.chances(prompt, ["Yes", "No"], stop=stop) or (0.0, 0.0)
     return math.log(max(yes, 1e-9) / max(no, 1e-9))
 
 

@@ -35,7 +35,7 @@ _RATE = re.compile(r" (?:an?|per|each|every) (?:calendar )?(?:hour|day|week|mont
 
 
 def value_of(lookup: Lookup) -> Value:
-    column, writes = lookup.column, lookup.bench.runtimes.has("chat")
+    column, writes = lookup.column, lookup.tools.runtimes.has("chat")
     if given := outright(lookup):
         return given
     if not lookup.in_english:
@@ -53,7 +53,7 @@ def value_of(lookup: Lookup) -> Value:
     if writes and sentences and chance < READER_SUFFICES:
         top = max(item.relevance or 0.0 for item in sentences)
         excerpt = _excerpt(lookup, [e for e in sentences if top < 0 or (e.relevance or 0.0) > top - _CLEARLY_BEHIND])
-        doubt, reply = value_from(lookup.bench, excerpt, column, lookup.stop)
+        doubt, reply = value_from(lookup.tools, excerpt, column, lookup.stop)
         found = [one for one in grounded(lookup, reply, excerpt) if _could_answer(lookup, one.text, one.evidence[0])]
         unread = [one.evidence[0] for one in found if all(one.evidence[0].place != item.place for item in read)]
         written = _best(
@@ -62,7 +62,7 @@ def value_of(lookup: Lookup) -> Value:
         chance, best = written if found else (_NEAR if chance >= _KEPT else 0.0, best)
     if chance < _KEPT:
         return Value(None, doubtful=chance >= _NEAR)
-    conditions = provision(lookup.bench, best.evidence[0]).conditions
+    conditions = provision(lookup.tools, best.evidence[0]).conditions
     return replace(best, evidence=(*best.evidence, *conditions), doubtful=chance < _SURE)
 
 
@@ -78,7 +78,7 @@ def candidates(lookup: Lookup) -> list[Evidence]:
 
 def _excerpt(lookup: Lookup, sentences: Sequence[Evidence]) -> list[Evidence]:
     """No more than an answer may read, in reading order."""
-    shown = within_budget(lookup.bench, [replace(item, context="") if not item.row else item for item in sentences])
+    shown = within_budget(lookup.tools, [replace(item, context="") if not item.row else item for item in sentences])
     return [
         item for item in sorted(sentences, key=lambda item: item.place) if any(item.place == e.place for e in shown)
     ]
@@ -88,7 +88,7 @@ def _read(lookup: Lookup, sentences: Sequence[Evidence]) -> list[Evidence]:
     """Each with the reader's answer. They are read one by one, without titles, which it takes for answers."""
     leads = [f"{item.context[-_CONTEXT_CHARACTERS:]} ".lstrip() for item in sentences]
     texts = [f"{lead}{item.text.rstrip('.')}." for lead, item in zip(leads, sentences, strict=True)]
-    spans = lookup.bench.runtimes.extract(lookup.column.question, texts)
+    spans = lookup.tools.runtimes.extract(lookup.column.question, texts)
     return [
         replace(
             item, span=_whole(text[span.start : span.end], item.text) * (span.start >= len(lead)), margin=span.margin
@@ -124,7 +124,7 @@ def _could_answer(lookup: Lookup, words: str | None, item: Evidence) -> bool:
         return False  # "Insured" and "Insurer" have one stem, and the models take them for one word.
     if lookup.column.role and lookup.column.asks_who and not _is_name(words):
         return False  # Nor does "an independent engineer" say who.
-    return words != item.span or checked(lookup.bench, words, [item], lookup.query).supported
+    return words != item.span or checked(lookup.tools, words, [item], lookup.query).supported
 
 
 def _is_name(words: str) -> bool:
@@ -135,7 +135,7 @@ def _is_name(words: str) -> bool:
 def _best(
     lookup: Lookup, decision: Decision, found: Sequence[Value], read: Sequence[Evidence], more: dict[str, float]
 ) -> tuple[float, Value]:
-    store = lookup.bench.runtimes.store
+    store = lookup.tools.runtimes.store
     chances = [decision.chance(store, _signals(lookup, one, read) | more, one.text or "") for one in found]
     return max(zip(chances, found, strict=True), key=lambda pair: pair[0], default=(0.0, Value(None)))
 
@@ -149,7 +149,7 @@ def _signals(lookup: Lookup, value: Value, read: Sequence[Evidence]) -> dict[str
     entailed = 0.5
     if column.statement:
         premise = f"{item.context} {item.text}".strip()
-        entailed = lookup.bench.runtimes.entail([(premise, column.statement.replace("{}", words))])[0][0]
+        entailed = lookup.tools.runtimes.entail([(premise, column.statement.replace("{}", words))])[0][0]
     return {
         "margin": margin if agrees else min(margin, _OTHER_WORDS),
         "entailed": entailed,
@@ -169,15 +169,15 @@ def _names(lookup: Lookup) -> Value:
     excerpt = _excerpt(lookup, unsigned if parties else candidates(lookup))
     if not parties and not lookup.terms <= {term for item in excerpt for term in content_terms(item.full_text, "en")}:
         return Value(None)  # The model names someone whatever it is asked.
-    doubt, reply = value_from(lookup.bench, excerpt, lookup.column, lookup.stop)
+    doubt, reply = value_from(lookup.tools, excerpt, lookup.column, lookup.stop)
     found = grounded_names(lookup, reply, excerpt) if reply and doubt < _NAMES_DOUBT else None
     return found or Value(None, doubtful=bool(reply))
 
 
 def answered(lookup: Lookup, shorten: bool = True) -> Value:
     """As an ordinary answer is made, for what the English reader cannot do. The quote stands in for a failed one."""
-    bench, query, gathered = lookup.bench, lookup.query, lookup.gathered
-    outcome = decide(bench, gathered)
+    tools, query, gathered = lookup.tools, lookup.query, lookup.gathered
+    outcome = decide(tools, gathered)
     best = next((item for item in gathered.evidence if not item.is_heading), None)
     if outcome != "answer" or not best:
         return Value(None, doubtful=outcome == "unsure")
@@ -186,9 +186,9 @@ def answered(lookup: Lookup, shorten: bool = True) -> Value:
     figures = [token.figure for token in tokens if token.figure and not token.figure.weak and token.key not in asked]
     if shorten and wanted and len(figures) == 1 and (figures[0].kind == "date") == (wanted == "date"):
         return Value(figures[0].text, (best,))
-    if shorten and bench.runtimes.has("chat"):
-        shown = assemble(bench, gathered.evidence)
-        written = sentences_of("".join(draft(bench, messages(query, shown), False, lookup.stop)))
-        if written and (claim := checked(bench, written[0], shown, query)).supported:
+    if shorten and tools.runtimes.has("chat"):
+        shown = assemble(tools, gathered.evidence)
+        written = sentences_of("".join(draft(tools, messages(query, shown), False, lookup.stop)))
+        if written and (claim := checked(tools, written[0], shown, query)).supported:
             return Value(claim_of(claim.text), claim.evidence)
     return Value(best.text, (best,), doubtful=True)

@@ -63,17 +63,17 @@ def yes_or_no_of(lookup: Lookup) -> Value:
 
 
 def _chance_of_yes(lookup: Lookup, candidates: Sequence[tuple[Evidence, Signals]]) -> tuple[float, Evidence]:
-    bench, column = lookup.bench, lookup.column
-    store = bench.runtimes.store
+    tools, column = lookup.tools, lookup.column
+    store = tools.runtimes.store
     found = FOUND.chance(store, candidates[0][1])
-    if not bench.runtimes.has("chat"):
+    if not tools.runtimes.has("chat"):
         return found, candidates[0][0]
     weighed: list[tuple[float, Evidence, Signals]] = []
     for item, signals in candidates:
-        hopeless = column.example and bench.runtimes.has("embedder") and _promise(signals) < _LEAST_PROMISE
+        hopeless = column.example and tools.runtimes.has("embedder") and _promise(signals) < _LEAST_PROMISE
         if hopeless or (weighed and weighed[-1][0] >= _PLAIN_YES):
             break
-        weighed.append((leaning_to_yes(bench, _extract(item), column, lookup.stop), item, signals))
+        weighed.append((leaning_to_yes(tools, _extract(item), column, lookup.stop), item, signals))
     if not weighed:
         return 0.0, candidates[0][0]
     leaning, best, signals = max(weighed, key=lambda one: one[0])
@@ -102,7 +102,7 @@ def _plainly_denies(lookup: Lookup, item: Evidence, signals: Signals) -> bool:
 
 def _candidates(lookup: Lookup) -> list[tuple[Evidence, Signals]]:
     """The most promising sentences of the best passages. Each model reads fewer of them than the one before."""
-    runtimes, column = lookup.bench.runtimes, lookup.column
+    runtimes, column = lookup.tools.runtimes, lookup.column
     pool = {item.place: item for item in (*lookup.nearby, *lookup.gathered.evidence) if not is_title(item)}
     if not (sentences := _with_the_names(lookup, list(pool.values()))):
         return []
@@ -131,7 +131,7 @@ def _promise(signals: Signals) -> float:
 
 def _rarities(lookup: Lookup, terms: set[str]) -> dict[str, float]:
     """Each term's share of the question. "Party" is in every clause, and so says nothing."""
-    passages = lookup.bench.open_documents.get(lookup.bench.library, lookup.document).padded
+    passages = lookup.tools.open_documents.get(lookup.tools.library, lookup.document).padded
     found = {term: math.log((len(passages) + 2) / (sum(f" {term} " in one for one in passages) + 1)) for term in terms}
     return {term: rarity / sum(found.values()) for term, rarity in found.items()}
 
@@ -166,6 +166,6 @@ def _with_the_names(lookup: Lookup, sentences: Sequence[Evidence]) -> list[Evide
 
 def _with_provision(lookup: Lookup, item: Evidence, yes_no: Literal["yes", "no"], doubtful: bool) -> Value:
     """The value is the whole sentence, with its lead-in if it is an item. The rest of the provision is cited."""
-    found = provision(lookup.bench, item)
+    found = provision(lookup.tools, item)
     said = {one.place: one.text for one in (*found.core, item) if one.place <= item.place or not one.text[0].isupper()}
     return Value(" ".join(said.values()), (item, *found.core, *found.items, *found.conditions), doubtful, yes_no)

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.bench import Bench
 from engine.check.kinds import of_kind
 from engine.check.words import read
 from engine.library.records import Document
 from engine.records import Done
 from engine.search.records import Request
+from engine.search.tools import Tools
 from engine.text.language import detect
 from engine.verify.reading import require_checkable
 from engine.verify.records import Draft, DraftEvent, Planned
@@ -20,20 +20,20 @@ _OPENING = 200  # Characters that a document has to share with the draft before 
 
 
 def verify_draft(
-    bench: Bench, draft: Draft, scope: tuple[str, ...] | None = None, stop: threading.Event | None = None
+    tools: Tools, draft: Draft, scope: tuple[str, ...] | None = None, stop: threading.Event | None = None
 ) -> Iterator[DraftEvent]:
     require_checkable(draft.text)
     notes = list(draft.notes)
-    documents = bench.library.searchable()
+    documents = tools.library.searchable()
     searched = documents.keys() if scope is None else documents.keys() & scope
-    if copies := {key for key in searched if _is_copy(bench, documents[key], draft)}:
+    if copies := {key for key in searched if _is_copy(tools, documents[key], draft)}:
         scope = tuple(sorted(searched - copies))
         notes.append("The library holds this draft too. That copy was left out, so that it cannot vouch for itself.")
-    statements = _without_remarks(bench, statements_in(draft, language := detect(draft.text)), language)
+    statements = _without_remarks(tools, statements_in(draft, language := detect(draft.text)), language)
     if not statements:
         notes.append("The draft has only headings, greetings, questions or opinions, so there was nothing to check.")
     yield Planned(tuple(statement.span for statement in statements))
-    verification = Verification(bench, Request(draft.text, scope))
+    verification = Verification(tools, Request(draft.text, scope))
     for statement in statements:
         if stop and stop.is_set():
             break
@@ -43,9 +43,9 @@ def verify_draft(
     yield Done(replace(answer, question=draft.name or "Pasted draft", notes=(*notes, *answer.notes), stopped=stopped))
 
 
-def _without_remarks(bench: Bench, statements: list[Statement], language: str) -> list[Statement]:
+def _without_remarks(tools: Tools, statements: list[Statement], language: str) -> list[Statement]:
     """Greetings and opinions go. A sentence with a figure stays, whatever its tone."""
-    remarks = of_kind("remark", [statement.text for statement in statements], bench.runtimes)
+    remarks = of_kind("remark", [statement.text for statement in statements], tools.runtimes)
     return [
         statement
         for statement, remark in zip(statements, remarks, strict=True)
@@ -53,14 +53,14 @@ def _without_remarks(bench: Bench, statements: list[Statement], language: str) -
     ]
 
 
-def _is_copy(bench: Bench, document: Document, draft: Draft) -> bool:
+def _is_copy(tools: Tools, document: Document, draft: Draft) -> bool:
     """The same file, an earlier state of it, or the same text."""
     if document.checksum == draft.checksum or (draft.path and draft.path in document.paths):
         return True
     opening = _letters(document.card.opening)[:_OPENING]
     if not opening or not _letters(draft.text[: 10 * _OPENING]).startswith(opening):
         return False
-    pages = (bench.library.page(document.id, number).text for number in range(1, document.pages + 1))
+    pages = (tools.library.page(document.id, number).text for number in range(1, document.pages + 1))
     return "".join(map(_letters, pages)) == _letters(draft.text)
 
 

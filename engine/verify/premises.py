@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.bench import Bench
 from engine.check.lexicon import MODALS
 from engine.evidence.provision import line_of, outline_of, provision
 from engine.evidence.qualifiers import is_rule
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, sentences_in, whole_sentence
 from engine.reading.outline import Line
+from engine.search.tools import Tools
 
 _LONGEST = 900  # Characters. The entailer's time grows faster than the length, and its judgement falls.
 _NEVER_LAST = MODALS | {"not", "to"}  # After these a colon would part the entailer's verb from its subject.
@@ -32,22 +32,22 @@ class Premise:
         return " ".join([first.removesuffix(":") if runs_on else first, *rest])
 
 
-def premise(bench: Bench, matched: Evidence) -> Premise:
+def premise(tools: Tools, matched: Evidence) -> Premise:
     """The whole sentence. An item comes after its lead-in, and a lead-in before its items."""
-    line = line_of(bench, matched)
+    line = line_of(tools, matched)
     if line is None:
         return Premise(matched, (matched,))
-    found = provision(bench, matched, qualified=False)
+    found = provision(tools, matched, qualified=False)
     own, after = list(found.core), list(found.items)
     if any(item.place == matched.place for item in found.items):
-        lines = outline_of(bench, matched).paragraph(line)
+        lines = outline_of(tools, matched).paragraph(line)
         own = whole_sentence([item for one in lines for item in sentences_in(matched.document, one)], matched)
         after = [item for item in found.items if item.place > own[-1].place] if own[-1].text.endswith(":") else []
     own = own or [matched]
     first = sentences_in(matched.document, line)[:1]
     if first and own[0].place == first[0].place and not _stands_alone(own[0].words):
         own = [*_lead_in(matched, line), *own]
-    return Premise(matched, _trimmed(screened([*own, *after], bench.runtimes)[0], matched))
+    return Premise(matched, _trimmed(screened([*own, *after], tools.runtimes)[0], matched))
 
 
 def _stands_alone(sentence: str) -> bool:

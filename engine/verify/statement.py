@@ -1,10 +1,10 @@
 """Checks someone else's statement against the documents, with the check that answers get."""
 
-from engine.bench import Bench
 from engine.evidence.cite import Citations
 from engine.records import Answer, Seconds, Sentence
 from engine.search.records import Request, Turn
 from engine.search.search import check_question, gaps
+from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.language import detect
 from engine.verify.finding import find
@@ -13,12 +13,12 @@ from engine.verify.statements import Statement, statements_in
 from models.trouble import Trouble
 
 
-def verify(bench: Bench, request: Request) -> Answer:
+def verify(tools: Tools, request: Request) -> Answer:
     check_question(request.question)
     statements = statements_in(Draft(request.question), detect(request.question, ["en"]), every=True)
     if not statements:  # With no sentence to fail, it would pass as matching the source.
         raise Trouble("The statement has no words to check. Type or paste a sentence.")
-    verification = Verification(bench, request)
+    verification = Verification(tools, request)
     for statement in statements:
         verification.check(statement)
     return verification.answer()
@@ -27,9 +27,9 @@ def verify(bench: Bench, request: Request) -> Answer:
 class Verification:
     """The sentences of one text, checked in turn."""
 
-    def __init__(self, bench: Bench, request: Request) -> None:
-        self._bench, self._request = bench, request
-        self._trace = Trace(bench.library.searchable())
+    def __init__(self, tools: Tools, request: Request) -> None:
+        self._bench, self._request = tools, request
+        self._trace = Trace(tools.library.searchable())
         self._history = request.history
         self._citations = Citations()
         self._sentences: list[Sentence] = []

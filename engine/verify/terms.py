@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.bench import Bench
 from engine.evidence.units import Evidence, sentences_in
 from engine.library.records import Document
+from engine.search.tools import Tools
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.names import name_spans
 from engine.text.terms import WORD, word_terms
@@ -13,13 +13,13 @@ from engine.text.terms import WORD, word_terms
 _OPENING_QUOTES, _CLOSING_QUOTES = tuple("“\"‘'"), tuple("”\"’',.")
 
 
-def terms_in(bench: Bench, statement: str, document: Document) -> list[str]:
+def terms_in(tools: Tools, statement: str, document: Document) -> list[str]:
     """Those whose every word the document also writes in lower case, or sets in quotation marks."""
     language = document.card.language
     if language in ALL_NOUNS_CAPITALISED:
         return []
     common = frozenset().union(
-        *(_common(passage.text, language) for passage in bench.open_documents.get(bench.library, document).passages)
+        *(_common(passage.text, language) for passage in tools.open_documents.get(tools.library, document).passages)
     )
     names = dict.fromkeys(statement[start:end] for start, end in name_spans(statement, language, opening=True))
     return [name for name in names if common.issuperset(_stem(word, language) for word in WORD.findall(name))]
@@ -32,7 +32,7 @@ def by_last_word(statement: str, terms: Sequence[str]) -> str:
     return statement
 
 
-def definition(bench: Bench, term: str, document: Document) -> Evidence | None:
+def definition(tools: Tools, term: str, document: Document) -> Evidence | None:
     """The first sentence that sets the term in quotation marks."""
 
     def defines(text: str) -> bool:
@@ -40,7 +40,7 @@ def definition(bench: Bench, term: str, document: Document) -> Evidence | None:
             f"{before}{term}{after}".lower() in text.lower() for before in _OPENING_QUOTES for after in _CLOSING_QUOTES
         )
 
-    lines = bench.open_documents.get(bench.library, document).outline.lines
+    lines = tools.open_documents.get(tools.library, document).outline.lines
     defining = (line for line in lines if term.lower() in line.text.lower() and defines(line.text))
     return next((item for line in defining for item in sentences_in(document, line) if defines(item.text)), None)
 

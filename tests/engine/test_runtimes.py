@@ -7,10 +7,10 @@ import numpy as np
 import psutil
 import pytest
 
-from engine.bench import Settings
 from engine.processes import runtimes as runtimes_module
 from engine.processes.runtimes import Runtimes
 from engine.processes.workers import WorkerLost
+from engine.search.tools import Settings
 from models.hardware import Hardware
 from models.model import GGUF
 from models.store.installed import ModelStore

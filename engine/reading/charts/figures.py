@@ -119,7 +119,7 @@ def _divided(view: View, x: int) -> Iterator[View]:
     middle = x0 + (x1 - x0) * x / width
     for start, end, box in ((0, x, (x0, y0, middle, y1)), (x, width, (middle, y0, x1, y1))):
         typed: list[Line] = [
-            (own, size, angle)
+            (list(own), size, angle)
             for words, size, angle in view.typed
             if (own := [(w[0] - start, w[1], w[2] - start, *w[3:]) for w in words if start <= (w[0] + w[2]) / 2 < end])
         ]

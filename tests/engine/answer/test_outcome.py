@@ -21,4 +21,4 @@ def test_a_row_that_the_question_names_outweighs_a_doubtful_reranker(office, que
     evidence = Evidence(report, page, 0, 19, "Culverts cleared: 41", "", "", row=row)
     query = Query(question, question, question, "", "", "en", (), (), (), {report.id: 1.0}, None)
     low = -4.0
-    assert decide(office.bench, Gathered(query, (evidence,), (), "", low, low, (), False)) == outcome
+    assert decide(office.tools, Gathered(query, (evidence,), (), "", low, low, (), False)) == outcome

@@ -96,7 +96,7 @@ def test_an_ordinary_question_is_not_calculated(engine, question):
 def test_the_model_can_write_only_a_plan_whatever_its_text_holds(engine):
     plans = ['total "Fee" | x\nroot ::= "', "average \\ Gebühr 🍊"]
     trace = Trace({})
-    assert choose(engine.bench, "Columns: Fee", "What is it?", plans, trace, None) in (0, 1) and trace.prompts
+    assert choose(engine.tools, "Columns: Fee", "What is it?", plans, trace, None) in (0, 1) and trace.prompts
 
 
 @pytest.mark.parametrize(

@@ -151,7 +151,7 @@ def test_of_a_long_document_each_column_gets_its_sentence_within_an_answers_budg
     for column, sentence in sentences.items():
         lines = excerpt("log.txt", column)
         assert sentence in lines
-        assert sum(engine.runtimes.count_tokens(lines)) <= engine.bench.settings.evidence_tokens
+        assert sum(engine.runtimes.count_tokens(lines)) <= engine.tools.settings.evidence_tokens
 
 
 def test_neither_a_long_paragraph_nor_a_long_opening_hides_the_answer(excerpt):

@@ -1,0 +1,32 @@
+"""What every stage of search and answering works with."""
+
+from dataclasses import dataclass, replace
+
+from engine.library.library import Library
+from engine.processes.runtimes import Runtimes
+from engine.search.directory import Directory
+from engine.search.within import OpenDocuments
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How much work a question gets. On a CPU the prompt's length is the wait."""
+
+    rerank_depth: int = 16
+    evidence_tokens: int = 190
+    evidence_sentences: int = 3
+
+    @staticmethod
+    def chosen(thorough: bool, searches_on_gpu: bool, writes_on_gpu: bool) -> "Settings":
+        """Each part follows its own model: a Vulkan build writes on the GPU, but reranks on the CPU."""
+        cpu, gpu = (Settings(40, 450, 6), Settings(100, 1400, 14)) if thorough else (Settings(), Settings(60, 700, 8))
+        return replace(gpu if writes_on_gpu else cpu, rerank_depth=(gpu if searches_on_gpu else cpu).rerank_depth)
+
+
+@dataclass(frozen=True)
+class Tools:
+    library: Library
+    runtimes: Runtimes
+    settings: Settings
+    directory: Directory
+    open_documents: OpenDocuments
