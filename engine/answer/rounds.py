@@ -19,6 +19,7 @@ from engine.search.wording import yes_or_no
 from engine.text.terms import content_terms
 
 _TWO_STEPS, _TWO_STEPS_OR_NOTHING = 0.28, 0.15  # The second where one step found no answer.
+_STILL_NOTHING = -4.0  # The reader's margin for both passages together.
 _SURE_MARGIN, _SURE_COVERAGE = 4.0, 0.6  # One sentence that does this well is the answer, and nothing more is tried.
 _UNCONFIRMED = "This joins two passages, and a second model did not find the same answer in them. Read both quotes."
 
@@ -33,6 +34,8 @@ def second_round(
         return None
     yield Step(f"Looking up “{candidates[0].name}”…")
     found = chain(tools, gathered, candidates, trace)
+    if found and not answered and (found.evidence[0].margin or 0) < _STILL_NOTHING:
+        return None
     return found if found and found.chance >= (_TWO_STEPS if answered else _TWO_STEPS_OR_NOTHING) else None
 
 
