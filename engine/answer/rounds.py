@@ -34,9 +34,10 @@ def second_round(
         return None
     yield Step(f"Looking up “{candidates[0].name}”…")
     found = chain(tools, gathered, candidates, trace)
-    if found and not answered and (found.evidence[0].margin or 0) < _STILL_NOTHING:
-        return None
-    return found if found and found.chance >= (_TWO_STEPS if answered else _TWO_STEPS_OR_NOTHING) else None
+    if not found or found.chance >= _TWO_STEPS:
+        return found
+    something = not answered and (found.evidence[0].margin or 0) >= _STILL_NOTHING
+    return found if something and found.chance >= _TWO_STEPS_OR_NOTHING else None
 
 
 def chained_reply(

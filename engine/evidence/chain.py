@@ -17,6 +17,7 @@ from engine.text.terms import content_terms
 
 TWO_STEPS = Decision("two steps", ("reranker", "extractor"))
 _STARTS, _NAMES, _PAIRS_READ = 2, 10, 5
+_SAME_TEMPLATE = 0.6  # The share of the shorter passage's words that the other has too.
 _COMMON_NAME = 8  # A name in more passages than this joins nothing in particular, unless a passage is headed by it.
 
 
@@ -57,6 +58,7 @@ def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
                 gain = len(still_open & _terms(second, trace)) / len(asked)
                 link, pair = Link(name, first, second, gain, headed), frozenset({_key(first), _key(second)})
                 usable = (headed or len(holders) < _COMMON_NAME) and (gain or name in _title(second, trace))
+                usable = usable and not _same_template(first, second, trace)
                 if usable and not second.passage.table and (pair not in found or headed > found[pair].headed):
                     found[pair] = link
     return sorted(found.values(), key=lambda link: -_promise(link, asked, trace))[:_PAIRS_READ]
@@ -142,6 +144,14 @@ def _joined(sentences: Sequence[Evidence]) -> str:
 
 def _apart(first: Hit, second: Hit) -> bool:
     return first.document_id != second.document_id or abs(first.ordinal - second.ordinal) > 1
+
+
+def _same_template(first: Hit, second: Hit, trace: Trace) -> bool:
+    """Records of one form share their headings and labels, and say nothing of each other."""
+    titles = [_title(hit, trace) for hit in (first, second)]
+    ours, theirs = ({term for term in _terms(hit, trace) if term.isalpha()} for hit in (first, second))
+    alike = len(ours & theirs) >= _SAME_TEMPLATE * min(len(ours), len(theirs))
+    return alike or (titles[0] == titles[1] != "" and first.document_id != second.document_id)
 
 
 def _key(hit: Hit) -> tuple[str, int]:

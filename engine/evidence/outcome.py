@@ -17,11 +17,12 @@ ANSWERABLE = Decision("answerable", ("embedder", "reranker", "extractor"))
 ON_TOPIC_ABROAD = Decision("on topic:other languages", ("multilingual-reranker",))
 # Refusing wrongly costs the user an answer; answering wrongly costs their trust. docs/quality.md gives both rates.
 _FOUND, _ANSWERS = 0.6, 0.57
+_HOPELESS = 0.1
 _FOUND_ABROAD, _ANSWERS_ABROAD = 0.45, 0.6
 # No text has someone's case in their own words, and the rule is quoted for them to judge.
 _FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE = 0.4, 0.25
 _HOPELESS_COVERAGE, _DOUBTFUL_COVERAGE = 0.3, 0.5  # Shares of the question's terms, where no reranker is installed.
-_MARGIN_RANGE, _USUAL_MEANING = 12.0, 0.45
+_MARGIN_RANGE, _SURE_MARGIN, _USUAL_MEANING = 12.0, 5.0, 0.45
 
 
 def decide(tools: Tools, gathered: Gathered) -> Outcome:
@@ -44,6 +45,9 @@ def decide(tools: Tools, gathered: Gathered) -> Outcome:
         answers = (
             bool(gathered.evidence) and ANSWERABLE.chance(store, {name: found[name] for name in _OF_ANSWER}) >= bar
         )
+        if gathered.evidence and on_topic >= _HOPELESS and _plainly_there(gathered, found):
+            return "answer"
+        answers = answers and not _only_its_subject(gathered, found["margin"])
     return "not_found" if on_topic < least else "answer" if answers and gathered.evidence else "unsure"
 
 
@@ -74,6 +78,22 @@ def signals(gathered: Gathered) -> dict[str, float]:
         "unread": float(not judged),
         "margin": clipped(margin or 0.0) if judged else 0.0,
     }
+
+
+def _plainly_there(gathered: Gathered, found: dict[str, float]) -> bool:
+    """The reranker misses everyday words for a document's terms, and a date that is written another way."""
+    best = gathered.evidence[0]
+    read = found["margin"] >= _SURE_MARGIN and best.margin is not None and found["coverage"] >= _HOPELESS_COVERAGE
+    return read or has_its_key(gathered.query, best)
+
+
+def _only_its_subject(gathered: Gathered, margin: float) -> bool:
+    """Nothing of the question is there but its names and the words beside them, and the reader finds no answer."""
+    query = gathered.query
+    named = {term for name in query.names for term in content_terms(name, query.language)}
+    named |= set(content_terms(gathered.evidence[0].document.card.title, query.language)) if named else set()
+    there = {term for item in gathered.evidence for term in content_terms(item.full_text, query.language)}
+    return margin <= -_SURE_MARGIN and there.isdisjoint(set(content_terms(query.text, query.language)) - named)
 
 
 def _meaning(tools: Tools, gathered: Gathered) -> float:

@@ -20,5 +20,5 @@ def test_a_row_that_the_question_names_outweighs_a_doubtful_reranker(office, que
     page = Page(1, "Culverts cleared 41", (row,))
     evidence = Evidence(report, page, 0, 19, "Culverts cleared: 41", "", "", row=row)
     query = Query(question, question, question, "", "", "en", (), (), (), {report.id: 1.0}, None)
-    low = -4.0
+    low = -6.0
     assert decide(office.tools, Gathered(query, (evidence,), (), "", low, low, (), False)) == outcome
