@@ -41,6 +41,8 @@ def decide(tools: Tools, gathered: Gathered) -> Outcome:
     if gathered.multilingual:
         least, answers = _FOUND_ABROAD, on_topic >= _ANSWERS_ABROAD
     else:
+        if gathered.evidence and gathered.evidence[0].row:  # To the embedder, all labels of one subject are alike.
+            found["meaning"] = min(found["meaning"], _USUAL_MEANING)
         least, bar = (_FOUND_FOR_A_CASE, _ANSWERS_FOR_A_CASE) if gathered.query.story else (_FOUND, _ANSWERS)
         answers = (
             bool(gathered.evidence) and ANSWERABLE.chance(store, {name: found[name] for name in _OF_ANSWER}) >= bar
