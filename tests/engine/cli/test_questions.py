@@ -187,7 +187,8 @@ def test_a_table_is_extended_without_asking_again(stackroom, tmp_path):
     assert kiln.keys() >= NAMING
     assert "Lindqvist" in kiln["cells"][0]["value"]
     check_citations(kiln["cells"][0]["citations"])
-    assert (orchard["file"], orchard["cells"]) == ("orchard.pdf", [{"value": None, "citations": []}])
+    assert orchard["file"] == "orchard.pdf"
+    assert [(cell["value"], cell["citations"]) for cell in orchard["cells"]] == [(None, [])]
     assert "2 cells of 4" in second.err
     assert "Filling 2 cells" in second.err
     assert "not stated" in second.out

@@ -44,7 +44,7 @@ class QuickRuntimes:
         return self.models
 
     def chosen(self, role: str) -> QuickModel | None:
-        return self.choice
+        return self.choice if role == "embedder" else None
 
     def embed_question(self, text: str, model: str) -> np.ndarray:
         vector = np.full({"first": FIRST, "second": SECOND}[model].dimensions, 1e-3, np.float32)
