@@ -23,7 +23,8 @@ _NEIGHBOURS = 10  # Lines on either side of the best whose rules are quoted, if 
 _PARALLEL_WITHIN = 5.0
 # The chance from which a further sentence is quoted. It is low, because one too many costs a glance and one too few
 # misleads, and rises with the reader's margin for a single fact.
-_NEEDED, _NEEDED_BESIDE_A_FACT, _SURE_MARGIN = 0.05, 0.27, 9.0
+_NEEDED, _NEEDED_BESIDE_A_FACT, _SURE_MARGIN = 0.05, 0.21, 9.0
+_NEEDED_BESIDE_A_CLAUSE = 0.28  # A numbered clause is written to stand by itself.
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,9 @@ def body_of(tools: Tools, gathered: Gathered) -> Body:
     room = _CHARACTERS_FOR_A_CASE if query.story else _CHARACTERS
     further: list[Claim] = []
     sureness = min(1.0, (best.margin or 0.0) / _SURE_MARGIN) if one_fact else 0.0
-    line = line_of(tools, best)
-    sureness = 1.0 if line and line.clause else sureness  # A numbered clause is written to stand by itself.
     chances, bar = likeliest(tools, gathered), _NEEDED + sureness * (_NEEDED_BESIDE_A_FACT - _NEEDED)
+    if (line := line_of(tools, best)) and line.clause:
+        bar = _NEEDED_BESIDE_A_CLAUSE
     near = [item for item, chance in chances if chance >= bar and item is not best]
     for more in () if parallel else _further(tools, gathered, near):
         if sum(len(claim.text) for claim in distinct([*claims, *further])) >= room:

@@ -30,6 +30,7 @@ from engine.text.terms import content_terms
 RIGHT = Decision("right", ("reranker", "extractor"))
 # A quote always matches its source, so only this chance stands between a wrong one and the tick.
 _RIGHT_WHEN_QUOTED, _RIGHT_WHEN_WRITTEN, _RIGHT_FOR_A_CASE = 0.8, 0.6, 0.9
+_MOST = 0.6
 READER_OVERRULES = 2.0  # The reader's margin above which an answer without its words has missed the point.
 _UNCONFIRMED = "It could not be confirmed that this is the whole answer, so the document's own words are shown."
 STOPPED = "You stopped the answer before it was checked."
@@ -83,8 +84,10 @@ def reply(
     if _leaves_out(head[0], best):
         return replace(quotes, failure="" if sure else _UNCONFIRMED)
     cited = {item.place for claim in head for item in claim.evidence}
-    kept = () if best.place in cited else body.head
-    rest = [claim for claim in (*kept, *body.rest) if claim.evidence[0].place not in cited or claim.role != "answer"]
+    # Sentences that follow the best one may lean on words of it that the head left out.
+    leaned_on = any(claim.role == "answer" for claim in body.rest) and not _says_most(head[0], best)
+    kept = body.head if leaned_on or best.place not in cited else ()
+    rest = [*kept, *(claim for claim in body.rest if claim.evidence[0].place not in cited or claim.role != "answer")]
     return replace(quotes, claims=tuple(distinct([*head, *rest, *after])))
 
 
@@ -133,6 +136,11 @@ def _doubt(tools: Tools, gathered: Gathered, body: Body) -> str:
     if gathered.query.personal and (names := unmentioned(tools, gathered.query, best.document)):
         return f"The document does not mention “{names[0]}”. This is its general rule."
     return blank_in(gathered.query, best)
+
+
+def _says_most(head: Claim, best: Evidence) -> bool:
+    said, there = (set(content_terms(text, best.document.card.language)) for text in (head.text, best.words))
+    return len(said & there) >= _MOST * len(there)
 
 
 def _leaves_out(head: Claim, best: Evidence) -> bool:

@@ -100,7 +100,7 @@ def test_a_scan_keeps_its_text_until_ocr_has_read_it_again(shelf, misread, reads
     monkeypatch.setattr(ocr, "recognise", lambda *_: page("Typed.\nPorridge.", state="ocr"))
     misread(page("Typed.", state="pending"))
 
-    def recognise(path, name, bare, password):
+    def recognise(path, name, bare, password, models):
         found.append((bare.text, shelf.holding("porridge")))
         return page("Typed.\nMarmalade.", state="ocr")
 
