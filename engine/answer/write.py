@@ -88,6 +88,7 @@ def reply(
     leaned_on = any(claim.role == "answer" for claim in body.rest) and not _says_most(head[0], best)
     kept = body.head if leaned_on or best.place not in cited else ()
     rest = [*kept, *(claim for claim in body.rest if claim.evidence[0].place not in cited or claim.role != "answer")]
+    rest = [replace(claim, role="item") if claim.role == "answer" else claim for claim in rest]
     return replace(quotes, claims=tuple(distinct([*head, *rest, *after])))
 
 
