@@ -16,7 +16,7 @@ from engine.text.terms import content_terms, terms
 _DEPTH = 40
 _EXACT_DEPTH = 300  # Passages with a phrase's words, among which the phrase itself is looked for.
 _QUERY_LANGUAGES = 4
-# Each ranking's say in the fusion. docs/quality.md shows what each adds.
+# Each ranking's say in the fusion.
 WEIGHTS = {
     "keywords": 1.0,
     "meaning": 1.0,
