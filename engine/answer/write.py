@@ -100,7 +100,7 @@ def written(
     prompt = messages(query, evidence)
     trace.prompted_with(tools.runtimes.prompt_text(prompt), (item.document.id for item in evidence))
     text = ""
-    for word in draft(tools, prompt, False, stop):
+    for word in draft(tools, prompt, stop):
         text += word
         yield Words(word)
     trace.stage("Write")

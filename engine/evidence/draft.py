@@ -9,21 +9,20 @@ from engine.evidence.prompt import Message
 from engine.search.tools import Tools
 from engine.text.sentences import sentence_spans
 
-_SHORT, _LONG = (1, 110), (12, 260)  # Sentences or list items, and tokens.
+_MOST_SENTENCES, _MOST_ITEMS, _MOST_TOKENS = 1, 12, 110
 _LOOP = re.compile(r"(.{12,}?)\1\1$|(.{1,11}?)\2{7}$", re.S)
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 
 
-def draft(tools: Tools, prompt: list[Message], long: bool, stop: threading.Event | None) -> Iterator[str]:
-    most_sentences, most_tokens = _LONG if long else _SHORT
+def draft(tools: Tools, prompt: list[Message], stop: threading.Event | None) -> Iterator[str]:
     text = ""
-    with closing(tools.runtimes.generate(prompt, most_tokens, stop)) as words:
+    with closing(tools.runtimes.generate(prompt, _MOST_TOKENS, stop)) as words:
         for word in words:
             parts = [(text + word)[start:end] for start, end in sentence_spans(text + word)]
             # "Yes." and a list's lead-in do not use up the allowance.
             done = [part for part in parts[:-1] if len(part) > 5 and not part.endswith(":")]
             listing = any(part.endswith(":") for part in parts[:-1])
-            if len(done) >= (_LONG[0] if listing else most_sentences) or len(set(done)) < len(done):
+            if len(done) >= (_MOST_ITEMS if listing else _MOST_SENTENCES) or len(set(done)) < len(done):
                 return
             if _LOOP.search((text + word)[-300:]):
                 return
@@ -45,7 +44,3 @@ def is_list_item(sentence: str) -> bool:
 
 def claim_of(sentence: str) -> str:
     return _LIST_MARK.sub("", sentence)
-
-
-def joined(sentences: list[str]) -> str:
-    return "".join(("\n" if is_list_item(text) else " ") + text for text in sentences).strip()

@@ -72,7 +72,7 @@ def written(
         if writes and not (stop and stop.is_set()) and _can_be_shortened(point):
             prompt = _prompt(point.key, query)
             prompts.append(tools.runtimes.prompt_text(prompt))
-            for word in draft(tools, prompt, False, stop):
+            for word in draft(tools, prompt, stop):
                 first_word = first_word or time.perf_counter() - began
                 yield Words(word if text else ("\n" if sentences else "") + lead + word.lstrip())
                 text += word

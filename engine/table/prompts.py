@@ -68,9 +68,7 @@ def value_from(
 def example_for(tools: Tools, column: Column, stop: threading.Event | None) -> str:
     """A question seldom has the words of the clause that answers it. This is only searched for, and never shown."""
     text = ""
-    for word in draft(
-        tools, [*_FOR_AN_EXAMPLE, {"role": "user", "content": f"Clause for: {column.question}"}], False, stop
-    ):
+    for word in draft(tools, [*_FOR_AN_EXAMPLE, {"role": "user", "content": f"Clause for: {column.question}"}], stop):
         if len(text := text + word) > _EXAMPLE_CHARACTERS:
             break
     return "" if text.strip().startswith("No,") else text.strip().removeprefix("Yes, ")  # It may answer instead.

@@ -188,7 +188,7 @@ def answered(lookup: Lookup, shorten: bool = True) -> Value:
         return Value(figures[0].text, (best,))
     if shorten and tools.runtimes.has("chat"):
         shown = assemble(tools, gathered.evidence)
-        written = sentences_of("".join(draft(tools, messages(query, shown), False, lookup.stop)))
+        written = sentences_of("".join(draft(tools, messages(query, shown), lookup.stop)))
         if written and (claim := checked(tools, written[0], shown, query)).supported:
             return Value(claim_of(claim.text), claim.evidence)
     return Value(best.text, (best,), doubtful=True)
