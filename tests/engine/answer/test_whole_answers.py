@@ -2,10 +2,9 @@
 
 import pytest
 
-from engine.engine import Engine
 from engine.records import Step
 from engine.search.records import Request
-from models.store.installed import ModelStore
+from tests.engine.indexed import indexed
 
 HIRE = """CRANE HIRE AGREEMENT
 
@@ -51,13 +50,7 @@ TEXTS = {
 
 @pytest.fixture(scope="module")
 def yard(tmp_path_factory, models_folder):
-    papers = tmp_path_factory.mktemp("yard")
-    for name, text in TEXTS.items():
-        (papers / name).write_text(text, encoding="utf-8")
-    with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
-        engine.indexer.start(watch=False)
-        engine.indexer.add([papers])
-        assert engine.indexer.wait("complete", 600)
+    with indexed(TEXTS, tmp_path_factory, models_folder, 600) as engine:
         yield engine
 
 

@@ -4,11 +4,10 @@ import threading
 
 import pytest
 
-from engine.engine import Engine
 from engine.records import Table
 from engine.table import fill, value
 from engine.table.column import column_of
-from models.store.installed import ModelStore
+from tests.engine.indexed import indexed
 
 ROUTINE = " ".join(f"In week {week} the yard was swept and the gutters were cleared." for week in range(1, 90))
 DOCUMENTS = {
@@ -34,13 +33,7 @@ DOCUMENTS = {
 
 @pytest.fixture(scope="module")
 def engine(models_folder, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("belief")
-    for name, text in DOCUMENTS.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as running:
-        running.indexer.start(watch=False)
-        running.indexer.add([folder])
-        assert running.indexer.wait("complete", 120)
+    with indexed(DOCUMENTS, tmp_path_factory, models_folder, 120) as running:
         yield running
 
 

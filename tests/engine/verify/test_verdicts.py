@@ -1,12 +1,11 @@
 import pytest
 
-from engine.engine import Engine
 from engine.records import Done
 from engine.search.records import Request
 from engine.verify.reading import MAX_CHARACTERS
 from engine.verify.records import Checked, Draft, Planned
-from models.store.installed import ModelStore
 from models.trouble import Trouble
+from tests.engine.indexed import indexed
 
 SUPPLY = """Supply agreement
 
@@ -37,13 +36,7 @@ TEXTS = {
 
 @pytest.fixture(scope="module")
 def engine(tmp_path_factory, models_folder):
-    papers = tmp_path_factory.mktemp("papers")
-    for name, text in TEXTS.items():
-        (papers / name).write_text(text, encoding="utf-8")
-    with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
-        engine.indexer.start(watch=False)
-        engine.indexer.add([papers])
-        assert engine.indexer.wait("complete", 300)
+    with indexed(TEXTS, tmp_path_factory, models_folder, 300) as engine:
         yield engine
 
 
