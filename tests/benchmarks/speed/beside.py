@@ -20,6 +20,7 @@ _RATES = {
     "reading_by_processor": "Read, a second of processor time",
     "writing_by_processor": "Written, a second of processor time",
 }
+_LAYOUTS = {"llama-bench": [], "llama-bench, weights as in the file": ["--repack", "0"]}
 
 
 def parse() -> argparse.Namespace:
@@ -51,8 +52,8 @@ def main() -> None:
             command = [sys.executable, Path(__file__).with_name("rates.py")]
             output, _ = watch(command, os.environ | environment | {"PYTHONPATH": str(checkout)})
             turns.setdefault(name, []).append(json.loads(output))
-        if args.llama_bench:
-            turns.setdefault("llama-bench", []).append(bare(args.llama_bench.resolve(), model.folder / GGUF))
+        for name, layout in _LAYOUTS.items() if args.llama_bench else ():
+            turns.setdefault(name, []).append(bare(args.llama_bench.resolve(), model.folder / GGUF, layout))
     for key, title in _RATES.items() if turns else ():
         figures = {name: [turn.get(key) for turn in taken] for name, taken in turns.items()}
         print(compared(title, figures), flush=True)
@@ -66,10 +67,10 @@ def main() -> None:
         print(compared("Peak memory in GB", {name: [peak / 1e9] for name, (_, peak) in runs.items()}))
 
 
-def bare(program: Path, gguf: Path) -> dict[str, float]:
-    """At its own defaults, but for the threads."""
+def bare(program: Path, gguf: Path, layout: list[str]) -> dict[str, float]:
+    """At its own defaults, but for the threads and the layout of the weights."""
     options = ["-m", gguf, "-p", "256", "-n", "32", "-r", "1", "-t", str(describe().cores), "-o", "json"]
-    reading, writing = json.loads(watch([program, *options])[0])
+    reading, writing = json.loads(watch([program, *options, *layout])[0])
     return {"reading": reading["avg_ts"], "writing": writing["avg_ts"]}
 
 
