@@ -1,4 +1,4 @@
-"""Another value for the same thing, in the same document or another, and clauses that a later document changes."""
+"""Another value for the same thing, in the same document or another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,19 +6,14 @@ from dataclasses import dataclass, replace
 from engine.check.conflict import disagree
 from engine.evidence.claims import Claim, source
 from engine.evidence.gather import Gathered
-from engine.evidence.provision import line_of, provision
-from engine.evidence.screening import screened
-from engine.evidence.units import Evidence, evidence_in
+from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.reading.outline import references_in
 from engine.search.tools import Tools
 from engine.search.understand import Query
-from engine.text.terms import content_terms, terms
 
 _RIVAL_WITHIN = 5.0  # A sentence that scores this near the best is compared with it.
 _ANSWERS_TOO = 4.0  # So is one in which the reader finds an answer with this margin.
 _MOST_RIVALS = 3
-_MENTIONS_READ = 8
 
 
 @dataclass(frozen=True)
@@ -51,35 +46,6 @@ def settled(tools: Tools, gathered: Gathered) -> Rivalry:
         note = f"{files[0]} gives different values for this. Each is shown."
     claims = tuple(Claim(f"{_introduced(item, best, dated)}: “{item.text}”", True, (item,)) for item in rivals)
     return Rivalry(replace(gathered, evidence=(replace(best, score=everyone[0].score), *kept)), claims, (note,))
-
-
-def amendments(tools: Tools, query: Query, best: Evidence) -> list[Claim]:
-    """Where a later document between the same parties names this clause."""
-    line, document = line_of(tools, best), best.document
-    numbers = {one.number for one in (line, *line.ancestors) if one.number} if line else set()
-    documents = tools.library.searchable()
-    later = [key for key, other in documents.items() if _follows(other, document)] if numbers else []
-    later = [key for key in later if query.scope is None or key in query.scope]
-    if not later:
-        return []
-    found: dict[tuple[str, int, int], Evidence] = {}
-    for hit in tools.library.index.keyword(terms(" ".join(numbers), "en"), _MENTIONS_READ, later):
-        page = tools.library.page(hit.document_id, hit.passage.page)
-        for item in screened(evidence_in(documents[hit.document_id], page, hit.passage), tools.runtimes)[0]:
-            if numbers.intersection(references_in(item.text)):
-                found |= {quote.place: quote for quote in provision(tools, item, qualified=False).quotes}
-    ordered = sorted(found.values(), key=lambda item: (item.document.card.date, item.place))
-    return [Claim(f"{_dated(e.document)} later says: “{e.text}”", True, (e,), role="condition") for e in ordered]
-
-
-def _follows(other: Document, document: Document) -> bool:
-    """Whether the other is not older, and its opening names this one: by all its parties, or else by its title."""
-    card, theirs = document.card, other.card
-    if other.id == document.id or (card.date and theirs.date and theirs.date <= card.date):
-        return False
-    names = [name for _, name in card.parties[:2]] or [card.title]
-    wanted = set(content_terms(" ".join(names), card.language))
-    return bool(wanted) and theirs.title != card.title and wanted <= set(terms(theirs.opening, card.language))
 
 
 def _rivals(tools: Tools, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.body import Body, body_of, distinct, whole_place
 from engine.answer.needed import is_one_fact
-from engine.answer.rivals import amendments, settled
+from engine.answer.rivals import settled
 from engine.answer.yes_no import YES, verdict
 from engine.calibration.decisions import Decision, caution
 from engine.check.arithmetic import calculate
@@ -58,9 +58,8 @@ def reply(
         tools.runtimes.read_ahead(messages(query, assemble(tools, gathered.evidence)), stop)
     everything = bool(gathered.located) and not _asks_more_than_the_place(gathered)
     body = whole_place(tools, gathered) if everything else body_of(tools, gathered)
-    after = (*rivalry.claims, *amendments(tools, query, best))
     trace.stage("Read around the best sentence")
-    quotes = Reply(tuple(distinct([*body.claims, *after])), notes=rivalry.notes)
+    quotes = Reply(tuple(distinct([*body.claims, *rivalry.claims])), notes=rivalry.notes)
     right = 1.0 if everything else _chance_right(tools, gathered, body)
     if not write:
         return quotes
@@ -89,7 +88,7 @@ def reply(
     kept = body.head if leaned_on or best.place not in cited else ()
     rest = [*kept, *(claim for claim in body.rest if claim.evidence[0].place not in cited or claim.role != "answer")]
     rest = [replace(claim, role="item") if claim.role == "answer" else claim for claim in rest]
-    return replace(quotes, claims=tuple(distinct([*head, *rest, *after])))
+    return replace(quotes, claims=tuple(distinct([*head, *rest, *rivalry.claims])))
 
 
 def written(

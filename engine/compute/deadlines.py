@@ -6,18 +6,20 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import chain
 
 from engine.compute.choose import choose
 from engine.compute.question import Question
 from engine.compute.worked import Line, Worked, quoted, roots, surroundings, unaccounted
 from engine.evidence.cite import cite
 from engine.evidence.screening import screened
-from engine.evidence.units import evidence_in
+from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Document
+from engine.reading.preamble import own_date
 from engine.records import Citation
 from engine.search.tools import Tools
 from engine.search.trace import Trace
-from engine.text.dates import dates_in
+from engine.text import dates
 from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
 from engine.text.terms import content_terms
@@ -31,6 +33,12 @@ _RUNS = re.compile(
     r"(?i)'?s?(?: [\w'-]+){0,8}? (?:(?P<back>before|prior to|in advance of|ahead of|preceding)|after|following|from"
     r"|(?P<counting>(?:commencing|beginning|starting)(?: on| from| with)?)|(?P<of>of))"
     r" (?P<event>(?:\d+, \d{4}|[^,.;:()])+)"
+)
+_BEGINS = re.compile(
+    r"(?i)\b(?:commenc|begin|start|effective)\w* (?:on|from|as of) (?P<event>(?:\d+, \d{4}|[^,.;:()])+)"
+)
+_ITS_OWN_DATE = re.compile(
+    r"(?i)(?:the )?date (?:hereof|(?:first )?\w+ above|above|of (?:this \w+|(?:its )?(?:execution|signature)))"
 )
 _CLAUSE_GOES_ON = re.compile(r" (?:and|or|unless|if|but|provided|except|by|in|with|for|to|which|that|at) .*")
 _ENDS = "end ends ending expire expires expiry expiration terminates until through"
@@ -74,11 +82,14 @@ def deadline(
     """`quotes` are the best first. A mere "when" gets a date only if it is beyond doubt."""
     given = list(_dates(question.text, "en"))
     plainly = bool(given or _FOR_DATE.search(question.text))
-    ruling = (
+    ruling = [
         [one for one in _periods(quote, document.card.language) if _is_asked(question, one, quotes[0], document)]
         for quote in quotes
-    )
-    periods = next(filter(None, ruling), [])
+    ]
+    # A period that runs from nothing may only describe something, as in "a two-year extension".
+    running = ([one for one in periods if one.way] for periods in ruling)
+    periods = next(filter(None, chain(ruling[:1] if given else (), running, ruling)), [])
+    periods = [one for one in periods if one.way] or periods
     found = [
         _counted(replace(period, way=way), start)
         for period in periods[:3]
@@ -102,6 +113,8 @@ def deadline(
     cited = tuple(dict.fromkeys(one for line in known.lines for one in line.citations))
     taken = frozenset().union(*(question.within(start, end) for start, end, _ in given))
     texts = [*surroundings(document, cited), _ENDS, _STARTS, _ITSELF, _ASKING]
+    if roots(" ".join(one.quote for one in cited)).isdisjoint(roots(question.text) - roots(_ASKING)) and given:
+        return None  # The period is that of something else.
     doubts += unaccounted(question, texts, taken | question.spelled("if", "before", "after", "until", "out"))
     if doubts and not plainly:
         return None
@@ -109,7 +122,7 @@ def deadline(
 
 
 def spelled(day: date) -> str:
-    return f"{day.day} {calendar.month_name[day.month]} {day.year}"
+    return dates.spelled(day.year, day.month, day.day)
 
 
 def shifted(day: date, figure: Figure, way: int) -> date:
@@ -128,7 +141,7 @@ def shifted(day: date, figure: Figure, way: int) -> date:
 
 
 def _dates(text: str, language: str) -> Iterator[tuple[int, int, Known]]:
-    for found in dates_in(text, language):
+    for found in dates.dates_in(text, language):
         year, month, day = found.readings[0]
         if year and month and day and 1 <= month <= 12 and day <= calendar.monthrange(year, month)[1]:
             doubts = (f"{text[found.start : found.end]} was taken with the day first.",) * (
@@ -149,6 +162,9 @@ def _periods(citation: Citation, language: str) -> Iterator[Period]:
         if runs and (not runs["of"] or (figure.bound and runs.start("of") == figure.end + 1)):
             event = _CLAUSE_GOES_ON.sub("", runs["event"]).strip()
             yield Period(figure, citation, -1 if runs["back"] else 1, event, bool(runs["counting"]))
+        elif (start := _BEGINS.search(text, 0, figure.start)) and _is_length(text, figure):
+            event = _CLAUSE_GOES_ON.sub("", start["event"]).strip()
+            yield Period(figure, citation, 1, re.sub(r"(?<=Date) of this \w+$", "", event), True)
         else:
             yield Period(figure, citation, 0, "")
 
@@ -156,10 +172,12 @@ def _periods(citation: Citation, language: str) -> Iterator[Period]:
 def _is_asked(question: Question, period: Period, best: Citation, document: Document) -> bool:
     """Whether the question is about the period's own rule, and not only about the event that it runs from."""
     rule = _meanings(period.citation.quote, document) - _meanings(period.event, document)
-    if _is_length(plain(period.citation.quote), period):
-        rule = (rule | {"<end>"}) - {"<start>"}
     if period.citation is not best:
         rule -= _meanings(best.quote, document)
+    elif any(_dates(question.text, "en")) and _names(question.text, period.event, document):
+        return True  # It dates the very event.
+    if _is_length(plain(period.citation.quote), period.figure):
+        rule = (rule | {"<end>"}) - {"<start>"}
     return bool(_meanings(question.text, document) & rule - {"<it>"} - roots("date day"))
 
 
@@ -193,7 +211,12 @@ def _starts(
         doubt = doubt if period.event else "The quote does not say from when the period runs."
         return [replace(known, doubts=known.doubts + (doubt,) * (not named)) for known in given]
     if period.event:
-        return _looked_up(tools, document, period.event, period.citation)
+        found = _looked_up(tools, document, period.event, period.citation)
+        if found or not {"<end>", "<it>"} <= _meanings(period.event, document):
+            return found
+        doubt = f"“{period.event}” was taken to be the end of the first term."
+        ends = _looked_up(tools, document, "the end of the term", period.citation)
+        return [replace(known, doubts=(*known.doubts, doubt)) for known in ends]
     doubt = "The quote does not say from when the period runs. It was counted back from the end."
     ends = _looked_up(tools, document, "the end of the term", period.citation) if plainly else []
     return [replace(known, doubts=(*known.doubts, doubt)) for known in ends]
@@ -207,12 +230,14 @@ def _meanings(text: str, document: Document) -> set[str]:
 
 
 def _names(text: str, event: str, document: Document) -> bool:
-    wanted = _meanings(event, document) - roots("date day")
+    wanted = _meanings(event, document) - roots("date day respective applicable relevant")
     return bool(wanted) and wanted <= _meanings(text, document)
 
 
 def _looked_up(tools: Tools, document: Document, event: str, rule: Citation, deeper: bool = True) -> list[Known]:
     """The dates that the document gives for the event, itself or as a period from another date."""
+    if _ITS_OWN_DATE.fullmatch(event):
+        return _own_date(tools, document)
     language, wanted = document.card.language, _meanings(event, document) - roots("date day")
     words = f"{event} {_ENDS * ('<end>' in wanted)} {_STARTS * ('<start>' in wanted)} {_ITSELF * ('<it>' in wanted)}"
     found, periods = [], []
@@ -224,16 +249,26 @@ def _looked_up(tools: Tools, document: Document, event: str, rule: Citation, dee
             line = quoted(citation)
             found += [replace(known, lines=(line,)) for known in _dated(text, event, document)]
             if "<end>" in wanted and wanted - {"<end>"} <= _meanings(text, document) and citation.quote != rule.quote:
-                periods += [one for one in _periods(citation, language) if one.way > 0 and _is_length(text, one)]
+                periods += [one for one in _periods(citation, language) if one.way > 0 and _is_length(text, one.figure)]
     for period in periods if deeper and not found else ():
         own = [known for _, _, known in _dates(period.event, language)][:1]
         found += [_counted(period, start) for start in own or _looked_up(tools, document, period.event, rule, False)]
     return list({known.day: known for known in found}.values())
 
 
-def _is_length(text: str, period: Period) -> bool:
+def _own_date(tools: Tools, document: Document) -> list[Known]:
+    dated = own_date([page for page in tools.library.pages(document.id) if page.text], document.card.language)
+    if not dated:
+        return []
+    words = dated.page.text[dated.start : dated.end]
+    citation = cite(Evidence(document, dated.page, dated.start, dated.end, words, "", ""), 0)
+    line = Line(f"The document is dated “{citation.quote}”.", (citation,))
+    return [replace(known, lines=(line,)) for _, _, known in _dates(citation.quote, document.card.language)]
+
+
+def _is_length(text: str, figure: Figure) -> bool:
     """Of the thing itself: "runs for three years from", and not "within 30 days after"."""
-    return not period.figure.bound and bool(re.search(r"\b(?:for|of|is|be|lasts) $", text[: period.figure.start]))
+    return not figure.bound and bool(re.search(r"\b(?:for|of|is|be|lasts) $", text[: figure.start]))
 
 
 def _dated(text: str, event: str, document: Document) -> Iterator[Known]:

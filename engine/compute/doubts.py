@@ -19,6 +19,8 @@ def doubts(table: Table, result: Result, others: Sequence[Table]) -> Iterator[st
         yield f"Part of {document.file} has not been read, so rows may be missing."
     if not table.figure and any(_may_continue(table, other) for other in others):
         yield f"{document.file} has another table like this one, whose rows are not included."
+    if not (table.in_sheet or table.figure or table.balances):
+        yield "The rows do not add up to the table's own total, so some may be missing or of another kind."
     if any(table.rows[at].estimate for at in chosen):
         yield "The chart does not print these values, so this is an estimate."
     if len(table.columns) > 2 and any(table.rows[at].filled == 1 for at in chosen) and not plan.columns:
@@ -72,6 +74,8 @@ def omissions(table: Table, result: Result) -> Iterator[str]:
     if totals := table.totals:
         where = table.found[totals[0]].place
         yield f"Left out {counted(len(totals), 'row')} of totals, so as not to count twice ({where})."
+    if below := {*table.afterwords} - {*totals}:
+        yield f"Left out {counted(len(below), 'row')} below the total, such as “{short(table.found[min(below)].label)}”."
     for part, chosen in zip(result.plan.parts, result.chosen, strict=True):
         for column in part.columns:
             if blank := sum(column.cells[at] in BLANK for at in chosen):

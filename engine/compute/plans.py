@@ -71,6 +71,8 @@ class Planner:
         self._slots, self._spare = slots(question, table)
         identities = (term for one in table.of_kind("text") if one.unique for term in one.terms)
         self._about = question.having([*table.terms, *identities])
+        if table.label and not table.label.heading and not (table.in_sheet or table.figure):
+            self._about |= question.subject  # A printed table often leaves unsaid what its rows are.
         self._periods = [
             column.period(name)
             for name in ("month", "quarter", "year")
@@ -126,6 +128,8 @@ class Planner:
     def _plans(self, conditions: tuple[Condition, ...]) -> Iterator[Plan]:
         taken = NONE.union(*(one.words for one in conditions))
         cues, free = self.question.cues(taken), self.question.needed - taken
+        if cues.get("extreme", NONE) <= self.question.having(term for one in self.table.columns for term in one.terms):
+            cues.pop("extreme", None)  # As in "Best before".
         for plan in self._values(conditions, cues, free):
             yield plan
             yield from self._each(plan, cues, free)
@@ -164,11 +168,13 @@ class Planner:
 
         named = [one for one in self._named(self.table.columns, free) if noun in self.question.having(one.terms)]
         numbers = [one for one in named if one.kind == "number"]
-        for columns, guess in self._measures(conditions, free) if numbers else ():
+        picked = any(one.picks and one.column.unique for one in conditions)
+        summed = numbers or (picked and not named and self._named(self.table.of_kind("number"), free))
+        for columns, guess in self._measures(conditions, free) if summed else ():
             yield plan("sum", *columns, guess=guess)
         for column in (one for one in (*named, *self._named(self._periods, free)) if one.kind != "number"):
             yield plan("count") if column.unique and noun in self._about else plan("distinct", column)
-        if numbers or any(one.picks and one.column.unique for one in conditions):
+        if numbers or picked:
             return
         yield plan("count")
         if noun >= 0 and not any(one.unique for one in named):

@@ -13,7 +13,9 @@ from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
 from engine.text.units import MONEY, UNITS
 
-_FOR_AMOUNT = re.compile(r"(?i)\b(?:how much|costs?|total|altogether|come to|owe|pay|charged?|price)\b")
+_FOR_AMOUNT = re.compile(
+    r"(?i)\b(?:how much|costs?|total|altogether|come to|owe|pay|charged?|price|(?:fees?|amount|bill) for \d+)\b"
+)
 _FOR_TOTAL = re.compile(r"(?i)\b(?:total|altogether|in all|whole|entire)\b")
 _PER = re.compile(
     r"(?i),?(?: (?:per|an?|for each|for every|each) |/)(?P<thing>(?!and\b)[a-z][\w-]*(?: (?!per\b)[a-z]+)?)"

@@ -89,6 +89,12 @@ class Question:
         return frozenset(at for at, word in enumerate(self.words) if word.matters) | follows_on
 
     @property
+    def subject(self) -> Places:
+        """The one word in "Which … has" and "How many … have"."""
+        found = re.match(r"(?i)(?:which|how many) (\w+) (?:ha[sd]|have)\b", self.text)
+        return self.within(*found.span(1)) if found else frozenset()
+
+    @property
     def is_yes_no(self) -> bool:
         """In "Is the total above 50?" the limit is not on the rows, so no plan here fits."""
         return bool(_YES_NO.search(self.text))

@@ -11,7 +11,7 @@ from itertools import takewhile
 from engine.compute import wording
 from engine.compute.choose import choose
 from engine.compute.doubts import doubts, omissions
-from engine.compute.plans import Planner
+from engine.compute.plans import Plan, Planner
 from engine.compute.question import Question
 from engine.compute.run import Result, run
 from engine.compute.tables import Table, is_sheet, name_terms, tables_in
@@ -21,6 +21,7 @@ from engine.library.records import Document
 from engine.records import Citation, Step
 from engine.search.tools import Tools
 from engine.search.trace import Trace
+from engine.text.dates import years_in
 
 _HITS = 12
 _PAGES = 6  # Looked at for a table that fits.
@@ -71,21 +72,31 @@ def fitting(tools: Tools, question: Question, documents: Sequence[Document]) -> 
         page = tools.library.page(key, number)
         for table in tables_in(searched[key], [page]):
             known = fits.get(table.key)
-            if (not known or known.left_over) and _is_records(table) and (fit := _fit(question, table)):
+            if (not known or known.left_over) and (fit := _fit(question, table)):
                 fits[table.key] = min(known or fit, fit, key=lambda one: one.rank)
     return sorted(fits.values(), key=lambda fit: fit.rank)
 
 
 def _is_records(table: Table) -> bool:
-    """A statement of accounts is not: its rows are unlike each other, and its first column has no heading."""
+    """A statement of accounts is not: its rows are unlike each other, and its columns are periods."""
     if table.in_sheet or table.figure:
         return len(table.rows) > 1
-    return len(table.rows) >= _LONG_TABLE and len(table.totals) < 2 and all(one.heading for one in table.columns)
+    labelled = all(one.heading for one in table.columns)
+    labelled = labelled or (len(table.headings) > 0 and not any(map(years_in, table.headings)))
+    return len(table.rows) >= _LONG_TABLE and len({*table.totals} - {*table.afterwords}) < 2 and labelled
+
+
+def _adds_named_rows(question: Question, plan: Plan) -> bool:
+    """That is safe in any table, however short and whatever its other rows are."""
+    named = sum(one.picks and one.column.kind == "text" for one in plan.conditions)
+    return named > 1 and plan.shape == "value" and plan.parts[0].aggregate == "sum" and "sum" in question.cues()
 
 
 def _fit(question: Question, table: Table) -> Fit | None:
-    planner = Planner(question, table)
-    if not (plans := planner.best()):
+    planner, records = Planner(question, table), _is_records(table)
+    if not (records or "sum" in question.cues()) or not (plans := planner.best()):
+        return None
+    if not (records or _adds_named_rows(question, plans[0])):
         return None
     left_over = len(planner.left_over(plans[0]))
     if left_over and (plans[0].shape == "list" or not (table.in_sheet or table.figure)):
@@ -114,6 +125,8 @@ def work_out(
         table = next((one for one in tables if one.key == sample.key and sample.found[0] in one.found), None)
         if table is None or (stop and stop.is_set()) or not (plans := (planner := Planner(question, table)).best()):
             return None
+        if not (_is_records(table) or _adds_named_rows(question, plans[0])):
+            return None  # Only its first page looked so.
         left_over = planner.left_over(plans[0])
         results = [] if left_over else run(table, plans[:_PLANS_COMPARED])
     trace.stage("Read the table")

@@ -180,6 +180,20 @@ class Table:
         return totals
 
     @cached_property
+    def afterwords(self) -> list[int]:
+        """The few found rows below the total of a printed table. They give other measures, such as the floor area."""
+        below = range(self.totals[0] + 1, len(self.found)) if self.totals and not self.in_sheet else ()
+        section = any(
+            self._adds_up(*pair) for pair in zip([at + 1 for at in self.totals], self.totals[1:], strict=False)
+        )
+        return list(below) if len(below) <= len(self.found) // 4 and not section else []
+
+    @property
+    def balances(self) -> bool:
+        """Whether the rows above its first total, if it has one, add up to it."""
+        return not self.totals or self._adds_up(0, self.totals[0])
+
+    @cached_property
     def rows(self) -> list[Row]:
         return self._without_totals(self.found)
 
@@ -207,7 +221,7 @@ class Table:
         return Evidence(self.document, page, block.start, end, row_text(page, block), "", self.caption, row=block)
 
     def _without_totals(self, found: list[T]) -> list[T]:
-        totals = set(self.totals)
+        totals = {*self.totals, *self.afterwords}
         return [one for at, one in enumerate(found) if at not in totals] if totals else found
 
     def _adds_up(self, first: int, at: int) -> bool:

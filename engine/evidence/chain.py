@@ -1,7 +1,9 @@
 """A second round: what the first passage names is looked up, for the part of the question that it leaves open."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered
@@ -16,18 +18,58 @@ from engine.text.names import names_in
 from engine.text.terms import content_terms
 
 TWO_STEPS = Decision("two steps", ("reranker", "extractor"))
-_STARTS, _NAMES, _PAIRS_READ = 2, 10, 5
+_STARTS, _NAMES_SEARCHED, _PAIRS_READ = 2, 10, 5
 _SAME_TEMPLATE = 0.6  # The share of the shorter passage's words that the other has too.
 _COMMON_NAME = 8  # A name in more passages than this joins nothing in particular, unless a passage is headed by it.
 
 
 @dataclass(frozen=True)
+class Place:
+    hit: Hit
+    title: str  # Its heading, or else its document's.
+    rank: int | None  # In the first search.
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.hit.document_id, self.hit.ordinal
+
+    @cached_property
+    def subject(self) -> str:
+        return re.sub(r"\(.*?\)", "", self.title.rpartition(" › ")[2]).strip()
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.title}\n{self.hit.passage.text}"
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return set(content_terms(self.text, "en"))
+
+    def mentions(self, name: str) -> bool:
+        """A title of several words loses its capital in the middle of a sentence."""
+        return name in self.text or (" " in name and name.casefold() in self.text.casefold())
+
+    def is_about(self, name: str) -> bool:
+        """Whether the name makes up much of its title. "Works" is not what "Works on the north road" is about."""
+        ours, theirs = (len(content_terms(words, "en")) for words in (self.subject, name))
+        return name in self.subject and 2 * theirs > ours - (" " in name)
+
+
+@dataclass(frozen=True)
 class Link:
     name: str  # What both passages speak of.
-    first: Hit
-    second: Hit
-    gain: float  # The share of the question that only the second holds.
-    headed: bool  # Whether the name is the title or heading of either.
+    first: Place
+    second: Place
+    gain: float  # The share of the question that only the second holds,
+    held: float  # and that which either does.
+
+    @property
+    def headed(self) -> bool:
+        return self.first.is_about(self.name) or self.second.is_about(self.name)
+
+    @property
+    def promise(self) -> float:
+        return self.held + 0.25 * self.headed + (0 if self.second.rank is None else 0.4 / (1 + self.second.rank))
 
 
 @dataclass(frozen=True)
@@ -42,69 +84,70 @@ def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
     asked = set(content_terms(query.text, "en"))
     if query.language != "en" or query.story or gathered.located or gathered.multilingual or not ranked:
         return []
-    hits = [item.hit for item in ranked]
-    if any(asked <= _terms(hit, trace) for hit in hits[:_STARTS]):
+    places = {(item.hit.document_id, item.hit.ordinal): _place(item.hit, trace, at) for at, item in enumerate(ranked)}
+    best = list(places.values())
+    if any(asked <= place.terms for place in best[:_STARTS]):
         return []
     found: dict[frozenset[tuple[str, int]], Link] = {}
-    for first in (hit for hit in hits[:_STARTS] if not hit.passage.table):
-        still_open = asked - _terms(first, trace)
-        for name in _names(first, asked, trace):
-            wanted = content_terms(name, "en")
-            holders = tools.library.index.keyword([*wanted, *still_open], 2 * _COMMON_NAME, query.scope)
-            holders = [hit for hit in (*hits, *holders) if hit.document_id in trace.documents and _apart(first, hit)]
-            holders = list({_key(hit): hit for hit in holders if name in _text(hit, trace)}.values())
+    for first in (place for place in best[:_STARTS] if not place.hit.passage.table):
+        still_open = asked - first.terms
+        for at, name in enumerate(_names(first, asked)):
+            wanted = [*content_terms(name, "en"), *still_open]
+            hits = tools.library.index.keyword(wanted, 2 * _COMMON_NAME, query.scope) if at < _NAMES_SEARCHED else []
+            for hit in (hit for hit in hits if hit.document_id in trace.documents):
+                places.setdefault((hit.document_id, hit.ordinal), _place(hit, trace))
+            holders = [place for place in places.values() if place.mentions(name) and _apart(first.hit, place.hit)]
             for second in holders:
-                headed = any(name in _title(hit, trace) for hit in (first, second))
-                gain = len(still_open & _terms(second, trace)) / len(asked)
-                link, pair = Link(name, first, second, gain, headed), frozenset({_key(first), _key(second)})
-                usable = (headed or len(holders) < _COMMON_NAME) and (gain or name in _title(second, trace))
-                usable = usable and not _same_template(first, second, trace)
-                if usable and not second.passage.table and (pair not in found or headed > found[pair].headed):
+                gain, held = len(still_open & second.terms), len(asked & (first.terms | second.terms))
+                link = Link(name, first, second, gain / len(asked), held / len(asked))
+                pair = frozenset({first.key, second.key})
+                usable = (link.headed or len(holders) < _COMMON_NAME) and (gain or second.is_about(name))
+                usable = usable and not (second.hit.passage.table or _same_template(link))
+                if usable and (pair not in found or link.headed > found[pair].headed):
                     found[pair] = link
-    return sorted(found.values(), key=lambda link: -_promise(link, asked, trace))[:_PAIRS_READ]
+    return sorted(found.values(), key=lambda link: -link.promise)[:_PAIRS_READ]
 
 
 def chain(tools: Tools, gathered: Gathered, candidates: Sequence[Link], trace: Trace) -> Chain | None:
     query = gathered.query
     asked = set(content_terms(query.text, "en"))
-    sentences = {_key(hit): _sentences(tools, hit, trace) for link in candidates for hit in (link.first, link.second)}
-    candidates = [link for link in candidates if sentences[_key(link.first)] and sentences[_key(link.second)]]
+    sentences = {one.key: _sentences(tools, one.hit, trace) for link in candidates for one in (link.first, link.second)}
+    candidates = [link for link in candidates if sentences[link.first.key] and sentences[link.second.key]]
     if not candidates:
         return None
     steps = [
-        [_telling(sentences[_key(hit)], asked, link.name) for hit in (link.first, link.second)] for link in candidates
+        [_telling(sentences[one.key], asked, link.name) for one in (link.first, link.second)] for link in candidates
     ]
     logits = tools.runtimes.rerank(query.text, [_joined([*first, *second]) for first, second in steps])
-    at = max(range(len(steps)), key=lambda at: logits[at] + 8 * _promise(candidates[at], asked, trace))
+    at = max(range(len(steps)), key=lambda at: logits[at] + 8 * candidates[at].promise)
     link, told = candidates[at], [item for step in steps[at] for item in step]
-    answer = _read(tools, query.text, [*sentences[_key(link.first)], *sentences[_key(link.second)]])
+    answer = _read(tools, query.text, [*sentences[link.first.key], *sentences[link.second.key]])
     alone = signals(gathered)
     found = {
         "gain": link.gain,
         "headed": float(link.headed),
-        "left open": len(asked - _terms(link.first, trace) - _terms(link.second, trace)) / len(asked),
+        "left open": 1 - link.held,
         "relevance of both": logits[at],
         "margin of both": clipped(answer.margin or 0.0),
         "relevance": alone["sentence's relevance"],
         "coverage": alone["coverage"],
         "margin": alone["margin"],
     }
-    trace.scored(f"Look up “{link.name}”", [(link.second.document_id, link.second.passage.page, logits[at])])
+    trace.scored(f"Look up “{link.name}”", [(link.second.hit.document_id, link.second.hit.passage.page, logits[at])])
     evidence = (answer, *(item for item in told if item.place != answer.place))
     return Chain(evidence, TWO_STEPS.chance(tools.runtimes.store, found))
 
 
-def _names(hit: Hit, asked: set[str], trace: Trace) -> Iterator[str]:
-    """The passage's own subject, and the names on the lines that have most of the question."""
-    lines = sorted(hit.passage.text.split(". "), key=lambda line: -len(asked.intersection(content_terms(line, "en"))))
-    own = names_in(f"- a {_title(hit, trace)}", "en")[:1]
-    named = [name for line in lines for name in names_in(line, "en", opening=True)]
-    yield from list(dict.fromkeys([*own, *named]))[:_NAMES]
+def _place(hit: Hit, trace: Trace, rank: int | None = None) -> Place:
+    return Place(hit, hit.passage.heading or trace.documents[hit.document_id].card.title, rank)
 
 
-def _promise(link: Link, asked: set[str], trace: Trace) -> float:
-    held = asked & (_terms(link.first, trace) | _terms(link.second, trace))
-    return len(held) / len(asked) + 0.25 * link.headed
+def _names(place: Place, asked: set[str]) -> list[str]:
+    """The passage's own subject, and then its names: first those on the lines that have most of the question."""
+    lines = place.hit.passage.text.split(". ")
+    lines.sort(key=lambda line: -len(asked.intersection(content_terms(line, "en"))))
+    own = [place.subject] * (" " in place.subject) + names_in(f"- a {place.title}", "en")[:1]
+    return list(dict.fromkeys([*own, *(name for line in lines for name in names_in(line, "en", opening=True))]))
 
 
 def _telling(sentences: Sequence[Evidence], asked: set[str], name: str) -> list[Evidence]:
@@ -146,25 +189,10 @@ def _apart(first: Hit, second: Hit) -> bool:
     return first.document_id != second.document_id or abs(first.ordinal - second.ordinal) > 1
 
 
-def _same_template(first: Hit, second: Hit, trace: Trace) -> bool:
-    """Records of one form share their headings and labels, and say nothing of each other."""
-    titles = [_title(hit, trace) for hit in (first, second)]
-    ours, theirs = ({term for term in _terms(hit, trace) if term.isalpha()} for hit in (first, second))
+def _same_template(link: Link) -> bool:
+    """Records of one form share their headings and labels, and say nothing of each other unless one names the other."""
+    first, second = link.first, link.second
+    ours, theirs = ({term for term in place.terms if term.isalpha()} for place in (first, second))
     alike = len(ours & theirs) >= _SAME_TEMPLATE * min(len(ours), len(theirs))
-    return alike or (titles[0] == titles[1] != "" and first.document_id != second.document_id)
-
-
-def _key(hit: Hit) -> tuple[str, int]:
-    return hit.document_id, hit.ordinal
-
-
-def _title(hit: Hit, trace: Trace) -> str:
-    return hit.passage.heading or trace.documents[hit.document_id].card.title
-
-
-def _text(hit: Hit, trace: Trace) -> str:
-    return f"{_title(hit, trace)}\n{hit.passage.text}"
-
-
-def _terms(hit: Hit, trace: Trace) -> set[str]:
-    return set(content_terms(_text(hit, trace), "en"))
+    alike = alike and first.is_about(link.name) == second.is_about(link.name)
+    return alike or (first.title == second.title != "" and first.hit.document_id != second.hit.document_id)

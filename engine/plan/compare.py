@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from engine.evidence.cite import Citations
 from engine.library.records import Document
 from engine.plan.cells import cells_of, fully_read, waiting
+from engine.plan.ranking import DEGREE, add_leader
 from engine.plan.task import Events, Lines, Task
 from engine.records import TableCell
 from engine.search.places import files_named
@@ -24,7 +25,7 @@ _NOUN = rf"(?:{'|'.join(DOCUMENT_NOUNS)}|lease|licen[cs]e|polic(?:y|ie)|deed|ver
 _SEVERAL = re.compile(r"\b(?:and|or|vs|versus|compar\w+|differ\w*|both|each|two|three|longe\w+|same)\b", re.I)
 _COMPARING = re.compile(
     r"\b(?:compar\w+|contrast|differ(?:s|ent|ences?)?|versus|vs|the same|side by side"
-    r"|(?:the |an? )(?:long|short|high|low|earli|lat|larg|small|great|bigg)(?:er|est))\b\.?",
+    rf"|(?:the |an? ){DEGREE})\b\.?",
     re.I,
 )
 _POINTING = re.compile(
@@ -127,6 +128,8 @@ def compared(task: Task, documents: Sequence[Document], columns: Sequence[str]) 
         return
     cells = yield from cells_of(task, documents, columns)
     lines = Lines()
+    if len(columns) == 1 and not columns[0].endswith("?"):
+        add_leader(lines, task.question, columns[0], [(one, cells.get((one.id, columns[0]))) for one in documents])
     for column in columns:
         for document in documents:
             name = f"{column}, {document.file}" if len(columns) > 1 else document.file

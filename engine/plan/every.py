@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from engine.library.records import Document
 from engine.plan.cells import cells_of, fully_read, waiting
 from engine.plan.compare import compared
+from engine.plan.ranking import DEGREE
 from engine.plan.task import Events, Lines, Task
 from engine.records import TableCell
 from engine.search.search import in_scope
@@ -20,7 +21,7 @@ _ABOUT_ALL = re.compile(
     r"(?: (?:one )?of)?(?: (?:the|(?P<these>these|those|them|my|our)))?(?: \d+)? (?P<rest>[^?]+?)[ ?.]*",
     re.I,
 )
-_RANKING = re.compile(r"(?:have|has|with) the (?:(?:long|short|high|low|earli|lat|larg|small|bigg)est) (?P<label>.+)")
+_RANKING = re.compile(rf"(?:have|has|with) the {DEGREE} (?P<label>.+)")
 # The verb as it opens a question about one document, and what then follows the subject.
 _OPENINGS = {
     "are": "is",
@@ -105,11 +106,15 @@ def _survey(found: re.Match[str], noun: str, rest: Sequence[str]) -> Survey | No
     return Survey(f"{verb.capitalize()} the {noun} {affirmed}?", noun, affirmed != asked, quantifier, plural)
 
 
-def _of_the_kind(noun: str, documents: Sequence[Document], pointed: bool = False) -> bool:
-    """Whether the documents call themselves so. A contract is as often called an agreement."""
+def calls_itself(noun: str, document: Document) -> bool:
+    """A contract is as often called an agreement."""
     wanted = set(content_terms("contract agreement" if noun in ("contract", "agreement") else noun, "en"))
-    called = (f"{one.file.replace('_', ' ')} {one.card.title} {one.card.opening[:300]}" for one in documents)
-    alike = sum(not wanted.isdisjoint(content_terms(words, "en")) for words in called)
+    called = f"{document.file.replace('_', ' ')} {document.card.title} {document.card.opening[:300]}"
+    return not wanted.isdisjoint(content_terms(called, "en"))
+
+
+def _of_the_kind(noun: str, documents: Sequence[Document], pointed: bool = False) -> bool:
+    alike = sum(calls_itself(noun, one) for one in documents)
     return alike > 1 and (pointed or alike >= _OF_THE_KIND * len(documents))
 
 

@@ -5,10 +5,12 @@ from datetime import datetime
 from pathlib import PurePath
 
 from engine.library.records import Document
+from engine.plan.every import calls_itself
 from engine.plan.task import Events, Lines, Task
 from engine.reading.formats import SUFFIXES
 from engine.search.search import in_scope
 from engine.search.wording import words_of
+from engine.text.documents import DOCUMENT_NOUNS
 from engine.text.wording import counted
 
 _FILES = frozenset({"file", "files", "document", "documents", "doc", "docs", "filenames", "library"})
@@ -29,6 +31,9 @@ _MOST_NAMED, _FEW = 200, 5
 
 def holdings(task: Task) -> Events | None:
     words = set(words_of(task.question))
+    kinds = {word for word in words - _FILES if word.removesuffix("s") in DOCUMENT_NOUNS}
+    kinds = kinds if words & (_NEWEST | _OLDEST) and "which" in words else set()
+    words = (words - kinds) | ({"document"} if kinds else set())
     endings = {word: ending for word in words if (ending := f".{word.removesuffix('s')}") in SUFFIXES}
     endings = {word: ending for word, ending in endings.items() if word not in _FILES}
     ordering = _NEWEST | _OLDEST | _LONGEST | _SHORTEST
@@ -40,6 +45,9 @@ def holdings(task: Task) -> Events | None:
         return None
     documents = in_scope({one.id: one for one in task.tools.library.documents()}, task.request)
     kept = [one for one in documents if not endings or PurePath(one.file).suffix.lower() in endings.values()]
+    kept = [one for one in kept if all(calls_itself(kind.removesuffix("s"), one) for kind in kinds)]
+    if kinds and not kept:
+        return None
     return _listed(task, words, kept, "in your library" if task.request.scope is None else "chosen")
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from engine.answer.ask import ask
+from engine.plan.amended import noting_amendments
 from engine.plan.calculated import Calculator
+from engine.plan.changes import changes
 from engine.plan.charts import Charts, noting_figures
 from engine.plan.compare import comparison
 from engine.plan.every import every_document
@@ -15,6 +17,7 @@ from engine.search.search import check_question
 # Each returns None for a question that is not of its kind, and tells so from its grammar, without a model or a search.
 _PLANS: tuple[Callable[[Task], Events | None], ...] = (
     holdings,
+    changes,
     writing,
     every_document,
     comparison,
@@ -23,7 +26,7 @@ _PLANS: tuple[Callable[[Task], Events | None], ...] = (
 
 def answer(task: Task) -> Events:
     check_question(task.request.question)
-    return noting_figures(task, _routed(task))
+    return noting_figures(task, noting_amendments(task, _routed(task)))
 
 
 def _routed(task: Task) -> Events:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from engine.evidence.amendments import Amendments
 from engine.evidence.cite import Citations
 from engine.library.records import Document
 from engine.records import Table, TableCell
@@ -20,7 +21,6 @@ from models.trouble import Trouble
 # A first guess for two cores, until a fill has a pace of its own.
 _SECONDS_SEARCHING, _SECONDS_WRITING = 1.0, 2.0
 _ON_GPU = 0.2
-_SHORT = 8  # Passages. A search of so few reads them all, and needs no example of what it looks for.
 
 
 def fill(tools: Tools, table: Table, stop: threading.Event | None = None) -> Iterator[TableCell]:
@@ -29,17 +29,17 @@ def fill(tools: Tools, table: Table, stop: threading.Event | None = None) -> Ite
         check_question(heading)
 
     @cache
-    def prepared(heading: str, long: bool) -> Column:
+    def prepared(heading: str) -> Column:
         column = column_of(heading, tools)
-        imagines = long and column.sort == "yes or no" and tools.runtimes.has("chat")
+        imagines = column.sort == "yes or no" and tools.runtimes.has("chat")
         return replace(column, example=example_for(tools, column, stop)) if imagines else column
 
+    amendments = Amendments(tools)
     for document, heading in _missing(tools, table):
         if stop and stop.is_set():
             return
         try:
-            passages = tools.open_documents.get(tools.library, document).passages
-            lookup = Lookup(tools, document, prepared(heading, len(passages) > _SHORT), stop)
+            lookup = Lookup(tools, document, prepared(heading), stop)
             value = yes_or_no_of(lookup) if lookup.column.sort == "yes or no" else value_of(lookup)
         except Trouble:
             if document.id in tools.library.searchable():
@@ -48,8 +48,10 @@ def fill(tools: Tools, table: Table, stop: threading.Event | None = None) -> Ite
         # Neither an interrupted search nor a scan that is still to be read may be kept as "not stated".
         whole = not (stop and stop.is_set()) and (value.text or not document.pending_pages)
         if whole and document.id in tools.library.searchable():
-            doubtful = value.doubtful or bool(document.unread_pages and not value.text)
-            yield TableCell(document.id, heading, value.text, Citations(value.evidence).all(), value.yes_no, doubtful)
+            citations = Citations(value.evidence).all()
+            amended = any(map(amendments.of, citations[:1]))
+            doubtful = value.doubtful or amended or bool(document.unread_pages and not value.text)
+            yield TableCell(document.id, heading, value.text, citations, value.yes_no, doubtful)
 
 
 def estimate(tools: Tools, table: Table) -> float:

@@ -11,7 +11,7 @@ from engine.search.tools import Tools
 from engine.table.column import NAME_SORTS, Column
 
 _REFUSAL = "None"  # Only its first token is weighed, and "Not" also begins "Not later than 1 May".
-_MOST_TOKENS, _MOST_FOR_NAMES, _EXAMPLE_CHARACTERS = 30, 70, 160
+_MOST_TOKENS, _MOST_FOR_NAMES, _EXAMPLE_CHARACTERS = 30, 70, 200
 _HOPELESS = 0.5  # With this chance of a refusal, the reply is not worth waiting for.
 _FOR_NAMES = " Give their names."
 
@@ -38,17 +38,12 @@ _FOR_A_VALUE = _opening(
     ("Question: What is the trial period?", _REFUSAL),
 )
 _FOR_AN_EXAMPLE = _opening(
-    "Draft the usual clause that makes the answer yes.",
-    ("Clause for: Is there a no-smoking rule?", "No person shall light or use tobacco in any part of the building."),
-    ("Clause for: Can the work be passed on?", "Either party may subcontract or delegate any of its duties."),
+    "Draft the usual clause that makes the answer yes: its usual heading, and one short sentence. "
+    "Leave out all conditions, exceptions and figures.",
+    ("Clause for: Is there a no-smoking rule?", "No Smoking: No person shall light or use tobacco in the building."),
+    ("Clause for: Can the work be passed on?", "Subcontracting: Either party may subcontract any of its duties."),
 )
-_FOR_A_VERDICT = _opening(
-    "Reply Yes only if the extract itself shows that the answer is yes. If it is about something else, reply No.",
-    ("Extract: No person shall smoke in the building.\nQuestion: Is there a no-smoking rule?", "Yes"),
-    ("Extract: The Owner shall pay the fee on each anniversary.\nQuestion: Does the fee go up?", "No"),
-    ("Extract: The Trust may tow a boat away if its fee is unpaid.\nQuestion: Can a boat be moved at will?", "No"),
-    ("Extract: The Trust may tow a boat away on a week's notice.\nQuestion: Can a boat be moved at will?", "Yes"),
-)
+_FOR_A_VERDICT = _opening("You are a careful lawyer. Answer Yes or No.")
 
 
 def value_from(
@@ -76,7 +71,8 @@ def example_for(tools: Tools, column: Column, stop: threading.Event | None) -> s
 
 def leaning_to_yes(tools: Tools, extract: str, column: Column, stop: threading.Event | None) -> float:
     """The log of the model's odds for Yes against No."""
-    prompt = [*_FOR_A_VERDICT, {"role": "user", "content": f"Extract: {extract}\nQuestion: {column.question}"}]
+    asked = f'Read this clause.\n\n"{extract}"\n\nAccording to this clause: {column.question}'
+    prompt = [*_FOR_A_VERDICT, {"role": "user", "content": asked}]
     yes, no = tools.runtimes.chances(prompt, ["Yes", "No"], stop=stop) or (0.0, 0.0)
     return math.log(max(yes, 1e-9) / max(no, 1e-9))
 

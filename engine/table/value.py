@@ -19,6 +19,7 @@ from engine.table.grounding import grounded, grounded_names, read_as_phrase, wit
 from engine.table.lookup import Lookup, Value
 from engine.table.outright import outright
 from engine.table.prompts import value_from
+from engine.text.dates import dates_in, spelled
 from engine.text.terms import content_terms
 
 READ = Decision("cell value", ("reranker", "extractor", "entailer"))
@@ -35,6 +36,23 @@ _RATE = re.compile(r" (?:an?|per|each|every) (?:calendar )?(?:hour|day|week|mont
 
 
 def value_of(lookup: Lookup) -> Value:
+    found = _found(lookup)
+    return _with_plain_date(found) if lookup.in_english else found
+
+
+def _with_plain_date(value: Value) -> Value:
+    """A date in figures or cut short is written out, for those who read the table may not read it as its writer did."""
+    text = value.text or ""
+    date = next((one for one in dates_in(text, "en") if one.end - one.start == len(text)), None)
+    if not date or len(set(date.readings)) > 1:
+        return replace(value, doubtful=value.doubtful or bool(date))
+    year, month, day = date.readings[0]
+    if not (year and month and day) or (whole := spelled(year, month, day)).split()[1].upper() in text.upper():
+        return value
+    return replace(value, text=whole)
+
+
+def _found(lookup: Lookup) -> Value:
     column, writes = lookup.column, lookup.tools.runtimes.has("chat")
     if given := outright(lookup):
         return given

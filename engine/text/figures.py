@@ -62,7 +62,9 @@ _DIGITS = {
 }
 _SCALE = regex.compile(rf"[ -]?({any_of(SCALES)}){WORD_END}(?:(?<=mio|mrd|tsd)\.)?", regex.IGNORECASE)
 _MONEY_SCALE = regex.compile(rf" ?({any_of(MONEY_SCALES)}){WORD_END}", regex.IGNORECASE)
-_UNIT = regex.compile(rf"(?: \(\d+\))?\)?[ -]?({any_of(UNITS)}){WORD_END}(?!(?<=[$€£¥]) ?\(?\d)", regex.IGNORECASE)
+_UNIT = regex.compile(
+    rf"(?: \([“\"]?\d+[”\"]?\))?(?:[”\"]?\))?[ -]?({any_of(UNITS)}){WORD_END}(?!(?<=[$€£¥]) ?\(?\d)", regex.IGNORECASE
+)
 _ORDINAL = regex.compile(r"(?:st|nd|rd|th)\b")
 _CLOCK = regex.compile(
     r"(?<![\w:.,])(?P<hour>[01]?\d|2[0-4])(?:(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])(?:\.m\.|m\b)"

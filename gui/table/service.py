@@ -8,8 +8,8 @@ from engine.library.records import Document
 from engine.records import Table, TableCell
 from engine.review.cells import said
 from engine.review.names import row_names
-from engine.review.order import ascending, natural
 from engine.review.tables import carry_over
+from engine.text.order import ascending, natural
 from gui.link.host import Service
 from gui.table.records import OpenTable
 

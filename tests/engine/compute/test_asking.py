@@ -1,5 +1,6 @@
 """Calculated answers through the engine, with real models."""
 
+import re
 import threading
 from datetime import date
 
@@ -25,6 +26,17 @@ MOORING = """Mooring licence
 
 4. A bill must be paid within 14 days after it is received.
 """
+STORAGE = """Storage agreement
+
+This agreement is made on 10 March 2030.
+
+1. This agreement shall commence on the date hereof and shall remain in force for four years.
+
+2. Payment of invoices for storage is due within twenty (“20”) days of the respective invoice date.
+
+3. Pallets are shredded for a fee of $3.00 per pallet.
+"""
+QUAYS = ("Anstey", "Brora", "Crail", "Dysart", "Elie", "Fowey", "Girvan", "Hayle", "Irvine", "Keiss", "Looe", "Mull")
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +46,10 @@ def engine(tmp_path_factory, models_folder):
     for season, litres in (("spring", 30), ("autumn", 50)):
         (papers / f"fuel-{season}.csv").write_text(f"Boat,Litres\nTern,{litres}\nSkua,12\nAuk,8\n")
     (papers / "mooring.txt").write_text(MOORING, encoding="utf-8")
+    (papers / "storage.txt").write_text(STORAGE, encoding="utf-8")
+    rows = "".join(f"| {quay} | {10 * at} | {at} |\n" for at, quay in enumerate(QUAYS, 1))
+    rows += "| Total | 780 | 78 |\n| Water area (square metres) | 41,000 | 900 |\n"
+    (papers / "quays.md").write_text(f"# Harbour report\n\n| | Berths | Cranes |\n|---|---|---|\n{rows}")
     with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
         engine.indexer.start(watch=False)
         engine.indexer.add([papers])
@@ -84,6 +100,21 @@ def test_dates_and_sums_come_from_cited_values(engine, question, start, ticked):
     answer = asked(engine, question)
     assert answer.text.startswith(start) and (answer.sentences[0].verdict == "supported") is ticked
     assert all(one.quote in MOORING for one in answer.citations)
+
+
+@pytest.mark.parametrize(
+    ("question", "file", "expected"),
+    [
+        ("On what date does the agreement end?", "storage.txt", "9 March 2034"),
+        ("An invoice is dated 1 July 2031. By what date must it be paid?", "storage.txt", "21 July 2031"),
+        ("What is the fee for 40 pallets?", "storage.txt", "$120.00"),
+        ("How many harbours have more than 95 berths?", "quays.md", "3"),
+        ("How many cranes are there in Brora and Elie together?", "quays.md", "7"),
+    ],
+)
+def test_wordings_and_tables_as_documents_print_them(engine, question, file, expected):
+    answer = list(engine.ask(Request(question, (engine.library.resolve(file).id,))))[-1].answer
+    assert answer.calculated and re.search(rf"(?<!\w){re.escape(expected)}\b", answer.sentences[0].text)
 
 
 @pytest.mark.parametrize(

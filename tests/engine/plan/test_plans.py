@@ -45,13 +45,20 @@ DOCUMENTS = {
         "Disputes. Disputes shall be finally settled by arbitration in Zurich.",
     ),
 }
+WINDOWS = contract(
+    "Window",
+    "Clearview Ltd",
+    "Dunlin LLP",
+    "Fee. The monthly fee is £980.",
+    "Term. The term of this agreement is 48 months.",
+)
 
 
 @pytest.fixture(scope="module")
 def engine(models_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("plans")
     (folder / "in").mkdir()
-    for name, text in DOCUMENTS.items():
+    for name, text in (DOCUMENTS | {"windows.txt": WINDOWS}).items():
         (folder / "in" / name).write_text(text, encoding="utf-8")
     (folder / "in" / "broken.pdf").write_bytes(b"%PDF-1.7 cut short")
     with Engine(folder / "library", store_without(models_folder, folder / "models", "chat")) as running:
@@ -114,7 +121,10 @@ def test_many_documents_wait_for_a_go_ahead(engine, monkeypatch):
 
 def test_what_a_stop_left_unread_is_not_counted_as_no(engine):
     stop = threading.Event()
-    for event in engine.ask(Request("Which of these contracts have an arbitration clause?"), stop=stop, steps=True):
+    scope = tuple(engine.library.resolve(file).id for file in (*DOCUMENTS, "broken.pdf"))
+    for event in engine.ask(
+        Request("Which of these contracts have an arbitration clause?", scope), stop=stop, steps=True
+    ):
         if isinstance(event, Step) and "2 of" in event.text:
             stop.set()
     assert isinstance(event, Done) and event.answer.stopped
@@ -157,3 +167,17 @@ def test_a_note_has_the_provisions_on_its_subject_with_their_conditions(engine):
 def test_a_contracts_summary_gives_its_main_terms_under_their_titles(engine):
     text = answer(engine, "Summarise this", "cleaning.txt").text
     assert all(part in text for part in ("Brightside", "Fee (2)", "£1,450", "three years", "90 days", "Scotland"))
+
+
+@pytest.mark.parametrize(
+    "question, files, head, ticked",
+    [
+        ("Which of these contracts has the highest monthly fee?", ("cleaning.txt", "windows.txt"), "cleaning", True),
+        ("Which has the lower monthly fee, cleaning.txt or windows.txt?", (), "windows.txt has the lower", True),
+        ("Which of these contracts has the longest term?", ("cleaning.txt", "windows.txt"), "windows.txt has", True),
+        ("Which of these contracts has the highest monthly fee?", ("cleaning.txt", "hosting.txt"), "These val", False),
+    ],
+)
+def test_values_of_one_kind_are_ranked_and_two_currencies_are_not(engine, question, files, head, ticked):
+    first = answer(engine, question, *(files or ("cleaning.txt", "windows.txt"))).sentences[0]
+    assert first.text.startswith(head) and (first.support == "supported") == ticked

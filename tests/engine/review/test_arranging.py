@@ -2,8 +2,8 @@ import pytest
 
 from engine.library.records import Document
 from engine.review.names import Shortener, row_names
-from engine.review.order import ascending
 from engine.review.pace import Pace
+from engine.text.order import ascending
 
 
 @pytest.mark.parametrize(

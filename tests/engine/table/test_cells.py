@@ -25,6 +25,7 @@ DOCUMENTS = {
     "terms.txt": "This Agreement is made this 4th day of May, 2020.\n\n17. DELIVERY\n\nThe goods shall be delivered "
     "not later than 1 June 2020.\n\n18. GOVERNING LAW\n\nThis Agreement is governed by the laws of Oregon.\n\n"
     "19. ENTIRE AGREEMENT\n\nThis Agreement replaces all earlier ones.",
+    "dates.txt": "Booking\n\nStart date: 10/24/96\n\nEnd date: Oct. 11, 2031\n\nReview date: 03/04/2024",
     "block.txt": f"Yard rules\n\n{ROUTINE[:1758]} The deposit is £900.\n\nSigned by both.",
     "preamble.txt": f"{' and '.join(['The yard was swept by the men of the second shift'] * 6)}. " * 2
     + f"\n\n{ROUTINE}\n\nThe gate code, which the night porter changes on the first of every month, is now 4471.",
@@ -43,6 +44,7 @@ def cell(engine, monkeypatch):
 
     def filled_with(column, *replies, doubt=0.002, file="hire.txt"):
         left = list(replies)
+        monkeypatch.setattr(fill, "example_for", lambda *_: "")
         monkeypatch.setattr(engine.runtimes, "chance", lambda *_: doubt)
         monkeypatch.setattr(engine.runtimes, "generate", lambda *_: iter([left.pop(0)]))
         (filled,) = engine.fill(Table(0, "", (column,), (engine.library.resolve(file).id,)))
@@ -160,6 +162,12 @@ def test_a_value_is_never_a_heading(cell):
 def test_the_documents_own_date_is_not_mistaken_for_another(cell):
     assert cell("Date of the agreement", file="terms.txt").value == "4th day of May, 2020"
     assert cell("Delivery date", "Not later than 1 June 2020", file="terms.txt").value == "Not later than 1 June 2020"
+
+
+def test_a_date_in_figures_is_written_out_unless_it_can_be_read_in_two_ways(cell):
+    cells = [cell(column, file="dates.txt") for column in ("Start date", "End date", "Review date")]
+    assert [one.value for one in cells] == ["24 October 1996", "11 October 2031", "03/04/2024"]
+    assert [one.doubtful for one in cells] == [False, False, True]
 
 
 def test_a_label_that_opens_like_a_question_is_a_label():

@@ -1,4 +1,4 @@
-"""Sorting a column: dates as dates, amounts as amounts, and the rest as words."""
+"""Sorting values: dates as dates, amounts as amounts, and the rest as words."""
 
 import re
 import unicodedata
@@ -16,10 +16,7 @@ def ascending(values: Mapping[str, tuple[str, str]]) -> tuple[list[str], list[st
 
     A column is of the kind of figure that most of its values hold. Currencies are not converted.
     """
-    figures = {
-        row: [figure for figure in figures_in(plain(value), language) if not figure.weak]
-        for row, (value, language) in values.items()
-    }
+    figures = _figures(values)
     by_words = sorted(values, key=lambda row: natural(values[row][0]))
     counts = Counter(kind for row in by_words for kind in dict.fromkeys(one.kind for one in figures[row]))
     kind, holding = next(iter(counts.most_common(1)), ("", 0))
@@ -38,11 +35,31 @@ def ascending(values: Mapping[str, tuple[str, str]]) -> tuple[list[str], list[st
     return ordered, [row for row in by_words if row not in chosen]
 
 
+def sizes(values: Mapping[str, tuple[str, str]]) -> dict[str, tuple[float, ...]]:
+    """Each row's size, if each holds just one and all can be compared: one kind, one currency, whole dates."""
+    figures = _figures(values)
+    if not figures or any(len({(one.value, one.dates) for one in found}) != 1 for found in figures.values()):
+        return {}
+    chosen = {row: max(found, key=_completeness) for row, found in figures.items()}
+    if len({(one.kind, one.kind == "amount" and one.unit and one.unit.dimension) for one in chosen.values()}) > 1:
+        return {}
+    if any(one.dates for one in chosen.values()):
+        return dict(_days(chosen)) if all(len(one.dates) == 1 and all(one.dates[0]) for one in chosen.values()) else {}
+    return {row: (_size(one, values[row][0]),) for row, one in chosen.items()}
+
+
 def natural(text: str) -> list[tuple[str, int, str]]:
     """Without regard to case or accents, and with "Lease 9" before "Lease 10"."""
     bare = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
     parts = re.findall(r"(\D*)0*(\d*)", bare.casefold().lstrip("\"'“‘«( "))
     return [(words, len(digits), digits) for words, digits in parts]
+
+
+def _figures(values: Mapping[str, tuple[str, str]]) -> dict[str, list[Figure]]:
+    return {
+        row: [figure for figure in figures_in(plain(value), language) if not figure.weak]
+        for row, (value, language) in values.items()
+    }
 
 
 def _completeness(figure: Figure) -> int:
