@@ -75,7 +75,8 @@ def omissions(table: Table, result: Result) -> Iterator[str]:
         where = table.found[totals[0]].place
         yield f"Left out {counted(len(totals), 'row')} of totals, so as not to count twice ({where})."
     if below := {*table.afterwords} - {*totals}:
-        yield f"Left out {counted(len(below), 'row')} below the total, such as “{short(table.found[min(below)].label)}”."
+        first = short(table.found[min(below)].label)
+        yield f"Left out {counted(len(below), 'row')} below the total, such as “{first}”."
     for part, chosen in zip(result.plan.parts, result.chosen, strict=True):
         for column in part.columns:
             if blank := sum(column.cells[at] in BLANK for at in chosen):

@@ -135,7 +135,7 @@ def compared(task: Task, documents: Sequence[Document], columns: Sequence[str]) 
             name = f"{column}, {document.file}" if len(columns) > 1 else document.file
             _value(task, lines, document, name, cells.get((document.id, column)))
     for document in () if columns else documents:
-        keys = key_sentences(task.tools, document, _MAIN_POINTS, task.stop)
+        keys = key_sentences(task.tools, document, _MAIN_POINTS)
         _quote(lines, [point_of(task.tools, title, item, qualified=False) for title, item in keys], document.file)
     note = "Each document was asked alone." if columns else "These are the main terms of each. Name one to compare it."
     yield task.done(lines.answer([note], documents))

@@ -1,7 +1,6 @@
 """The sentences that a summary rests on: what the document is, then its main terms or the best of each stretch."""
 
 import math
-import threading
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -57,9 +56,7 @@ class _Topics:
         return 1 - 0.9 * stock**2
 
 
-def key_sentences(
-    tools: Tools, document: Document, count: int, stop: threading.Event | None = None
-) -> list[tuple[str, Evidence]]:
+def key_sentences(tools: Tools, document: Document, count: int) -> list[tuple[str, Evidence]]:
     """About `count` of them, or more for main terms, in reading order. A main term comes with its clause's title."""
     opened = tools.open_documents.get(tools.library, document)
     passages, page_of = opened.passages, cache(lambda number: tools.library.page(document.id, number))
@@ -79,7 +76,7 @@ def key_sentences(
 
     topics = _Topics(passages, document)
     first = _introduction(sentences(range(min(len(passages), _OPENING_PASSAGES))), document)
-    keys = main_terms(opened.outline, in_line, partial(expected, tools, stop), _MOST_TERMS) or [
+    keys = main_terms(opened.outline, in_line, partial(expected, tools), _MOST_TERMS) or [
         ("", item) for item in _from_stretches(passages, sentences, topics, max(2, count - len(first)), first)
     ]
     by_place = {(item.page.number, item.start): (title, item) for title, item in (*(("", e) for e in first), *keys)}

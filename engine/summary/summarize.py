@@ -23,9 +23,7 @@ FEWEST_POINTS, MOST_POINTS = 3, 10
 def summarize(tools: Tools, document: Document, stop: threading.Event | None = None) -> Iterator[Event]:
     began = time.perf_counter()
     passages = len(tools.open_documents.get(tools.library, document).passages)
-    keys = key_sentences(
-        tools, document, min(MOST_POINTS, max(FEWEST_POINTS, round(2 + math.log2(passages + 1)))), stop
-    )
+    keys = key_sentences(tools, document, min(MOST_POINTS, max(FEWEST_POINTS, round(2 + math.log2(passages + 1)))))
     blank = Answer(f"Summarise {document.file}", "not_found", kind="summary", documents=(document.id,))
     unseen = gaps(tools, Request(blank.question, (document.id,)))
     if not keys:
@@ -34,6 +32,7 @@ def summarize(tools: Tools, document: Document, stop: threading.Event | None = N
     notes = (_drawn_on(document, [item for _, item in keys], passages), *_on_hidden(document), *unseen)
     # A main term that opens a list, or is one piece of a long sentence, misleads alone.
     points = [point_of(tools, title, item, qualified=False) if title else Point("", item) for title, item in keys]
+    points = list({point.key.place: point for point in points}.values())  # Two items of one list give one point.
     yield from written(tools, points, replace(blank, notes=notes), began, stop)
 
 

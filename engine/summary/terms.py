@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from engine.check.words import read
@@ -18,11 +18,12 @@ _MOST_CLAUSES, _LINES_READ, _SENTENCES_READ = 200, 5, 6
 _SHORTEST = 25  # Characters beyond the clause's title.
 _RARE = 3  # A name in no more lines than this is a particular. One in more is a party or a defined term.
 _EVERYWHERE = 0.3  # The share of lines above which a word ("agreement") tells no title from another.
+_EXPECTED = 3.0  # For what a reader looks for first, and against mere form.
+_WORTH_SAYING = 1.4
 # Set by reading summaries of contracts.
 _WEIGHTS = {
     "particular": 1.0,  # It gives a sum, a period, a date or a name.
     "money": 0.8,
-    "expected": 2.0,  # Its clause is one that a reader of such a document looks for.
     "echo": 1.0,  # It takes up its clause's title,
     "spread": 1.0,  # of which the rest of the document speaks too.
     "depth": -0.3,
@@ -41,22 +42,24 @@ class _Candidate:
     topic: frozenset[str]  # The words of the clause's title that the sentence takes up, or else all of them.
     sentence: Evidence
     weight: float
+    asked_for: bool = False
 
     def repeats(self, other: "_Candidate") -> bool:
         """A clause on "Term and termination" may give two points."""
         shared = bool(self.topic & other.topic) or self.topic == other.topic
-        return self.sentence is other.sentence or (shared and self.clause.title == other.clause.title)
+        same_topic = shared and self.clause.title == other.clause.title and not (self.asked_for and other.asked_for)
+        return self.sentence.place == other.sentence.place or same_topic
 
 
 def main_terms(
     outline: Outline,
     sentences_of: Callable[[Line], list[Evidence]],
-    expected: Callable[[list[str]], dict[str, float]],
+    expected: Callable[[list[str], list[str], list[float]], list[float]],
     count: int,
 ) -> list[tuple[str, Evidence]]:
     """Up to `count` sentences, each with its clause's title. Empty if the document is not set out so.
 
-    `expected` says, from 0 to 1, how much each title is looked for.
+    `expected` says, from -1 to 1, how much each sentence is looked for.
     """
     titled = [line for line in outline.lines if line.title and line.mark and line.style != "•"][:_MOST_CLAUSES]
     clauses = {line: own for line in titled if (own := _own_sentences(outline, line, sentences_of))}
@@ -64,9 +67,15 @@ def main_terms(
     if len(clauses) < _FEWEST_CLAUSES or early < _FEWEST_EARLY:
         return []
     chosen: list[_Candidate] = []
-    candidates = _candidates(outline, clauses, expected(list(dict.fromkeys(line.title for line in clauses))))
+    candidates = list(_candidates(outline, clauses))
+    titles, texts = [one.clause.title for one in candidates], [one.sentence.words for one in candidates]
+    wanted = expected(titles, texts, [one.weight for one in candidates])
+    candidates = [
+        replace(one, weight=one.weight + _EXPECTED * share, asked_for=share > 0)
+        for one, share in zip(candidates, wanted, strict=True)
+    ]
     for candidate in sorted(candidates, key=lambda candidate: -candidate.weight):
-        if len(chosen) < count and not any(map(candidate.repeats, chosen)):
+        if len(chosen) < count and candidate.weight >= _WORTH_SAYING and not any(map(candidate.repeats, chosen)):
             chosen.append(candidate)
     return [(title_of(one.clause), one.sentence) for one in chosen]
 
@@ -89,9 +98,7 @@ def _own_sentences(outline: Outline, clause: Line, sentences_of: Callable[[Line]
     return [item for item in sentences if len(item.text) > len(clause.title) + _SHORTEST][:_SENTENCES_READ]
 
 
-def _candidates(
-    outline: Outline, clauses: dict[Line, list[Evidence]], expected: dict[str, float]
-) -> Iterator[_Candidate]:
+def _candidates(outline: Outline, clauses: dict[Line, list[Evidence]]) -> Iterator[_Candidate]:
     language = next(iter(clauses.values()))[0].document.card.language
     spread = Counter(term for line in outline.lines for term in set(content_terms(line.text, language)))
     everywhere = _EVERYWHERE * len(outline.lines)
@@ -107,7 +114,6 @@ def _candidates(
             signals = {
                 "particular": traits.has_measure(item) or _has_rare_name(words, item, spread),
                 "money": any(figure.unit and figure.kind == "amount" for figure in read(whole_term, language).figures),
-                "expected": expected.get(clause.title, 0.0),
                 "echo": (1 + len(echo) / len(title)) / 2 if echo else 0,
                 "spread": min(1.0, math.log1p(used) / math.log1p(everywhere)),
                 "depth": sum(bool(line.number) for line in clause.ancestors),

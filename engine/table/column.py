@@ -14,6 +14,11 @@ FIGURE_SORTS = ("date", "money", "duration", "number")
 NAME_SORTS = ("names", "parties")
 
 _INVERTED = re.compile(r"^(?P<verb>\w+) (?P<subject>(?:(?:the|an?|either|each|any|this) )?\S+) ", re.I)
+# A clause does not say what "the agreement" requires. It says who must.
+_DIRECTLY = (
+    (r"does (?:it|th(?:e|is) \w+) (?:require|oblige) (.+?) to (.+)", r"Must \1 \2"),
+    (r"does (?:it|th(?:e|is) \w+) (?:allow|permit) (.+?) to (.+)", r"Can \1 \2"),
+)
 # The first that fits decides. A label's last word says what it is: a "fee date" is a date.
 _SORTS: tuple[tuple[Sort, str], ...] = (
     ("date", r"^when\b|\b(?:what|which) date|\bdate of\b|\b(?:dates?|deadlines?|expiry|expires|ends?|starts?|due)$"),
@@ -68,6 +73,9 @@ def column_of(heading: str, tools: Tools | None = None) -> Column:
     heading = " ".join(heading.split())
     bare = heading.rstrip("?？:. ")
     if yes_or_no(heading):
+        bare = next(
+            (found.expand(plain) for told, plain in _DIRECTLY if (found := re.fullmatch(told, bare, re.I))), bare
+        )
         affirmed = _INVERTED.sub(lambda words: f"{words['subject']} {words['verb'].lower()} ", bare)
         return Column(heading, f"{bare}?", "yes or no", f"{affirmed[0].upper()}{affirmed[1:]}.")
     sort: Sort = next((sort for sort, pattern in _SORTS if re.search(pattern, bare, re.I)), "words")

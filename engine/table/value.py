@@ -81,7 +81,9 @@ def _found(lookup: Lookup) -> Value:
     if chance < _KEPT:
         return Value(None, doubtful=chance >= _NEAR)
     conditions = provision(lookup.tools, best.evidence[0]).conditions
-    return replace(best, evidence=(*best.evidence, *conditions), doubtful=chance < _SURE)
+    # The models often take an instalment for the whole.
+    rivals = column.sort == "money" and len({one.value for one in column.figures(best.evidence[0].text)}) > 1
+    return replace(best, evidence=(*best.evidence, *conditions), doubtful=chance < _SURE or rivals)
 
 
 def candidates(lookup: Lookup) -> list[Evidence]:

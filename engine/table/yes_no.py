@@ -23,7 +23,7 @@ from engine.text.terms import content_terms
 FOUND = Decision("cell clause", ("embedder", "entailer", JUDGE))
 UNAIDED = Decision("cell clause:no example", ("embedder", "entailer", JUDGE))
 READ = Decision("cell clause:read", ("embedder", "entailer", JUDGE, "chat"))
-_YES, _SURE, _NEAR = 0.5, 0.75, 0.25  # Between the last two a cell is doubtful, whichever way it falls.
+_YES, _SURE, _NEAR = 0.5, 0.85, 0.25  # Between the last two a cell is doubtful, whichever way it falls.
 _IN_DOUBT = (0.12, 0.88)  # Outside these chances the chat model is spared.
 # What each adds to a clause's promise: the small and the large entailer's log odds, and its title's likeness.
 _SMALL, _LARGE, _TITLE = 0.02, 0.06, 0.3

@@ -38,6 +38,8 @@ def ascending(values: Mapping[str, tuple[str, str]]) -> tuple[list[str], list[st
 def sizes(values: Mapping[str, tuple[str, str]]) -> dict[str, tuple[float, ...]]:
     """Each row's size, if each holds just one and all can be compared: one kind, one currency, whole dates."""
     figures = _figures(values)
+    if all(any(not one.dates for one in found) for found in figures.values()):  # "Three years from 1 May 2025".
+        figures = {row: [one for one in found if not one.dates] for row, found in figures.items()}
     if not figures or any(len({(one.value, one.dates) for one in found}) != 1 for found in figures.values()):
         return {}
     chosen = {row: max(found, key=_completeness) for row, found in figures.items()}

@@ -11,6 +11,8 @@ PLAN = "We expect to open two depots in May, as the board was told."
 @pytest.mark.parametrize(
     "source, short, dropped",
     [
+        ("The buyer shall have the right to inspect the mill.", "The buyer shall inspect the mill.", True),
+        ("The buyer shall have the right to inspect the mill.", "The buyer may inspect the mill.", False),
         (DRUG, "The drug causes drowsiness.", True),
         (DRUG, "The drug may cause drowsiness.", False),
         (DRUG, "The drug lowers blood pressure.", False),

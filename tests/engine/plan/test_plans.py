@@ -29,6 +29,7 @@ DOCUMENTS = {
         "However, that notice cannot be given during the first year.",
         "Arbitration. Any dispute under this agreement shall be settled by arbitration in London.",
         "Governing law. This agreement is governed by the laws of Scotland.",
+        "Counterparts. This agreement may be signed in 2 counterparts, each of which is an original.",
     ),
     "hosting.txt": contract(
         "Hosting",
@@ -167,6 +168,7 @@ def test_a_note_has_the_provisions_on_its_subject_with_their_conditions(engine):
 def test_a_contracts_summary_gives_its_main_terms_under_their_titles(engine):
     text = answer(engine, "Summarise this", "cleaning.txt").text
     assert all(part in text for part in ("Brightside", "Fee (2)", "£1,450", "three years", "90 days", "Scotland"))
+    assert "counterparts" not in text
 
 
 @pytest.mark.parametrize(
