@@ -18,17 +18,19 @@ from engine.search.understand import Query
 from engine.search.wording import yes_or_no
 from engine.text.terms import content_terms
 
-_TWO_STEPS, _TWO_STEPS_OR_NOTHING = 0.28, 0.15  # The second where one step found no answer.
+# The chance from which a chain is the answer: always, if the reader prefers it, and where one step found nothing.
+_TWO_STEPS, _TWO_STEPS_IF_BETTER, _TWO_STEPS_OR_NOTHING = 0.45, 0.25, 0.15
 _STILL_NOTHING = -4.0  # The reader's margin for both passages together.
 _SURE_MARGIN, _SURE_COVERAGE = 4.0, 0.6  # One sentence that does this well is the answer, and nothing more is tried.
-_UNCONFIRMED = "This joins two passages, and a second model did not find the same answer in them. Read both quotes."
+_UNCONFIRMED = "This joins two passages, and it could not be confirmed that they belong together. Read both quotes."
 
 
 def second_round(
     tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, answered: bool
 ) -> Generator[Step, None, Chain | None]:
     able = tools.runtimes.has("reranker") and tools.runtimes.has("extractor") and not yes_or_no(gathered.query.asked)
-    if answered and (told := signals(gathered))["margin"] >= _SURE_MARGIN and told["coverage"] >= _SURE_COVERAGE:
+    told = signals(gathered) if answered else {}
+    if answered and told["margin"] >= _SURE_MARGIN and told["coverage"] >= _SURE_COVERAGE:
         return None
     if not (able and (candidates := links(tools, gathered, ranked, trace))):
         return None
@@ -36,8 +38,10 @@ def second_round(
     found = chain(tools, gathered, candidates, trace)
     if not found or found.chance >= _TWO_STEPS:
         return found
-    something = not answered and (found.evidence[0].margin or 0) >= _STILL_NOTHING
-    return found if something and found.chance >= _TWO_STEPS_OR_NOTHING else None
+    margin = found.evidence[0].margin or 0
+    if answered:
+        return found if found.chance >= _TWO_STEPS_IF_BETTER and margin > max(told["margin"], _STILL_NOTHING) else None
+    return found if found.chance >= _TWO_STEPS_OR_NOTHING and margin >= _STILL_NOTHING else None
 
 
 def chained_reply(
@@ -60,4 +64,4 @@ def _agrees(head: Claim, found: Chain, query: Query) -> bool:
     answer = found.evidence[0]
     expected = set(content_terms(answer.span, "en"))
     new = expected - set(content_terms(query.text, "en"))
-    return (answer.margin or 0) > 0 and 2 * len(new & set(content_terms(head.text, "en"))) >= len(new) > 0
+    return found.firm and (answer.margin or 0) > 0 and 2 * len(new & set(content_terms(head.text, "en"))) >= len(new) > 0

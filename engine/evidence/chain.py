@@ -1,5 +1,6 @@
 """A second round: what the first passage names is looked up, for the part of the question that it leaves open."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from engine.text.terms import content_terms
 
 TWO_STEPS = Decision("two steps", ("reranker", "extractor"))
 _STARTS, _NAMES_SEARCHED, _PAIRS_READ = 2, 10, 5
+_FEW_RIVALS = 3
 _SAME_TEMPLATE = 0.6  # The share of the shorter passage's words that the other has too.
 _COMMON_NAME = 8  # A name in more passages than this joins nothing in particular, unless a passage is headed by it.
 
@@ -62,6 +64,7 @@ class Link:
     second: Place
     gain: float  # The share of the question that only the second holds,
     held: float  # and that which either does.
+    rivals: int  # Other passages that the name could as well lead to.
 
     @property
     def headed(self) -> bool:
@@ -69,13 +72,15 @@ class Link:
 
     @property
     def promise(self) -> float:
-        return self.held + 0.25 * self.headed + (0 if self.second.rank is None else 0.4 / (1 + self.second.rank))
+        ranked = 0 if self.second.rank is None else 0.4 / (1 + self.second.rank)
+        return self.held + ranked + (0.25 if self.headed else -0.1 * math.log1p(self.rivals))
 
 
 @dataclass(frozen=True)
 class Chain:
     evidence: tuple[Evidence, ...]  # The sentence with the answer first, and at least one from the other step.
     chance: float  # That the question needs both steps.
+    firm: bool  # Whether the name leads to just this passage.
 
 
 def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace) -> list[Link]:
@@ -99,9 +104,11 @@ def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
             holders = [place for place in places.values() if place.mentions(name) and _apart(first.hit, place.hit)]
             for second in holders:
                 gain, held = len(still_open & second.terms), len(asked & (first.terms | second.terms))
-                link = Link(name, first, second, gain / len(asked), held / len(asked))
+                link = Link(name, first, second, gain / len(asked), held / len(asked), len(holders) - 1)
                 pair = frozenset({first.key, second.key})
                 usable = (link.headed or len(holders) < _COMMON_NAME) and (gain or second.is_about(name))
+                # What the question names itself was not learned from the first passage, and joins only by chance.
+                usable = usable and (link.headed or not asked.issuperset(content_terms(name, "en")))
                 usable = usable and not (second.hit.passage.table or _same_template(link))
                 if usable and (pair not in found or link.headed > found[pair].headed):
                     found[pair] = link
@@ -135,7 +142,7 @@ def chain(tools: Tools, gathered: Gathered, candidates: Sequence[Link], trace: T
     }
     trace.scored(f"Look up “{link.name}”", [(link.second.hit.document_id, link.second.hit.passage.page, logits[at])])
     evidence = (answer, *(item for item in told if item.place != answer.place))
-    return Chain(evidence, TWO_STEPS.chance(tools.runtimes.store, found))
+    return Chain(evidence, TWO_STEPS.chance(tools.runtimes.store, found), link.headed or link.rivals < _FEW_RIVALS)
 
 
 def _place(hit: Hit, trace: Trace, rank: int | None = None) -> Place:

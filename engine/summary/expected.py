@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from engine.search.tools import Tools
+from engine.text.terms import content_terms
 
 _ASKED_FIRST = (
     "Price and payment. The price or fee to be paid is $1,000.",
@@ -20,8 +21,8 @@ _FORMALITIES = (
     "waiver",
     "amendments",
 )
-_ANSWERS, _IS_FORM = 0.33, 0.55  # Cosines.
-_TITLE = 0.25  # Its share in what a sentence is about.
+_ANSWERS, _IS_FORM = 0.4, 0.55  # Cosines.
+_WORDS = 0.25  # What having all its words adds to the cosine.
 _OWN_WEIGHT = 0.03  # Of like sentences, the one that gives a figure and stands alone is preferred.
 
 
@@ -31,10 +32,16 @@ def expected(tools: Tools, titles: Sequence[str], texts: Sequence[str], weights:
     if not runtimes.has("embedder"):
         return [0.0] * len(texts)
     distinct = list(dict.fromkeys(titles))
-    headed = runtimes.embed_sentences([one.lower() for one in distinct])[[distinct.index(one) for one in titles]]
-    found = [-float(row.max() >= _IS_FORM) for row in headed @ runtimes.embed_sentences(_FORMALITIES).T]
-    sentences = (1 - _TITLE) * runtimes.embed_sentences(texts) + _TITLE * headed
-    for likeness in runtimes.embed_sentences(_ASKED_FIRST) @ sentences.T:
-        best = max(range(len(texts)), key=lambda at: (found[at] < 1, likeness[at] + _OWN_WEIGHT * weights[at]))
+    formal = runtimes.embed_sentences([one.lower() for one in distinct]) @ runtimes.embed_sentences(_FORMALITIES).T
+    found = [-float(formal[distinct.index(title)].max() >= _IS_FORM) for title in titles]
+    whole = runtimes.embed_sentences([f"{title.capitalize()}. {text}" for title, text in zip(titles, texts, strict=True)])
+    held = [set(content_terms(text, "en")) for text in texts]
+    for asked, likeness in zip(_ASKED_FIRST, runtimes.embed_sentences(_ASKED_FIRST) @ whole.T, strict=True):
+        terms = set(content_terms(asked, "en"))
+        scores = [
+            like + _WORDS * len(terms & own) / len(terms) + _OWN_WEIGHT * weight
+            for like, own, weight in zip(likeness, held, weights, strict=True)
+        ]
+        best = max(range(len(texts)), key=lambda at: (found[at] < 1, scores[at]))
         found[best] = 1.0 if likeness[best] >= _ANSWERS else found[best]
     return found
