@@ -64,4 +64,6 @@ def _agrees(head: Claim, found: Chain, query: Query) -> bool:
     answer = found.evidence[0]
     expected = set(content_terms(answer.span, "en"))
     new = expected - set(content_terms(query.text, "en"))
-    return found.firm and (answer.margin or 0) > 0 and 2 * len(new & set(content_terms(head.text, "en"))) >= len(new) > 0
+    return (
+        found.firm and (answer.margin or 0) > 0 and 2 * len(new & set(content_terms(head.text, "en"))) >= len(new) > 0
+    )

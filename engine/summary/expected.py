@@ -34,7 +34,9 @@ def expected(tools: Tools, titles: Sequence[str], texts: Sequence[str], weights:
     distinct = list(dict.fromkeys(titles))
     formal = runtimes.embed_sentences([one.lower() for one in distinct]) @ runtimes.embed_sentences(_FORMALITIES).T
     found = [-float(formal[distinct.index(title)].max() >= _IS_FORM) for title in titles]
-    whole = runtimes.embed_sentences([f"{title.capitalize()}. {text}" for title, text in zip(titles, texts, strict=True)])
+    whole = runtimes.embed_sentences(
+        [f"{title.capitalize()}. {text}" for title, text in zip(titles, texts, strict=True)]
+    )
     held = [set(content_terms(text, "en")) for text in texts]
     for asked, likeness in zip(_ASKED_FIRST, runtimes.embed_sentences(_ASKED_FIRST) @ whole.T, strict=True):
         terms = set(content_terms(asked, "en"))

@@ -18,7 +18,7 @@ PURPOSES = {
     "reranker": "Ranks passages",
     "multilingual-reranker": "Ranks other languages",
     "entailer": "Checks answers",
-    "large-entailer": "Checks drafts closely",
+    "large-entailer": "Checks drafts and clauses closely",
     "multilingual-entailer": "Checks other languages",
     "extractor": "Finds the exact words",
     "cyrillic-scans": "Reads scans in Cyrillic",

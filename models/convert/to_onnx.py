@@ -11,7 +11,7 @@ import onnx
 from tokenizers import Tokenizer
 
 from models.convert.int8 import quantize
-from models.convert.tracing import trace
+from models.convert.tracing import trace, weights_of
 from models.encoders.onnx_copy import OnnxNetwork, graph_path, load_tokenizer, tokenize
 from models.encoders.probes import agree, probes
 from models.encoders.reference import ReferenceNetwork
@@ -79,6 +79,6 @@ def _candidates(
     # Every third probe, so that the copy is also judged on texts that it was not tuned to.
     samples = [tokenize(tokenizer, probe) for probe in probes(model)[::3]]
     # Quantizing holds about six copies in memory, which for a large model is more than a laptop has.
-    for spare_narrowing in (False, True) if exact.stat().st_size < _LARGEST_QUANTIZED else ():
+    for spare_narrowing in (False, True) if weights_of(exact).stat().st_size < _LARGEST_QUANTIZED else ():
         yield "int8", quantize(exact, samples, spare_narrowing)
     yield "fp32", onnx.load(exact)

@@ -1,12 +1,15 @@
 """Records a small model as an ONNX graph for one unpadded input, leaving out work that changes no result."""
 
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import onnx
 import onnxruntime
 import torch
 import transformers
+from onnx import external_data_helper, numpy_helper
 from tokenizers import Tokenizer
 
 from models.encoders.onnx_copy import tokenize
@@ -30,10 +33,10 @@ def trace(reference: ReferenceNetwork, model: Model, tokenizer: Tokenizer, out: 
     example = tokenize(tokenizer, ("A question?", "And a text that is a little longer."))
     if "token_type_ids" not in reference.tokenizer.model_input_names:
         del example["token_type_ids"]
-    traced = out.with_name("traced.onnx")
+    traced, module = out.with_name("traced.onnx"), _OneInput(reference).eval()
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
-            _OneInput(reference).eval(),
+            module,
             tuple(map(torch.from_numpy, example.values())),
             traced,
             input_names=list(example),
@@ -41,14 +44,38 @@ def trace(reference: ReferenceNetwork, model: Model, tokenizer: Tokenizer, out: 
             dynamic_axes={name: {1: "tokens"} for name in example},
             opset_version=17,
             dynamo=False,
+            # The exporter would hold several copies of the weights in memory.
+            export_params=False,
+            do_constant_folding=False,
         )
+    _attach_weights(traced, module.state_dict())
+    module.to("meta")
     # Work out once whatever does not depend on the input. This level holds nothing particular to one processor.
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.optimized_model_filepath = str(out)
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", weights_of(out).name)
+    options.add_session_config_entry("session.disable_prepacking", "1")
     options.log_severity_level = 3
     onnxruntime.InferenceSession(str(traced), options, ["CPUExecutionProvider"])
-    traced.unlink()
+    weights_of(traced).unlink()
+
+
+def weights_of(graph: Path) -> Path:
+    return graph.with_suffix(".bin")
+
+
+def _attach_weights(path: Path, weights: Mapping[str, torch.Tensor]) -> None:
+    """Those inputs of the graph that are weights go, one at a time, to a file beside it."""
+    model = onnx.load(path)
+    for given in [one for one in model.graph.input if one.name in weights]:
+        tensor = numpy_helper.from_array(weights[given.name].numpy(), given.name)
+        external_data_helper.set_external_data(tensor, weights_of(path).name)
+        external_data_helper.save_external_data(tensor, str(path.parent))
+        tensor.ClearField("raw_data")
+        model.graph.initializer.append(tensor)
+        model.graph.input.remove(given)
+    onnx.save(model, path)
 
 
 class _OneInput(torch.nn.Module):

@@ -98,7 +98,7 @@ def test_what_is_no_model_is_refused(few_models, tmp_path):
 def test_fetch_starts_no_download_when_nothing_is_missing(models_folder, monkeypatch):
     monkeypatch.setattr("multiprocessing.process.BaseProcess.start", lambda _: pytest.fail("started a process"))
     # With more memory the large entailer is a default too, and the tests do without it.
-    monkeypatch.setattr("engine.processes.download.measured", lambda: Hardware(4, 8 << 30))
+    monkeypatch.setattr("engine.processes.download.measured", lambda: Hardware(4, 6 << 30))
 
     for names in ([], installed()[:1]):
         reply = invoke("models", "fetch", *names)
