@@ -57,9 +57,9 @@ def yes_or_no_of(lookup: Lookup) -> Value:
     if not (judged := _judged(lookup, nearest_clauses(lookup))):
         return Value(None, yes_no="no")
     relevance = lookup.tools.runtimes.rerank(lookup.column.question, [one.clause.text for one in judged])
-    nearest = max(range(len(judged)), key=lambda at: judged[at].clause.promise)
+    closest, its_relevance = max(zip(judged, relevance, strict=True), key=lambda pair: pair[0].clause.promise)
     denials = [one.clause.sentence for one, logit in zip(judged, relevance, strict=True) if _denies(lookup, one, logit)]
-    if _plainly_denies(lookup, item := judged[nearest].clause.sentence, relevance[nearest]):
+    if _plainly_denies(lookup, item := closest.clause.sentence, its_relevance):
         return _with_provision(lookup, item, "no", doubtful=item not in denials)
     chance, best = _chance_of_yes(lookup, judged)
     doubtful = _NEAR <= chance < _SURE
