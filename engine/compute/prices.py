@@ -9,6 +9,7 @@ from engine.compute.wording import digits
 from engine.compute.worked import Line, Worked, quoted, roots, surroundings, unaccounted
 from engine.library.records import Document
 from engine.records import Citation
+from engine.search.wording import words_of
 from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
 from engine.text.units import MONEY, UNITS
@@ -20,6 +21,9 @@ _FOR_TOTAL = re.compile(r"(?i)\b(?:total|altogether|in all|whole|entire)\b")
 _PER = re.compile(
     r"(?i),?(?: (?:per|an?|for each|for every|each) |/)(?P<thing>(?!and\b)[a-z][\w-]*(?: (?!per\b)[a-z]+)?)"
 )
+_PERIODS = {"daily": "day", "annual": "year"} | {
+    f"{one}ly": one for one in ("hour", "week", "month", "quarter", "year")
+}
 _ASKING = "cost total altogether come owe pay paid charge price fee amount due buy order need want use take get"
 
 
@@ -85,6 +89,7 @@ def total_price(question: Question, document: Document, quotes: Sequence[Citatio
 def _rates(citation: Citation, language: str) -> Iterator[Rate]:
     text = plain(citation.quote)
     figures = [one for one in figures_in(text, language) if not one.weak and not one.dates]
+    figures = [one for one in figures if not text[: one.start].endswith("/")]  # "Ten and 00/100 Dollars ($10)".
     for figure in figures:
         things, at = [], figure.end
         while figure.unit and figure.unit.dimension in MONEY and (per := _PER.match(text, at)):
@@ -95,6 +100,8 @@ def _rates(citation: Citation, language: str) -> Iterator[Rate]:
                 things = [each[1]]
             elif re.match(r" (?:each|apiece)\b", text[figure.end :]):
                 things = [" ".join(re.findall(r"[A-Za-z]+s\b", text[: figure.start]))]
+            elif periods := [_PERIODS[word] for word in words_of(text[: figure.start]) if word in _PERIODS]:
+                things = periods[-1:]
         others = [one for one in figures if one is not figure and (one.bound or (one.unit and one.kind != "time"))]
         if things:
             yield Rate(figure, tuple(things), citation, not others and not figure.bound)

@@ -25,7 +25,7 @@ from engine.text.dates import years_in
 
 _HITS = 12
 _PAGES = 6  # Looked at for a table that fits.
-_LONG_TABLE = 12  # Rows. A shorter table in a report is read as its sentences are.
+_LONG_TABLE = 12  # Rows. A shorter table in a report has to be plainly one of records, or it is read as sentences.
 _PLANS_COMPARED = 8
 _ROWS_CITED = 5
 _ITEMS_SHOWN = 40
@@ -81,9 +81,11 @@ def _is_records(table: Table) -> bool:
     """A statement of accounts is not: its rows are unlike each other, and its columns are periods."""
     if table.in_sheet or table.figure:
         return len(table.rows) > 1
-    labelled = all(one.heading for one in table.columns)
-    labelled = labelled or (len(table.headings) > 0 and not any(map(years_in, table.headings)))
-    return len(table.rows) >= _LONG_TABLE and len({*table.totals} - {*table.afterwords}) < 2 and labelled
+    headed = all(one.heading for one in table.columns)
+    timeless = len(table.headings) > 0 and not any(map(years_in, table.headings))
+    if len(table.rows) < _LONG_TABLE and not (headed and timeless and table.balances and len(table.rows) > 2):
+        return False
+    return (headed or timeless) and len({*table.totals} - {*table.afterwords}) < 2
 
 
 def _adds_named_rows(question: Question, plan: Plan) -> bool:

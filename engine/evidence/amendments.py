@@ -15,6 +15,7 @@ from engine.text.documents import DOCUMENT_NOUNS
 from engine.text.terms import content_terms, terms
 
 _AMENDING = re.compile(r"(?i)\b(?:amendment|addendum|variation|modification|supplement|codicil|side letter)\b")
+_QUOTED = re.compile(r'(?<!\S)["“]([^"”]*[a-z\d] [a-z\d][^"”]*)["”]')  # Not a defined term.
 _HEAD_CHARACTERS = 300  # Of its opening, where a document says what it is.
 _PASSAGES = 6
 _SHARED, _FEWEST_SHARED = 0.4, 3  # Of the shorter sentence's own words, by which two are on one matter.
@@ -56,11 +57,11 @@ class Amendments:
         return sorted(found.values(), key=lambda change: change.document.card.date, reverse=True)
 
     def _about(self, document: Document, citation: Citation) -> Iterator[Evidence]:
-        """Sentences that name the clause by its number, or that have its words."""
+        """Sentences that name the clause by its number, quote from it, or have its words."""
         tools, language = self._tools, document.card.language
         line = tools.open_documents.get(tools.library, document).outline.line_at(citation.page, citation.start)
         numbers = {one.number for one in (line, *line.ancestors) if one.number} if line else set()
-        own = _own_words(citation.quote, document)
+        own, wording = _own_words(citation.quote, document), " ".join(citation.quote.split())
         wanted = [*terms(" ".join(numbers), language), *own]
         for hit in tools.library.index.keyword(wanted, _PASSAGES, self._later[document.id]) if wanted else ():
             page = tools.library.page(hit.document_id, hit.passage.page)
@@ -69,7 +70,8 @@ class Amendments:
                 named = {number.partition("(")[0] for number in references_in(item.text)}
                 theirs = _own_words(item.text, document)
                 alike = len(own & theirs) >= max(_FEWEST_SHARED, _SHARED * min(len(own), len(theirs)))
-                near += [item] if (named & numbers or alike) and not is_preamble(item) else []
+                quotes_it = any(phrase in wording for phrase in _QUOTED.findall(item.text)) and not (named and numbers)
+                near += [item] if (named & numbers or alike or quotes_it) and not is_preamble(item) else []
             yield from screened(near, tools.runtimes)[0]
 
 

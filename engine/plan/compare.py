@@ -36,7 +36,7 @@ _POINTING = re.compile(
 )
 _MARK = "\ue000"  # Stands where a document was named.
 _NAMING = re.compile(
-    rf"(?:(?:\b(?:in|of|for|under|between|across|from) )?(?:both )?(?:the )?{_MARK}(?:['’]s)?(?: {_NOUN}\b)?"
+    rf"(?:(?:\b(?:in|of|for|under|between|across|from|to) )?(?:both )?(?:the )?{_MARK}(?:['’]s)?(?: {_NOUN}\b)?"
     rf"(?:,? (?:and|or|with|to|vs\.?|versus)\b|,)? ?)+(?:both |each )?",
     re.I,
 )

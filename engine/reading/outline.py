@@ -12,6 +12,7 @@ from functools import cached_property
 from engine.progress import advance
 from engine.reading.margins import divided
 from engine.reading.pages import Block, Page
+from engine.text.dates import dates_in
 
 _DIVISION = r"(?:article|section|clause|paragraph|rule|part|step|§)"
 _MARK = re.compile(
@@ -20,9 +21,12 @@ _MARK = re.compile(
     r"|(?P<open>\()?(?P<count>\d{1,3}|[ivxl]{1,5}|[IVXL]{1,5}|([a-zA-Z])\6?)(?P<close>(?(open)\)|[.)]))"
     r"|[•●▪◦■○‣*–-])(?:\s+|$|(?<=\d\.)(?=[A-Z][a-z]))"
 )
+# "6 Notices" and "6.1.2 the price" could be a count or a wrapped line, so they are marks only in their turn.
+_MARK_IN_TURN = re.compile(r"\d{1,2}(?= +[A-Z])|\d{1,3}(?:\.\d{1,2}){1,4}(?= +[a-z])")
 _POINTER = re.compile(rf"(?i:\b{_DIVISION}s?|§) ?(\d{{1,3}}(?:\.\d{{1,3}})*|[IVXL]{{1,6}}\b)((?: ?\(\w{{1,4}}\))*)")
 _TITLE = re.compile(r"([^.:;]{2,70})(?:[.:](?: |$)|$)")
 _CLOSED = tuple(".!?:;。！？：\"”')")
+_LEFT_OPEN = tuple(":：,–—-")
 _TITLE_WORDS = 8
 _FULL_LINE = 60  # Characters. A shorter line ended because its writer ended it.
 _INTERRUPTION = 6  # Blocks.
@@ -42,6 +46,7 @@ class Line:
     number: str = ""  # What a reference calls it: "2.1", "2.1(a)".
     title: str = ""  # A heading's words, or the few that open a clause: "Governing law".
     continued: bool = False
+    completes: bool = False  # A clause that is an item: "5.1.1" under "5.1 The Supplier shall:".
     parent: "Line | None" = field(default=None, repr=False)
     children: list["Line"] = field(default_factory=list, repr=False)
 
@@ -61,7 +66,7 @@ class Line:
 
     @property
     def is_item(self) -> bool:
-        return bool(self.mark) and self.style != "clause" and not self.is_heading
+        return bool(self.mark) and (self.style != "clause" or self.completes) and not self.is_heading
 
     @property
     def ancestors(self) -> Iterator["Line"]:
@@ -175,11 +180,19 @@ class Outline:
             del self._open[self._depth_of(line) :]
         line.parent = self._open[-1] if self._open else None
         if line.parent:
+            line.completes = line.style == "clause" and not line.title and self._is_awaited(line.parent)
             line.parent.children.append(line)
             if line.style.endswith(")") and (above := line.parent.clause):
                 line.number = f"{above}({line.mark.strip('()')})"
         if not line.continued and line.block.kind in ("heading", "paragraph"):
             self._open.append(line)
+
+    def _is_awaited(self, parent: Line) -> bool:
+        """Whether the clause has left its sentence for those under it to finish."""
+        if parent.style != "clause" or parent.is_heading:
+            return False
+        first = next((one for one in parent.children if one.style == "clause"), None)
+        return first.completes if first else self._last_words().endswith(_LEFT_OPEN)
 
     def _interrupted(self, line: Line) -> Line | None:
         """The item before this one, if paragraphs without a mark have come between them."""
@@ -200,10 +213,20 @@ class Outline:
                 line.number = count if line.style in ("1.", "I.") else ""
             else:
                 line.style = "•"
+        elif (found := _MARK_IN_TURN.match(line.text)) and self._is_next(line, found[0]):
+            line.mark, line.number, line.style = found[0], found[0], "clause"
         if line.block.kind == "heading":
             line.title = line.words[: 2 * _HEADING_CHARACTERS]
         elif line.mark and line.style != "•" and (title := _TITLE.match(line.words)) and _is_title(title, line):
             line.title = title[1].strip()
+
+    def _is_next(self, line: Line, number: str) -> bool:
+        own = _figures(number)
+        if len(own) == 1 and (line.block.kind != "heading" or any(not one.start for one in dates_in(line.text, "en"))):
+            return False
+        before = (*own[:-1], own[-1] - 1) if own[-1] > 1 else own[:-1]
+        numbers = [_figures(one.number) for one in self._open if one.number and "(" not in one.number]
+        return any(one[: len(own)] == before for one in numbers) or not (before or numbers)
 
     def _kind_of(self, count: str, close: str) -> str:
         """ "(i)" is a letter after "(h)", and otherwise the first Roman numeral."""
@@ -309,7 +332,11 @@ def _runs_on(before: Line, line: Line) -> bool:
     if line.mark or not before.block.kind == line.block.kind == "paragraph":
         return False
     if before.page is line.page:  # Lines that each begin in lower case are a list without marks.
-        return line.text[0].islower() and len(before.text) > _FULL_LINE and before.text[-1].isalpha()
+        return (
+            line.text.lstrip("0123456789 ")[:1].islower()
+            and len(before.text) > _FULL_LINE
+            and before.text[-1].isalpha()
+        )
     return line.text[0].islower() or not (
         before.text.endswith(_CLOSED) or before.is_heading or len(before.text) < _FULL_LINE
     )

@@ -31,6 +31,8 @@ _SORTS: tuple[tuple[Sort, str], ...] = (
     ("parties", r"^(?:who (?:are|were) )?(?:the )?(?:\w+ing )?(?:parties|authors)\b"),
     ("names", r"^who (?:are|were)\b"),
 )
+# To the models, "What is the term?" asks for a word.
+_OPENINGS = {"parties": "Who are", "duration": "How long is"}
 _ASKS_FOR_FIGURE = {
     "date": r"^(?:wann|quand|¿?cuándo|quando|wanneer|когда)\b|datum\W*$|何时|什么时候|哪一?[年天]|日期",
     "number": r"\b(?:wie ?(?:viel\w*|hoch|lange?)|combien|cuánt\w+|quant[oaie]s?|hoeveel|сколько)\b|多少|多久|金额",
@@ -83,7 +85,7 @@ def column_of(heading: str, tools: Tools | None = None) -> Column:
     if not opening_word(question):
         label = re.sub(r"^the ", "", " ".join(word if word.isupper() else word.lower() for word in bare.split()))
         someone = sort == "words" and tools and _is_someone(tools, label)
-        question = f"{'Who are' if sort == 'parties' else 'Who is' if someone else 'What is'} the {label}?"
+        question = f"{'Who is' if someone else _OPENINGS.get(sort, 'What is')} the {label}?"
     turned = (
         found.expand(statement)
         for pattern, statement in _STATEMENTS

@@ -177,7 +177,7 @@ def _signals(lookup: Lookup, value: Value, read: Sequence[Evidence]) -> dict[str
         "behind the best sentence": max(one.relevance or 0.0 for one in read) - (item.relevance or 0.0),
         "coverage": coverage(lookup.query, item.full_text, "en"),
         "of another sort": float(column.sort in FIGURE_SORTS and not column.figures(words)),
-        "particular": float(not words.islower() or any(map(str.isdigit, words))),
+        "particular": float(not words.islower() or any(map(str.isdigit, words)) or bool(column.figures(words))),
         "repeats the question": len(ours & lookup.terms) / max(1, len(ours)),
     }
 

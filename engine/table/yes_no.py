@@ -33,6 +33,7 @@ _DENIES, _DENIAL_RELEVANCE = 0.8, -3.0
 _NEGATED_WITHIN, _PLAIN_RELEVANCE = 3, 2.0  # Words, and the reranker's logit.
 _ITSELF = rf"(?:it|th(?:e|is) (?:{'|'.join(DOCUMENT_NOUNS)}))"
 _EXISTENCE = re.compile(rf"(?:is|are) there |does {_ITSELF} (?:have|contain|include) ", re.I)
+_PROVISO = re.compile(r"(.*?\b(?:not?|neither|never)\b.*?)\b(?:without|unless|except) ([^,;]*)", re.I)
 _MENTION = re.compile(r"does (?:it|the \w+) (?:mention|refer to) (.+)", re.I)
 
 
@@ -63,6 +64,9 @@ def yes_or_no_of(lookup: Lookup) -> Value:
         return _with_provision(lookup, item, "no", doubtful=item not in denials)
     chance, best = _chance_of_yes(lookup, judged)
     doubtful = _NEAR <= chance < _SURE
+    # Having every word of the question speaks for a yes, unless the clause is its very denial.
+    if best in denials and lookup.terms <= set(content_terms(best.full_text, "en")):
+        return _with_provision(lookup, best, "no", doubtful=chance >= _NEAR)
     if chance < _YES:
         denial = next((one for one in denials if one in (best, item)), None)
         return _with_provision(lookup, denial, "no", doubtful) if denial else Value(None, (), doubtful, "no")
@@ -131,9 +135,15 @@ def _plainly_denies(lookup: Lookup, item: Evidence, relevance: float) -> bool:
 
 def _can_deny(lookup: Lookup, sentence: str) -> bool:
     """ "Shall not smoke" does not deny that there is a rule on smoking. Only "no rule" does."""
-    if not _EXISTENCE.match(lookup.column.question):
-        return True
+    question = lookup.column.question
     words, asked = words_of(sentence), lookup.terms - set(content_terms(" ".join(DOCUMENT_NOUNS), "en"))
+    # Nor does "not without consent" deny that consent is needed.
+    if (parts := _PROVISO.match(sentence)) and "without" not in words_of(question):
+        rule, proviso = (set(content_terms(part, "en")) for part in parts.groups())
+        if asked & (proviso - rule):
+            return False
+    if not _EXISTENCE.match(question):
+        return True
     denied = (" ".join(words[at + 1 : at + 3]) for at, word in enumerate(words) if word in ("no", "without"))
     return any(asked.intersection(content_terms(phrase, "en")) for phrase in denied)
 

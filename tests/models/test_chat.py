@@ -1,4 +1,5 @@
 import itertools
+import multiprocessing
 import re
 from pathlib import Path
 
@@ -219,16 +220,22 @@ def test_only_weights_that_have_no_tiled_kernel_are_rearranged(tmp_path, monkeyp
     assert asked[-1] == rearranged
 
 
-@pytest.mark.skipif(not Path("/sys/kernel/mm/transparent_hugepage").exists(), reason="Only Linux can be asked")
-def test_huge_pages_are_asked_for_under_the_weights(smol):
+def bytes_in_huge_pages(gguf):
     def asked():
         blocks = re.findall(r"\nSize: +(\d+) kB.*?VmFlags:([^\n]*)", Path("/proc/self/smaps").read_text(), re.DOTALL)
         return sum(int(size) << 10 for size, flags in blocks if " hg" in flags)
 
-    weights = Weights(smol)
+    weights = Weights(gguf)
     loaded = asked()
     weights.close()
-    assert loaded - asked() > smol.stat().st_size / 2
+    return loaded - asked()
+
+
+@pytest.mark.skipif(not Path("/sys/kernel/mm/transparent_hugepage").exists(), reason="Only Linux can be asked")
+def test_huge_pages_are_asked_for_under_the_weights(smol):
+    # In a fresh process, as a worker is: here the weights could land in memory that other tests have freed.
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(bytes_in_huge_pages, [smol]) > smol.stat().st_size / 2
 
 
 def test_as_many_layers_go_to_the_gpu_as_fit(smol):

@@ -35,6 +35,8 @@ This agreement is made on 10 March 2030.
 2. Payment of invoices for storage is due within twenty (“20”) days of the respective invoice date.
 
 3. Pallets are shredded for a fee of $3.00 per pallet.
+
+4. The monthly rent for the shed is Two Hundred and 00/100 Dollars ($200).
 """
 QUAYS = ("Anstey", "Brora", "Crail", "Dysart", "Elie", "Fowey", "Girvan", "Hayle", "Irvine", "Keiss", "Looe", "Mull")
 
@@ -50,6 +52,8 @@ def engine(tmp_path_factory, models_folder):
     rows = "".join(f"| {quay} | {10 * at} | {at} |\n" for at, quay in enumerate(QUAYS, 1))
     rows += "| Total | 780 | 78 |\n| Water area (square metres) | 41,000 | 900 |\n"
     (papers / "quays.md").write_text(f"# Harbour report\n\n| | Berths | Cranes |\n|---|---|---|\n{rows}")
+    fleet = "| Vessel | Tonnage |\n|---|---|\n| Dunlin | 310 |\n| Skerry | 1,240 |\n| Petrel | 95 |\n"
+    (papers / "fleet.md").write_text(f"# Fleet\n\n{fleet}")
     with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
         engine.indexer.start(watch=False)
         engine.indexer.add([papers])
@@ -108,6 +112,8 @@ def test_dates_and_sums_come_from_cited_values(engine, question, start, ticked):
         ("On what date does the agreement end?", "storage.txt", "9 March 2034"),
         ("An invoice is dated 1 July 2031. By what date must it be paid?", "storage.txt", "21 July 2031"),
         ("What is the fee for 40 pallets?", "storage.txt", "$120.00"),
+        ("How much is the rent for the shed for 6 months?", "storage.txt", "$1,200"),
+        ("Which vessel has the highest tonnage?", "fleet.md", "Skerry"),
         ("How many harbours have more than 95 berths?", "quays.md", "3"),
         ("How many cranes are there in Brora and Elie together?", "quays.md", "7"),
     ],

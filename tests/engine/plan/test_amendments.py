@@ -23,6 +23,7 @@ PAPERS = {
         "1. The monthly fee payable in advance is raised to £1,720.",
         "2. The Supplier shall also wash the windows once a quarter.",
     ),
+    "three.txt": amendment("Amendment No. 3", "8 June 2026", 'For "each weekday evening" read "on Sundays".'),
 }
 
 
@@ -43,6 +44,7 @@ def answer(engine, question, *files, **options):
     [
         ("Which laws govern the Cleaning Agreement?", "laws of Scotland", "Ireland"),
         ("What is the monthly fee of the Cleaning Agreement?", "£1,450", "£1,720"),
+        ("When must the Supplier clean the offices?", "offices each weekday", "on Sundays"),
     ],
 )
 def test_what_holds_now_leads_and_the_old_clause_gets_no_tick(engine, question, old, new, quotes_only):

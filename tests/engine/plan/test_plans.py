@@ -158,6 +158,16 @@ def test_an_ordinary_question_is_left_alone(engine, question):
     )
 
 
+def test_years_are_ranked_against_months(engine):
+    found = answer(engine, "Which of these contracts has the longest term?", "cleaning.txt", "windows.txt")
+    assert found.sentences[0].text == "windows.txt has the longest term: 48 months." and "three years" in found.text
+
+
+def test_the_words_that_lead_to_a_name_are_not_asked(engine):
+    found = answer(engine, "What law applies to cleaning.txt, and to hosting.txt?")
+    assert "Scotland" in line_of(found, "cleaning.txt").text and "Oregon" in line_of(found, "hosting.txt").text
+
+
 def test_a_note_has_the_provisions_on_its_subject_with_their_conditions(engine):
     found = answer(engine, "Write a note to my client on the termination rights", "cleaning.txt")
     assert all(part in found.text for part in ("Termination for breach (4)", "20 days", "90 days", "first year"))
@@ -176,7 +186,6 @@ def test_a_contracts_summary_gives_its_main_terms_under_their_titles(engine):
     [
         ("Which of these contracts has the highest monthly fee?", ("cleaning.txt", "windows.txt"), "cleaning", True),
         ("Which has the lower monthly fee, cleaning.txt or windows.txt?", (), "windows.txt has the lower", True),
-        ("Which of these contracts has the longest term?", ("cleaning.txt", "windows.txt"), "windows.txt has", True),
         ("Which of these contracts has the highest monthly fee?", ("cleaning.txt", "hosting.txt"), "These val", False),
     ],
 )

@@ -34,3 +34,14 @@ def test_clauses_know_what_points_to_them():
     found = outline(["1.1 The gate stays open.", "2.1 Despite clause 1.1, it is shut at night."])
     assert found.pointing_to(found.numbered("1.1")) == [found.numbered("2.1")]
     assert references_in("subject to Section 9.2 (a) and § 4") == ["9.2(a)", "4"]
+
+
+def test_numbers_without_a_stop_or_a_capital_are_marks_in_their_turn():
+    found = outline(
+        ["#1 Goods", "1.1 eVend shall:", "1.1.1 pack the goods; and", "1.1.2 Insure them.", "1.2 It may ship early."],
+        ["#2 Price", "2.1 The price is fixed.", "2.1.1 It includes tax.", "7.5 tonnes is the most.", "#30 Days Later"],
+    )
+    assert [line.number for line in found.lines] == ["1", "1.1", "1.1.1", "1.1.2", "1.2", "2", "2.1", "2.1.1", "", ""]
+    assert found.numbered("2").title == "Price"
+    assert [line.number for line in found.lines if line.lead_in is found.numbered("1.1")] == ["1.1.1", "1.1.2"]
+    assert not found.numbered("2.1").items and not outline(["#1 April 2025", "Minutes."]).numbered("1")

@@ -25,6 +25,7 @@ DOCUMENTS = {
     "terms.txt": "This Agreement is made this 4th day of May, 2020.\n\n17. DELIVERY\n\nThe goods shall be delivered "
     "not later than 1 June 2020.\n\n18. GOVERNING LAW\n\nThis Agreement is governed by the laws of Oregon.\n\n"
     "19. ENTIRE AGREEMENT\n\nThis Agreement replaces all earlier ones.",
+    "plot.txt": "Allotment\n\nThe tenant shall not sublet the plot without the written consent of the council.",
     "dates.txt": "Booking\n\nStart date: 10/24/96\n\nEnd date: Oct. 11, 2031\n\nReview date: 03/04/2024",
     "block.txt": f"Yard rules\n\n{ROUTINE[:1758]} The deposit is £900.\n\nSigned by both.",
     "preamble.txt": f"{' and '.join(['The yard was swept by the men of the second shift'] * 6)}. " * 2
@@ -115,6 +116,11 @@ def test_a_yes_or_no_column_shows_the_sentence_that_settles_it(cell):
     assert cell("Is the crane insured?", doubt=0.2).value is None
     columns = ("Can the crane be sublet?", "Is there a fee for cleaning?", "Is there an arbitration clause?")
     assert [cell(column).yes_no for column in columns] == ["no", "yes", "no"]
+
+
+def test_not_without_consent_does_not_deny_that_consent_is_needed(cell):
+    assert cell("Does the tenant need consent to sublet?", file="plot.txt").yes_no == "yes"
+    assert cell("Can the tenant sublet without consent?", file="plot.txt").yes_no == "no"
 
 
 def test_parties_are_named_in_the_document_and_are_not_those_who_sign_for_them(cell):
