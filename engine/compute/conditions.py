@@ -146,8 +146,9 @@ def _holding(question: Question, table: Table, places: list[int]) -> Slot:
 def _flags(question: Question, table: Table, taken: Places) -> list[Slot]:
     """A column of yes and no that is named, and one that is said to be empty."""
     found: list[Slot] = []
-    for column in table.columns:
-        if not (named := question.having(column.own_terms) - taken):
+    words = {column: question.having(column.own_terms) - taken for column in table.columns}
+    for column, named in words.items():
+        if not named or any(named < other for other in words.values()):  # Part of another's name is not its own.
             continue
         if len(column.distinct) <= 6 and all(cell.casefold() in _YES_NO for cell in column.distinct):
             ticked = tuple(sorted({column.read[cell] for cell in column.distinct if _YES_NO[cell.casefold()]}, key=str))

@@ -90,8 +90,8 @@ class Question:
 
     @property
     def subject(self) -> Places:
-        """The one word in "Which … has" and "How many … have"."""
-        found = re.match(r"(?i)(?:which|how many) (\w+) (?:ha[sd]|have)\b", self.text)
+        """The one word in "Which … has", "Which two … have" and "How many … have"."""
+        found = re.match(r"(?i)(?:which(?: \w+)?|how many) (\w+) (?:ha[sd]|have)\b", self.text)
         return self.within(*found.span(1)) if found else frozenset()
 
     @property

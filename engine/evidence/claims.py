@@ -1,5 +1,6 @@
 """A sentence with the evidence that it rests on, checked and cited."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from engine.records import Role, Sentence
 from engine.search.directory import subjects_of
 from engine.search.tools import Tools
 from engine.search.understand import Query
+
+_EXTREME = re.compile(r"\bthe (most(?! recent)|least|(?:few|high|low|larg|small|bigg|great|long|short)est)\b")
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,15 @@ def checked(tools: Tools, sentence: str, evidence: Sequence[Evidence], query: Qu
     sources = [source(item) for item in evidence]
     verdict = check_sentence(claim_of(sentence), sources, tools.runtimes, query.text if asked else "", query.language)
     text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
-    return Claim(text, verdict.supported, tuple(evidence[at] for at in verdict.sources), verdict.problem)
+    cited = tuple(evidence[at] for at in verdict.sources)
+    if verdict.supported and _ranks_rows(sentence, cited):
+        return Claim(text, False, cited, "A few rows of a table cannot show which comes first. Open the table.")
+    return Claim(text, verdict.supported, cited, verdict.problem)
+
+
+def _ranks_rows(sentence: str, cited: Sequence[Evidence]) -> bool:
+    said = " ".join(item.full_text for item in cited).casefold()
+    return any(item.row for item in cited) and any(word not in said for word in _EXTREME.findall(sentence.casefold()))
 
 
 def source(evidence: Evidence) -> Source:

@@ -32,7 +32,7 @@ _MOST_NAMED, _FEW = 200, 5
 def holdings(task: Task) -> Events | None:
     words = set(words_of(task.question))
     kinds = {word for word in words - _FILES if word.removesuffix("s") in DOCUMENT_NOUNS}
-    kinds = kinds if words & (_NEWEST | _OLDEST) and "which" in words else set()
+    kinds = kinds if (words & (_NEWEST | _OLDEST) and "which" in words) or "library" in words else set()
     words = (words - kinds) | ({"document"} if kinds else set())
     endings = {word: ending for word in words if (ending := f".{word.removesuffix('s')}") in SUFFIXES}
     endings = {word: ending for word, ending in endings.items() if word not in _FILES}
@@ -48,7 +48,8 @@ def holdings(task: Task) -> Events | None:
     kept = [one for one in kept if all(calls_itself(kind.removesuffix("s"), one) for kind in kinds)]
     if kinds and not kept:
         return None
-    return _listed(task, words, kept, "in your library" if task.request.scope is None else "chosen")
+    where = "in your library" if task.request.scope is None else "chosen"
+    return _listed(task, words, kept, f"of that kind {where}" if kinds else where)
 
 
 def _listed(task: Task, words: set[str], documents: Sequence[Document], where: str) -> Events:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.evidence.gather import gather
-from engine.evidence.provision import line_of
+from engine.evidence.provision import MOST_QUOTES, line_of, outline_of
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, sentences_in
 from engine.library.records import Document
+from engine.reading.outline import Line
 from engine.records import Answer, Done, Event
 from engine.search.rank import relevance
 from engine.search.records import Request
@@ -66,16 +67,27 @@ def points_on(tools: Tools, request: Request, count: int) -> tuple[list[Point], 
         if scores[item.place] >= least and item.place not in taken:
             line = line_of(tools, item)
             point = point_of(tools, title_of(line) if line else "", item, qualified=len(points) < count)
+            point = _whole(tools, point, line) if line and item.place in titled else point
             if point.key.place not in taken:
                 points.append(replace(point, body=tuple(one for one in point.body if one.place not in taken)))
                 taken |= {one.place for one in (point.key, *point.body)}
     return sorted(points[:count], key=lambda point: point.key.place), len(points[count:])
 
 
+def _whole(tools: Tools, point: Point, line: Line) -> Point:
+    """All of a paragraph on the subject belongs in the note: its last sentence may give a right of its own."""
+    paragraph = outline_of(tools, point.key).paragraph(line)
+    sentences = screened([item for one in paragraph for item in sentences_in(point.key.document, one)], tools.runtimes)
+    later = {item.place: item for item in sentences[0][:MOST_QUOTES] if item.place > point.key.place}
+    return replace(point, body=tuple((later | {item.place: item for item in point.body}).values()))
+
+
 def _under_its_titles(tools: Tools, query: Query, document: Document) -> list[Evidence]:
     """The first sentence of each paragraph of the clauses whose titles name the subject."""
     outline, language = tools.open_documents.get(tools.library, document).outline, document.card.language
     wanted = set(content_terms(query.focus, language))
+    # A party's name is in the titles of clauses on any subject.
+    wanted = wanted - set(content_terms(" ".join(term for term, _ in document.card.parties), language)) or wanted
     shares = {
         line: len(wanted.intersection(content_terms(line.title, language))) for line in outline.lines if line.title
     }

@@ -26,6 +26,7 @@ READ = Decision("cell value", ("reranker", "extractor", "entailer"))
 WRITTEN = Decision("cell value:written", ("reranker", "extractor", "entailer", "chat"))
 READER_SUFFICES = 0.8  # From this chance on the chat model is spared.
 _KEPT, _SURE, _NEAR = 0.5, 0.75, 0.25  # Between the last two a cell is doubtful, whether it is filled or left empty.
+_ON_THE_SUBJECT = 0.5  # Of the question's words, where no chat model has had a second look.
 _NAMES_DOUBT = 0.1  # The reader and the entailer cannot judge a list, so there is nothing to fit.
 _SENTENCES_READ, _READINGS_JUDGED = 5, 2
 _OTHER_WORDS = -8.0  # The highest margin that counts when the reader points to something else in the sentence.
@@ -79,7 +80,9 @@ def _found(lookup: Lookup) -> Value:
         )
         chance, best = written if found else (_NEAR if chance >= _KEPT else 0.0, best)
     if chance < _KEPT:
-        return Value(None, doubtful=chance >= _NEAR)
+        # Silence is a claim too, and a sentence with the question's words may answer in a way that was missed.
+        nearest = max((coverage(lookup.query, item.full_text, "en") for item in read), default=0.0)
+        return Value(None, doubtful=chance >= _NEAR or nearest >= (1.0 if writes else _ON_THE_SUBJECT))
     conditions = provision(lookup.tools, best.evidence[0]).conditions
     # The models often take an instalment for the whole.
     rivals = column.sort == "money" and len({one.value for one in column.figures(best.evidence[0].text)}) > 1

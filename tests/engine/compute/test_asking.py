@@ -8,9 +8,12 @@ import pytest
 
 from engine.compute.choose import choose
 from engine.compute.deadlines import shifted
+from engine.compute.tables import tables_in
 from engine.engine import Engine
+from engine.evidence.claims import checked
 from engine.records import Step
 from engine.search.records import Request
+from engine.search.search import begin
 from engine.search.trace import Trace
 from engine.text.figures import figures_in
 from models.store.installed import ModelStore
@@ -47,6 +50,7 @@ def engine(tmp_path_factory, models_folder):
     (papers / "deliveries.csv").write_text(DELIVERIES, encoding="utf-8")
     for season, litres in (("spring", 30), ("autumn", 50)):
         (papers / f"fuel-{season}.csv").write_text(f"Boat,Litres\nTern,{litres}\nSkua,12\nAuk,8\n")
+    (papers / "depots.csv").write_text("Depot,Store doors,Cold store doors\nAyr,4,2\nWick,3,\nOban,5,1\n")
     (papers / "mooring.txt").write_text(MOORING, encoding="utf-8")
     (papers / "storage.txt").write_text(STORAGE, encoding="utf-8")
     rows = "".join(f"| {quay} | {10 * at} | {at} |\n" for at, quay in enumerate(QUAYS, 1))
@@ -115,6 +119,8 @@ def test_dates_and_sums_come_from_cited_values(engine, question, start, ticked):
         ("How much is the rent for the shed for 6 months?", "storage.txt", "$1,200"),
         ("Which vessel has the highest tonnage?", "fleet.md", "Skerry"),
         ("How many harbours have more than 95 berths?", "quays.md", "3"),
+        ("Which two harbours have the most berths?", "quays.md", "These 2"),
+        ("How many depots have no cold store doors?", "depots.csv", "1"),
         ("How many cranes are there in Brora and Elie together?", "quays.md", "7"),
     ],
 )
@@ -128,6 +134,15 @@ def test_wordings_and_tables_as_documents_print_them(engine, question, file, exp
 )
 def test_an_ordinary_question_is_not_calculated(engine, question):
     assert not asked(engine, question).calculated
+
+
+@pytest.mark.parametrize(("said", "ticked"), [("a tonnage of 310", True), ("the highest tonnage, 310", False)])
+def test_a_written_sentence_cannot_rank_the_rows_that_it_was_shown(engine, said, ticked):
+    document = engine.library.resolve("fleet.md")
+    page = engine.library.page(document.id, 1)
+    (table,) = tables_in(document, [page])
+    query = begin(engine.tools, Request("Which vessel has the highest tonnage?")).queries[0]
+    assert checked(engine.tools, f"Dunlin has {said}.", [table.evidence(0, lambda _: page)], query).supported is ticked
 
 
 def test_the_model_can_write_only_a_plan_whatever_its_text_holds(engine):

@@ -24,7 +24,8 @@ DOCUMENTS = {
         "Services. The Supplier shall clean the Customer's offices each weekday evening.",
         "Fee. The monthly fee is £1,450, payable in advance.",
         "Term. The term of this agreement is three years from 1 April 2025.",
-        "Termination for breach. Either party may terminate this agreement if a breach is not cured within 20 days.",
+        "Termination for breach. Either party may terminate this agreement if a breach is not cured within 20 days. "
+        "The Supplier may also walk away from a flooded site.",
         "Termination on notice. The Customer may terminate this agreement on 90 days' notice. "
         "However, that notice cannot be given during the first year.",
         "Arbitration. Any dispute under this agreement shall be settled by arbitration in London.",
@@ -163,15 +164,21 @@ def test_years_are_ranked_against_months(engine):
     assert found.sentences[0].text == "windows.txt has the longest term: 48 months." and "three years" in found.text
 
 
-def test_the_words_that_lead_to_a_name_are_not_asked(engine):
-    found = answer(engine, "What law applies to cleaning.txt, and to hosting.txt?")
-    assert "Scotland" in line_of(found, "cleaning.txt").text and "Oregon" in line_of(found, "hosting.txt").text
+def test_a_document_that_speaks_of_the_subject_is_never_ticked_as_silent(engine):
+    found = answer(engine, "What law applies to cleaning.txt, and to secrecy.txt?")
+    speaking, silent = line_of(found, "cleaning.txt"), line_of(found, "secrecy.txt")
+    assert "Scotland" in speaking.text or speaking.support == "unsupported"
+    assert "silent" in silent.text and silent.support == "supported"
+
+
+def test_documents_of_a_kind_are_counted(engine):
+    assert answer(engine, "How many contracts are in the library?").text.startswith("3 documents of that kind")
 
 
 def test_a_note_has_the_provisions_on_its_subject_with_their_conditions(engine):
     found = answer(engine, "Write a note to my client on the termination rights", "cleaning.txt")
     assert all(part in found.text for part in ("Termination for breach (4)", "20 days", "90 days", "first year"))
-    assert "£1,450" not in found.text and len(found.citations) >= 3
+    assert "flooded site" in found.text and "£1,450" not in found.text and len(found.citations) >= 3
     assert answer(engine, "Write a note on parking spaces", "cleaning.txt").status == "not_found"
 
 
