@@ -185,11 +185,12 @@ def test_a_close_decision_is_doubtful_either_way(cell, monkeypatch):
         (0.95, ("£140", False)),
         (0.6, ("£140", True)),
         (0.3, (None, True)),
-        (0.05, (None, False)),
+        (0.05, (None, True)),  # A sentence has all the column's words.
     ):
         monkeypatch.setattr(type(value.WRITTEN), "chance", lambda *_, chance=chance: chance)
         filled = cell("Cleaning charge", "£140")
         assert (filled.value, filled.doubtful) == expected
+    assert not cell("Insurance excess", "£140").doubtful
 
 
 def test_a_document_removed_while_its_row_is_read_costs_only_that_row(engine, monkeypatch, tmp_path):
