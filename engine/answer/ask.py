@@ -1,4 +1,4 @@
-"""Ask: search, gather evidence, decide, write, check, cite."""
+"""Ask: search, choose the extracts, read, check, cite."""
 
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -7,17 +7,19 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from engine.answer import notes
-from engine.answer.body import distinct
 from engine.answer.intent import table_column
-from engine.answer.rounds import chained_reply, second_round
-from engine.answer.write import Reply, reply
+from engine.answer.reply import Part, Reply, in_quotes, reply
+from engine.answer.scope import scoped
 from engine.evidence.cite import Citations
-from engine.evidence.claims import Claim, with_citations
-from engine.evidence.gather import Gathered, gather
+from engine.evidence.claims import Claim, distinct, quoted, with_citations
+from engine.evidence.gather import gather
 from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
+from engine.library.records import Document
+from engine.reader import probes
+from engine.reader.read import Reader, Stopped
 from engine.reading.outline import mark_of
-from engine.records import Answer, Done, Event, Quotes, Seconds, Words
+from engine.records import Answer, Done, Event, Quotes, Seconds, Step, Words
 from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, look_up
 from engine.search.tools import Tools
@@ -34,54 +36,41 @@ def ask(
     prefer: Callable[[list[str]], None] | None = None,
 ) -> Generator[Event, None, None]:
     trace = begin(tools, request, prefer)
+    trace.queries = [scoped(query, trace.documents) for query in trace.queries]
     documents = in_scope(trace.documents, request)
-    found = look_up(tools, trace)
-    parts = [gather(tools, query, ranked, trace) for query, ranked in found]
-    outcomes = [decide(tools, part) for part in parts]
-    answerable = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "answer"]
-    doubtful = [part for part, outcome in zip(parts, outcomes, strict=True) if outcome == "unsure"]
-    column = table_column(trace.queries[0], documents)
-    quotes = _nearest(answerable or doubtful)
+    parts = []
+    for query, ranked in look_up(tools, trace):
+        gathered = gather(tools, query, ranked, trace)
+        leans = request.history and query.topic and query.topic in query.text
+        parts.append(Part(gathered, ranked, decide(tools, gathered), request.history[-1].question if leans else ""))
     first_quote = first_word = None
-    if quotes:
+    if quotes := _nearest(parts):
         first_quote = trace.elapsed()
         yield Quotes(Citations(quotes).all())
 
-    write = not quotes_only and tools.runtimes.has("chat")
-    chained = None
-    if len(parts) == 1 and not column:
-        chained = yield from second_round(tools, parts[0], found[0][1], trace, bool(answerable))
-    if chained:
-        answerable, quotes = parts, list(chained.evidence)
-        first_quote = first_quote or trace.elapsed()
-        yield Quotes(Citations(quotes).all())
-
-    if column:
-        answer = replace(_quoted(request, quotes, "unsure", notes.every_document(len(documents))), table_column=column)
-    elif not quotes:
-        answer = Answer(request.question, "not_found", text=notes.NOT_FOUND, notes=notes.searched(parts, documents))
-    elif not answerable:
-        answer = _quoted(request, quotes, "unsure", notes.unsure(doubtful[0]))
+    if column := table_column(trace.queries[0], documents):
+        offer = Reply("unsure", tuple(quoted(quotes)), (notes.every_document(len(documents)),))
+        answer = _answer(request, parts, [offer], documents) if quotes else Answer(request.question, "not_found")
+        answer = replace(answer, text=answer.text or offer.notes[0], table_column=column)
     else:
-        writers = [
-            chained_reply(tools, part.query, chained, trace, write, stop)
-            if chained
-            else reply(tools, part, trace, write, stop)
-            for part in answerable
-        ]
-        replies, first_word = yield from _replies(writers, trace)
-        answer = _answered(request, replies) if write else _in_quotes(request, replies, "requested", quotes)
-        answer = answer if write or quotes_only else replace(answer, notes=(notes.NO_CHAT_MODEL, *answer.notes))
+        if quotes_only or not tools.runtimes.has("chat"):
+            replies = [in_quotes(tools, part, *[notes.NO_CHAT_MODEL] * (not quotes_only)) for part in parts]
+        else:
+            replies, first_word = yield from _replies(tools, parts, trace, stop)
+        answer = _answer(request, parts, replies, documents)
 
-    left_out = [notes.unanswered(part) for part in parts if answerable and part not in answerable]
-    warnings = notes.warnings(parts, answer.citations, trace.documents)
+    gathered_parts = [part.gathered for part in parts]
+    warnings = notes.warnings(gathered_parts, answer.citations, trace.documents)
     unseen = gaps(tools, request) if answer.status == "not_found" or answer.reason == "unsure" else ()
+    mentioned = {one.document_id for one in answer.citations} | {
+        e.document.id for g in gathered_parts for e in g.orders
+    }
     yield Done(
         replace(
             answer,
-            notes=(*answer.notes, *left_out, *warnings, *unseen, *tools.runtimes.notices()),
+            notes=(*answer.notes, *warnings, *unseen, *tools.runtimes.notices()),
             stopped=bool(stop and stop.is_set()),
-            documents=tuple(sorted(trace.prompted | _mentioned(answer, parts))),
+            documents=tuple(sorted(trace.prompted | mentioned)),
             seconds=Seconds(first_quote, first_word, trace.elapsed()),
             explanation=trace.explanation(),
         )
@@ -89,74 +78,88 @@ def ask(
 
 
 def _replies(
-    writers: Sequence[Generator[Words, None, Reply]], trace: Trace
+    tools: Tools, parts: Sequence[Part], trace: Trace, stop: threading.Event | None
 ) -> Generator[Event, None, tuple[list[Reply], float | None]]:
     replies: list[Reply] = []
     first_word = None
-    for writer in writers:
-        if first_word:
-            yield Words("\n")
-        with closing(writer) as writing:
-            try:
-                while True:
-                    words = next(writing)
-                    first_word = first_word or trace.elapsed()
-                    yield words
-            except StopIteration as finished:
-                replies.append(finished.value)
+    try:
+        if not any(part.gathered.evidence for part in parts):
+            return [in_quotes(tools, part) for part in parts], None
+        if not probes.on_record(tools.runtimes):
+            yield Step("Testing how well the chat model reads. This is done once…")
+        trust = probes.trust(tools.runtimes, stop)
+        if not trust.reads:
+            return [in_quotes(tools, part, notes.cannot_read(trust)) for part in parts], None
+        reader = Reader(tools.runtimes, round(tools.settings.answer_tokens * trust.reach), stop)
+        for part in parts:
+            with closing(reply(tools, part, trace, reader, trust)) as writing:
+                try:
+                    lead = "\n" if first_word else ""
+                    while True:
+                        words = next(writing)
+                        first_word = first_word or trace.elapsed()
+                        yield Words(lead + words)
+                        lead = ""
+                except StopIteration as finished:
+                    replies.append(finished.value)
+    except Stopped:
+        unread = [in_quotes(tools, part, notes.STOPPED) for part in parts[len(replies) :]]
+        replies += [replace(one, state="failed_check") if one.state == "requested" else one for one in unread]
     return replies, first_word
 
 
-def _answered(request: Request, replies: Sequence[Reply]) -> Answer:
-    if all(one.failure for one in replies):
-        return _in_quotes(request, replies, "failed_check")
-    # Beside a part that was answered, the quotes for one that was not must not share its tick.
-    claims = _heads_first(
-        [
-            (replace(r.claims[0], supported=False, problem=r.failure), *r.claims[1:]) if r.failure else r.claims
-            for r in replies
-        ]
-    )
+def _answer(request: Request, parts: Sequence[Part], replies: Sequence[Reply], documents: Sequence[Document]) -> Answer:
+    """The best state that any part has reached is the answer's."""
+    given = [one for one in replies if one.state not in ("not_found", "unsure")]
+    if not given:
+        return _no_answer(request, parts, replies, documents)
+    silent = [part.gathered for part, one in zip(parts, replies, strict=True) if one not in given]
+    remarks = tuple(dict.fromkeys(note for one in given for note in one.notes))
+    if all(one.state != "answered" for one in given):
+        claims = _heads_first([one.claims for one in given])
+        cited = Citations([*(line for claim in claims for line in claim.evidence), *_nearest(parts)]).all()
+        reason = "requested" if all(one.state == "requested" for one in given) else "failed_check"
+        remarks += tuple(map(notes.unanswered, silent))
+        return Answer(request.question, "quotes", reason, _text(claims), (), cited, remarks)  # type: ignore[arg-type]
+    claims = _heads_first([one.claims for one in given])
+    # An answer to some of the question is not whole, and the quotes for another part must not share its tick.
+    lacking = [*map(notes.unanswered, silent), *(one.notes[0] for one in given if one.state != "answered")]
+    if lacking:
+        claims[0] = replace(claims[0], supported=False, problem=" ".join((claims[0].problem, *lacking)).strip())
     sentences, citations = with_citations(claims)
-    remarks = dict.fromkeys(note for one in replies for note in one.notes)
-    return Answer(request.question, "answered", None, _text(claims), sentences, citations.all(), tuple(remarks))
+    remarks = tuple(note for note in remarks if note not in lacking)
+    return Answer(request.question, "answered", None, _text(claims), sentences, citations.all(), remarks)
 
 
-def _in_quotes(
-    request: Request, replies: Sequence[Reply], reason: notes.Reason, others: Sequence[Evidence] = ()
+def _no_answer(
+    request: Request, parts: Sequence[Part], replies: Sequence[Reply], documents: Sequence[Document]
 ) -> Answer:
-    claims = _heads_first([one.claims for one in replies])
-    citations = Citations([*(item for claim in claims for item in claim.evidence), *others]).all()
-    remarks = dict.fromkeys(note for one in replies for note in (one.failure, *one.notes) if note)
-    return Answer(request.question, "quotes", reason, _text(claims), (), citations, tuple(remarks))
+    turns = zip_longest(*(one.claims for one in replies))
+    nearest = Citations(claim.evidence[0] for turn in turns for claim in turn if claim).all()
+    remarks = tuple(dict.fromkeys(note for one in replies for note in one.notes))
+    if nearest and any(one.state == "unsure" for one in replies):
+        return Answer(request.question, "quotes", "unsure", nearest[0].quote, (), nearest, remarks)
+    text = next((one.absence for one in replies if one.absence), notes.NOT_FOUND)
+    remarks += notes.searched([part.gathered for part in parts], documents)
+    return Answer(request.question, "not_found", None, text, (), nearest, remarks)
 
 
 def _heads_first(parts: Sequence[Sequence[Claim]]) -> list[Claim]:
-    """Where each thing asked has a plain answer, those come before what is said around them."""
-    if any(claim.role != "answer" for claims in parts for claim in claims):
-        return distinct([claim for claims in parts for claim in claims])
-    return distinct([*(claims[0] for claims in parts), *(claim for claims in parts for claim in claims)])
+    """The direct answers come before their conditions. Items stay with their lead-in."""
+    claims = distinct([claim for part in parts for claim in part])
+    return claims if any(claim.role == "item" for claim in claims) else sorted(claims, key=lambda c: c.role != "answer")
 
 
 def _text(claims: Sequence[Claim]) -> str:
-    return "".join(
-        (" " if claim.role == "answer" and not mark_of(claim.text) else "\n") + claim.text for claim in claims
-    ).strip()
+    text, runs_on = "", False
+    for claim in claims:
+        plain = claim.role == "answer" and not mark_of(claim.text)
+        text, runs_on = text + (" " if plain and runs_on else "\n") + claim.text, plain
+    return text.strip()
 
 
-def _quoted(request: Request, quotes: Sequence[Evidence], reason: notes.Reason, note: str) -> Answer:
-    citations = Citations(quotes).all()
-    if not citations:
-        return Answer(request.question, "not_found", text=note)
-    return Answer(request.question, "quotes", reason, citations[0].quote, (), citations, (note,) if note else ())
-
-
-def _nearest(parts: Sequence[Gathered]) -> list[Evidence]:
+def _nearest(parts: Sequence[Part]) -> list[Evidence]:
     """The best quotes, each thing asked taking its turn."""
-    turns = zip_longest(*(part.evidence or part.set_aside for part in parts))
-    return [item for turn in turns for item in turn if item][: max(_QUOTES_SHOWN, len(parts))]
-
-
-def _mentioned(answer: Answer, parts: Sequence[Gathered]) -> set[str]:
-    cited = {citation.document_id for citation in answer.citations}
-    return cited | {item.document.id for part in parts for item in part.orders}
+    near = [part for part in parts if part.outcome == "answer"] or [one for one in parts if one.outcome == "unsure"]
+    turns = zip_longest(*(part.gathered.evidence or part.gathered.set_aside for part in near))
+    return [item for turn in turns for item in turn if item][: max(_QUOTES_SHOWN, len(near))]

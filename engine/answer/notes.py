@@ -1,17 +1,17 @@
 """What is said beside an answer. None of it promises more than the check can know."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from engine.answer.blanks import blank_in
 from engine.evidence.gather import Gathered
 from engine.library.records import Document
+from engine.reader.probes import Trust
 from engine.records import Citation
 from engine.text.wording import counted
 
-Reason = Literal["requested", "failed_check", "unsure"]
-
 NOT_FOUND = "Your documents do not say."
+NOT_SETTLED = "Your documents do not settle this."
+STOPPED = "You stopped the answer before it was checked."
 NO_CHAT_MODEL = "No chat model is installed, so this is the best quote. Get the models to have answers written."
 
 
@@ -35,6 +35,26 @@ def unsure(part: Gathered) -> str:
     if part.evidence and (blank := blank_in(part.query, part.evidence[0])):
         return blank
     return "These are the nearest quotes. They may not answer the question."
+
+
+def mismatch(problem: str, closed: bool) -> str:
+    """The written words are not shown, so they would mean nothing to the user. A wrong figure is worth knowing of."""
+    told = problem if closed or any(map(str.isdigit, problem)) else ""
+    return " ".join(filter(None, ("No answer passed the check.", told, "The document's own words are shown instead.")))
+
+
+def cannot_read(trust: Trust) -> str:
+    return (
+        f"{trust.model} failed Stackroom's short reading test, so answers are only quoted. "
+        "Choose a larger chat model to have them written."
+    )
+
+
+def cannot_judge(trust: Trust) -> str:
+    return (
+        f"{trust.model} failed Stackroom's short test of yes-or-no questions, so the lines are only quoted. "
+        "Choose a larger chat model to get a verdict."
+    )
 
 
 def unanswered(part: Gathered) -> str:

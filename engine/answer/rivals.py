@@ -1,75 +1,151 @@
-"""Another value for the same thing, in the same document or another."""
+"""Another answer to the same question, in the same document or another. It is found by reading that place alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.check.conflict import disagree
-from engine.evidence.claims import Claim, source
-from engine.evidence.gather import Gathered
+from engine.check.words import read
+from engine.check.written import SURE, entailment
+from engine.evidence.amendments import amends
+from engine.evidence.claims import Claim
+from engine.evidence.provision import line_of, provision
 from engine.evidence.units import Evidence
 from engine.library.records import Document
+from engine.reader.checking import Checked, checked
+from engine.reader.extracts import Extracts, laid_out
+from engine.reader.read import Reader, Reading, silently
+from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query
 
-_RIVAL_WITHIN = 5.0  # A sentence that scores this near the best is compared with it.
-_ANSWERS_TOO = 4.0  # So is one in which the reader finds an answer with this margin.
-_MOST_RIVALS = 3
+_RIVAL_WITHIN = 5.0  # Of the reranker's logit, which spans about -11 to 11.
+_MOST_READ = 2
+
+
+@dataclass(frozen=True)
+class Account:
+    """What the model made of some extracts, checked."""
+
+    extracts: Extracts
+    reading: Reading
+    checked: Checked
+
+    @property
+    def document(self) -> Document:
+        return self.checked.lines[0].document
+
+    @property
+    def text(self) -> str:
+        return " ".join(claim.text for claim in self.checked.claims)
 
 
 @dataclass(frozen=True)
 class Rivalry:
-    gathered: Gathered  # Without the rivals, and with the latest first.
-    claims: tuple[Claim, ...] = ()
-    notes: tuple[str, ...] = ()
+    leader: Account
+    others: tuple[Claim, ...] = ()
+    note: str = ""
 
 
-def settled(tools: Tools, gathered: Gathered) -> Rivalry:
-    """Of dated documents that disagree the latest leads. Otherwise nothing says which holds, and all are shown."""
-    best = gathered.evidence[0]
-    rivals = [] if gathered.query.story or gathered.located else _rivals(tools, gathered.query, gathered.evidence)
-    if not rivals:
-        return Rivalry(gathered)
-    everyone = [best, *rivals]
-    dates = [item.document.card.date for item in everyone]
-    # A later contract with someone else replaces nothing.
-    parties = {frozenset(name.casefold() for _, name in item.document.card.parties) for item in everyone}
-    if dated := all(dates) and len(set(dates)) == len(dates) and len(parties) == 1:
-        best, *rivals = sorted(everyone, key=lambda item: item.document.card.date, reverse=True)
-    others = {item.document.id for item in rivals} - {best.document.id}
-    kept = [item for item in gathered.evidence if item not in everyone and item.document.id not in others]
-    files = list(dict.fromkeys(item.document.file for item in (best, *rivals)))
-    if dated:
-        note = f"{best.document.file}, dated {best.document.card.date}, is the latest of the documents that give this."
-    elif len(files) > 1:
-        note = f"{' and '.join(files)} disagree. {'Both' if len(files) == 2 else 'All'} are shown."
-    else:
-        note = f"{files[0]} gives different values for this. Each is shown."
-    claims = tuple(Claim(f"{_introduced(item, best, dated)}: “{item.text}”", True, (item,)) for item in rivals)
-    return Rivalry(replace(gathered, evidence=(replace(best, score=everyone[0].score), *kept)), claims, (note,))
+def settled(
+    tools: Tools, reader: Reader, query: Query, question: str, first: Account, shown: Sequence[Claim]
+) -> Rivalry:
+    """Of documents that disagree, one that replaces the others leads. Otherwise nothing says which holds."""
+    accounts, closed = [first], first.reading.stance != "answer"
+    for line in _candidates(tools, query, first, shown):
+        extracts = laid_out(provision(tools, line, qualified=False).quotes)
+        reading = silently(reader.read(extracts.text, question, closed, query.language))
+        if reading.stance not in ("not said", "depends"):
+            other = Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
+            sound = other.checked.claims and other.checked.claims[0].supported
+            accounts += [other] if sound and _differ(tools, query, first, other) else []
+    if len(accounts) == 1:
+        return Rivalry(first)
+    latest = next((a for a in accounts if all(a is b or _replaces(a.document, b.document) for b in accounts)), None)
+    leader = latest or first
+    others = tuple(_introduced(one, leader, bool(latest)) for one in accounts if one is not leader)
+    files = list(dict.fromkeys(one.document.file for one in accounts))
+    if latest:
+        return Rivalry(leader, others, f"{_dated(leader.document)} is the latest of the documents that give this.")
+    if len(files) == 1:
+        leader = _doubted(leader, "The document gives different answers to this.")
+        return Rivalry(leader, others)
+    return Rivalry(leader, others, f"{' and '.join(files)} disagree. {'Both' if len(files) == 2 else 'All'} are shown.")
 
 
-def _rivals(tools: Tools, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
-    best, found = evidence[0], []
-    near = [
-        item for item in evidence[1:] if item.score >= best.score - _RIVAL_WITHIN or (item.margin or 0) > _ANSWERS_TOO
+def _candidates(tools: Tools, query: Query, first: Account, shown: Sequence[Claim]) -> list[Evidence]:
+    """For each document, the line that is about as near the question as the cited one and may be at odds with it."""
+    best = first.checked.lines[0]
+    cited = {line.place for claim in (*first.checked.claims, *shown) for line in claim.evidence}
+    # Rows of one table, and items of one list, are about different things.
+    lines = [
+        line
+        for line in first.extracts.lines
+        if line.place not in cited and not line.is_heading
+        if line.document != best.document or not (line.row or best.row or _is_item(tools, line))
     ]
-    for other in list({item.document.id: item for item in reversed(near)}.values())[::-1][:_MOST_RIVALS]:
-        chosen = query.preferred.get(other.document.id, 0) < 0.8 * query.preferred.get(best.document.id, 0)
-        # Rows of one table, and sentences of one paragraph, are about different things as a rule.
-        beside = other.document == best.document and (
-            other.row
-            or best.row
-            or (other.page, other.page.block_at(other.start)) == (best.page, best.page.block_at(best.start))
-        )
-        if not (chosen or beside) and disagree(query.text, source(best), source(other), tools.runtimes, query.language):
-            found.append(other)
-    return found
+    texts = [line.full_text for line in (best, *lines)]
+    logits = relevance(tools, query, texts, [line.document for line in (best, *lines)], query.language != "en")
+    own, *theirs = logits or [0.0] * len(texts)
+    # Within a document most neighbours are near the question, and few are rivals.
+    near = [
+        line
+        for logit, line in sorted(zip(theirs, lines, strict=True), key=lambda pair: pair[0])
+        if logit >= own - _RIVAL_WITHIN * (1 if line.document != best.document else 0.3)
+    ]
+    nearest = list({line.document.id: line for line in near}.values())[::-1]
+    pairs = [(line.text, first.checked.claims[0].text) for line in nearest]
+    chances = tools.runtimes.entail(pairs) if tools.runtimes.has("entailer") else [(0.0, 0.0, 0.0)] * len(pairs)
+    return [
+        line
+        for line, (_, _, contradicts) in zip(nearest, chances, strict=True)
+        if contradicts >= SURE or (line.document != best.document and _other_figure(first.text, line.text, query))
+    ][:_MOST_READ]
 
 
-def _introduced(rival: Evidence, best: Evidence, dated: bool) -> str:
-    if dated:
-        return f"{_dated(rival.document)} said earlier"
-    return "It also says" if rival.document == best.document else f"{rival.document.file} says otherwise"
+def _is_item(tools: Tools, line: Evidence) -> bool:
+    found = line_of(tools, line)
+    return bool(found and found.is_item)
+
+
+def _differ(tools: Tools, query: Query, first: Account, other: Account) -> bool:
+    if first.reading.stance != "answer":
+        return {first.reading.stance, other.reading.stance} == {"yes", "no"}
+    ours, theirs = (one.checked.claims[0].text for one in (first, other))
+    if other.document != first.document and _other_figure(first.text, other.text, query):
+        return True
+    chances = entailment([(ours, theirs), (theirs, ours)], tools.runtimes, query.language)
+    return bool(chances) and all(contradicts >= SURE for _, contradicts in chances)
+
+
+def _other_figure(ours: str, theirs: str, query: Query) -> bool:
+    """Whether both give a figure of one kind that the question does not, and none of that kind in common."""
+    asked = read(query.with_story, query.language).keys
+    a, b = (
+        [(t.figure.kind, t.key) for t in read(text, query.language).tokens if t.figure and not t.figure.weak]
+        for text in (ours, theirs)
+    )
+    a, b = ([(kind, key) for kind, key in figures if key not in asked] for figures in (a, b))
+    return bool({kind for kind, _ in a} & {kind for kind, _ in b} - {kind for kind, _ in set(a) & set(b)})
+
+
+def _replaces(later: Document, earlier: Document) -> bool:
+    """A later contract with someone else replaces nothing."""
+    parties = {frozenset(name.casefold() for _, name in one.card.parties) for one in (later, earlier)}
+    return amends(later, earlier) or (later.card.date > earlier.card.date != "" and len(parties) == 1)
+
+
+def _introduced(rival: Account, leader: Account, replaced: bool) -> Claim:
+    if replaced:
+        opening = f"{_dated(rival.document)} said earlier"
+    else:
+        opening = "It also says" if rival.document == leader.document else f"{rival.document.file} says otherwise"
+    lines: Sequence[Evidence] = sorted(rival.checked.lines, key=lambda line: line.place)
+    return Claim(f"{opening}: “{' '.join(' '.join(line.text for line in lines).split())}”", True, tuple(lines))
+
+
+def _doubted(account: Account, problem: str) -> Account:
+    head, *rest = account.checked.claims
+    claims = (replace(head, supported=False, problem=problem), *rest)
+    return replace(account, checked=replace(account.checked, claims=claims))
 
 
 def _dated(document: Document) -> str:

@@ -21,8 +21,7 @@ class Example:
     group: str  # Its document. Examples of one group are never on both sides of a split.
 
 
-def fit(examples: Sequence[Example], even: bool = False) -> Fit:
-    """With `even`, as if there were as many false examples as true ones."""
+def fit(examples: Sequence[Example]) -> Fit:
     names = sorted({name for example in examples for name in example.signals})
     values = np.array([[example.signals.get(name, 0.0) for name in names] for example in examples], dtype=float)
     labels = np.array([example.label for example in examples], dtype=float)
@@ -35,8 +34,7 @@ def fit(examples: Sequence[Example], even: bool = False) -> Fit:
         weights -= np.linalg.solve(curvature, rows.T @ (chances - labels) + penalty @ weights)
     plain = weights[1:] / spread
     rounded = {name: round(float(weight), 4) for name, weight in zip(names, plain, strict=True)}
-    prior = np.log(labels.sum() / (1 - labels).sum()) if even else 0.0
-    return Fit(round(float(weights[0] - plain @ mean - prior), 4), rounded)
+    return Fit(round(float(weights[0] - plain @ mean), 4), rounded)
 
 
 def held_out_chances(examples: Sequence[Example]) -> list[float]:

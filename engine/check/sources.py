@@ -57,18 +57,18 @@ def witnesses(sources: Sequence[Source], language: str, about: str = "") -> list
     for index, source in enumerate(sources):
         text, known = source.text, [word for party in source.parties for word in party]
         for term, party in source.parties:
-            fitting = [name for name in names if _shortens(name, party) and name != term]
-            if fitting and sum(_shortens(fitting[0], other) for other in {p for _, p in source.parties}) == 1:
+            fitting = [name for name in names if shortens(name, party) and name != term]
+            if fitting and sum(shortens(fitting[0], other) for other in {p for _, p in source.parties}) == 1:
                 text = regex.sub(rf"\b(?:[Tt]he )?{regex.escape(term)}\b(?! \p{{Lu}})", fitting[0], text)
         parties = read(", ".join(["", *known]), language).keys
         found.append(Witness(index, read(text, language), read(source.context, language), parties))
     return found
 
 
-def _shortens(name: str, party: str) -> bool:
+def shortens(name: str, party: str) -> bool:
     """As "Larkfield" does "Larkfield Dairy Ltd", and "Quill" does "Ada Quill"."""
-    words = party.replace(",", " ").split()
-    return name.split() in (words[: len(name.split())], words[-1:])
+    ours, theirs = (regex.findall(r"\w+", text.casefold()) for text in (name, party))
+    return ours in (theirs[: len(ours)], theirs[-1:])
 
 
 def claimed(text: Text) -> list[Token]:
@@ -76,7 +76,9 @@ def claimed(text: Text) -> list[Token]:
     return [token for token in text.content if token.kind != "word" or token.lower not in lexicon.FRAMING]
 
 
-def choose(claim: Text, question: Text, candidates: Sequence[Witness], thrifty: bool = True) -> list[Witness]:
+def choose(
+    claim: Text, question: Text, candidates: Sequence[Witness], thrifty: bool = True, most: int = MOST_SOURCES
+) -> list[Witness]:
     """The fewest sources that cover the claim, best first. If thrifty, none is added for one plain word."""
 
     def weight(token: Token) -> float:
@@ -89,7 +91,7 @@ def choose(claim: Text, question: Text, candidates: Sequence[Witness], thrifty: 
 
     wanted = claimed(claim)
     chosen = [max(candidates, key=fit)]
-    while len(chosen) < MOST_SOURCES:
+    while len(chosen) < most:
         wanted = [
             token
             for token in wanted

@@ -9,31 +9,17 @@ from pathlib import Path
 from engine.calibration.decisions import observing
 from engine.calibration.fitting import Example, fit, report, save
 from engine.engine import Engine
-from engine.evaluation.scoring import Labelled, covers, holds, is_right, read_questions
+from engine.evaluation.scoring import Labelled, is_right, read_questions
 from engine.records import Table
 from engine.search.records import Request
 
 _FEWEST_EXAMPLES = 20
-_EVEN = ("yes",)  # How often a set of questions says yes tells nothing about a user's.
-
-
-def _needed(labelled: Labelled, sentence: str) -> bool | None:
-    if labelled.items:
-        return 4 * sum(holds(sentence, [item]) for item in labelled.items) >= len(labelled.items)
-    if labelled.explanations:
-        return any(covers(gold, sentence) for gold in labelled.explanations)
-    return holds(sentence, [str(answer) for answer in labelled.answers]) if labelled.answers else None
 
 
 def _verdict(labelled: Labelled, verdict: str) -> bool | None:
     if not labelled.verdicts or (verdict == "contradicted" and len(labelled.verdicts) > 1):
         return None
     return verdict in labelled.verdicts
-
-
-def _says_yes(labelled: Labelled, _: str) -> bool | None:
-    openings = {"yes", "no"} & {opening.casefold() for opening in labelled.opens}
-    return "yes" in openings if len(openings) == 1 else None
 
 
 def _on_topic(labelled: Labelled, _: str) -> bool | None:
@@ -44,10 +30,6 @@ def _on_topic(labelled: Labelled, _: str) -> bool | None:
 _LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
     "on topic": _on_topic,
     "answerable": lambda labelled, _: not labelled.unanswerable,
-    "needed": _needed,
-    "right": lambda labelled, text: False if labelled.unanswerable else is_right(labelled, text) if text else None,
-    "two steps": lambda labelled, _: len({place.file for place in labelled.evidence}) > 1,
-    "yes": _says_yes,
     "supported": lambda labelled, _: _verdict(labelled, "supported"),
     "contradicted": lambda labelled, _: _verdict(labelled, "contradicted"),
     "cell value": lambda labelled, value: False if labelled.unanswerable else is_right(labelled, value),
@@ -55,7 +37,7 @@ _LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
 }
 
 
-def _examples(engine: Engine, folder: Path, cells: bool, quotes_only: bool) -> Iterator[tuple[str, str, Example]]:
+def _examples(engine: Engine, folder: Path, cells: bool) -> Iterator[tuple[str, str, Example]]:
     questions = read_questions(folder)
     engine.indexer.start(watch=False)
     engine.indexer.add([folder / "docs"])
@@ -69,7 +51,7 @@ def _examples(engine: Engine, folder: Path, cells: bool, quotes_only: bool) -> I
             elif labelled.verdicts:
                 engine.verify(request)
             else:
-                list(engine.ask(request, quotes_only))
+                list(engine.ask(request, quotes_only=True))
         document = next(iter((*(labelled.names or ()), *(place.file for place in labelled.evidence))), str(line))
         for one in seen:
             if (label := _LABELS[one.decision.partition(":")[0]](labelled, one.about)) is not None:
@@ -81,14 +63,13 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+", help="each with docs/ and questions.jsonl")
     parser.add_argument("--only", action="append", help="refit just this decision; may be repeated")
     parser.add_argument("--cells", action="store_true", help="put each question as a table's column")
-    parser.add_argument("--quotes-only", action="store_true", help="leave the chat model and its decisions out")
     parser.add_argument("--libraries", type=Path, help="keep each folder's library here, for the next run")
     args = parser.parse_args()
     found: dict[tuple[str, str], list[Example]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         for folder in args.folders:
             with Engine(Path(args.libraries or scratch) / folder.resolve().name) as engine:
-                for decision, models, example in _examples(engine, folder, args.cells, args.quotes_only):
+                for decision, models, example in _examples(engine, folder, args.cells):
                     found[decision, models].append(example)
     for (decision, models), examples in sorted(found.items()):
         if args.only and decision not in args.only:
@@ -97,7 +78,7 @@ def main() -> None:
             print(f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds.")
             continue
         print(f"{decision} ({models}): {report(examples)}")
-        save(decision, models, fit(examples, decision in _EVEN))
+        save(decision, models, fit(examples))
 
 
 if __name__ == "__main__":

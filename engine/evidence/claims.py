@@ -14,6 +14,7 @@ from engine.search.tools import Tools
 from engine.search.understand import Query
 
 _EXTREME = re.compile(r"\bthe (most(?! recent)|least|(?:few|high|low|larg|small|bigg|great|long|short)est)\b")
+FEW_ROWS = "A few rows of a table cannot show which comes first. Open the table."
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,26 @@ def checked(tools: Tools, sentence: str, evidence: Sequence[Evidence], query: Qu
     verdict = check_sentence(claim_of(sentence), sources, tools.runtimes, query.text if asked else "", query.language)
     text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
     cited = tuple(evidence[at] for at in verdict.sources)
-    if verdict.supported and _ranks_rows(sentence, cited):
-        return Claim(text, False, cited, "A few rows of a table cannot show which comes first. Open the table.")
+    if verdict.supported and ranks_rows(sentence, cited):
+        return Claim(text, False, cited, FEW_ROWS)
     return Claim(text, verdict.supported, cited, verdict.problem)
 
 
-def _ranks_rows(sentence: str, cited: Sequence[Evidence]) -> bool:
+def ranks_rows(sentence: str, cited: Sequence[Evidence]) -> bool:
     said = " ".join(item.full_text for item in cited).casefold()
     return any(item.row for item in cited) and any(word not in said for word in _EXTREME.findall(sentence.casefold()))
+
+
+def quoted(evidence: Sequence[Evidence], role: Role = "answer") -> list[Claim]:
+    return [Claim(" ".join(item.text.split()), True, (item,), role=role) for item in evidence]
+
+
+def distinct(claims: Sequence[Claim]) -> list[Claim]:
+    """The first of those that say the same."""
+    first: dict[str, Claim] = {}
+    for claim in claims:
+        first.setdefault(claim.text, claim)
+    return list(first.values())
 
 
 def source(evidence: Evidence) -> Source:

@@ -1,6 +1,6 @@
 """From ranked passages to the few sentences and rows that bear on the question."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -37,32 +37,30 @@ class Gathered:
     located_cut: bool = False
 
 
+@dataclass(frozen=True)
+class Sifted:
+    """One passage's sentences or rows."""
+
+    ranked: Ranked
+    usable: list[Evidence]
+    set_aside: list[Evidence]
+    missing: str
+    orders: list[Evidence]
+
+
 def gather(tools: Tools, query: Query, ranked: Sequence[Ranked], trace: Trace, read: bool = True) -> Gathered:
-    page_of = cache(tools.library.page)
     wanted = tools.settings.evidence_sentences + 1
     kept: list[tuple[Ranked, list[Evidence]]] = []
     set_aside, orders, missing = [], [], ""
     lines = places(tools, query, trace.documents)
     located = [e for key in lines for line in lines[key] for e in sentences_in(trace.documents[key], line)]
     located = screened(located, tools.runtimes)[0]
-    for item in ranked[: tools.settings.rerank_depth]:
-        document, passage = trace.documents[item.hit.document_id], item.hit.passage
-        usable = []
-        honest, ordering = screened(evidence_in(document, page_of(document.id, passage.page), passage), tools.runtimes)
-        orders += ordering
-        for evidence in (e for e in honest if not located or any(e.place == there.place for there in located)):
-            share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
-            score = (
-                SCORE["passage"] * item.hit.score + SCORE["coverage"] * share + SCORE["heading"] * evidence.is_heading
-            )
-            evidence = replace(for_years(evidence, query.years), score=score, passage_score=item.hit.score)
-            if other := other_subject(tools, query, evidence):
-                set_aside.append(evidence)
-                missing = missing or other
-            else:
-                usable.append(evidence)
-        if usable:
-            kept.append((item, _by_label(query, usable)))
+    for passage in sifted(tools, query, ranked, trace, located):
+        set_aside += passage.set_aside
+        orders += passage.orders
+        missing = missing or passage.missing
+        if passage.usable:
+            kept.append((passage.ranked, passage.usable))
         if len(kept) == wanted:
             break
     if kept and kept[0][0].hit.score < ranked[0].hit.score - _FAR_BEHIND and set_aside:
@@ -87,6 +85,29 @@ def gather(tools: Tools, query: Query, ranked: Sequence[Ranked], trace: Trace, r
         tuple(located[:MOST_QUOTES]),
         len(located) > MOST_QUOTES,
     )
+
+
+def sifted(
+    tools: Tools, query: Query, ranked: Sequence[Ranked], trace: Trace, located: Sequence[Evidence] = ()
+) -> Iterator[Sifted]:
+    """Each passage without its orders, and without what concerns someone else or stands at another place."""
+    page_of = cache(tools.library.page)
+    for item in ranked[: tools.settings.rerank_depth]:
+        document, passage = trace.documents[item.hit.document_id], item.hit.passage
+        usable, set_aside, missing = [], [], ""
+        honest, orders = screened(evidence_in(document, page_of(document.id, passage.page), passage), tools.runtimes)
+        for evidence in (e for e in honest if not located or any(e.place == there.place for there in located)):
+            share = coverage(query, f"{evidence.context} {evidence.text}", document.card.language)
+            score = (
+                SCORE["passage"] * item.hit.score + SCORE["coverage"] * share + SCORE["heading"] * evidence.is_heading
+            )
+            evidence = replace(for_years(evidence, query.years), score=score, passage_score=item.hit.score)
+            if other := other_subject(tools, query, evidence):
+                set_aside.append(evidence)
+                missing = missing or other
+            else:
+                usable.append(evidence)
+        yield Sifted(item, _by_label(query, usable) if usable else [], set_aside, missing, orders)
 
 
 def _by_label(query: Query, evidence: list[Evidence]) -> list[Evidence]:

@@ -1,4 +1,4 @@
-"""Whether to answer, show the nearest quotes, or say that the documents do not say. Code decides, not the model."""
+"""Whether the small models find an answer, something near, or nothing. Where no chat model reads, that decides."""
 
 import math
 from typing import Literal
@@ -70,15 +70,14 @@ def signals(gathered: Gathered) -> dict[str, float]:
     named = len(label) / len(asked) if len(label) > 1 and label <= asked else 0.0
     return {
         "relevance": max(logit for logit in (gathered.relevance, gathered.own_relevance, -12.0) if logit is not None),
-        "sentence's relevance": best.relevance or 0.0,
         "coverage": max(coverage(query, item.full_text, item.document.card.language) for item in nearest),
         "story's coverage": len(told & around) / len(told) if told else 0.0,
         "named": query.preferred.get(best.document.id, 0.0) if query.scope is None else 0.0,
         "row's label": max(named, 0.5 * has_its_key(query, best)),
         "length": math.log(1 + len(words_of(query.with_story))),
-        "sure margin": max(0.0, clipped(margin or 0.0)),
+        "sure margin": max(0.0, _clipped(margin or 0.0)),
         "unread": float(not judged),
-        "margin": clipped(margin or 0.0) if judged else 0.0,
+        "margin": _clipped(margin or 0.0) if judged else 0.0,
     }
 
 
@@ -108,5 +107,5 @@ def _meaning(tools: Tools, gathered: Gathered) -> float:
     )
 
 
-def clipped(margin: float) -> float:
+def _clipped(margin: float) -> float:
     return max(-_MARGIN_RANGE, min(_MARGIN_RANGE, margin))

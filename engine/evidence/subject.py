@@ -46,18 +46,6 @@ def other_subject(tools: Tools, query: Query, evidence: Evidence) -> str | None:
     return None if query.personal and query.story else _other_period(tools, query, evidence)
 
 
-def unmentioned(tools: Tools, query: Query, document: Document) -> list[str]:
-    """The names in the question itself that the document never uses."""
-    padded, language = tools.open_documents.get(tools.library, document).padded, document.card.language
-    names = [name for name in query.names if name in query.asked and name not in query.story]
-    known = set(terms(document.file.replace("_", " "), language))
-    return [
-        name
-        for name in names
-        if not any(t in known or any(f" {t} " in text for text in padded) for t in content_terms(name, language))
-    ]
-
-
 def _is_party(name: str, document: Document) -> bool:
     return any(_holds(f"{term} {party}", name, document) for term, party in document.card.parties)
 

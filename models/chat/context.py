@@ -110,6 +110,9 @@ class Context:
 
     def _return_to(self, prompt: Sequence[int], opening: tuple[int, ...]) -> None:
         """Take up whichever reading has most of the prompt, and forget where it goes on differently."""
+        own = len(self._opening)
+        if self.can_forget and 0 < own < self._usable(self.tokens, opening):
+            opening = self._opening  # A further turn of the same conversation must not push other openings out.
         best = max(self._kept.values(), key=lambda reading: self._usable(reading.tokens, prompt), default=None)
         if best and self._usable(best.tokens, prompt) <= self._usable(self.tokens, prompt):
             best = None

@@ -1,16 +1,12 @@
-"""A second round: what the first passage names is looked up, for the part of the question that it leaves open."""
+"""What the first passage names is looked up, for the part of the question that it leaves open."""
 
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered
-from engine.evidence.outcome import clipped, signals
-from engine.evidence.screening import screened
-from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Hit
 from engine.search.rank import Ranked
 from engine.search.tools import Tools
@@ -18,9 +14,7 @@ from engine.search.trace import Trace
 from engine.text.names import names_in
 from engine.text.terms import content_terms
 
-TWO_STEPS = Decision("two steps", ("reranker", "extractor"))
-_STARTS, _NAMES_SEARCHED, _PAIRS_READ = 2, 10, 5
-_FEW_RIVALS = 3
+_STARTS, _NAMES_SEARCHED = 2, 10
 _SAME_TEMPLATE = 0.6  # The share of the shorter passage's words that the other has too.
 _COMMON_NAME = 8  # A name in more passages than this joins nothing in particular, unless a passage is headed by it.
 
@@ -76,13 +70,6 @@ class Link:
         return self.held + ranked + (0.25 if self.headed else -0.1 * math.log1p(self.rivals))
 
 
-@dataclass(frozen=True)
-class Chain:
-    evidence: tuple[Evidence, ...]  # The sentence with the answer first, and at least one from the other step.
-    chance: float  # That the question needs both steps.
-    firm: bool  # Whether the name leads to just this passage.
-
-
 def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace) -> list[Link]:
     """The likeliest pairs of passages. It takes no model, and no search if one passage has all the question's terms."""
     query = gathered.query
@@ -112,37 +99,7 @@ def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
                 usable = usable and not (second.hit.passage.table or _same_template(link))
                 if usable and (pair not in found or link.headed > found[pair].headed):
                     found[pair] = link
-    return sorted(found.values(), key=lambda link: -link.promise)[:_PAIRS_READ]
-
-
-def chain(tools: Tools, gathered: Gathered, candidates: Sequence[Link], trace: Trace) -> Chain | None:
-    query = gathered.query
-    asked = set(content_terms(query.text, "en"))
-    sentences = {one.key: _sentences(tools, one.hit, trace) for link in candidates for one in (link.first, link.second)}
-    candidates = [link for link in candidates if sentences[link.first.key] and sentences[link.second.key]]
-    if not candidates:
-        return None
-    steps = [
-        [_telling(sentences[one.key], asked, link.name) for one in (link.first, link.second)] for link in candidates
-    ]
-    logits = tools.runtimes.rerank(query.text, [_joined([*first, *second]) for first, second in steps])
-    at = max(range(len(steps)), key=lambda at: logits[at] + 8 * candidates[at].promise)
-    link, told = candidates[at], [item for step in steps[at] for item in step]
-    answer = _read(tools, query.text, [*sentences[link.first.key], *sentences[link.second.key]])
-    alone = signals(gathered)
-    found = {
-        "gain": link.gain,
-        "headed": float(link.headed),
-        "left open": 1 - link.held,
-        "relevance of both": logits[at],
-        "margin of both": clipped(answer.margin or 0.0),
-        "relevance": alone["sentence's relevance"],
-        "coverage": alone["coverage"],
-        "margin": alone["margin"],
-    }
-    trace.scored(f"Look up “{link.name}”", [(link.second.hit.document_id, link.second.hit.passage.page, logits[at])])
-    evidence = (answer, *(item for item in told if item.place != answer.place))
-    return Chain(evidence, TWO_STEPS.chance(tools.runtimes.store, found), link.headed or link.rivals < _FEW_RIVALS)
+    return sorted(found.values(), key=lambda link: -link.promise)
 
 
 def _place(hit: Hit, trace: Trace, rank: int | None = None) -> Place:
@@ -155,41 +112,6 @@ def _names(place: Place, asked: set[str]) -> list[str]:
     lines.sort(key=lambda line: -len(asked.intersection(content_terms(line, "en"))))
     own = [place.subject] * (" " in place.subject) + names_in(f"- a {place.title}", "en")[:1]
     return list(dict.fromkeys([*own, *(name for line in lines for name in names_in(line, "en", opening=True))]))
-
-
-def _telling(sentences: Sequence[Evidence], asked: set[str], name: str) -> list[Evidence]:
-    """The sentence with most of the question, and another if it takes that to have the name or more of it."""
-    held = [asked.intersection(content_terms(item.text, "en")) for item in sentences]
-    best = max(range(len(sentences)), key=lambda at: len(held[at]) + 1.5 * (name in sentences[at].text))
-    unnamed = name not in sentences[best].full_text
-    gains = [
-        len(terms - held[best]) + 2 * (unnamed and name in item.text)
-        for terms, item in zip(held, sentences, strict=True)
-    ]
-    more = max(range(len(sentences)), key=gains.__getitem__)
-    return [sentences[at] for at in sorted({best, more} if gains[more] else {best})]
-
-
-def _read(tools: Tools, question: str, sentences: Sequence[Evidence]) -> Evidence:
-    """The sentence in which the extractive reader finds its answer, having read both passages."""
-    text = _joined(sentences)
-    (span,) = tools.runtimes.extract(question, [text])
-    end = -1
-    for item in sentences:
-        end += len(item.text) + 1
-        if span.start < end:
-            break
-    return replace(item, span=text[span.start : span.end].strip(), margin=span.margin)
-
-
-def _sentences(tools: Tools, hit: Hit, trace: Trace) -> list[Evidence]:
-    document = trace.documents[hit.document_id]
-    found = evidence_in(document, tools.library.page(document.id, hit.passage.page), hit.passage)
-    return [item for item in screened(found, tools.runtimes)[0] if not item.is_heading]
-
-
-def _joined(sentences: Sequence[Evidence]) -> str:
-    return " ".join(item.text for item in sentences)
 
 
 def _apart(first: Hit, second: Hit) -> bool:

@@ -1,0 +1,69 @@
+"""What makes a written answer whole. Code finds the candidates, and the model takes a second look at each."""
+
+from collections.abc import Sequence
+
+from engine.check.hedges import drops_hedge
+from engine.check.words import Text, read
+from engine.check.written import SURE
+from engine.evidence.claims import Claim, quoted
+from engine.evidence.provision import line_of, provision
+from engine.evidence.qualifiers import is_conditional
+from engine.evidence.units import Evidence
+from engine.reader.extracts import Extracts
+from engine.reader.read import Reader, Reading, Stance
+from engine.search.tools import Tools
+
+_MOST_LOOKS = 3  # Further qualifiers are shown unasked.
+_FOLLOWING = 2
+
+
+def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tuple[list[Claim], bool]:
+    """The other items of a list that the answer opens or gives several of, and whether it goes on beyond those.
+
+    A yes that rests on one item may need the others as well. A no needs only the one.
+    """
+    places, rest, cut = {line.place for line in cited}, list[Claim](), False
+    for found in {one.items[0].place: one for line in cited if (one := provision(tools, line, False)).items}.values():
+        given = sum(item.place in places for item in found.items)
+        opened = not given and any(line.place in places for line in found.core)
+        if opened or given > (0 if stance in ("yes", "depends") else 1):
+            others = [item for item in found.items if item.place not in places]
+            rest += quoted(others, "item" if stance == "answer" else "condition")
+            cut = cut or found.cut
+    return rest, cut
+
+
+def conditions(
+    tools: Tools, reader: Reader, reading: Reading, extracts: Extracts, claims: Sequence[Claim]
+) -> list[Claim]:
+    cited = list({line.place: line for claim in claims if claim.role == "answer" for line in claim.evidence}.values())
+    shown = {line.place for claim in claims for line in claim.evidence}
+    said = read(" ".join(claim.text for claim in claims), cited[0].document.card.language)
+    # A qualifier that code has found goes only if the model is sure; a mere neighbour comes only if it is.
+    qualifiers = [line for line in cited if not line.row and _says_less(said, read(line.text, said.language))]
+    qualifiers += [one for line in cited[:2] for one in provision(tools, line).conditions if one.place not in shown]
+    neighbours = [one for line in cited[:2] for one in _following(tools, extracts, line) if one.place not in shown]
+    bars = {line.place: (line, 1 - SURE) for line in qualifiers}
+    bars |= {line.place: (line, SURE) for line in neighbours if line.place not in bars}
+    bearing = [
+        line
+        for at, (line, bar) in enumerate(bars.values())
+        if (reader.bears_on(reading, line.text) >= bar if at < _MOST_LOOKS else bar < SURE)
+    ]
+    return quoted(sorted(bearing, key=lambda line: line.place), "condition")
+
+
+def _says_less(answer: Text, line: Text) -> bool:
+    """It lacks a condition of its own line, or another figure of the kind that it gives, such as a cap."""
+    kinds = {figure.kind for figure in answer.figures if not figure.weak} - {"date"}
+    others = (t for t in line.figure_tokens if t.figure and not t.figure.weak and t.figure.kind in kinds)
+    return drops_hedge(answer, line) or (is_conditional(line.text) and any(t.key not in answer.keys for t in others))
+
+
+def _following(tools: Tools, extracts: Extracts, line: Evidence) -> list[Evidence]:
+    """The next sentences of its clause or section. In English, those that have no word of limit are spared the look."""
+    own = line_of(tools, line)
+    after = [one for one in extracts.lines if one.document == line.document and one.place > line.place][:_FOLLOWING]
+    near = [one for one in after if own and (other := line_of(tools, one)) and other.at - own.at <= _FOLLOWING]
+    english = line.document.card.language == "en"
+    return [one for one in near if one.heading == line.heading and (is_conditional(one.text) or not english)]

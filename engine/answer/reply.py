@@ -1,0 +1,184 @@
+"""The answer to one thing asked: the model reads the extracts, and code checks what it wrote and makes it whole."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from engine.answer import notes
+from engine.answer.attachments import absent_from
+from engine.answer.blanks import blank_in, is_estimate
+from engine.answer.conditions import conditions, rest_of_lists
+from engine.answer.rivals import Account, settled
+from engine.answer.tick import GOES_ON, doubt
+from engine.check.arithmetic import calculate
+from engine.check.sources import shortens
+from engine.check.written import SURE
+from engine.evidence.claims import Claim, distinct, quoted, source
+from engine.evidence.gather import Gathered, sifted
+from engine.evidence.links import links
+from engine.evidence.outcome import Outcome
+from engine.evidence.provision import provision
+from engine.evidence.units import Evidence
+from engine.reader.checking import checked
+from engine.reader.extracts import Extracts, extracts_for
+from engine.reader.probes import Trust
+from engine.reader.read import Reader, silently
+from engine.search.rank import Ranked
+from engine.search.tools import Tools
+from engine.search.trace import Trace
+from engine.text.names import names_in
+from engine.text.terms import content_terms
+
+_TOKENS_A_PASSAGE = 110  # By which the room decides how many are considered.
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`claims` are written only if it is "answered". Otherwise they are the quotes that stand in for an answer."""
+
+    state: Literal["answered", "not_found", "requested", "failed_check", "unsure"]
+    claims: tuple[Claim, ...] = ()
+    notes: tuple[str, ...] = ()
+    absence: str = ""  # Why the documents do not say, if that is known.
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing asked, and what search found for it."""
+
+    gathered: Gathered
+    ranked: Sequence[Ranked]
+    outcome: Outcome  # As the small models see it.
+    earlier: str = ""  # The question before, if this one leans on it.
+
+
+def in_quotes(tools: Tools, part: Part, *remarks: str) -> Reply:
+    """Where no chat model reads, the small models choose the provision."""
+    gathered = part.gathered
+    if part.outcome != "answer":
+        return _no_answer(part, "not_found" if part.outcome == "not_found" else "unsure", *remarks)
+    lines = gathered.located if _wants_whole_place(gathered) else provision(tools, gathered.evidence[0]).quotes
+    return Reply("requested", tuple(quoted(lines)), remarks)
+
+
+def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) -> Generator[str, None, Reply]:
+    gathered, query = part.gathered, part.gathered.query
+    if not gathered.evidence:
+        return in_quotes(tools, part)
+    if _wants_whole_place(gathered):
+        claims = distinct(
+            quoted(gathered.located) + quoted(provision(tools, gathered.located[0]).conditions, "condition")
+        )
+        return Reply("answered", _doubted(claims, GOES_ON * gathered.located_cut))
+    near = gathered.evidence[: 2 * tools.settings.evidence_sentences]
+    if absent := absent_from(tools, query.asked, [near[0].document]):
+        return Reply("not_found", tuple(quoted([absent.mention])), absence=absent.note)
+    if part.outcome == "answer" and near[0].row and (blank := blank_in(query, near[0])):
+        return Reply("failed_check", tuple(quoted(near[:1])), (blank,))
+    if part.outcome == "answer" and not query.story and (sum_ := calculate(query.asked, list(map(source, near)))):
+        trace.stage("Calculate")
+        used = tuple(near[at] for at in sum_.sources)
+        yield sum_.text
+        return Reply("answered", (Claim(sum_.text, not any(map(is_estimate, used)), used),))
+
+    extracts = _extracts(tools, part, trace, trust)
+    question, closed = _question(part, extracts), reader.is_closed(query.asked)
+    if closed and not trust.judges:
+        return in_quotes(tools, part, notes.cannot_judge(trust))
+    trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
+    reading = yield from reader.read(extracts.text, question, closed, query.language)
+    trace.stage("Read the extracts")
+    if reading.stance != "not said":
+        found = checked(tools.runtimes, query, extracts, reading)
+        if not (found.claims or closed):
+            reading = silently(reader.again(reading, found.problem))
+            found = found if reading.stance == "not said" else checked(tools.runtimes, query, extracts, reading)
+        trace.stage("Check")
+    if reading.stance == "not said":
+        return _not_said(tools, part, closed)
+    if part.outcome == "not_found" and found.entails < SURE:
+        return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
+    if not found.claims:
+        if part.outcome != "answer" or not found.lines:
+            return _no_answer(part, "unsure")
+        lines = provision(tools, found.lines[0]).quotes
+        return Reply("failed_check", tuple(quoted(lines)), (notes.mismatch(found.problem, closed),))
+    return _whole(tools, part, reader, question, Account(extracts, reading, found), trust, trace)
+
+
+def _whole(
+    tools: Tools, part: Part, reader: Reader, question: str, account: Account, trust: Trust, trace: Trace
+) -> Reply:
+    claims = list(account.checked.claims)
+    items, cut = rest_of_lists(tools, [line for claim in claims for line in claim.evidence], account.reading.stance)
+    below = [*items, *conditions(tools, reader, account.reading, account.extracts, [*claims, *items])]
+    rivalry = settled(tools, reader, part.gathered.query, question, account, below)
+    if rivalry.leader.reading is not account.reading:
+        below = quoted(provision(tools, rivalry.leader.checked.lines[0]).conditions, "condition")
+    trace.stage("Look for conditions and other answers")
+    account = rivalry.leader
+    absent = absent_from(tools, account.text, [account.document])
+    problem = doubt(tools, part.gathered, account, trust, part.outcome == "answer")
+    if items and account.reading.stance == "yes":
+        problem = "The line that decides this is one of a list. See whether the others apply too."
+    problem = absent.note if absent else GOES_ON if cut else problem
+    claims = distinct([*account.checked.claims, *rivalry.others, *below])
+    return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else ())
+
+
+def _extracts(tools: Tools, part: Part, trace: Trace, trust: Trust) -> Extracts:
+    gathered, ranked = part.gathered, list(part.ranked)
+    tokens = round(tools.settings.extract_tokens * trust.reach)
+    # A question may take two steps, of which the second is found by a name in the first.
+    for link in [one for one in links(tools, gathered, part.ranked, trace) if one.headed][:1]:
+        ranked = [one for one in ranked if (one.hit.document_id, one.hit.ordinal) != link.second.key]
+        ranked.insert(2, replace(ranked[0], hit=replace(link.second.hit, score=ranked[0].hit.score)))
+    usable = (one.usable for one in sifted(tools, gathered.query, ranked, trace, gathered.located) if one.usable)
+    passages = list(islice(usable, tokens // _TOKENS_A_PASSAGE)) or [list(gathered.evidence[:1])]
+    extracts = extracts_for(tools, gathered.query, passages, tokens, gathered.located)
+    trace.stage("Choose the extracts")
+    return extracts
+
+
+def _question(part: Part, extracts: Extracts) -> str:
+    """With each party's role beside its name, since the clauses know only the roles."""
+    query = part.gathered.query
+    new = set(content_terms(query.topic, query.language)) - set(content_terms(part.earlier, query.language))
+    asked = f"{query.story} {query.asked if part.earlier and not new else query.text}".strip()
+    parties = [party for document in extracts.documents for party in document.card.parties]
+    for name in names_in(f"- a {asked}", query.language):
+        roles = {term for term, party in parties if shortens(name, party) and name.lower() not in term.lower()}
+        if len(roles) == 1:
+            asked = asked.replace(name, f"{name} (the {roles.pop()})", 1)
+    return f"{asked} (This follows my question: {part.earlier})" if part.earlier else asked
+
+
+def _not_said(tools: Tools, part: Part, closed: bool) -> Reply:
+    best = part.gathered.evidence[0]
+    absent = absent_from(tools, best.text, [best.document]) if part.outcome != "not_found" else None
+    found = _no_answer(part, "not_found", *([absent.note] if absent else []))
+    return replace(found, absence=notes.NOT_SETTLED if closed else "")
+
+
+def _no_answer(part: Part, state: Literal["not_found", "unsure"], *remarks: str) -> Reply:
+    """The nearest quotes are offered unless they are about something else altogether."""
+    gathered = part.gathered
+    nearest: Sequence[Evidence] = () if part.outcome == "not_found" else gathered.evidence or gathered.set_aside
+    why = (notes.unsure(gathered),) if state == "unsure" else ()
+    return Reply(state, tuple(quoted(nearest[:3])), (*why, *remarks))
+
+
+def _doubted(claims: Sequence[Claim], problem: str) -> tuple[Claim, ...]:
+    """One reason against the tick is enough."""
+    head, *rest = claims
+    return (replace(head, supported=False, problem=problem), *rest) if problem and head.supported else tuple(claims)
+
+
+def _wants_whole_place(gathered: Gathered) -> bool:
+    """ "What is the fee in clause 4?" has a word that the clause has too. "What does clause 4 say?" has none."""
+    language = gathered.query.language
+    asked = {term for term in content_terms(gathered.query.focus, language) if term.isalpha()}
+    there = {term for item in gathered.located for term in content_terms(item.text, language)}
+    named = set(content_terms("clause section article paragraph page slide", language))
+    return bool(gathered.located) and not asked & there - named

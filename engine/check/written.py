@@ -1,0 +1,71 @@
+"""The check of what the reader wrote. Code ties a sentence to its lines and compares; then an entailer reads both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.check.comparison import WELL_ALIGNED, compare, not_said
+from engine.check.numbers import absent_figures
+from engine.check.sources import Source, choose, witnesses
+from engine.check.verdict import LEAST_ALIGNED, SURELY_ENTAILED, claim_in, entailer_role, pair_for, uncheckable
+from engine.check.words import read
+from engine.processes.runtimes import Runtimes
+
+Standing = Literal["confirmed", "unconfirmed", "faulty"]
+
+SURE = 0.8  # Of any model's own chance: four to one. It is fitted to none of them.
+_MOST_LINES = 6  # One sentence may give a whole list.
+
+
+@dataclass(frozen=True)
+class Tie:
+    standing: Standing
+    sources: tuple[int, ...] = ()  # Best first.
+    problem: str = ""
+    working: str = ""  # How a figure follows from the sources' figures.
+    premise: str = ""  # The lines as the entailer reads them.
+    entails: float = 0.0
+
+
+def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: str, language: str) -> Tie:
+    """Confirmed takes both the exact check and the entailer. Where only one of them objects, it is left open."""
+    asked = read(question, language)
+    if problem := uncheckable(sentence, sources, asked):
+        return Tie("faulty", (), problem)
+    claim, everyone = claim_in(sentence, language), witnesses(sources, language, sentence)
+    found = compare(claim, asked, choose(claim, asked, everyone, most=_MOST_LINES), everyone)
+    if found.fault or found.missing:
+        found = compare(claim, asked, choose(claim, asked, everyone, False, _MOST_LINES), everyone)
+    lines = tuple(witness.index for witness in found.chosen)
+    pair = pair_for(claim, found.chosen, context=True)
+
+    def tied(standing: Standing, problem: str = "", entails: float = 0.0) -> Tie:
+        return Tie(standing, lines, problem, found.working, pair[0], entails)
+
+    # An entailer cannot count, and having learnt from prose it misreads rows.
+    if not found.fault and (found.working or found.copies_rows or (found.settled and len(claim.content) > 3)):
+        return tied("confirmed", entails=1.0)
+    doubt = found.fault or found.doubt or not_said(found.missing)
+    if found.aligned < LEAST_ALIGNED or (found.fault and absent_figures(claim, asked, found.chosen)):
+        return tied("faulty", doubt)
+    if not (chances := entailment([pair], runtimes, language)):
+        sound = not (found.fault or found.doubt) and found.aligned >= WELL_ALIGNED
+        copied = found.copied and len(found.chosen) == 1
+        return tied("confirmed", entails=1.0) if copied else tied("unconfirmed" if sound else "faulty", doubt, 0.5)
+    [(entails, contradicts)] = chances
+    if found.fault:
+        return tied("unconfirmed" if entails >= SURELY_ENTAILED else "faulty", doubt, entails)
+    if entails >= (SURELY_ENTAILED if found.doubt else SURE):
+        return tied("confirmed", entails=entails)
+    if contradicts >= SURE:
+        return tied("faulty", found.doubt or "The source seems to say something different.")
+    return tied("unconfirmed", doubt, entails)
+
+
+def entailment(pairs: Sequence[tuple[str, str]], runtimes: Runtimes, language: str) -> list[tuple[float, float]]:
+    """The chances that each premise entails and contradicts its claim, by the best entailer. None, if there is none."""
+    if language == "en" and runtimes.has("large-entailer"):
+        chances = runtimes.entail_closely(pairs)
+    else:
+        chances = runtimes.entail(pairs, language != "en") if runtimes.has(entailer_role(language)) else []
+    return [(entails, contradicts) for entails, _, contradicts in chances]

@@ -1,0 +1,1 @@
+"""The chat model reads: what it is given, how it is asked, and how far it is trusted."""

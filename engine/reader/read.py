@@ -1,0 +1,148 @@
+"""One reading: extracts and a question go in, and what the model makes of them comes out. Nothing is checked here."""
+
+import threading
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.processes.runtimes import Runtimes
+from engine.reader import prompts
+from engine.reader.prompts import ANSWER, LINE, NOT_STATED, REASON, Message
+from engine.text.sentences import sentence_spans
+
+Stance = Literal["answer", "yes", "no", "depends", "not said"]
+Reads = Generator[str, None, "Reading"]
+
+_STANCES: tuple[Stance, ...] = ("yes", "no", "depends", "not said")
+_MOST_SENTENCES, _MOST_ITEMS = 3, 12
+_LINE_TOKENS, _SENTENCE_TOKENS = 90, 50
+_STORY_CHARACTERS = 300  # Of a long question, the end tells what kind it is.
+
+
+class Stopped(Exception):
+    """The user stopped the model."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    stance: Stance
+    sureness: float  # The model's own chance for that stance; half of it, if at a glance it had the opposite.
+    sentences: tuple[str, ...] = ()  # The direct answer. An item of a list opens with "- ".
+    grounds: str = ""  # Of a verdict: the words that decide it.
+    cut: bool = False  # It had more to write.
+    conversation: tuple[Message, ...] = ()  # With its reply, for a second look.
+
+
+@dataclass(frozen=True)
+class Reader:
+    runtimes: Runtimes
+    most_tokens: int = 160
+    stop: threading.Event | None = None
+
+    def is_closed(self, question: str) -> bool:
+        """Whether the question asks for a yes or a no."""
+        asking = [*prompts.FORM, {"role": "user", "content": question[-_STORY_CHARACTERS:]}]
+        closed, open_ = self._chances(asking, prompts.FORMS)
+        return closed > open_
+
+    def read(self, extracts: str, question: str, closed: bool, language: str = "en") -> Reads:
+        """Yields the words that are meant for the user as they come."""
+        asking = prompts.asking(prompts.CLOSED if closed else prompts.OPEN, extracts, question, language)
+        return self._verdict(asking) if closed else self._answer(asking)
+
+    def again(self, reading: Reading, problem: str) -> Reads:
+        return self._answer([*reading.conversation, prompts.repairing(problem)])
+
+    def bears_on(self, reading: Reading, line: str) -> float:
+        """The second look: the chance that the line limits what the model has answered."""
+        return self._chances([*reading.conversation, prompts.looking_at(line)], prompts.VERDICTS[:2], ANSWER)[0]
+
+    def _answer(self, asking: list[Message]) -> Reads:
+        answers, silent = self._chances(asking, [ANSWER, NOT_STATED])
+        if silent > answers:
+            return Reading("not said", silent)
+        text, cut, pieces = "", False, 0
+        with closing(self.runtimes.generate(asking, self.most_tokens, self.stop, ANSWER)) as words:
+            for word in words:
+                parts = _sentences(text + word)
+                listed = sum(part.startswith("- ") for part in parts)
+                if len(set(parts[:-1])) < len(parts[:-1]) or len(parts) - listed > _MOST_SENTENCES:
+                    break
+                if cut := listed > _MOST_ITEMS:
+                    break
+                text, pieces = text + word, pieces + 1
+                yield word
+        self.go_on()
+        parts = list(dict.fromkeys(_sentences(text)))
+        if pieces >= self.most_tokens - 2:  # A character may take more than one token.
+            cut, parts = True, parts[:-1]
+        if parts and parts[0].startswith(NOT_STATED[:-1]):
+            return Reading("not said", answers)
+        return Reading("answer", answers, tuple(parts), "", cut, _with_reply(asking, ANSWER + text))
+
+    def _verdict(self, asking: list[Message]) -> Reads:
+        """The deciding words and the reason come first, or a small model says yes and then argues for no."""
+        at_a_glance = self._chances(asking, prompts.VERDICTS[:2], ANSWER)
+        grounds = yield from self._line(asking, LINE, _LINE_TOKENS)
+        said = f"{LINE}{grounds}\n{REASON}"
+        said += f"{''.join(self._line(asking, said, _SENTENCE_TOKENS))}\n{ANSWER}"
+        chances = self._chances(asking, prompts.VERDICTS, said)
+        at = chances.index(max(chances))
+        if _STANCES[at] == "not said":
+            return Reading("not said", chances[at], grounds=grounds.strip())
+        opening = prompts.OPENINGS[at]
+        rest = "".join(self._line(asking, f"{said} {opening}", _SENTENCE_TOKENS))
+        conclusion = tuple(_sentences(opening + rest)[:1])
+        conversation = _with_reply(asking, f"{said} {opening}{rest}")
+        changed_its_mind = at < len(at_a_glance) and at_a_glance[at] < max(at_a_glance)
+        return Reading(
+            _STANCES[at], chances[at] / (1 + changed_its_mind), conclusion, grounds.strip(), conversation=conversation
+        )
+
+    def _line(self, asking: list[Message], prefill: str, tokens: int) -> Generator[str, None, str]:
+        text = ""
+        with closing(self.runtimes.generate(asking, tokens, self.stop, prefill)) as words:
+            for word in words:
+                kept, end, _ = word.partition("\n") if text.strip() else (word.replace("\n", " "), "", "")
+                text += kept
+                yield kept
+                if end:
+                    break
+        self.go_on()
+        return text
+
+    def _chances(self, asking: Sequence[Message], words: Sequence[str], prefill: str = "") -> list[float]:
+        """Among these words alone."""
+        chances = self.runtimes.chances(asking, words, prefill, self.stop)
+        if chances is None:
+            raise Stopped
+        return [chance / (sum(chances) or 1) for chance in chances]
+
+    def go_on(self) -> None:
+        if self.stop and self.stop.is_set():
+            raise Stopped
+
+
+def silently(reads: Reads) -> Reading:
+    while True:
+        try:
+            next(reads)
+        except StopIteration as finished:
+            return finished.value
+
+
+def _with_reply(asking: Sequence[Message], reply: str) -> tuple[Message, ...]:
+    return (*asking, {"role": "assistant", "content": reply})
+
+
+def _sentences(text: str) -> list[str]:
+    """Each item of a list counts as one, whatever mark the model gave it."""
+    found = []
+    for line in filter(str.strip, text.replace("**", "").split("\n")):
+        mark, _, rest = line.strip().partition(" ")
+        if mark in ("-", "*", "•") or (len(mark) <= 3 and mark[:-1].isdigit() and mark[-1] in ".)"):
+            found += [f"- {rest.strip()}"] if rest.strip() else []
+        else:
+            found += [line[start:end] for start, end in sentence_spans(line)]
+    return found
