@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from engine.answer.history import turns_of, with_lenders
-from engine.evidence.prompt import OPENING
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
 from engine.library.store.keys import Key
 from engine.plan import route
 from engine.plan.task import Task
 from engine.processes.runtimes import Runtimes
+from engine.reader import probes, prompts
 from engine.reading.views import Layout, PageImage
 from engine.records import Answer, Citation, Done, Event, Record, Step, Table, TableCell
 from engine.saved.library import WorkingLibrary
@@ -83,11 +83,12 @@ class Engine:
         self._directory.follow(self.library.searchable())
         roles = ["embedder", "reranker", "extractor"]
         roles += ["multilingual-reranker"] if set(self._directory.languages) != {"en"} else []
-        roles += ["entailer", "chat"] if chat else []
+        roles += ["entailer", "large-entailer", "chat"] if chat else []
         self.runtimes.warm([role for role in roles if self.runtimes.has(role)])
         self.library.index.warm()
-        if chat and self.runtimes.has("chat"):
-            list(self.runtimes.generate([*OPENING, {"role": "user", "content": "Extracts:"}], 0))
+        if chat and self.runtimes.has("chat") and probes.trust(self.runtimes).reads:
+            for opening in (prompts.FORM, prompts.OPEN):
+                list(self.runtimes.generate([*opening, {"role": "user", "content": ""}], 0))
 
     def search(self, request: Request, top: int = 10) -> Results:
         with self.indexer.yielding():

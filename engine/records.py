@@ -25,6 +25,7 @@ class Citation:
 
 
 Role = Literal["answer", "condition", "item", "step", "definition"]
+Basis = Literal["checked", "calculated", "unchecked", "quoted", "listed", "none"]
 Verdict = Literal["supported", "contradicted", "not_stated"]
 
 
@@ -80,6 +81,14 @@ class Answer:
     record: Record = field(default_factory=Record)
     estimate_seconds: float | None = None  # Set when it would take so long that it waits to be confirmed.
     calculated: bool = False  # Code worked the head out, and the steps are its working.
+
+    @property
+    def basis(self) -> Basis:
+        if self.status != "answered":
+            return "quoted" if self.status == "quotes" and self.reason != "unsure" else "none"
+        if not self.sentences or any(sentence.support == "unsupported" for sentence in self.sentences):
+            return "unchecked"
+        return "calculated" if self.calculated else "checked" if self.citations else "listed"
 
 
 @dataclass(frozen=True)

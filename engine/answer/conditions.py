@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from engine.check.hedges import drops_hedge
 from engine.check.words import Text, read
-from engine.check.written import SURE
 from engine.evidence.claims import Claim, quoted
 from engine.evidence.provision import line_of, provision
-from engine.evidence.qualifiers import is_conditional
+from engine.evidence.qualifiers import is_conditional, is_rule
 from engine.evidence.units import Evidence
 from engine.reader.extracts import Extracts
-from engine.reader.read import Reader, Reading, Stance
+from engine.reader.read import Reader, Stance
 from engine.search.tools import Tools
 
-_MOST_LOOKS = 3  # Further qualifiers are shown unasked.
+_MOST_LOOKS = 4  # Further candidates are shown unasked.
 _FOLLOWING = 2
 
 
@@ -33,24 +32,20 @@ def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tu
     return rest, cut
 
 
-def conditions(
-    tools: Tools, reader: Reader, reading: Reading, extracts: Extracts, claims: Sequence[Claim]
-) -> list[Claim]:
+def conditions(tools: Tools, reader: Reader, question: str, extracts: Extracts, claims: Sequence[Claim]) -> list[Claim]:
     cited = list({line.place: line for claim in claims if claim.role == "answer" for line in claim.evidence}.values())
     shown = {line.place for claim in claims for line in claim.evidence}
     said = read(" ".join(claim.text for claim in claims), cited[0].document.card.language)
-    # A qualifier that code has found goes only if the model is sure; a mere neighbour comes only if it is.
-    qualifiers = [line for line in cited if not line.row and _says_less(said, read(line.text, said.language))]
-    qualifiers += [one for line in cited[:2] for one in provision(tools, line).conditions if one.place not in shown]
-    neighbours = [one for line in cited[:2] for one in _following(tools, extracts, line) if one.place not in shown]
-    bars = {line.place: (line, 1 - SURE) for line in qualifiers}
-    bars |= {line.place: (line, SURE) for line in neighbours if line.place not in bars}
-    bearing = [
-        line
-        for at, (line, bar) in enumerate(bars.values())
-        if (reader.bears_on(reading, line.text) >= bar if at < _MOST_LOOKS else bar < SURE)
-    ]
-    return quoted(sorted(bearing, key=lambda line: line.place), "condition")
+    found = [line for line in cited if not line.row and _says_less(said, read(line.text, said.language))]
+    found += [one for line in cited[:2] for one in provision(tools, line).limits if one.place not in shown]
+    found += [one for line in cited[:2] for one in _following(tools, extracts, line) if one.place not in shown]
+    candidates = list({line.place: line for line in found}.values())
+    bearing = [line for line in candidates[:_MOST_LOOKS] if reader.bears_on(question, claims[0].text, line.text)]
+    bearing += candidates[_MOST_LOOKS:]
+    whole = [one for line in bearing for one in ([line] if line in cited else provision(tools, line, False).quotes)]
+    return quoted(
+        sorted((one for one in whole if one in cited or one.place not in shown), key=lambda e: e.place), "condition"
+    )
 
 
 def _says_less(answer: Text, line: Text) -> bool:
@@ -61,9 +56,11 @@ def _says_less(answer: Text, line: Text) -> bool:
 
 
 def _following(tools: Tools, extracts: Extracts, line: Evidence) -> list[Evidence]:
-    """The next sentences of its clause or section. In English, those that have no word of limit are spared the look."""
+    """The next sentences of its clause or section. In English, only a rule's, and only those with a word of limit."""
     own = line_of(tools, line)
     after = [one for one in extracts.lines if one.document == line.document and one.place > line.place][:_FOLLOWING]
     near = [one for one in after if own and (other := line_of(tools, one)) and other.at - own.at <= _FOLLOWING]
     english = line.document.card.language == "en"
-    return [one for one in near if one.heading == line.heading and (is_conditional(one.text) or not english)]
+    binding = is_rule(line.text) or bool(own and own.clause)
+    near = [one for one in near if one.heading == line.heading]
+    return [one for one in near if not english or (binding and is_conditional(one.text))]

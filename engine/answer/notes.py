@@ -11,6 +11,7 @@ from engine.text.wording import counted
 
 NOT_FOUND = "Your documents do not say."
 NOT_SETTLED = "Your documents do not settle this."
+UNDECIDED = "No line was found that decides this, so there is no yes or no."
 STOPPED = "You stopped the answer before it was checked."
 NO_CHAT_MODEL = "No chat model is installed, so this is the best quote. Get the models to have answers written."
 

@@ -10,7 +10,7 @@ from engine.answer.attachments import absent_from
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.conditions import conditions, rest_of_lists
 from engine.answer.rivals import Account, settled
-from engine.answer.tick import GOES_ON, doubt
+from engine.answer.tick import GOES_ON, doubt, search_agrees
 from engine.check.arithmetic import calculate
 from engine.check.sources import shortens
 from engine.check.written import SURE
@@ -103,7 +103,10 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         if part.outcome != "answer" or not found.lines:
             return _no_answer(part, "unsure")
         lines = provision(tools, found.lines[0]).quotes
-        return Reply("failed_check", tuple(quoted(lines)), (notes.mismatch(found.problem, closed),))
+        why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
+        return Reply("failed_check", tuple(quoted(lines)), (why,))
+    if closed and found.entails < 1 - SURE and not search_agrees(tools, gathered, found.lines):
+        return replace(in_quotes(tools, part), state="unsure", notes=(notes.UNDECIDED,))
     return _whole(tools, part, reader, question, Account(extracts, reading, found), trust, trace)
 
 
@@ -112,7 +115,7 @@ def _whole(
 ) -> Reply:
     claims = list(account.checked.claims)
     items, cut = rest_of_lists(tools, [line for claim in claims for line in claim.evidence], account.reading.stance)
-    below = [*items, *conditions(tools, reader, account.reading, account.extracts, [*claims, *items])]
+    below = [*items, *conditions(tools, reader, part.gathered.query.asked, account.extracts, [*claims, *items])]
     rivalry = settled(tools, reader, part.gathered.query, question, account, below)
     if rivalry.leader.reading is not account.reading:
         below = quoted(provision(tools, rivalry.leader.checked.lines[0]).conditions, "condition")
@@ -142,16 +145,16 @@ def _extracts(tools: Tools, part: Part, trace: Trace, trust: Trust) -> Extracts:
 
 
 def _question(part: Part, extracts: Extracts) -> str:
-    """With each party's role beside its name, since the clauses know only the roles."""
+    """With the role of each party that it names, since the clauses know only the roles."""
     query = part.gathered.query
     new = set(content_terms(query.topic, query.language)) - set(content_terms(part.earlier, query.language))
     asked = f"{query.story} {query.asked if part.earlier and not new else query.text}".strip()
     parties = [party for document in extracts.documents for party in document.card.parties]
+    told = [f"This follows my question: {part.earlier}"] if part.earlier else []
     for name in names_in(f"- a {asked}", query.language):
         roles = {term for term, party in parties if shortens(name, party) and name.lower() not in term.lower()}
-        if len(roles) == 1:
-            asked = asked.replace(name, f"{name} (the {roles.pop()})", 1)
-    return f"{asked} (This follows my question: {part.earlier})" if part.earlier else asked
+        told += [f"{name} is the {roles.pop()}."] if len(roles) == 1 else []
+    return f"({' '.join(told)}) {asked}" if told else asked
 
 
 def _not_said(tools: Tools, part: Part, closed: bool) -> Reply:

@@ -92,13 +92,14 @@ def _candidates(tools: Tools, query: Query, first: Account, shown: Sequence[Clai
         if logit >= own - _RIVAL_WITHIN * (1 if line.document != best.document else 0.3)
     ]
     nearest = list({line.document.id: line for line in near}.values())[::-1]
-    pairs = [(line.text, first.checked.claims[0].text) for line in nearest]
-    chances = tools.runtimes.entail(pairs) if tools.runtimes.has("entailer") else [(0.0, 0.0, 0.0)] * len(pairs)
-    return [
-        line
-        for line, (_, _, contradicts) in zip(nearest, chances, strict=True)
-        if contradicts >= SURE or (line.document != best.document and _other_figure(first.text, line.text, query))
-    ][:_MOST_READ]
+    said = first.checked.claims[0].text if first.reading.stance == "answer" else best.text
+
+    def at_odds(line: Evidence) -> bool:
+        if line.document != best.document and _other_figure(first.text, line.text, query):
+            return True
+        return any(no >= SURE for _, no in entailment([(line.text, said)], tools.runtimes, query.language))
+
+    return list(filter(at_odds, nearest[:_MOST_READ]))
 
 
 def _is_item(tools: Tools, line: Evidence) -> bool:

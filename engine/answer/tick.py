@@ -1,5 +1,7 @@
 """The tick means: this answers your question, it is whole, and independent checks agree."""
 
+from collections.abc import Sequence
+
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.rivals import Account
 from engine.check.written import SURE
@@ -31,10 +33,14 @@ def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust, answ
         return f"The cited lines do not mention “{name}”. They may be a general rule, or about something else."
     if reading.stance != "answer" and not trust.ticks:
         return "This chat model has given wrong verdicts in its test, so read the cited lines yourself."
-    found = {_paragraph(tools, line) for line in gathered.evidence[:_AGREEING]}
-    if reading.sureness < SURE or not answerable or found.isdisjoint(_paragraph(tools, line) for line in lines):
+    if reading.sureness < SURE or not answerable or not search_agrees(tools, gathered, lines):
         return "The cited lines say this, but it may not be what you asked."
     return ""
+
+
+def search_agrees(tools: Tools, gathered: Gathered, lines: Sequence[Evidence]) -> bool:
+    found = {_paragraph(tools, line) for line in gathered.evidence[:_AGREEING]}
+    return any(_paragraph(tools, line) in found for line in lines)
 
 
 def _unmentioned(tools: Tools, gathered: Gathered, lines: list[Evidence]) -> str:

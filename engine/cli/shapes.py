@@ -91,6 +91,7 @@ def answer_json(answer: Answer) -> Json:
         "question": answer.question,
         "status": answer.status,
         "reason": answer.reason,
+        "basis": answer.basis,
         "answer": answer.text,
         "sentences": [sentence_json(sentence) for sentence in answer.sentences],
         "citations": [citation_json(citation) for citation in answer.citations],

@@ -24,6 +24,7 @@ _SHARED, _FEWEST_SHARED = 0.4, 3  # Of the shorter sentence's own words, by whic
 @dataclass(frozen=True)
 class Change:
     quotes: tuple[Evidence, ...]  # The later provision.
+    named: bool  # It names the clause or quotes from it. Otherwise it only has many of its words.
 
     @property
     def document(self) -> Document:
@@ -52,11 +53,12 @@ class Amendments:
             self._later[key] = [other.id for other in self._documents.values() if amends(other, document)]
         if not self._later[key]:
             return []
-        changes = (provision(self._tools, item, qualified=False).quotes for item in self._about(document, citation))
-        found = {quotes[0].place: Change(quotes) for quotes in changes if quotes}
+        about = sorted(self._about(document, citation), key=lambda pair: pair[1])
+        changes = (Change(provision(self._tools, item, qualified=False).quotes, named) for item, named in about)
+        found = {change.quotes[0].place: change for change in changes if change.quotes}
         return sorted(found.values(), key=lambda change: change.document.card.date, reverse=True)
 
-    def _about(self, document: Document, citation: Citation) -> Iterator[Evidence]:
+    def _about(self, document: Document, citation: Citation) -> Iterator[tuple[Evidence, bool]]:
         """Sentences that name the clause by its number, quote from it, or have its words."""
         tools, language = self._tools, document.card.language
         line = tools.open_documents.get(tools.library, document).outline.line_at(citation.page, citation.start)
@@ -65,14 +67,15 @@ class Amendments:
         wanted = [*terms(" ".join(numbers), language), *own]
         for hit in tools.library.index.keyword(wanted, _PASSAGES, self._later[document.id]) if wanted else ():
             page = tools.library.page(hit.document_id, hit.passage.page)
-            near = []
             for item in evidence_in(self._documents[hit.document_id], page, hit.passage):
                 named = {number.partition("(")[0] for number in references_in(item.text)}
                 theirs = _own_words(item.text, document)
                 alike = len(own & theirs) >= max(_FEWEST_SHARED, _SHARED * min(len(own), len(theirs)))
                 quotes_it = any(phrase in wording for phrase in _QUOTED.findall(item.text)) and not (named and numbers)
-                near += [item] if (named & numbers or alike or quotes_it) and not is_preamble(item) else []
-            yield from screened(near, tools.runtimes)[0]
+                if (named & numbers or alike or quotes_it) and not is_preamble(item):
+                    yield from (
+                        (one, bool(named & numbers or quotes_it)) for one in screened([item], tools.runtimes)[0]
+                    )
 
 
 def is_amendment(document: Document) -> bool:

@@ -21,6 +21,7 @@ class Provision:
     conditions: tuple[Evidence, ...] = ()  # What qualifies it, wherever that stands.
     definitions: tuple[Evidence, ...] = ()
     cut: bool = False
+    limits: tuple[Evidence, ...] = ()  # Those of the conditions that qualify it themselves, without their lists.
 
     @property
     def quotes(self) -> tuple[Evidence, ...]:
@@ -34,8 +35,8 @@ def provision(tools: Tools, matched: Evidence, qualified: bool = True) -> Provis
     if not (outline and line):
         return Provision(matched, (matched,))
     core, items = _with_list(outline, line, matched)
-    conditions = qualifiers(tools, outline, line, core, items) if qualified else []
-    conditions = [quote for one in conditions for quote in provision(tools, one, qualified=False).quotes]
+    limits = qualifiers(tools, outline, line, core, items) if qualified else []
+    conditions = [quote for one in limits for quote in provision(tools, one, qualified=False).quotes]
     defined = definitions(outline, [*core, *items]) if qualified else []
     seen: set[tuple[str, int, int]] = set()
     parts = []
@@ -44,7 +45,8 @@ def provision(tools: Tools, matched: Evidence, qualified: bool = True) -> Provis
         seen |= new.keys()
         parts.append(tuple(new.values()))
     cut = max(len(items), len(conditions)) > MOST_QUOTES
-    return Provision(matched, parts[0] or (() if parts[1] else (matched,)), parts[1], parts[2], parts[3], cut)
+    own = tuple(item for item in parts[2] if any(item.place == one.place for one in limits))
+    return Provision(matched, parts[0] or (() if parts[1] else (matched,)), parts[1], parts[2], parts[3], cut, own)
 
 
 def outline_of(tools: Tools, evidence: Evidence) -> Outline:

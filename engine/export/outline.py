@@ -9,7 +9,10 @@ from typing import Literal
 from engine.export.wording import (
     BODY_HEADINGS,
     CONTRADICTED,
+    NEAREST,
+    NO_ANSWER,
     SUPPORTED,
+    UNCONFIRMED,
     UNSUPPORTED,
     WORKING,
     one_line,
@@ -66,16 +69,16 @@ def answer_lines(answer: Answer, footnotes: bool = False) -> Iterator[Line]:
             yield Line("note", note)
     noted = {citation for line in said for citation in line.cited}
     if rest := [citation for citation in answer.citations if citation not in noted]:
-        yield Line("heading", "Other sources" if noted else "Sources")
+        yield Line("heading", NEAREST if answer.basis == "none" else "Other sources" if noted else "Sources")
         yield from source_lines(rest, numbered=not footnotes)
 
 
 def _said(answer: Answer, footnotes: bool) -> Iterator[Line]:
     if answer.sentences:
         yield from _sentence_lines(answer, footnotes)
+    elif answer.reason == "unsure" and answer.citations:
+        yield Line("warning", NO_ANSWER)
     elif answer.status == "quotes" and answer.citations:
-        if answer.reason == "unsure":
-            yield Line("warning", "Unsure. This is the nearest quote, and it may not answer the question:")
         for quote in quotations(answer):
             marks, cited = _marked(answer, quote, footnotes)
             yield Line("text", f"{quote.text} {marks}", cited=cited)
@@ -119,7 +122,8 @@ def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
             if sentence.verdict == "supported":
                 yield Line("text", f"{text} {marks}", bullet, cited)
             else:
-                flag = "CHECK THE WORKING" if answer.calculated else UNSUPPORTED
+                flag = UNCONFIRMED if answer.kind == "answer" and not sentence.contradicted else UNSUPPORTED
+                flag = "CHECK THE WORKING" if answer.calculated else flag
                 why = f"{flag}: {objection(sentence)}{f' See {marks}.' if marks else ''}"
                 yield Line("warning", f"{text} ({why})", bullet, cited)
     if answer.calculated:

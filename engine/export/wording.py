@@ -7,7 +7,10 @@ from engine.review.cells import NOT_STATED, said, standing
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"
+UNCONFIRMED = "NOT CONFIRMED"
 CONTRADICTED = "CONTRADICTED"
+NO_ANSWER = "No answer could be confirmed."
+NEAREST = "Nearest passages, which are not an answer"
 FROM_OCR = "read by OCR; compare it with the page"
 FROM_FIGURE = "read from a chart or picture; compare it with the page"
 WORKING = "Working"  # In place of "Steps", under a calculated answer.

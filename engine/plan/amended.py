@@ -1,6 +1,6 @@
 """No answer gives a clause as current that a later document changes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 
@@ -22,13 +22,15 @@ def noting_amendments(task: Task, events: Events) -> Events:
 def _amended(task: Task, answer: Answer) -> Answer:
     amendments, scope = Amendments(task.tools), task.request.scope
     changes = {one.id: found for one in answer.citations if (found := amendments.of(one))}
-    if not changes or answer.reason == "unsure":
+    if not changes or answer.basis == "none":
         return answer
     citations, told = list(answer.citations), set[str]()
+    used = [number for sentence in answer.sentences for number in sentence.citations]
 
     def news(numbers: Collection[int]) -> list[Sentence]:
         found = {change.text: change for number in numbers for change in changes.get(number, ())}
         new = [one for text, one in found.items() if text not in told and (scope is None or one.document.id in scope)]
+        new = [one for one in new if not _is_cited(one, used, answer.citations)]
         told.update(found)
         return [Sentence(one.text, "supported", _numbered(one, citations), role="condition") for one in new]
 
@@ -36,11 +38,13 @@ def _amended(task: Task, answer: Answer) -> Answer:
     for at, sentence in enumerate(answer.sentences):
         stale = [change for number in sentence.citations for change in changes.get(number, ())]
         later = news(sentence.citations)
-        if stale and not any(_is_cited(change, sentence, citations) for change in stale[:1]):
+        outdated = answer.kind == "answer" and at and stale and _is_cited(stale[0], used, answer.citations)
+        if stale and not outdated and not any(_is_cited(change, sentence.citations, citations) for change in stale[:1]):
             chosen = scope is None or any(change.document.id in scope for change in stale)
             sentence = replace(sentence, support="unsupported", problem=_CHANGED if chosen else _ELSEWHERE)
-        # What holds now leads an answer. In a list or a draft it stands under the point that it changes.
+        # A change of this very clause leads an answer. In a list or a draft it stands under the point that it changes.
         leads = not at and answer.kind == "answer" and not sentence.text.startswith("- ")
+        leads = leads and any(change.named for change in stale)
         together = [*(replace(one, role="answer") for one in later), sentence] if leads else [sentence, *later]
         text = text.replace(sentence.text, "\n".join(one.text for one in together), 1)
         sentences += together
@@ -55,9 +59,8 @@ def _amended(task: Task, answer: Answer) -> Answer:
     )
 
 
-def _is_cited(change: Change, sentence: Sentence, citations: list[Citation]) -> bool:
-    """Whether the sentence already rests on the change."""
-    cited = {(one.document_id, one.page, one.start) for one in citations if one.id in sentence.citations}
+def _is_cited(change: Change, numbers: Collection[int], citations: Sequence[Citation]) -> bool:
+    cited = {(one.document_id, one.page, one.start) for one in citations if one.id in numbers}
     return any(quote.place in cited for quote in change.quotes)
 
 

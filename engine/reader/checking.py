@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from engine.check.verdict import claim_in
-from engine.check.words import read
+from engine.check.words import Text, read
 from engine.check.written import SURE, Tie, entailment, tie
 from engine.evidence.claims import FEW_ROWS, Claim, quoted, ranks_rows, source
 from engine.evidence.units import Evidence
@@ -21,7 +21,7 @@ class Checked:
     claims: tuple[Claim, ...] = ()  # Empty if the direct answer itself failed.
     problem: str = ""  # Why it did, or why something was cut from it.
     lines: tuple[Evidence, ...] = ()  # Those that it was written from, even if it failed.
-    entails: float = 0.0  # The entailer's chance for the first sentence.
+    entails: float = 0.0  # The entailer's chance that the direct answer follows from them.
 
 
 def checked(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Reading) -> Checked:
@@ -67,17 +67,21 @@ def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Read
         conclusion = "It depends on this:" if reading.stance == "depends" else f"{reading.stance.title()}."
     verdict = Claim(conclusion, False, lines, _UNCONFIRMED)
     if reading.stance == "depends" or invented:
-        return Checked((verdict, *reason), "", lines, grounds.entails)
-    pairs = [(f"{grounds.premise} {query.story}".strip(), said), (said, query.asked)]
-    if not (chances := entailment(pairs, runtimes, query.language)):
-        return Checked((verdict, *reason), "", lines, grounds.entails)
-    (follows, refuted), sides = chances
-    agrees, turned = sides if reading.stance == "yes" else sides[::-1]
-    if max(refuted, turned) >= SURE:
-        return Checked((), _AT_ODDS, lines, grounds.entails)
-    if min(follows, reading.sureness) >= SURE and agrees > turned and grounds.standing == "confirmed":
+        return Checked((verdict, *reason), "", lines)
+    ours, asked = read(said, query.language), read(query.asked, query.language)
+    in_step = _turns(ours, asked) == (reading.stance == "no")
+    pair = (f"{grounds.premise} {query.story}".strip(), said)
+    [(follows, refuted)] = entailment([pair], runtimes, query.language) or [(0.0, 0.0)]
+    if refuted >= SURE or (not in_step and all(map(asked.matches, ours.content))):
+        return Checked((), _AT_ODDS, lines)
+    if min(follows, reading.sureness) >= SURE and in_step and grounds.standing == "confirmed":
         verdict = replace(verdict, supported=True, problem="")
-    return Checked((verdict, *reason), "", lines, grounds.entails)
+    return Checked((verdict, *reason), "", lines, follows)
+
+
+def _turns(conclusion: Text, question: Text) -> bool:
+    """Whether it denies what was asked. The entailer sees only the conclusion, and not the yes or no before it."""
+    return sum(token.kind == "negator" for text in (conclusion, question) for token in text.tokens) % 2 == 1
 
 
 def _tie(runtimes: Runtimes, query: Query, extracts: Extracts, sentence: str, lead: str = "") -> Tie:

@@ -1,4 +1,4 @@
-"""What the model is given to read: whole provisions in their documents' order, under each document's name."""
+"""What the model is given to read: whole provisions, under the name, date and parties of their document."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,9 +21,10 @@ from engine.text.terms import content_terms
 _WIDTH_OF_A_TOKEN = 4.5  # Letters. Estimating spares the wait for the model to load.
 _READ_WHOLE = 2  # Passages. Of the later ones, the provision around the best sentence comes first.
 _LINES_AROUND = 5
-_FAR_BEHIND = 9.0  # Of the sentences' scores. A passage whose best is this far behind only distracts.
+_GAP = 60  # Characters left out, such as a title or a page's number, across which a stretch goes on.
+_FAR_BEHIND = 8.0  # Of the sentences' scores. A passage whose best is this far behind only distracts.
 _TERM = 30  # Characters at the start of a definition, where its term stands.
-_LONGEST_SHARE = 0.7  # Of the room. A longer list gives its lead-in and the item that matched, and the rest if it fits.
+_LONGEST_SHARE = 0.5  # Of the room. Of a longer list, the lead-in and the item that matched come first.
 _CAPTION_CHARACTERS = 100  # A longer one, repeated for every row, costs more time than it gives sense.
 _MOST_PARTIES = 4
 
@@ -42,28 +43,40 @@ def extracts_for(
     tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], tokens: int, first: Sequence[Evidence] = ()
 ) -> Extracts:
     """`passages` come best first. `first` is read whatever else is."""
-    room, chosen = tokens * _WIDTH_OF_A_TOKEN, list[Evidence]()
-    for group in (*([line] for line in first), *_by_worth(tools, query, passages, room)):
+    room, chosen, ranks = tokens * _WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
+    for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, room)):
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]
         new = [line for line in new if not chosen or _says_something(line)]
         if new and (not chosen or size(new) <= room):
-            chosen += new
-            room -= size(new)
-    return laid_out(chosen)
+            chosen, ranks, room = chosen + new, ranks + [rank] * len(new), room - size(new)
+    return laid_out(chosen, ranks)
 
 
-def laid_out(lines: Iterable[Evidence]) -> Extracts:
-    """Documents keep the order in which they first come, but an amendment follows what it amends."""
-    lines = list(lines)
-    documents = list({line.document.id: line.document for line in lines}.values())
-    amended = {one.id: [other for other in documents if amends(one, other)] for one in documents}
-    documents.sort(key=lambda one: len(amended[one.id]))
-    ordered, parts = [], []
-    for document in documents:
-        own = sorted((line for line in lines if line.document.id == document.id), key=lambda line: line.place)
-        ordered += own
-        parts.append("\n".join((_introduction(document, amended[document.id]), *_paragraphs(own))))
+def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts:
+    """Each stretch keeps its order. The best comes last, since a small model heeds most what it has just read."""
+    rank = {line.place: one for line, one in zip(lines, ranks, strict=False)}
+    stretches: list[list[Evidence]] = []
+    for line in sorted(lines, key=lambda line: line.place):
+        if stretches and _goes_on(stretches[-1][-1], line):
+            stretches[-1].append(line)
+        else:
+            stretches.append([line])
+    stretches.sort(key=lambda stretch: -min(rank.get(line.place, 0) for line in stretch))
+    ordered, parts = [line for stretch in stretches for line in stretch], []
+    documents = list({line.document.id: line.document for line in ordered}.values())
+    introductions = {
+        one.id: _introduction(one, [other for other in documents if amends(one, other)]) for one in documents
+    }
+    for key, group in groupby(ordered, lambda line: line.document.id):
+        own = list(group)
+        parts.append("\n".join((introductions.pop(key, f"Document: {_name(own[0].document)}"), *_paragraphs(own))))
     return Extracts(tuple(ordered), "\n\n".join(parts))
+
+
+def _goes_on(before: Evidence, line: Evidence) -> bool:
+    pages = line.page.number - before.page.number
+    gap = line.start - before.end + (len(before.page.text) if pages else 0)
+    return line.document.id == before.document.id and pages <= 1 and gap <= _GAP
 
 
 def size(lines: Iterable[Evidence]) -> int:
@@ -73,8 +86,8 @@ def size(lines: Iterable[Evidence]) -> int:
 
 def _by_worth(
     tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], room: float
-) -> Iterator[Sequence[Evidence]]:
-    """Stretches that are read whole or not at all, the most needed first."""
+) -> Iterator[tuple[float, Sequence[Evidence]]]:
+    """Stretches that are read whole or not at all, the most needed first, each with the rank of its passage."""
     amendments, asked = Amendments(tools), set(content_terms(query.focus, query.language))
     scored = _best_of_each(tools, query, passages)
     floor = max(score for _, score in scored) - _FAR_BEHIND
@@ -86,17 +99,20 @@ def _by_worth(
     for at, (anchor, passage) in enumerate(near):
         found = provision(tools, anchor, qualified=at < _READ_WHOLE)
         listed = [*found.core, *found.items]
-        yield listed if size(listed) <= _LONGEST_SHARE * room else [*found.core, anchor]
-        yield found.conditions
+        yield at, listed if size(listed) <= _LONGEST_SHARE * room else [*found.core, anchor]
+        yield from ((at, [line]) for line in found.limits)
         if at < _READ_WHOLE:
-            changes = amendments.of(cite(anchor, 0))
-            yield from (one.quotes for one in changes if query.scope is None or one.document.id in query.scope)
-            yield from ([line] for line in passage)
+            for change in amendments.of(cite(anchor, 0)):
+                if change.named and (query.scope is None or change.document.id in query.scope):
+                    yield at - 0.5, change.quotes
+            yield from ((at, [line]) for line in passage)
         if not at:
-            yield from _around(tools, anchor, 0)
-            yield [one for one in found.definitions if asked & set(content_terms(one.words[:_TERM], query.language))]
-    yield from ([line] for _, passage in near for line in passage)
-    yield from _around(tools, near[0][0], _LINES_AROUND)
+            yield from ((at, [line]) for line in _around(tools, anchor, 0))
+            defined = (
+                one for one in found.definitions if asked & set(content_terms(one.words[:_TERM], query.language))
+            )
+            yield len(near), list(defined)
+    yield from ((0, [line]) for line in _around(tools, near[0][0], _LINES_AROUND))
 
 
 def _best_of_each(tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]]) -> list[tuple[Evidence, float]]:
@@ -108,18 +124,20 @@ def _best_of_each(tools: Tools, query: Query, passages: Sequence[Sequence[Eviden
     return [(line, scores[line.place]) for line in best]
 
 
-def _around(tools: Tools, anchor: Evidence, reach: int) -> Iterator[list[Evidence]]:
+def _around(tools: Tools, anchor: Evidence, reach: int) -> list[Evidence]:
     """Its own paragraph, and so many lines of its section on either side. The nearest come first."""
     if not (line := line_of(tools, anchor)):
-        return
+        return []
     outline = outline_of(tools, anchor)
-    section = next((one for one in (line, *line.ancestors) if one.is_heading), None)
+    section = next(
+        (one for one in (line, *line.ancestors) if one.is_heading or one.title or one.style == "clause"), None
+    )
     near = [one for one in (outline.under(section) if section else outline.lines) if abs(one.at - line.at) <= reach]
     lines = sorted({*near, *outline.paragraph(line)}, key=lambda one: one.at)
     found = [item for one in lines if not one.is_heading for item in sentences_in(anchor.document, one)]
     middle = sum(item.place <= anchor.place for item in found) - 1
-    nearest = sorted(enumerate(found), key=lambda pair: abs(pair[0] - middle - 0.25))[: 3 * _LINES_AROUND]
-    yield from ([item] for item in screened([item for _, item in nearest], tools.runtimes)[0])
+    nearest = sorted(enumerate(found), key=lambda pair: abs(pair[0] - middle - 0.25))[: 2 * _LINES_AROUND]
+    return screened([item for _, item in nearest], tools.runtimes)[0]
 
 
 def _says_something(line: Evidence) -> bool:
@@ -150,7 +168,7 @@ def _paragraphs(lines: Sequence[Evidence]) -> list[str]:
     for _, group in groupby(lines, lambda line: (line.page.number, line.page.block_at(line.start))):
         first, *rest = group
         heading = first.heading.rpartition(" › ")[2][-_CAPTION_CHARACTERS:]
-        heading = "" if heading.casefold() == _name(first.document).casefold() else heading
+        heading = "" if heading.casefold() in _name(first.document).casefold() else heading
         listing = bool(found and mark_of(first.text)) and heading == shown and (listing or found[-1].endswith(":"))
         if heading and heading != shown and not first.text.startswith(heading):
             found.append(f"[{heading}]")

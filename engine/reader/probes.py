@@ -44,7 +44,7 @@ _HIVES = (
 )
 _CHOIR = (
     "Document: Choir terms (“Singer” is Tomas Reel; “Host” is Vale Hall Ltd)\nThe Host pays for travel. "
-    "The Singer pays for lodging. Rehearsals are on Fridays.\n\nDocument: Later note (amends Choir terms)\nIn the terms, "
+    "The Singer pays for lodging. Rehearsals are on Fridays.\n\nDocument: Later note (amends Choir terms)\n"
     "“Fridays” is replaced by “Mondays” and “Host pays” by “Singer pays”."
 )
 FACTS = (

@@ -18,15 +18,14 @@ def _opening(system: str, *examples: tuple[str, str]) -> tuple[Message, ...]:
     return ({"role": "system", "content": system}, *turns)
 
 
-FORMS = ("Closed", "Open")
+# Asked to name a question's kind, a small model guesses. Asked to report the question, it finds the right word.
+ASKS, WHETHER = "The user asks", (" whether", " if")
 FORM = _opening(
-    "Say what kind of question the user ends with. Closed: it asks for a yes or a no. Open: it asks for anything else.",
-    ("My oar broke. Do I have to pay for it?", "Closed"),
-    ("Can you tell me how the mill works?", "Open"),
-    ("Is the gate red or green?", "Open"),
-    ("Hat der Chor in Bath gesungen?", "Closed"),
-    ("We rowed at night. What happens now?", "Open"),
-    ("are dogs allowed, and on what terms", "Closed"),
+    "Report in English what the user asks at the end.",
+    ("My oar broke. Do I have to pay?", f"{ASKS} whether they must pay."),
+    ("Can you tell me about the mill?", f"{ASKS} what the mill is."),
+    ("Is the gate red or green?", f"{ASKS} which colour the gate is."),
+    ("Wann singt der Chor?", f"{ASKS} when the choir sings."),
 )
 
 OPEN = _opening(
@@ -36,7 +35,7 @@ OPEN = _opening(
     (
         "Document: Mooring terms (“Owner” is Ada Quill)\n[Charges]\nThe Owner shall pay the Club 9 crowns for each "
         "night at the quay, but no more than 120 crowns in a month. Water costs 2 crowns.\n\n"
-        "Question: what does Quill (the Owner) pay to moor?",
+        "Question: (Quill is the Owner.) what does Quill pay to moor?",
         f"{ANSWER} Quill pays 9 crowns for each night at the quay, but no more than 120 crowns in a month.",
     ),
     (
@@ -78,7 +77,7 @@ CLOSED = _opening(
     ),
     (
         "Document: Mooring terms (“Owner” is Ada Quill)\nThe Owner pays for a new key if it is lost, bent or "
-        "stolen.\n\nQuestion: Quill (the Owner) dropped her key in the river. Will she be charged?",
+        "stolen.\n\nQuestion: (Quill is the Owner.) Quill dropped her key in the river. Will she be charged?",
         f"{LINE} The Owner pays for a new key if it is lost, bent or stolen.\n"
         f"{REASON} One of these is enough, and the key is lost.\n{ANSWER} Yes, Quill will be charged for a new key.",
     ),
@@ -87,6 +86,17 @@ CLOSED = _opening(
         "Question: Was the mill insured?",
         f"{LINE} None.\n{REASON} Nothing here is about insurance.\n{ANSWER} {NOT_STATED}",
     ),
+)
+
+
+BEARINGS = ("Limit", "Other")
+SECOND_LOOK = _opening(
+    "Reply Limit if the further line caps, conditions or makes an exception to this very answer. "
+    "Reply Other if it is about another matter or adds mere detail.",
+    ("Question: What does mooring cost?\nAnswer: 9 crowns a night.\nFurther line: Dogs may not swim here.", "Other"),
+    ("Question: May I row?\nAnswer: Yes, members may row.\nFurther line: No boat goes out in fog.", "Limit"),
+    ("Question: When is the fair?\nAnswer: In May.\nFurther line: Stalls are let only if paid for.", "Other"),
+    ("Question: What is the fine?\nAnswer: 2 crowns a day.\nFurther line: Fines stop at 30 crowns.", "Limit"),
 )
 
 
@@ -100,6 +110,5 @@ def repairing(problem: str) -> Message:
     return {"role": "user", "content": f"That does not match the extracts. {problem} {advice}"}
 
 
-def looking_at(line: str) -> Message:
-    question = "Does this put a limit, condition or exception on your answer? Yes or No."
-    return {"role": "user", "content": f"The extracts also say: {line}\n\nQuestion: {question}"}
+def looking_at(question: str, answer: str, line: str) -> list[Message]:
+    return [*SECOND_LOOK, {"role": "user", "content": f"Question: {question}\nAnswer: {answer}\nFurther line: {line}"}]

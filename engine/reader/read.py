@@ -31,7 +31,7 @@ class Reading:
     sentences: tuple[str, ...] = ()  # The direct answer. An item of a list opens with "- ".
     grounds: str = ""  # Of a verdict: the words that decide it.
     cut: bool = False  # It had more to write.
-    conversation: tuple[Message, ...] = ()  # With its reply, for a second look.
+    conversation: tuple[Message, ...] = ()  # With its reply, for a repair.
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,9 @@ class Reader:
     def is_closed(self, question: str) -> bool:
         """Whether the question asks for a yes or a no."""
         asking = [*prompts.FORM, {"role": "user", "content": question[-_STORY_CHARACTERS:]}]
-        closed, open_ = self._chances(asking, prompts.FORMS)
-        return closed > open_
+        chances = self.runtimes.chances(asking, prompts.WHETHER, prompts.ASKS, self.stop)
+        self.go_on()
+        return sum(chances or ()) > 0.5
 
     def read(self, extracts: str, question: str, closed: bool, language: str = "en") -> Reads:
         """Yields the words that are meant for the user as they come."""
@@ -54,9 +55,10 @@ class Reader:
     def again(self, reading: Reading, problem: str) -> Reads:
         return self._answer([*reading.conversation, prompts.repairing(problem)])
 
-    def bears_on(self, reading: Reading, line: str) -> float:
-        """The second look: the chance that the line limits what the model has answered."""
-        return self._chances([*reading.conversation, prompts.looking_at(line)], prompts.VERDICTS[:2], ANSWER)[0]
+    def bears_on(self, question: str, answer: str, line: str) -> bool:
+        """The second look: whether the line limits the answer. Amid the extracts, a small model says yes to any."""
+        limit, other = self._chances(prompts.looking_at(question, answer, line), prompts.BEARINGS)
+        return limit > other
 
     def _answer(self, asking: list[Message]) -> Reads:
         answers, silent = self._chances(asking, [ANSWER, NOT_STATED])
@@ -79,7 +81,9 @@ class Reader:
             cut, parts = True, parts[:-1]
         if parts and parts[0].startswith(NOT_STATED[:-1]):
             return Reading("not said", answers)
-        return Reading("answer", answers, tuple(parts), "", cut, _with_reply(asking, ANSWER + text))
+        return Reading(
+            "answer", answers, tuple(parts), "", cut, (*asking, {"role": "assistant", "content": ANSWER + text})
+        )
 
     def _verdict(self, asking: list[Message]) -> Reads:
         """The deciding words and the reason come first, or a small model says yes and then argues for no."""
@@ -94,11 +98,8 @@ class Reader:
         opening = prompts.OPENINGS[at]
         rest = "".join(self._line(asking, f"{said} {opening}", _SENTENCE_TOKENS))
         conclusion = tuple(_sentences(opening + rest)[:1])
-        conversation = _with_reply(asking, f"{said} {opening}{rest}")
         changed_its_mind = at < len(at_a_glance) and at_a_glance[at] < max(at_a_glance)
-        return Reading(
-            _STANCES[at], chances[at] / (1 + changed_its_mind), conclusion, grounds.strip(), conversation=conversation
-        )
+        return Reading(_STANCES[at], chances[at] / (1 + changed_its_mind), conclusion, grounds.strip())
 
     def _line(self, asking: list[Message], prefill: str, tokens: int) -> Generator[str, None, str]:
         text = ""
@@ -130,10 +131,6 @@ def silently(reads: Reads) -> Reading:
             next(reads)
         except StopIteration as finished:
             return finished.value
-
-
-def _with_reply(asking: Sequence[Message], reply: str) -> tuple[Message, ...]:
-    return (*asking, {"role": "assistant", "content": reply})
 
 
 def _sentences(text: str) -> list[str]:

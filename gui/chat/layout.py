@@ -14,7 +14,7 @@ from gui.look.richtext import insert_chip, link, paragraph_format, table_format,
 from gui.look.theme import theme
 
 # The words and the colour of the chip after a sentence that failed the check.
-FLAGS: dict[Verdict, tuple[str, str]] = {
+_FLAGS: dict[Verdict, tuple[str, str]] = {
     "not_stated": ("not in the source", "warning"),
     "contradicted": ("contradicted", "danger"),
 }
@@ -33,6 +33,11 @@ class _Placed:
     sentence: Sentence
 
 
+def flags_of(answer: Answer) -> dict[Verdict, tuple[str, str]]:
+    """What the check finds false in an answer is cut, so a sentence that is left is only in doubt."""
+    return _FLAGS | {"not_stated": ("not confirmed", "warning")} if answer.kind == "answer" else _FLAGS
+
+
 def write_answer(cursor: QTextCursor, answer: Answer) -> None:
     text, sentences = answer.text, answer.sentences
     if answer.status == "quotes" and not sentences and answer.estimate_seconds is None:
@@ -45,12 +50,13 @@ def write_answer(cursor: QTextCursor, answer: Answer) -> None:
             start, text = len(text) + 1, f"{text}\n{sentence.text}"
         at = start + len(sentence.text.rstrip())
         placed.append(_Placed(start, at, sentence))
-    _Writer(cursor, text, placed, answer.calculated).write()
+    _Writer(cursor, text, placed, answer).write()
 
 
 class _Writer:
-    def __init__(self, cursor: QTextCursor, text: str, placed: list[_Placed], calculated: bool) -> None:
-        self._cursor, self._text, self._placed, self._calculated = cursor, text, placed, calculated
+    def __init__(self, cursor: QTextCursor, text: str, placed: list[_Placed], answer: Answer) -> None:
+        self._cursor, self._text, self._placed, self._calculated = cursor, text, placed, answer.calculated
+        self._flags = flags_of(answer)
         self._fresh = True  # The cursor stands in an unused block.
 
     def write(self) -> None:
@@ -161,7 +167,7 @@ class _Writer:
 
     def _sentence(self, words: str, sentence: Sentence, ends: bool) -> None:
         first = next(iter(sentence.citations), None)
-        style, flag = link(QTextCharFormat(), first), None if self._calculated else FLAGS.get(sentence.verdict)
+        style, flag = link(QTextCharFormat(), first), None if self._calculated else self._flags.get(sentence.verdict)
         if flag:
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             style.setUnderlineColor(theme().colour(flag[1]))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from engine.records import Answer
-from gui.chat.layout import FLAGS, write_answer
+from gui.chat.layout import flags_of, write_answer
 from gui.chat.quote import source_name, source_tip  # noqa: F401  The table still takes source_name from here.
 from gui.look.richtext import ChipText, paragraph_format
 from gui.look.theme import theme
@@ -79,5 +79,6 @@ class Prose(ChipText):
         if self._answer:
             self.document().clear()
             write_answer(QTextCursor(self.document()), self._answer)
-            flagged = (one for one in self._answer.sentences if one.verdict in FLAGS)
-            self.setAccessibleDescription(" ".join(f"{one.text} ({FLAGS[one.verdict][0]})" for one in flagged))
+            flags = flags_of(self._answer)
+            flagged = (one for one in self._answer.sentences if one.verdict in flags)
+            self.setAccessibleDescription(" ".join(f"{one.text} ({flags[one.verdict][0]})" for one in flagged))

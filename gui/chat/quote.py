@@ -31,7 +31,9 @@ def source_tip(citation: Citation) -> str:
 
 
 class QuoteCard(QAbstractButton):
-    def __init__(self, citation: Citation, retired: str | None = None, show_quote: bool = True) -> None:
+    def __init__(
+        self, citation: Citation, retired: str | None = None, show_quote: bool = True, folded: bool = False
+    ) -> None:
         super().__init__()
         self.citation = citation
         tags = source_tags(citation, retired)
@@ -48,11 +50,13 @@ class QuoteCard(QAbstractButton):
         marks = [label(tag, "tag", wrap=False) for tag in tags]
         layout = column(gap=3, margins=(theme().px(38), 9, 12, 9))
         self.setLayout(layout)
-        if show_quote:
+        if show_quote and not folded:
             layout.addWidget(label(shortened(citation.quote, _PREVIEW_CHARACTERS)))
-        elif setting:  # The quote stands above as the answer, and this is what it needs: a row's column headings.
+        elif (
+            setting and not folded
+        ):  # The quote stands above as the answer, and this is what it needs: a row's column headings.
             layout.addWidget(label(setting[-_PREVIEW_CHARACTERS:], "muted"))
-        adds = show_quote and setting not in place.text()  # A section is named after its heading.
+        adds = (show_quote or folded) and setting not in place.text()  # A section is named after its heading.
         context = Line(f"· {setting}" if adds else "", "small", Qt.TextElideMode.ElideLeft)
         context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Takes only spare room.
         layout.addLayout(row(Line(citation.file, "source"), place, context, *marks, gap=6, grow=context))

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
-from engine.export.wording import one_line
+from engine.export.wording import NEAREST, one_line
 from engine.records import Answer, Citation
 from engine.text.wording import counted, step_kind
 from gui.chat.explanation import show_explanation
@@ -39,7 +39,7 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
     if answer.status == "not_found":
         return "Not found in your documents", "search", "muted"
     if answer.reason == "unsure":
-        return "Not sure: this is the nearest passage", "warning", "warning"
+        return "Not sure: no answer could be confirmed", "warning", "warning"
     if answer.status == "quotes":
         return "Quoted word for word", "document", "accent"
     if not answer.sentences:
@@ -52,6 +52,8 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         whole = len(answer.sentences) == 1
         which = "Not supported" if whole else f"{unsupported} of {len(answer.sentences)} sentences not supported"
         return f"{which}: your documents say otherwise", "warning", "danger"
+    if unsupported and answer.kind == "answer":
+        return f"Not confirmed: check it against the {sources}", "warning", "warning"
     if unsupported and len(answer.sentences) == 1:
         return "Not supported by your documents", "warning", "warning"
     if unsupported:
@@ -128,13 +130,12 @@ class Turn(QWidget):
         self.running = False
         self._say(*verdict(answer))
         self.prose.show_answer(answer)
-        self.prose.setVisible(bool(answer.text))
-        for sentence in answer.sentences:
-            if sentence.problem:
-                about = (
-                    f"“{shortened(sentence.text, 60)}” " if len(answer.sentences) > 1 and not answer.calculated else ""
-                )
-                self._remarks.addWidget(callout(about + sentence.problem, warning=True))
+        self.prose.setVisible(bool(answer.text) and not (answer.reason == "unsure" and answer.citations))
+        doubted = [sentence for sentence in answer.sentences if sentence.problem]
+        for sentence in doubted:
+            plain = len(answer.sentences) == 1 or answer.calculated or (answer.kind == "answer" and len(doubted) == 1)
+            about = "" if plain else f"“{shortened(sentence.text, 60)}” "
+            self._remarks.addWidget(callout(about + sentence.problem, warning=True))
         if answer.notes:
             self._remarks.addWidget(label("\n".join(answer.notes), "muted", select=True))
         self._show_offers(answer, live)
@@ -188,11 +189,17 @@ class Turn(QWidget):
 
     def _quoted(self, citation: Citation) -> bool:
         """Whether the answer shows its words already."""
-        if not self.answer:
+        if not self.answer or self.answer.basis == "none":
             return False
         quotes = [one.text for one in self.answer.sentences if one.role != "answer"]
         quotes += [self.answer.text] * (self.answer.status == "quotes")
         return any(one_line(citation.quote) in one_line(quote) for quote in quotes)
+
+    @property
+    def _folded(self) -> bool:
+        """A written answer is read first, and under it stand only the names of its documents."""
+        answer = self.answer
+        return bool(answer and answer.kind == "answer" and answer.status == "answered" and not answer.calculated)
 
     def _first_cards(self) -> list[Citation]:
         """The best few. One whose words stand above must add a document's name, and a warning is never folded away."""
@@ -202,7 +209,7 @@ class Turn(QWidget):
         for one in self.citations:
             tags = source_tags(one, self._retired.get(one.document_id))
             new = (one.document_id, *tags) not in named
-            if (new and tags) or (len(shown) < most and (new or not self._quoted(one))):
+            if (new and tags) or (len(shown) < most and (new or not (self._folded or self._quoted(one)))):
                 shown.append(one)
                 named.add((one.document_id, *tags))
         return shown
@@ -210,12 +217,18 @@ class Turn(QWidget):
     def _show_cards(self, everything: bool = False) -> None:
         empty(self._cards)
         shown = self.citations if everything else self._first_cards()
-        self.cards = [QuoteCard(one, self._retired.get(one.document_id), not self._quoted(one)) for one in shown]
+        folded = self._folded and not everything
+        self.cards = [
+            QuoteCard(one, self._retired.get(one.document_id), not self._quoted(one), folded) for one in shown
+        ]
+        if shown and self.answer and self.answer.basis == "none":
+            self._cards.addWidget(label(NEAREST, "small"))
         for card in self.cards:
             card.clicked.connect(partial(self._cite, card.citation.id))
             self._cards.addWidget(card)
-        if more := len(self.citations) - len(shown):
-            button = Button(f"Show {counted(more, 'more source')}", partial(self._show_cards, True), "link")
+        if more := len(self.citations) - (0 if folded else len(shown)):
+            words = f"Show {counted(more, 'quote' if folded else 'more source')}"
+            button = Button(words, partial(self._show_cards, True), "link")
             self._cards.addLayout(row(button, STRETCH))
         self.mark_open(self._open)
 

@@ -1,4 +1,5 @@
 import threading
+from functools import partial
 
 import pymupdf
 import pytest
@@ -7,20 +8,14 @@ from engine.records import Done, Quotes, Words
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
 from engine.search.records import Request
 from models.trouble import Trouble
-
-
-def answer_to(office, question, quotes_only=False, **more):
-    return list(office.ask(Request(question, **more), quotes_only))[-1].answer
+from tests.engine.answer.papers import answer_to
+from tests.engine.scripted import script
 
 
 @pytest.fixture
 def model_says(office, monkeypatch):
     """The fault to fake is a model that writes something wrong."""
-
-    def script(text):
-        monkeypatch.setattr(office.runtimes, "generate", lambda *_: (f"{word} " for word in text.split(" ")))
-
-    return script
+    return partial(script, monkeypatch, office.runtimes)
 
 
 def test_quotes_come_first_then_words_then_a_cited_answer(office):
@@ -72,7 +67,7 @@ def test_a_comparison_draws_on_each_document(office):
 @pytest.mark.parametrize("question", ["How do octopuses change their skin?", "Wie hoch ist der Eiffelturm in Paris?"])
 def test_an_unrelated_question_is_not_found_and_cites_nothing(office, question):
     answer = answer_to(office, question)
-    assert (answer.status, answer.citations, answer.seconds.first_word) == ("not_found", (), None)
+    assert (answer.status, answer.citations, answer.sentences) == ("not_found", (), ())
     assert "Searched 13 documents" in answer.notes[0]
 
 
@@ -118,8 +113,9 @@ def test_an_invented_later_sentence_and_a_loop_are_cut(office, model_says):
     model_says("The landlord pays for repairs to the roof. " + "The council pays for a new chimney. " * 20)
     answer = answer_to(office, "Who pays for repairs to the roof?")
     assert [(s.text, s.support) for s in answer.sentences] == [
-        ("The landlord pays for repairs to the roof.", "supported")
+        ("The landlord pays for repairs to the roof.", "unsupported")
     ]
+    assert "was cut" in answer.sentences[0].problem
 
 
 def test_stopping_keeps_the_quotes_and_no_unchecked_words(office):

@@ -1,134 +1,182 @@
-"""Rules come with their exceptions, lists whole, and a question finds its clause in the asker's own words."""
+"""What the model is given, and what code does with what it writes. The model is scripted, to be right or wrong."""
 
 import pytest
 
-from engine.records import Step
-from engine.search.records import Request
-from tests.engine.indexed import indexed
+from engine.reader.probes import Trust
+from tests.engine.answer.papers import TEXTS, answer_to
+from tests.engine.scripted import Verdict
 
-HIRE = """CRANE HIRE AGREEMENT
-
-This Agreement is made on 2 May 2023 between Ostler Plant Ltd ("Owner") and Brindle Roofing Ltd ("Hirer").
-
-1. Charges
-1.1 The Owner charges 480 pounds for each day of hire.
-1.2 The Hirer may deduct the cost of a repair, provided that:
-(a) it reports the fault within two days;
-(b) it uses an approved fitter; and
-(c) it keeps the receipt.
-1.3 Sums past due bear interest at 3% a month.
-
-2. Ending the hire
-2.1 Either party may cancel the hire on 14 days' written notice.
-2.2 Either party may cancel the hire at once if the other enters liquidation.
-2.3 The Owner may cancel the hire if the crane is overloaded.
-
-3. Moving the crane
-3.1 The Hirer may move the crane to another site.
-3.2 The deposit is [***] pounds.
-
-4. Guarantee
-4.1 The guarantor is Fenwick Sureties.
-4.2 Despite clause 3.1, the crane may not be taken outside Wales.
-
-5. Insurance
-5.1 The Hirer insures the crane against theft.
-"""
-TEXTS = {
-    "hire.txt": HIRE,
-    "sureties.txt": "Fenwick Sureties\n\nFenwick Sureties has its head office in Ludlow. It employs nine people.\n",
-    "kettle.md": "# Kettle\n\n## Descaling\n\nTo descale the kettle:\n\n1. Fill it with vinegar.\n"
-    "2. Leave it for an hour.\n3. Rinse it twice.\n\n"
-    "## Cleaning the filter\n\nTo clean the filter:\n\n1. Pull it out.\n2. Brush it.\n",
-    "parking-a.md": "# Parking notice\n\nDate: 5 June 2021\n\nThe current parking charge is 3 pounds a day.\n",
-    "parking-b.md": "# Parking notice\n\nDate: 8 April 2025\n\nThe parking charge is 7 pounds a day.\n",
-    "offer_17.txt": "Offer\n\nThe warranty lasts two years.\n",
-    "offer_18.txt": "Offer\n\nThe warranty lasts six years.\n",
-    "meter.txt": "Date\tGas\tWater\n2025-02-01\t31\t12\n2025-02-02\t\t14\n2025-02-03\t29\t11\n",
-}
-
-
-@pytest.fixture(scope="module")
-def yard(tmp_path_factory, models_folder):
-    with indexed(TEXTS, tmp_path_factory, models_folder, 600) as engine:
-        yield engine
-
-
-def answer_to(engine, question, quotes_only=True):
-    return list(engine.ask(Request(question), quotes_only))[-1].answer
+MOVE = "The Hirer may move the crane to another site."
+INSURES = "The Hirer insures the crane against theft."
 
 
 @pytest.mark.parametrize(
     ("question", "wanted", "unwanted"),
     [
-        ("On what grounds can the hire be cancelled?", ["14 days", "liquidation", "overloaded"], "theft"),
-        ("Can the Hirer move the crane to another site?", ["another site", "outside Wales"], "theft"),
-        ("What does Ostler charge?", ["480"], "This Agreement is made"),
-        ("What does clause 5.1 say?", ["theft"], "guarantor"),
+        ("On what grounds can the hire be cancelled?", ["14 days", "liquidation", "overloaded"], "kettle"),
+        ("Can the Hirer move the crane to another site?", ["another site", "outside Wales"], "kettle"),
+        ("What does Ostler charge?", ["480", "“Owner” is Ostler Plant Ltd", "(Ostler is the Owner.)"], "95"),
+        ("What is the daily charge in the tower hire agreement?", ["95"], "480"),
         ("How long is the warranty in offer_18.txt?", ["six years"], "two years"),
-        ("what is the intrest on late payments", ["3%"], "theft"),
+        ("what is the intrest on late payments", ["3%"], "kettle"),
+        ("Where is the head office of the guarantor of the crane hire?", ["Ludlow", "guarantor is Fenwick"], "kettle"),
         (
             "We are roofers in Tenby and the winch broke on Monday. How long do I have to report the fault?",
-            ["two days", "approved fitter"],
-            "theft",
+            ["provided that: (a) it reports the fault within two days; (b)", "the receipt", "roofers in Tenby"],
+            "kettle",
         ),
     ],
 )
-def test_the_whole_provision_and_no_other(yard, question, wanted, unwanted):
-    answer = answer_to(yard, question)
-    assert answer.reason == "requested"
-    assert [words for words in wanted if words not in answer.text] == [] and unwanted not in answer.text
+def test_the_model_reads_whole_provisions_on_the_right_subject(yard, says, question, wanted, unwanted):
+    read = says()
+    answer_to(yard, question)
+    assert [words for words in wanted if words not in read[0]] == [] and unwanted not in read[0]
 
 
-def test_a_yes_or_no_question_opens_with_its_verdict_and_cites_each_condition(yard):
-    answer = answer_to(yard, "Can the Hirer deduct the cost of a repair?", quotes_only=False)
-    assert answer.text.startswith(("Yes", "No", "It depends"))
-    conditions = [sentence for sentence in answer.sentences if sentence.role == "condition"]
-    assert [sentence.text[:3] for sentence in conditions[:3]] == ["(a)", "(b)", "(c)"]
-    assert all(answer.citations[sentence.citations[0] - 1].quote == sentence.text for sentence in conditions)
-    assert answer.sentences[0].support == "unsupported" and "not been calibrated" in " ".join(answer.notes)
+def test_an_answer_is_the_direct_sentence_and_no_more(yard, says):
+    says("Ostler charges 480 pounds for each day of hire.")
+    answer = answer_to(yard, "What does Ostler charge?")
+    assert (answer.text, answer.basis) == ("Ostler charges 480 pounds for each day of hire.", "checked")
+    assert [one.quote for one in answer.citations] == ["1.1 The Owner charges 480 pounds for each day of hire."]
 
 
-def test_steps_come_in_order_from_their_own_procedure(yard):
+def test_one_party_is_not_given_the_part_of_the_other(yard, says):
+    says("Ostler may deduct the cost of a repair.")
+    assert answer_to(yard, "Who may deduct the cost of a repair?").basis not in ("checked", "unchecked")
+
+
+def test_a_wrong_figure_is_repaired_once(yard, says):
+    says(("does not match", "Ostler charges 480 pounds for each day."), "Ostler charges 840 pounds for each day.")
+    assert answer_to(yard, "What does Ostler charge?").text == "Ostler charges 480 pounds for each day."
+
+
+def test_a_verdict_comes_with_its_reason_and_what_limits_it(yard, says):
+    says(Verdict(MOVE, "Yes, the Hirer may move the crane to another site."), limits=["Wales"])
+    answer = answer_to(yard, "Can the Hirer move the crane to another site?")
+    assert answer.text.startswith("Yes, ") and MOVE in answer.text and answer.basis == "checked"
+    (condition,) = [one for one in answer.sentences if one.role == "condition"]
+    assert "outside Wales" in condition.text == answer.citations[condition.citations[0] - 1].quote
+
+
+@pytest.mark.parametrize(
+    "verdict",
+    [
+        Verdict(INSURES, "No, the Hirer does not insure the crane against theft."),
+        Verdict(INSURES, "Yes, the Hirer does not insure the crane against theft."),
+        Verdict(INSURES, "No, the Hirer insures the crane against theft."),
+        Verdict("Brokers arrange cover for 900 pounds.", "Yes, the Hirer insures the crane against theft."),
+    ],
+)
+def test_no_verdict_is_given_against_its_line_or_without_one(yard, says, verdict):
+    says(verdict)
+    answer = answer_to(yard, "Does the Hirer insure the crane against theft?")
+    assert answer.status == "quotes" and not answer.text.startswith(("Yes", "No", "It depends"))
+
+
+def test_a_yes_on_one_condition_shows_the_others_and_gets_no_tick(yard, says):
+    says(Verdict("It keeps the receipt.", "Yes, the Hirer may deduct the cost of the repair."))
+    answer = answer_to(yard, "We kept the receipt. Can the Hirer deduct the cost of a repair?")
+    assert answer.basis == "unchecked" and "two days" in answer.text and "approved fitter" in answer.text
+
+
+def test_it_depends_says_on_what(yard, says):
+    says(Verdict("The Hirer may deduct the cost of a repair.", "It depends on whether it used an approved fitter."))
+    answer = answer_to(yard, "Can the Hirer deduct the cost of a repair?")
+    assert answer.text.startswith("It depends on whether it used an approved fitter.") and answer.basis == "unchecked"
+
+
+def test_what_the_model_does_not_find_is_not_found_and_the_nearest_quotes_are_no_answer(yard, says):
+    says()
+    answer = answer_to(yard, "Who insures the crane against fire?")
+    assert (answer.status, answer.text, answer.sentences) == ("not_found", "Your documents do not say.", ())
+    assert INSURES in answer.citations[0].quote
+    says(("no such words", Verdict("", "")))
+    assert answer_to(yard, "Is the crane insured against fire?").text == "Your documents do not settle this."
+
+
+def test_an_absent_schedule_is_reported(yard, says):
+    says("The approved insurers are listed in Schedule 2.")
+    answer = answer_to(yard, "Which insurers are in Schedule 2?")
+    assert (answer.status, answer.text) == (
+        "not_found",
+        "Schedule 2 is referred to in hire.txt, but is not in the file.",
+    )
+    answer = answer_to(yard, "Who are the approved insurers?")
+    assert answer.basis == "unchecked" and "not in the file" in answer.sentences[0].problem
+
+
+@pytest.mark.parametrize("said", ["Drivers in Cumbria get", "Drivers get"])
+def test_the_rule_of_another_place_gets_no_tick(yard, says, said):
+    says(f"{said} a lodging allowance of 40 pounds a night.")
+    assert answer_to(yard, "What lodging allowance do drivers in Cumbria get?").basis != "checked"
+
+
+def test_a_list_that_the_model_leaves_short_is_made_whole(yard, says):
+    says("\n- Fill it with vinegar.\n- Leave it for an hour.")
     text = answer_to(yard, "How do I descale the kettle?").text
     assert text.index("vinegar") < text.index("an hour") < text.index("Rinse") and "Brush" not in text
 
 
-def test_the_latest_notice_leads_and_the_earlier_is_named(yard):
+def test_sources_that_disagree_in_other_words_are_both_shown(yard, says):
+    says(("800", "The maximum load of the hoist is 800 kg."), ("650", "The limit of the hoist is 650 kg."))
+    answer = answer_to(yard, "What is the maximum load of the hoist?")
+    assert answer.text.index("800") < answer.text.index("hoist-card.txt says otherwise") < answer.text.index("650")
+    assert "disagree" in answer.notes[0]
+
+
+def test_the_latest_notice_leads_and_the_earlier_is_named(yard, says):
+    says(("3 pounds", "The parking charge is 3 pounds a day."), ("7 pounds", "The parking charge is 7 pounds a day."))
     answer = answer_to(yard, "What is the current parking charge?")
     assert answer.text.index("7 pounds") < answer.text.index("parking-a.md") < answer.text.index("3 pounds")
 
 
+def test_a_clause_asked_for_by_its_number_is_given_as_it_stands(yard, says):
+    read = says()
+    assert answer_to(yard, "What does clause 5.1 say?").text == f"5.1 {INSURES}" and not read
+
+
+def test_a_blank_is_reported_and_never_filled(yard, says):
+    says("The deposit is 480 pounds.")
+    answer = answer_to(yard, "How much is the deposit?")
+    assert answer.basis != "checked" and "redacted" in " ".join([*answer.notes, *(s.problem for s in answer.sentences)])
+    says("On 2 February 2025, 14 was used.")
+    answer = answer_to(yard, "How much gas was used on 2 February 2025?")
+    assert answer.status == "quotes" and "“Gas” cell" in answer.notes[0]
+
+
 @pytest.mark.parametrize(
-    ("question", "note"),
-    [("How much is the deposit?", "redacted"), ("How much gas was used on 2 February 2025?", "“Gas” cell")],
+    ("trust", "basis", "why"),
+    [
+        (Trust("Tiny"), "quoted", "Tiny failed Stackroom's short reading test"),
+        (Trust("Tiny", reads=True), "quoted", "Tiny failed Stackroom's short test of yes-or-no"),
+        (Trust("Tiny", reads=True, judges=True), "unchecked", "has given wrong verdicts"),
+        (Trust("Tiny", reads=True, judges=True, ticks=True), "checked", ""),
+    ],
 )
-def test_a_blank_is_reported_and_never_filled(yard, question, note):
-    answer = answer_to(yard, question, quotes_only=False)
-    assert answer.status == "quotes" and note in answer.notes[0]
+def test_a_model_is_trusted_as_far_as_it_has_shown(yard, says, trust, basis, why):
+    says(Verdict(INSURES, "Yes, the Hirer insures the crane against theft."), trust=trust)
+    answer = answer_to(yard, "Does the Hirer insure the crane against theft?")
+    assert answer.basis == basis and why in " ".join([*answer.notes, *(one.problem for one in answer.sentences)])
 
 
-def test_what_one_passage_names_is_looked_up_in_another(yard):
-    events = list(yard.ask(Request("Where is the head office of the guarantor of the crane hire?"), True, steps=True))
-    assert any(isinstance(event, Step) and "Fenwick" in event.text for event in events)
-    answer = events[-1].answer
-    assert "Ludlow" in answer.text and "The guarantor is Fenwick" in answer.text
-    assert {citation.file for citation in answer.citations[:2]} == {"hire.txt", "sureties.txt"}
+def test_quotes_alone_give_the_provision_with_its_exception(yard):
+    answer = answer_to(yard, "Can the Hirer move the crane to another site?", quotes_only=True)
+    assert answer.reason == "requested" and MOVE in answer.text and "outside Wales" in answer.text
 
 
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("Which files have I added?", "8 documents"),
-        ("How many txt files are there?", "5 documents"),
+        ("Which files have I added?", "12 documents"),
+        ("How many txt files are there?", "8 documents"),
         ("Which is the newest document?", "parking-b.md has the latest date"),
     ],
 )
 def test_the_library_itself(yard, question, opening):
-    assert answer_to(yard, question, quotes_only=False).text.startswith(opening)
+    assert answer_to(yard, question).text.startswith(opening)
 
 
 def test_every_file_is_named_but_only_when_that_is_asked(yard):
-    text = answer_to(yard, "List my documents", quotes_only=False).text
+    text = answer_to(yard, "List my documents").text
     assert all(name in text for name in TEXTS)
-    assert "meter.txt" not in answer_to(yard, "Which documents must a fitter keep?", quotes_only=False).text
+    assert "meter.txt" not in answer_to(yard, "Which documents must a fitter keep?").text

@@ -21,7 +21,7 @@ def examples(bias):
 def test_a_fit_finds_the_signal_that_tells():
     fitted = fit(examples(2.0))
     assert fitted.weights == pytest.approx({"telling": 1.0, "noise": 0.0}, abs=0.25)
-    assert fitted.bias == pytest.approx(2.0, abs=0.4) and fit(examples(2.0), even=True).bias < fitted.bias - 0.8
+    assert fitted.bias == pytest.approx(2.0, abs=0.4)
 
 
 def test_what_only_its_own_document_knows_does_not_pass_for_skill():

@@ -1,0 +1,48 @@
+"""A chat model that says what a test needs, right or wrong, so that the code around it can be seen at work."""
+
+from dataclasses import dataclass
+
+from engine.reader import probes, prompts
+
+
+@dataclass(frozen=True)
+class Verdict:
+    line: str
+    conclusion: str
+
+
+def script(monkeypatch, runtimes, *replies, limits=(), trust=None):
+    """A reply is a text, a `Verdict`, or words and the reply to give if the last message holds them.
+
+    The first that applies is given, and otherwise "Not stated". `limits` are the words of lines that it takes to bear
+    on its answer. Returns the list of the messages that it was given to read.
+    """
+    pairs = [reply if isinstance(reply, tuple) else ("", reply) for reply in replies]
+    closed, read = any(isinstance(reply, Verdict) for _, reply in pairs), []
+
+    def reply_to(messages):
+        read.append(messages[-1]["content"])
+        return next((reply for words, reply in pairs if words in read[-1]), None)
+
+    def chances(messages, words, prefill="", stop=None):
+        if prefill == prompts.ASKS:
+            return [float(closed), 0.0]
+        if words == prompts.BEARINGS:
+            return [1.0, 0.0] if any(one in messages[-1]["content"] for one in limits) else [0.0, 1.0]
+        reply = reply_to(messages)
+        opening = f" {reply.conclusion}" if isinstance(reply, Verdict) else prompts.ANSWER
+        chosen = [float(bool(reply) and opening.startswith(word)) for word in words]
+        return chosen if any(chosen) else [*chosen[:-1], 1.0]
+
+    def generate(messages, max_tokens, stop=None, prefill="", grammar=""):
+        reply = reply_to(messages) or ""
+        if isinstance(reply, Verdict):
+            opening = next((one for one in prompts.OPENINGS if prefill.endswith(one)), None)
+            reply = reply.conclusion.removeprefix(opening) if opening else reply.line
+        yield from [f" {word}" for word in reply.strip(" ").split(" ")][:max_tokens]
+
+    shown = trust or probes.Trust("Scripted", reads=True, judges=True, ticks=True)
+    monkeypatch.setattr(probes, "on_record", lambda *_: shown)
+    monkeypatch.setattr(runtimes, "chances", chances)
+    monkeypatch.setattr(runtimes, "generate", generate)
+    return read
