@@ -26,6 +26,8 @@ from models.trouble import Trouble
 Letter = tuple[BaseOxmlElement, int]  # A text element, and an offset in it.
 _TOKEN = re.compile(r"(\w+)[^\w\s]*")  # A word, with the punctuation that closes it.
 _TEXT = ".//w:r[not(ancestor::w:txbxContent | ancestor::w:moveFrom)]/*[self::w:t or self::w:tab or self::w:br]"
+# Content controls that hold one run and nothing else, or whose content Word replaces with stored data.
+_FIELDS = {qn(f"w:{kind}") for kind in ("text", "comboBox", "dropDownList", "date", "dataBinding", "showingPlcHdr")}
 
 
 def commented_original(source: Path, answer: Answer) -> bytes | None:
@@ -64,10 +66,39 @@ def _comment(document: Document, answer: Answer) -> None:
     document.add_comment(anchor, "\n".join([*about, *elsewhere]), AUTHOR, AUTHOR[0])
     # From the end, because a split leaves true only the offsets before it.
     for sentence, first, (text, offset) in sorted(placed, key=lambda one: -one[0].start):
-        _split(text, offset + 1)
-        last, start = text.getparent(), _split(*first)
-        runs = [Run(run, document) for run in (start, start if first[0].getparent() is last else last)]
-        document.add_comment(runs, comment_text(answer, sentence), AUTHOR, AUTHOR[0])
+        # python-docx marks runs, so an empty one stands at each end for the while.
+        start, end = text.makeelement(qn("w:r")), text.makeelement(qn("w:r"))
+        if (field := _field_around(text)) is None:
+            _split(text, offset + 1).addprevious(end)
+        else:
+            field.addnext(end)
+        (_split(*first) if (field := _field_around(first[0])) is None else field).addprevious(start)
+        ends = [Run(start, document), Run(end, document)]
+        document.add_comment(ends, comment_text(answer, sentence), AUTHOR, AUTHOR[0])
+        for run in (start, end):
+            run.getparent().remove(run)
+
+
+def _field_around(text: BaseOxmlElement) -> BaseOxmlElement | None:
+    """The fill-in field that holds this text, outside which a comment's marks must stand.
+
+    One that wraps a paragraph or a cell is moved inside it, since a comment's own run has to be in a paragraph.
+    """
+    controls = text.iterancestors(qn("w:sdt"))
+    fields = [one for one in controls if any(setting.tag in _FIELDS for setting in one.iterfind(f"{qn('w:sdtPr')}/*"))]
+    if not fields:
+        return None
+    field, paragraph = fields[-1], next(text.iterancestors(qn("w:p")))
+    if paragraph in field.iterancestors():
+        return field
+    content = field.find(qn("w:sdtContent"))
+    if len(content.findall(f".//{qn('w:p')}")) > 1:  # Not one run in any case.
+        return None
+    for block in list(content):
+        field.addprevious(block)
+    content.extend([part for part in paragraph if part.tag != qn("w:pPr")])
+    paragraph.append(field)
+    return field
 
 
 def _aligned(draft: str, pieces: list[tuple[BaseOxmlElement, str]]) -> Iterator[tuple[int, tuple[Letter, Letter]]]:

@@ -10,6 +10,7 @@ from models.trouble import Trouble
 from tests.engine.export import word_files
 from tests.engine.export.examples import RECORD, RENT
 from tests.engine.export.test_answers import text_of
+from tests.engine.reading.office_files import paragraph, run, word_file
 
 TEXT = (
     "Dear Ada 🙂,\r\n\r\nThe rent is\n1,200 euros. I like it. The rent is <b>900</b> euros.\nPets are allowed.\nYours"
@@ -102,3 +103,31 @@ def test_a_word_draft_gets_the_comments_in_a_copy_of_itself_while_it_says_what_w
     memo.save(source)
     export_draft(answer, out, source)
     assert "900" in word_files.comments(out)[0][0] and "1200" not in "".join(word_files.paragraphs(out))
+
+
+@pytest.mark.parametrize("wraps", ["run", "paragraph", "cell"])
+def test_comments_stand_outside_a_fill_in_field_which_keeps_its_one_run(tmp_path, wraps):
+    def field(content):
+        return f"<w:sdt><w:sdtPr><w:text/></w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+    filled = "The rent is 900 euros. Pets are allowed."
+    body = {
+        "run": paragraph("I like it. The rent is ", field(run("900 euros. Pets")), " are allowed."),
+        "paragraph": field(paragraph(filled)),
+        "cell": f"<w:tbl><w:tr>{field(f'<w:tc>{paragraph(filled)}</w:tc>')}</w:tr></w:tbl>",
+    }
+    source, out = tmp_path / "memo.docx", tmp_path / "checked.docx"
+    source.write_bytes(word_file(paragraph("Dear Ada,"), body[wraps]))
+    text = read_draft(source).text
+    sentences = [
+        Sentence(words, "unsupported", start=(start := text.index(words)), end=start + len(words))
+        for words in ("The rent is 900 euros.", "Pets are allowed.")
+    ]
+
+    export_draft(replace(CHECKED, text=text, sentences=tuple(sentences)), out, source)
+
+    (content,) = word_files.part(out, "word/document.xml").iter(f"{word_files.W}sdtContent")
+    assert [element.tag for element in content] == [f"{word_files.W}r"]
+    expected = ["The rent is 900 euros. Pets", "900 euros. Pets are allowed."] if wraps == "run" else [filled] * 2
+    assert [words for words, _ in word_files.comments(out)[1:]] == expected
+    assert word_files.paragraphs(out) == word_files.paragraphs(source)
