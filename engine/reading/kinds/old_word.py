@@ -24,9 +24,9 @@ _IN_TABLE, _ROW_END, _HEADS, _LIST, _LIST_LEVEL, _OUTLINE = 0x2416, 0x2417, 0x34
 # The text is one stream: the body, footnotes, headers and footers, nothing, comments, endnotes and text boxes.
 # For each kind of note: its part of that stream, the table of references, their width, and the table of texts.
 _NOTES = {"footnote": (1, 2, 2, 3), "comment": (4, 4, 30, 5), "endnote": (5, 46, 2, 47)}
-_MARGINS, _AUTHORS, _BOXES = 11, 36, ((6, 56), (7, 58))
+_SECTIONS, _MARGINS, _AUTHORS, _BOXES = 6, 11, 36, ((6, 56), (7, 58))
 _CONTROL = re.compile("([\x01\x07\x0c\r\x13\x14\x15])")
-_PLAIN = str.maketrans({"\x0b": "\n", "\x0e": " ", "\x1e": "-", "\x1f": None})
+_PLAIN = str.maketrans({"\x0b": "\n", "\x0c": "\n", "\x0e": " ", "\x1e": "-", "\x1f": None})
 _WORD_97 = 0xC0
 _TINY_HALF_POINTS = 6
 
@@ -50,6 +50,7 @@ class _Reader:
         self._file, self._tables, self._flow = file, tables, flow
         self._starts = list(accumulate(lengths, initial=0))
         self._notes = dict(self._find_notes())
+        self._section_ends = set(tables.placed(_SECTIONS, 12)[0])
         self._counts = dict.fromkeys(_NOTES, 0)
         self.has_objects = False
 
@@ -101,7 +102,8 @@ class _Reader:
                 if at in self._notes:
                     self._note(*self._notes.pop(at), story, look)
             for piece in filter(None, _CONTROL.split(text)):
-                if piece in "\r\x0c":
+                position += len(piece.encode("utf-16-le")) // 2
+                if piece == "\r" or (piece == "\x0c" and position in self._section_ends):  # Else it breaks a page.
                     story.end_paragraph(self._paragraph(style, block), look)
                 elif piece == "\x07" and _is_on(_ROW_END, block, {}):
                     story.end_row(_row_shape(block))

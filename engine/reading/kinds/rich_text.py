@@ -3,6 +3,7 @@
 import struct
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lxml import etree
@@ -31,9 +32,11 @@ _SKIPPED = frozenset(
 _OPENED = ("shppict", "shpinst", "do", "ud")  # Marked as optional, though they hold what is shown.
 _MARGINS = {f"{kind}{side}": kind.title() for kind in ("header", "footer") for side in ("", "l", "r", "f")}
 _NUMBERS = {
-    "f": "font", "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
+    "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
 }  # fmt: skip
 _TINY_HALF_POINTS = 6
+_NO_LIST = -1  # Some programs number their lists from 0.
+_DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950", "johab")
 
 
 def read(source: Source) -> Iterator[Page | Source]:
@@ -61,10 +64,12 @@ class _State:
     look: Look = PLAIN
     bold: bool = False
     tiny: bool = False
-    substitutes: int = 1  # The bytes that follow a Unicode character, for readers that do not know it.
+    wide: bool = False  # The text is East Asian, which may be in a font beside the usual one.
+    wide_font: int = -1
+    substitutes: int = 1  # The characters that follow a Unicode character, for readers that do not know it.
     style: int = 0
     outline: int = 9
-    list_id: int = 0
+    list_id: int = _NO_LIST
     list_level: int = 0
     in_table: bool = False
 
@@ -93,7 +98,7 @@ class _Reader:
         for token in group:
             if isinstance(token, bytes):
                 text, self._skip = token[self._skip :], max(self._skip - len(token), 0)
-                self._add(text.decode(self._font(state)[0], "replace"), state)
+                self._add(self._decoded(text, state), state)
             elif isinstance(token, tuple):
                 self._word(token[0], token[1], state)
             else:
@@ -101,6 +106,12 @@ class _Reader:
                 self._group(token, state)
         self._skip = 0
         return state
+
+    def _decoded(self, text: bytes, state: _State) -> str:
+        if state.wide and (encoding := self._tables.fonts.get(state.wide_font, ("", ""))[0]) in _DOUBLE_BYTE:
+            with suppress(UnicodeDecodeError):
+                return text.decode(encoding)
+        return text.decode(self._font(state)[0], "replace")
 
     def _font(self, state: _State) -> tuple[str, str]:
         return self._tables.fonts.get(state.font, (self._tables.encoding, ""))
@@ -112,6 +123,10 @@ class _Reader:
         state.story.add(text, look, state.bold)
 
     def _word(self, word: str, number: int | None, state: _State) -> None:
+        # Only a word that shows a character is taken to stand in for one: some programs write no stand-in at all.
+        if self._skip and word in _CHARACTERS:
+            self._skip -= 1
+            return
         self._skip, count = 0, number or 0
         if word in _CHARACTERS:
             state.story.add(_CHARACTERS[word], state.look)
@@ -131,8 +146,15 @@ class _Reader:
             state.look = state.look._replace(shift=0 if number is not None and count < 4 else 1 if word == "up" else -1)
         elif word == "plain":
             state.look, state.font, state.bold, state.tiny = PLAIN, self._tables.default_font, False, False
+            state.wide = False
+        elif word == "f":
+            state.font, state.wide = count, False
+        elif word in ("loch", "hich", "dbch"):
+            state.wide = word == "dbch"
+        elif word == "af":
+            state.wide_font = count if state.wide else state.wide_font
         elif word == "pard":
-            state.style, state.outline, state.list_id, state.list_level, state.in_table = 0, 9, 0, 0, False
+            state.style, state.outline, state.list_id, state.list_level, state.in_table = 0, 9, _NO_LIST, 0, False
         elif word == "b":
             state.bold = number != 0
         elif word == "fs":

@@ -18,9 +18,10 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _CHARACTER_SETS = {
-    77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255,
-    178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 255: 850,
+    0: 1252, 77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255,
+    178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
 }  # fmt: skip
+_SYSTEMS = {"mac": 10000, "pc": 437, "pca": 850}
 
 
 def parse(markup: bytes) -> tuple[Group, bool]:
@@ -82,19 +83,26 @@ def content(group: Group) -> bytes:
 
 def plain(group: Group, encoding: str) -> str:
     """The text of a group that has no formatting."""
-    text, skip = "", 0
+    text, skip, substitutes = "", 0, 1
     for token in group:
         if isinstance(token, bytes):
             text, skip = text + token[skip:].decode(encoding, "replace"), 0
-        elif isinstance(token, tuple) and token[0] == "u":
-            text, skip = text + chr((token[1] or 0) % 65536), 1
+        elif isinstance(token, list):
+            skip = 0
+        elif token[0] == "u":
+            text, skip = text + chr((token[1] or 0) % 65536), substitutes
+        elif token[0] == "uc":
+            substitutes = token[1] or 0
+        else:
+            skip = max(skip - 1, 0)
     return text
 
 
 class Tables:
     def __init__(self, document: Group) -> None:
         own = words(document)
-        self.encoding = code_page(own.get("ansicpg", 10000 if "mac" in own else 1252)) or "cp1252"
+        system = next((page for name, page in _SYSTEMS.items() if name in own), 1252)
+        self.encoding = code_page(own.get("ansicpg", system)) or "cp1252"
         self.default_font = own.get("deff", 0)
         self.fonts: dict[int, tuple[str, str]] = {}  # Its encoding, and its kind if it is a symbol font.
         for table in inside(document, "fonttbl"):
@@ -116,19 +124,21 @@ class Tables:
                 self.lists[words(override).get("ls", 0)] = self._list(List(scheme, dict(levels)), override)
 
     def _add_fonts(self, table: Group) -> None:
-        number, encoding = 0, self.encoding
+        number, named = 0, dict[str, str | None]()
         for token in table:
             if isinstance(token, list):
                 if token[:1] != [("*", None)]:
                     self._add_fonts(token)
             elif isinstance(token, bytes):
                 if name := token.decode("latin-1").strip("; "):
-                    kind = symbol_font(name)
+                    kind, encoding = symbol_font(name), named.get("cpg") or named.get("fcharset") or self.encoding
                     self.fonts.setdefault(number, ("latin-1" if kind else encoding, kind))
             elif token[0] == "f":
-                number, encoding = token[1] or 0, self.encoding
+                number, named = token[1] or 0, {}
             elif token[0] == "fcharset":
-                encoding = code_page(_CHARACTER_SETS.get(token[1] or 0, 0)) or self.encoding
+                named["fcharset"] = code_page(_CHARACTER_SETS.get(token[1] or 0, 0))
+            elif token[0] == "cpg":
+                named["cpg"] = code_page(token[1] or 0)
 
     def _level(self, level: Group) -> Level:
         own = words(level)

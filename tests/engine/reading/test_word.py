@@ -1,4 +1,4 @@
-"""What only Word's newer format, or only RTF, can hold."""
+"""What only one of DOCX, DOC and RTF can hold."""
 
 import io
 import zipfile
@@ -6,7 +6,18 @@ import zipfile
 import docx
 import pytest
 
-from tests.engine.reading.office_files import TRACKED, add_part, clause, deleted, fees, paragraph, run, table, word_file
+from tests.engine.reading.office_files import (
+    TRACKED,
+    add_part,
+    clause,
+    deleted,
+    fees,
+    paragraph,
+    run,
+    saved_as,
+    table,
+    word_file,
+)
 from tests.engine.reading.samples import blocks, read_bytes, rows
 
 
@@ -95,3 +106,10 @@ def test_rich_text_leaves_out_what_was_deleted_or_moved_and_reads_ticks(tmp_path
     )
     (page,) = read_bytes(tmp_path, "a.rtf", content)
     assert (page.text, page.struck) == ("Rent 750. ☒ Paid", "900 monthly")
+
+
+def test_a_page_break_in_a_clause_of_a_doc_file_uses_up_no_number(tmp_path):
+    content = saved_as("doc").replace("rent is".encode("utf-16-le"), "rent\x0cis".encode("utf-16-le"))
+    assert content != saved_as("doc")
+    (page,) = read_bytes(tmp_path, "a.doc", content)
+    assert "1. The rent is 750 euros.\n2. Notice is three months.\n2.1 It is given:" in page.text
