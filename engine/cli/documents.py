@@ -69,6 +69,8 @@ def remarks(document: Document) -> Iterator[str]:
         yield f"Unread: {_pages([number for number, why in document.unread_pages if why == reason])}. {reason}"
     if document.unread_figure_pages:
         yield f"A figure that was not read, or only in part: {_pages(document.unread_figure_pages)}."
+    if document.left_out:
+        yield f"Left out: {'; '.join(document.left_out)}."
     if document.hidden_pages:
         yield f"Hidden text, not used: {_pages(document.hidden_pages)}."
     if document.struck_pages:

@@ -30,6 +30,7 @@ def document_json(document: Document) -> Json:
         "struck_pages": document.struck_pages,
         "pending_figure_pages": document.pending_figure_pages,
         "unread_figure_pages": document.unread_figure_pages,
+        "left_out": document.left_out,
         "outdated": document.outdated,
         "error": document.error,
         "paths": document.paths,

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from engine.progress import advance
 from engine.reading.characters import clean
 from engine.reading.limits import check_characters
-from engine.reading.pages import Block, Cell, Page
+from engine.reading.pages import PICTURES, Block, Cell, Page
 from engine.reading.source import Source
 
 PAGE_CHARACTERS = 200_000  # About 60 printed pages. A page is loaded whole to quote it or show it.
@@ -50,6 +51,8 @@ class Flow:
         self._struck: list[str] = []
         self._figure = False
         self._pictures: dict[bytes, None] = {}
+        self._scans: list[Source] = []
+        self.left_out: set[str] = set()  # See `Page.left_out`.
         self._held: list[Page | Source] = []
         self._length = self._total = self._turned = 0
         self._columns: tuple[Sequence[tuple[str, str]], str] | None = None
@@ -134,11 +137,18 @@ class Flow:
 
     def held(self) -> Iterator[Page | Source]:
         """What follows the text: pictures of print, the files that it holds, and what could not be read."""
+        self.sort_pictures()
+        yield from self._scans
+        yield from self._held
+
+    def sort_pictures(self) -> None:
+        """Into those of print, which are read, and the rest."""
         if self._pictures:
             from engine.reading.kinds.image import scans_among  # Plain text need not wait for Pillow and NumPy.
 
-            yield from scans_among(self._pictures, self._within("Picture"))
-        yield from self._held
+            self._scans = list(scans_among(self._pictures, self._within("Picture")))
+            self.left_out.update([PICTURES] * (len(self._scans) < len(self._pictures)))
+            self._pictures = {}
 
     def _within(self, place: str) -> str:
         return f"{self.place}, {place[0].lower()}{place[1:]}" if self.place else place
@@ -148,6 +158,9 @@ class Flow:
         self._release()
         if self._lines or not self._turned:
             self._turn()
+        self.sort_pictures()
+        if self._pages and self.left_out:
+            self._pages[-1] = replace(self._pages[-1], left_out=tuple(sorted(self.left_out)))
         return self.full_pages()
 
     def full_pages(self) -> list[Page]:

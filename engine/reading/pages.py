@@ -14,6 +14,7 @@ OTHER_SCRIPT = (
     "install Tesseract's model of the language with `stackroom models add` (rus.traineddata for Russian), "
     "and add the file with --retry."
 )
+PICTURES = "photographs and logos"
 _FIGURE = re.compile(r"(?<!\S)(?!(?:19|20)\d\d\b)[^\s\w]*[\d.,]*[^\s\w]*(?!\S)")
 
 
@@ -73,6 +74,7 @@ class Page:
     hidden: str = ""  # Text that a person cannot see. It is reported, and is never part of `text`.
     struck: str = ""  # Text that is struck out or deleted with tracking. Likewise reported, and never part of `text`.
     unread_figures: tuple[Figure, ...] = ()
+    left_out: tuple[str, ...] = ()  # Kinds of thing in the document that are not text, and seldom matter: `PICTURES`.
 
     @property
     def figures_pending(self) -> bool:

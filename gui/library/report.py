@@ -32,6 +32,7 @@ def report_text(document: Document) -> str:
             lines.append(f"{pages('Not read', numbers)[0]}. {reason}")
         lines += pages("Figures still to be read", document.pending_figure_pages)
         lines += pages("Figures that were not read, or only in part", document.unread_figure_pages)
+        lines += [f"Left out: {'; '.join(document.left_out)}"] if document.left_out else []
         lines += pages("Text that is struck out or deleted, never used in answers", document.struck_pages)
         lines += pages("Text that a person cannot see, never used in answers", document.hidden_pages)
         if document.error:

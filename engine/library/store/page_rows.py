@@ -47,6 +47,7 @@ class Report:
     figures: tuple[int, ...] = ()
     figures_pending: tuple[int, ...] = ()
     figures_unread: tuple[int, ...] = ()
+    left_out: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ def report_on(pages: Sequence[Page]) -> Report:
         figures=tuple(page.number for page in pages if any(block.figure for block in page.blocks)),
         figures_pending=tuple(page.number for page in pages if page.figures_pending),
         figures_unread=tuple(page.number for page in pages if page.unread_figures and not page.figures_pending),
+        left_out=tuple(sorted({kind for page in pages for kind in page.left_out})),
     )
 
 

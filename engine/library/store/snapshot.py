@@ -106,6 +106,7 @@ def _document(row: sqlite3.Row) -> Document:
         figure_pages=report.figures,
         pending_figure_pages=report.figures_pending,
         unread_figure_pages=report.figures_unread,
+        left_out=report.left_out,
         outdated=row["reading"] < READING_VERSION and bool(row["pages"] or row["state"] == "failed"),
         rereading=bool(row["reread"]),
         needs_password=row["state"] == "locked" or row["error"] == STILL_LOCKED,

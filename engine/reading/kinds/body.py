@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from engine.reading.flow import Flow
 from engine.reading.grid import GridRow, add_grid
+from engine.reading.kinds.comments import Anchors, byline, comment, edge
 from engine.reading.kinds.numbering import BULLET, List, Numbering, marked, spelled
-from engine.reading.kinds.runs import Look, Run, written
+from engine.reading.kinds.runs import Look, Run
 from engine.reading.kinds.text_tables import after_mark, tabbed_rows
 
 _BOLD = 6  # The rank of a heading that is only bold.
@@ -86,7 +87,8 @@ class Story:
         self._cell: list[tuple[str, int, int]] = []  # Paragraphs, each with its rank and depth.
         self._cells: list[list[tuple[str, int, int]]] = []
         self._rows: list[tuple[list[list[tuple[str, int, int]]], RowShape]] = []
-        self._asides: list[tuple[str, str]] = []
+        self._asides: list[tuple[str, Callable[[], str]]] = []  # A comment's words are known when its paragraph ends.
+        self._anchors = Anchors()
 
     def add(self, text: str, look: Look, bold: bool = True) -> None:
         self._runs.append((text, look))
@@ -95,14 +97,22 @@ class Story:
     def aside(self, label: str, text: str) -> None:
         """A note, or with no label a text box. It follows the paragraph or the table that it belongs to."""
         if text.strip():
-            self._asides.append((label, text))
+            self._asides.append((label, lambda: f"{label}: {text}" if label else text))
+
+    def edge(self, key: str) -> None:
+        """The range of a comment begins or ends here."""
+        self._runs.append(edge(key))
+
+    def comment(self, key: str, author: str, text: str) -> None:
+        self._runs += [edge(key)] * 2  # It may have no range.
+        self._asides.append((byline(author), lambda: comment(author, self._anchors.on(key), text)))
 
     def end_paragraph(self, paragraph: Paragraph, look: Look) -> None:
         """`look` is that of the paragraph's end. If that was deleted, the text runs on and takes no number."""
         if look.deleted:
             self._runs.append((" ", look))
             return
-        text, bold = written(self._runs, self._flow), self._bold
+        text, bold = self._anchors.written(self._runs, self._flow), self._bold
         self._runs, self._bold = [], True
         if look.hidden and not text.strip():
             return
@@ -133,11 +143,11 @@ class Story:
 
     def finish(self) -> str:
         self.end_paragraph(Paragraph(), Look())
-        return self.text + "".join(f"{text}\n" for _, text in self._asides)
+        return self.text + "".join(f"{text()}\n" for _, text in self._asides)
 
     def _add_asides(self) -> None:
         for label, text in self._asides:
-            for part in [f"{label}: {text}"] if label else text.split("\n"):
+            for part in [text()] if label else text().split("\n"):
                 self._flow.paragraph(part, label)
         self._asides = []
 

@@ -10,7 +10,8 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, to_exc
 from xlfmt import format_value
 
 from engine.reading.flow import Flow
-from engine.reading.kinds.runs import PLAIN, Look, written
+from engine.reading.kinds.colours import WHITE, blends
+from engine.reading.kinds.runs import Look, written
 
 # Files give these by number alone. Those added are the dates and times of East Asian editions.
 BUILT_IN = {
@@ -20,6 +21,7 @@ BUILT_IN = {
 }
 _LITERAL = r'"[^"]*"|\[[^\]]*\]|[\\_*].'
 _BARE_UNIT = re.compile(rf"{_LITERAL}|General|[Ee][-+]|([A-Za-z]+)")
+_COLOURED = re.compile(r"\[(black|blue|cyan|green|magenta|red|white|yellow|color ?\d+)\]", re.IGNORECASE)
 _DAYS = 2_958_466  # To the year 10000.
 
 
@@ -47,11 +49,23 @@ def shown(value: object, pattern: str | None, from_1904: bool = False) -> str:
 
 
 def shown_as(value: object, pattern: str, look: Look, from_1904: bool, flow: Flow) -> str:
-    """Nothing, and a report to `flow`, if the cell is struck out or its format shows nothing."""
+    """Nothing, and a report to `flow`, if the cell is struck out or cannot be seen."""
     if pattern and not pattern.strip(" ;"):
         pattern, look = "General", Look(hidden=True)
     text = shown(value, pattern, from_1904)
-    return text if look == PLAIN else written([(text, look)], flow)
+    if "[" in pattern and isinstance(value, int | float) and (named := _COLOURED.search(_section(pattern, value))):
+        look = look._replace(
+            colour=WHITE if named[1].lower() == "white" and not re.search(r"\[[<=>]", pattern) else None
+        )
+    plain = not (look.hidden or look.struck or look.shift or look.font or blends(look.colour, look.ground))
+    return text if plain else written([(text, look)], flow)
+
+
+def _section(pattern: str, value: float) -> str:
+    """The part of a format for a figure above, below or at zero. All of it, if it sets conditions of its own."""
+    sections = [pattern] if re.search(r"\[[<=>]", pattern) else pattern.split(";")
+    index = 0 if value > 0 else 1 if value < 0 else 2
+    return sections[index if index < len(sections) else 0]
 
 
 def signed(text: str, value: float) -> str:

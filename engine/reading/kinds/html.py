@@ -18,7 +18,7 @@ from engine.reading.kinds.numbering import BULLET, STYLE_SAMPLES, marked, spelle
 from engine.reading.kinds.runs import PLAIN, Look, Run, tick, written
 from engine.reading.kinds.style_sheets import LIST_STYLES
 from engine.reading.kinds.text import add_text, decode
-from engine.reading.pages import Page, Unreadable
+from engine.reading.pages import PICTURES, Page, Unreadable
 from engine.reading.source import Source
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -30,7 +30,7 @@ _BLOCKS = frozenset(
 _UNFILLED = ("hidden", "password", "submit", "button", "reset", "image", "file", "search")
 _TABLE_PARTS = ("tr", "thead", "tbody", "tfoot", "caption", "colgroup", "col")
 _MAX_SPAN = 200
-_ICON_PIXELS = 500  # Across. A linked picture that is declared narrower is not worth a report.
+_ICON_PIXELS = 500  # Across. A linked picture that is declared narrower is taken for a logo.
 _ELSEWHERE = "They are not part of this file's text. If they matter, save the page as a PDF and add that."
 
 Stored = Callable[[str], bytes | None]  # The content at an address, if it is in the same file.
@@ -51,8 +51,10 @@ def add_html(flow: Flow, markup: str, titled: bool = True, stored: Stored = lamb
         return
     sheets = (stored(address) or b"" for address in root.xpath("//link[@rel='stylesheet']/@href"))
     styles = Styles(root, b" ".join(sheets).decode("utf-8", "ignore"))
-    if root.xpath("//frame | //iframe[@srcdoc] | //object[@data] | //embed"):  # Other frames are mostly advertisements.
+    if root.xpath("//frame | //iframe[@srcdoc] | //object[@data] | //embed"):
         flow.unread("Frames", _ELSEWHERE)
+    if root.xpath("//iframe[@src][not(@srcdoc)]"):  # Mostly advertisements and films, so no page is called unread.
+        flow.left_out.add("other web pages shown in frames")
     etree.strip_elements(root, *_SKIPPED, with_tail=False)
     for drawing in list(root.iter("svg")):
         etree.strip_elements(drawing, "title", "desc", "metadata", with_tail=False)
@@ -184,6 +186,8 @@ class _Reader:
             width = re.match(r"(\d{1,5})(px)?$", self._styles.of(element).get("width") or element.get("width", ""))
             if not width or int(width[1]) >= _ICON_PIXELS:
                 self._flow.unread("Linked pictures", _ELSEWHERE)
+            else:
+                self._flow.left_out.add(PICTURES)
 
     def _item(self, item: HtmlElement) -> tuple[str, int]:
         """A list item's mark and depth."""

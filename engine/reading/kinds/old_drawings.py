@@ -9,8 +9,11 @@ from engine.reading.kinds.runs import tick
 
 _BEGIN, _END, _CONTINUED, _SHEET, _BOOK_LINK, _SHEET_LINKS = 0x0809, 0x000A, 0x003C, 0x0085, 0x01AE, 0x0017
 _OBJECT, _TEXT, _SHAPE, _PICTURES = 0x005D, 0x01B6, 0x00EC, 0x00EB
+_MARGINS = {0x0014: "header", 0x0015: "footer"}
+_RULES = {0x01B0: 12, 0x0879: 24}  # Conditional formats, and where each lists its cells.
+_PAINTING = (0x00E9, 0x00B0, 0x0872)  # A background picture, a pivot table and a table.
 _CHART = b"\x20\x00"
-_TICKED, _LISTS, _COMMENT, _BUTTON = (11, 12), (18, 20), 25, 7  # Kinds of object.
+_TICKED, _LISTS, _SLIDERS, _COMMENT = (11, 12), (18, 20), (16, 17), 25  # Kinds of object.
 _EXCELS_OWN = 0x100  # Such as the arrow of a filter.
 _ANCHOR = re.compile(rb"(?s)\x10\xf0\x12\x00\x00\x00..(.{14})")
 
@@ -24,6 +27,10 @@ class Drawings:
     texts: list[str] = field(default_factory=list)
     ticks: list[tuple[int, int, str]] = field(default_factory=list)  # Row, column and text.
     has_lists: bool = False
+    has_sliders: bool = False
+    painted: bool = False  # Its cells may have colours that their formats do not give.
+    rules: list[tuple[int, ...]] = field(default_factory=list)  # First and last row, first and last column.
+    margins: list[tuple[str, str]] = field(default_factory=list)  # Which it is, and its codes.
 
 
 class Book:
@@ -87,7 +94,7 @@ def _drawings(name: str, part: list[Record]) -> Drawings:
             missing -= len(text := text_at(data, 0))
             if drawn in _TICKED:
                 found.ticks[-1] = row, column, found.ticks[-1][2] + text
-            elif drawn not in (_COMMENT, _BUTTON):
+            elif drawn != _COMMENT:
                 found.texts[-1] += text
         elif kind in (_SHAPE, _CONTINUED) and (anchor := _ANCHOR.search(data)):
             column, top, bottom = struct.unpack("<Bxxx H6xH", anchor[1])
@@ -95,11 +102,19 @@ def _drawings(name: str, part: list[Record]) -> Drawings:
         elif kind == _OBJECT and len(data) >= 10:
             drawn, flags = struct.unpack_from("<HxxH", data, 4)
             found.has_lists |= drawn in _LISTS and not flags & _EXCELS_OWN
+            found.has_sliders |= drawn in _SLIDERS
             if drawn in _TICKED:
                 found.ticks.append((row, column, tick(_is_ticked(data))))
         elif kind == _TEXT:
             missing = int.from_bytes(data[10:12], "little")
             found.texts.append("")
+        elif kind in _MARGINS:
+            found.margins.append((_MARGINS[kind], text_at(data, 2)))
+        elif kind in _RULES:
+            areas = data[_RULES[kind] + 2 :]
+            found.rules += struct.iter_unpack("<4H", areas[: len(areas) // 8 * 8])
+        elif kind in _PAINTING:
+            found.painted = True
     return found
 
 

@@ -2,26 +2,27 @@
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import olefile
 
 from engine.reading.characters import in_font
 from engine.reading.flow import Flow
+from engine.reading.kinds.colours import Colour, from_bytes
 from engine.reading.kinds.numbering import BULLET, marked, spelled
 from engine.reading.kinds.runs import PLAIN, Look, written
 
 _KIND, _WIDE, _NARROW, _STYLES, _NUMBERS, _TAGGED = 0xF9F, 0xFA0, 0xFA8, 0xFA1, 0xFAC, 0x138B
 _FIELD = (0xFD8, 0xFF7, 0xFF8, 0xFF9, 0xFFA)
-_TITLES, _BODIES = (0, 6), (1, 7, 8)
+_TITLES, _BODIES, _FREE = (0, 6), (1, 7, 8), 4
 # A style stores only the settings that its mask names: their bits and their bytes, in order. Tab stops vary.
 _BULLETED, _TABS = 0xF, 0x100000
 _PARAGRAPH = (
     *((_BULLETED, 2), (0x80, 2), (0x10, 2), (0x40, 2), (0x20, 4), (0x800, 2), (0x1000, 2), (0x2000, 2), (0x4000, 2)),
     *((0x100, 2), (0x400, 2), (0x8000, 2), (_TABS, 2), (0x10000, 2), (0xE0000, 2), (0x200000, 2)),
 )
-_FACE, _FONT, _SYMBOL_FONT, _SIZE, _SHIFT = 0xFFFF, 0x10000, 0x800000, 0x20000, 0x80000
+_FACE, _FONT, _SYMBOL_FONT, _SIZE, _COLOUR, _SHIFT = 0xFFFF, 0x10000, 0x800000, 0x20000, 0x40000, 0x80000
 _CHARACTER = (
     (_FACE, 2),
     (_FONT, 2),
@@ -29,7 +30,7 @@ _CHARACTER = (
     (0x400000, 2),
     (_SYMBOL_FONT, 2),
     (_SIZE, 2),
-    (0x40000, 4),
+    (_COLOUR, 4),
     (_SHIFT, 2),
 )
 _NUMBERED, _SCHEME = 0x2000000, 0x1000000
@@ -44,6 +45,7 @@ _SCHEMES = (
     *("decimal ({})", "decimal {}", "upperRoman ({})", "upperRoman {})"),
 )
 _STRUCK = 0x100  # LibreOffice's; PowerPoint had no such style.
+_SHADOWED, _OWN_COLOUR = 0x210, 0xFE
 _TINY_POINTS = 3
 
 
@@ -113,10 +115,12 @@ class _Cursor:
 
 
 class Text:
-    def __init__(self, parts: list[Record], fonts: list[str]) -> None:
+    def __init__(self, parts: list[Record], fonts: list[str], scheme: Sequence[Colour], ground: Colour) -> None:
+        self._scheme, self._ground = scheme, ground
         self._parts, self._fonts = {part.kind: bytes(part.data) for part in parts}, fonts
         self._kind = int.from_bytes(self._parts.get(_KIND, b"\x04"), "little")
         self.is_title = self._kind in _TITLES
+        self.is_free = self._kind == _FREE  # Neither a title nor a body, which on a master are only prompts.
 
     def line(self, flow: Flow) -> str:
         return " ".join(text for text, _ in self.paragraphs(flow))
@@ -166,9 +170,15 @@ class Text:
                 struck=bool(found.get(_FACE, 0) & _STRUCK),
                 shift=0 if not shift else 1 if shift < 0x8000 else -1,
                 font=font,
+                colour=self._colour(found[_COLOUR]) if _COLOUR in found else None,
+                ground=None if found.get(_FACE, 0) & _SHADOWED else self._ground,
             )
             looks += [(look, found.get(_FACE, 0) >> 10 & 15, symbols)] * min(count, length + 1)
         return blocks + [(0, usual)] * (length - len(blocks)), looks + [(PLAIN, 0, "")] * (length - len(looks))
+
+    def _colour(self, value: int) -> Colour:
+        stored = value.to_bytes(4, "little")
+        return from_bytes(stored) if stored[3] == _OWN_COLOUR else next(iter(self._scheme[stored[3] :]), None)
 
     def _numbering(self) -> Iterator[int | None]:
         """Each is a scheme, with the number to start at in its upper half."""

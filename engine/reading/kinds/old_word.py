@@ -10,8 +10,10 @@ import olefile
 from engine.reading.characters import clean, in_font
 from engine.reading.flow import Flow
 from engine.reading.kinds.body import Paragraph, RowShape, Story, note_label
+from engine.reading.kinds.colours import WHITE
 from engine.reading.kinds.embedded import add_stored_object, add_stored_pictures
 from engine.reading.kinds.fields import Field, form_value, stored_control
+from engine.reading.kinds.old_word_paint import has_white_page, is_shaded, is_white
 from engine.reading.kinds.old_word_tables import CELLS, STYLE, Settings, Tables, counted_text, number
 from engine.reading.kinds.runs import Look
 from engine.reading.pages import Page, Unreadable
@@ -25,6 +27,7 @@ _IN_TABLE, _ROW_END, _HEADS, _LIST, _LIST_LEVEL, _OUTLINE = 0x2416, 0x2417, 0x34
 # For each kind of note: its part of that stream, the table of references, their width, and the table of texts.
 _NOTES = {"footnote": (1, 2, 2, 3), "comment": (4, 4, 30, 5), "endnote": (5, 46, 2, 47)}
 _SECTIONS, _MARGINS, _AUTHORS, _BOXES = 6, 11, 36, ((6, 56), (7, 58))
+_RANGE_TAGS, _RANGE_STARTS, _RANGE_ENDS = 37, 42, 43  # Of the words that comments mark.
 _CONTROL = re.compile("([\x01\x07\x0c\r\x13\x14\x15])")
 _PLAIN = str.maketrans({"\x0b": "\n", "\x0c": "\n", "\x0e": " ", "\x1e": "-", "\x1f": None})
 _WORD_97 = 0xC0
@@ -50,6 +53,12 @@ class _Reader:
         self._file, self._tables, self._flow = file, tables, flow
         self._starts = list(accumulate(lengths, initial=0))
         self._notes = dict(self._find_notes())
+        self._edges: dict[int, list[str]] = {}  # By position: the comments whose ranges begin or end there.
+        for position, key in self._find_edges():
+            self._edges.setdefault(position, []).append(key)
+        self._cuts = sorted({*self._edges, *self._notes})
+        self._white_page = has_white_page(tables)
+        self._row = range(0), False  # The last row of a table that was looked at, and whether it has shading.
         self._section_ends = set(tables.placed(_SECTIONS, 12)[0])
         self._counts = dict.fromkeys(_NOTES, 0)
         self.has_objects = False
@@ -68,8 +77,8 @@ class _Reader:
         start, end = self._starts[part : part + 2]
         return list(pairwise(min(start + at, end) for at in self._tables.placed(table, width)[0]))
 
-    def _find_notes(self) -> Iterator[tuple[int, tuple[str, str, tuple[int, int]]]]:
-        """By the position of its reference: its kind, its author and where its text is."""
+    def _find_notes(self) -> Iterator[tuple[int, tuple[str, str, str, tuple[int, int]]]]:
+        """By the position of its reference: its kind, its author, the key of its range and where its text is."""
         names, position = self._tables.part(_AUTHORS), 0
         authors: dict[int, str] = {}
         while position < len(names):
@@ -78,7 +87,15 @@ class _Reader:
             for at, record, span in zip(
                 *self._tables.placed(references, width), self._spans(part, texts, 0), strict=False
             ):
-                yield at, (kind, authors.get(number(record, 20), ""), span)
+                tag = number(record, 26, 4, signed=True)
+                yield at, (kind, authors.get(number(record, 20), ""), f"at {at}" if tag == -1 else str(tag), span)
+
+    def _find_edges(self) -> Iterator[tuple[int, str]]:
+        tags, ends = self._tables.part(_RANGE_TAGS), self._tables.placed(_RANGE_ENDS, 0)[0]
+        for index, (start, record) in enumerate(zip(*self._tables.placed(_RANGE_STARTS, 4), strict=False)):
+            key = str(number(tags, 10 + 12 * index, 4, signed=True))
+            for end in ends[number(record) :][:1]:
+                yield from ((start, key), (end, key))
 
     def _margins(self, place: str, spans: list[tuple[int, int]]) -> None:
         for text in dict.fromkeys(clean(self._apart(span)) for span in spans):
@@ -90,17 +107,20 @@ class _Reader:
 
     def _story(self, start: int, end: int, story: Story) -> str:
         fields: list[Field] = []
-        for position, text, own, block in self._tables.runs(start, end):
+        for position, text, own, block in self._tables.runs(start, end, self._cuts):
             style = number(block.get(STYLE, b""))
             inherited = self._tables.style(style)
             if _RUN_STYLE in own:
                 inherited = inherited | self._tables.style(number(own[_RUN_STYLE]))
             look, bold = self._look(own, inherited), _is_on(_BOLD, own, {})
+            if is_white(both := inherited | block | own) and not is_shaded(both) and self._on_white(position, block):
+                look = look._replace(colour=WHITE, ground=WHITE)
             if _SYMBOL in own:
                 text, look = self._symbol(own[_SYMBOL]) * len(text), look._replace(font="")
-            for at in range(position, position + min(len(text), 4)):  # A reference is a run of its own.
-                if at in self._notes:
-                    self._note(*self._notes.pop(at), story, look)
+            for key in self._edges.pop(position, ()):
+                story.edge(key)
+            if position in self._notes:
+                self._note(*self._notes.pop(position), story, look)
             for piece in filter(None, _CONTROL.split(text)):
                 position += len(piece.encode("utf-16-le")) // 2
                 if piece == "\r" or (piece == "\x0c" and position in self._section_ends):  # Else it breaks a page.
@@ -116,6 +136,20 @@ class _Reader:
                 elif not any(field.hides_text for field in fields):
                     story.add(piece.translate(_PLAIN), look, bold)
         return story.finish()
+
+    def _on_white(self, position: int, block: Settings) -> bool:
+        """The colours of a row's cells are stored at its end. Those of a text box are not looked into."""
+        if not self._white_page or position >= self._starts[1]:
+            return False
+        if not _is_on(_IN_TABLE, block, {}):
+            return True
+        if position not in self._row[0]:
+            self._row = range(0), False
+            for end, _, _, row in self._tables.runs(position, self._starts[1]):
+                self._row = range(position, end), self._row[1] or is_shaded(row)
+                if _is_on(_ROW_END, row, {}):
+                    break
+        return not self._row[1]
 
     def _look(self, own: Settings, inherited: Settings) -> Look:
         both = inherited | own
@@ -143,11 +177,11 @@ class _Reader:
             in_table=_is_on(_IN_TABLE, block, {}),
         )
 
-    def _note(self, kind: str, author: str, span: tuple[int, int], story: Story, look: Look) -> None:
+    def _note(self, kind: str, author: str, key: str, span: tuple[int, int], story: Story, look: Look) -> None:
         if look.deleted or look.struck:
             self._flow.strike(self._apart(span))
         elif kind == "comment":
-            story.aside(f"Comment by {author}" if author else "Comment", self._apart(span))
+            story.comment(key, author, self._apart(span))
         else:
             self._counts[kind] += 1
             story.aside(note_label(kind, self._counts[kind]), self._apart(span))

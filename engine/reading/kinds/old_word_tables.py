@@ -2,7 +2,7 @@
 
 import struct
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -63,8 +63,11 @@ class Tables:
         """A list of positions, and the records of this width that stand between them."""
         return _placed(self.part(index), width)
 
-    def runs(self, start: int, end: int) -> Iterator[tuple[int, str, Settings, Settings]]:
-        """The position, text and settings of each run, and its paragraph's. A run lies within one paragraph."""
+    def runs(self, start: int, end: int, cuts: Sequence[int] = ()) -> Iterator[tuple[int, str, Settings, Settings]]:
+        """The position, text and settings of each run, and its paragraph's.
+
+        A run lies within one paragraph, and one begins at each of `cuts`, which are in order.
+        """
         first = max(bisect_right(self._pieces, start, key=lambda piece: piece[0]) - 1, 0)
         for low, high, offset, width, extra in self._pieces[first:]:
             if low >= end:
@@ -74,9 +77,11 @@ class Tables:
                 raise ValueError("The text runs past the end of the file.")
             while at < stop:
                 (run_end, own), (block_end, block) = _at(self._characters, at), _at(self._paragraphs, at)
-                until = min(run_end, block_end, stop)
+                position = low + (at - offset) // width
+                cut = cuts[following] if (following := bisect_right(cuts, position)) < len(cuts) else high
+                until = min(run_end, block_end, stop, offset + (cut - low) * width)
                 text = self._main[at:until].decode("utf-16-le" if width == 2 else "cp1252", "replace")
-                yield low + (at - offset) // width, text, own | extra, block | extra
+                yield position, text, own | extra, block | extra
                 at = until
 
     def style(self, index: int) -> Settings:

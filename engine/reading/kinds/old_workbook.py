@@ -6,18 +6,20 @@ from typing import Any
 
 import olefile
 import xlrd
+from openpyxl.utils import get_column_letter
 
 from engine.progress import advance
 from engine.reading.characters import symbol_font
 from engine.reading.flow import Flow
 from engine.reading.kinds.cell_formats import shown_as
 from engine.reading.kinds.charts import points
+from engine.reading.kinds.colours import WHITE, Colour, from_bytes
 from engine.reading.kinds.embedded import add_stored_object, add_stored_pictures
 from engine.reading.kinds.old_charts import Area, add_excel_chart
 from engine.reading.kinds.old_drawings import Book, Drawings
 from engine.reading.kinds.package import COMPOUND_FILE
 from engine.reading.kinds.runs import Look, written
-from engine.reading.kinds.sheets import Sheet, book_pages
+from engine.reading.kinds.sheets import CONTROLS, UNREAD_CONTROL, WHOLE_SHEET, Sheet, book_pages
 from engine.reading.pages import Page
 from engine.reading.source import Source
 
@@ -44,8 +46,16 @@ def read(source: Source) -> Iterator[Page | Source]:
             folders = [entry.name for entry in file.root.kids if entry.name.startswith("MBD")]
             for folder in folders:
                 add_stored_object(rest, file, f"{folder}/")
+            if file.exists("Ctls"):
+                rest.unread(
+                    "ActiveX control",
+                    UNREAD_CONTROL,
+                )
             stream = file.openstream("Workbook" if file.exists("Workbook") else "Book").read()
         sheets = _with_drawings(stream, sheets, book.biff_version, rest, previews=bool(folders))
+    rest.sort_pictures()
+    for sheet in [sheet for sheet in sheets.values() if not sheet.concealed][:1]:
+        sheet.flow.left_out |= rest.left_out
     yield from book_pages(list(sheets.values()))
     yield from rest.held()
 
@@ -57,6 +67,7 @@ def _with_drawings(
     if version < _EXCEL_97:
         if _OLDER_CHART in stream:
             rest.unread("Chart", _SAVE_AS_XLSX)
+        rest.left_out.add("any headers, footers, text boxes and controls of Excel 95 or earlier")
         return sheets
     book = Book(stream)
     add_stored_pictures(rest, book.pictures, drawings=not previews)
@@ -91,7 +102,10 @@ class _Sheet(Sheet):
 
     def cells(self, rows: range, columns: range) -> list[str]:
         lines = [
-            [self._shown(row, column, Flow()) if column < self._sheet.row_len(row) else "" for column in columns]
+            [
+                self._shown(row, column, Flow(), coloured=False) if column < self._sheet.row_len(row) else ""
+                for column in columns
+            ]
             for row in rows[: max(self._sheet.nrows - rows.start, 0)]
         ]
         return points(lines)
@@ -100,6 +114,13 @@ class _Sheet(Sheet):
         self._drawn = drawings, cells
         for row, column, text in drawings.ticks:
             self.controls.setdefault(row + 1, []).append((column, text))
+        for top, bottom, *sides in drawings.rules:
+            left, right = (get_column_letter(min(side, 255) + 1) for side in sides)
+            self.add_rule(f"{left}{top + 1}:{right}{bottom + 1}")
+        if drawings.painted:
+            self.paint(WHOLE_SHEET)
+        if drawings.has_sliders:
+            self.flow.left_out.add(CONTROLS)
 
     def add_drawings(self) -> None:
         if self._drawn:
@@ -110,15 +131,20 @@ class _Sheet(Sheet):
                 add_excel_chart(self.flow, chart, cells)
             if drawings.has_lists:
                 self.flow.unread("List box", _SAVE_AS_XLSX)
+            for place, codes in drawings.margins:
+                self.add_margin(place, codes)
 
-    def _shown(self, row: int, column: int, flow: Flow) -> str:
+    def _shown(self, row: int, column: int, flow: Flow, coloured: bool = True) -> str:
+        """A chart shows its cells whatever their colour."""
         cell = self._sheet.cell(row, column)
         if cell.value == "":
             return ""
         style = self._book.xf_list[cell.xf_index]
-        look = self._look(style.font_index)
+        fill = {0: WHITE, 1: self._colour(style.background.pattern_colour_index)}.get(style.background.fill_pattern)
+        ground = self.ground(row + 1, column, fill) if coloured else None
+        look = self._look(style.font_index, ground)
         if changes := self._sheet.rich_text_runlist_map.get((row, column)):
-            starts = [(0, look), *((start, self._look(font)) for start, font in changes)]
+            starts = [(0, look), *((start, self._look(font, ground)) for start, font in changes)]
             ends = [start for start, _ in changes] + [len(cell.value)]
             return written([(cell.value[start:end], own) for (start, own), end in zip(starts, ends, strict=True)], flow)
         value = bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
@@ -128,8 +154,15 @@ class _Sheet(Sheet):
         pattern = (stored and stored.format_str) or ("yyyy-mm-dd" if cell.ctype == xlrd.XL_CELL_DATE else "General")
         return shown_as(value, pattern, look._replace(shift=0), bool(self._book.datemode), flow)
 
-    def _look(self, index: int) -> Look:
+    def _colour(self, index: int) -> Colour:
+        return from_bytes(bytes(self._book.colour_map.get(index) or ()))
+
+    def _look(self, index: int, ground: Colour) -> Look:
         font = self._book.font_list[index]
         return Look(
-            struck=bool(font.struck_out), shift={1: 1, 2: -1}.get(font.escapement, 0), font=symbol_font(font.name)
+            struck=bool(font.struck_out),
+            shift={1: 1, 2: -1}.get(font.escapement, 0),
+            font=symbol_font(font.name),
+            colour=self._colour(font.colour_index),
+            ground=ground,
         )

@@ -7,13 +7,16 @@ from typing import Any
 
 from engine.reading.flow import Flow, overflow_last
 from engine.reading.kinds.cell_formats import signed
+from engine.reading.kinds.colours import WHITE
 from engine.reading.kinds.equations import name_of
 from engine.reading.kinds.numbering import whole
 from engine.reading.kinds.open_charts import add_chart
+from engine.reading.kinds.open_paint import PagePaint
+from engine.reading.kinds.open_slides import slides
 from engine.reading.kinds.open_styles import Styles, attributes
 from engine.reading.kinds.open_text import Text, own_rows
 from engine.reading.kinds.package import check_package, parsed
-from engine.reading.kinds.runs import PLAIN
+from engine.reading.kinds.runs import Look
 from engine.reading.kinds.sheets import Sheet, book_pages
 from engine.reading.pages import Page
 from engine.reading.source import Source
@@ -21,8 +24,8 @@ from engine.reading.source import Source
 Element = Any
 
 _MAX_COLUMNS = 16_384
-_CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
-_SAME_HEIGHT = 0.6  # In centimetres: shapes this nearly level are read from left to right.
+_AREA = re.compile(r"\.\$?([A-Z]{1,3})\$?(\d+)(?::[^:]*?\.\$?([A-Z]{1,3})\$?(\d+))?(?= |$)")
+_FIELDS = ("{*}page-number", "{*}page-count", "{*}sheet-name", "{*}date", "{*}time", "{*}title", "{*}file-name")
 
 
 def read(source: Source) -> Iterator[Page | Source]:
@@ -33,9 +36,9 @@ def read(source: Source) -> Iterator[Page | Source]:
         text = Text(package, content, Styles(common, content), Flow())
         body = content.find("{*}body")[0]
         if name_of(body) == "spreadsheet":
-            yield from book_pages([_Sheet(table, text) for table in body.iterchildren("{*}table")])
+            yield from book_pages([_Sheet(table, text, common) for table in body.iterchildren("{*}table")])
         elif name_of(body) in ("presentation", "drawing"):
-            flows = [_slide(page, number, text) for number, page in enumerate(body.iterchildren("{*}page"), 1)]
+            flows = list(slides(body, common, text))
             yield from overflow_last(iter(flow.pages()) for flow in flows)
             for flow in flows:
                 yield from flow.held()
@@ -44,8 +47,10 @@ def read(source: Source) -> Iterator[Page | Source]:
             yield from text.flow.whole()
         else:
             margins = Text(package, common, Styles(common), text.flow)
+            text.colours = PagePaint(text.styles, common, content).of
             _add_margins(margins, common, "header")
             text.blocks(body)
+            text.add_asides(last=True)
             _add_margins(margins, common, "footer")
             yield from text.flow.whole()
 
@@ -55,33 +60,19 @@ def _add_margins(text: Text, styles: Element, kind: str) -> None:
     for line in dict.fromkeys(text.of(part) for part in parts if attributes(part).get("display") != "false"):
         if any(map(str.isalpha, line)):
             text.flow.paragraph(line, kind.title())
-    text.add_asides()
-
-
-def _slide(page: Element, number: int, text: Text) -> Flow:
-    text.flow = flow = Flow(f"Slide {number}", sections=False)
-    for shape in sorted(page, key=_position):
-        if attributes(shape).get("class") == "title":
-            flow.heading(" ".join(text.of(box) for box in shape.findall("{*}text-box") or [shape]), 1)
-        elif attributes(shape).get("class") != "page-number":
-            text.blocks([shape])
-    for notes in page.iterchildren("{*}notes"):
-        text.blocks(notes, f"{flow.place}, notes")
-    return flow
-
-
-def _position(shape: Element) -> tuple[int, float, float]:
-    own = attributes(shape)
-    lengths = (re.fullmatch(r"(-?\d*\.?\d+)(cm|mm|in|pt)", own.get(axis, "")) for axis in "xy")
-    x, y = (float(found[1]) * _CENTIMETRES[found[2]] if found else 0 for found in lengths)
-    return -1 if own.get("class") == "title" else int(name_of(shape) == "annotation"), y // _SAME_HEIGHT, x
+    text.add_asides(last=True)
 
 
 class _Sheet(Sheet):
-    def __init__(self, table: Element, text: Text) -> None:
+    def __init__(self, table: Element, text: Text, common: Element) -> None:
         super().__init__(attributes(table).get("name", ""))
         self._table, self._text = table, text
         self._drawings = table.findall("{*}shapes")
+        page = text.styles.settings("table", attributes(table).get("style-name", "")).get("master-page-name", "Default")
+        self._pages = [one for one in common.iter("{*}master-page") if attributes(one).get("name") == page]
+        for rule in table.iter("{*}conditional-format"):
+            for left, top, right, bottom in _AREA.findall(attributes(rule).get("target-range-address", "")):
+                self.add_rule(f"{left}{top}:{right or left}{bottom or top}")
         self._column_styles: list[str] = []
         for own in map(attributes, table.iter("{*}table-column")):
             room = _MAX_COLUMNS - len(self._column_styles)
@@ -121,7 +112,8 @@ class _Sheet(Sheet):
             formula = own.get("formula", "").partition(":")[2] if "value-type" not in own else ""
             return own.get("value") or own.get("date-value") or own.get("string-value") or formula
         style = own.get("style-name") or "".join(self._column_styles[column : column + 1])
-        text = self._text.of(cell, self._text.styles.look("table-cell", style, PLAIN)).strip()
+        look = self._text.styles.look("table-cell", style, Look(ground=WHITE))
+        text = self._text.of(cell, look._replace(ground=self.ground(number, column, look.ground))).strip()
         if "date-value" in own and len(re.findall(r"\w+", text)) > 2:
             return own["date-value"][:19].replace("T", " ").removesuffix(" 00:00:00").removesuffix(":00")
         return signed(text, -1) if own.get("value", "").startswith("-") else text
@@ -129,6 +121,11 @@ class _Sheet(Sheet):
     def add_drawings(self) -> None:
         self._text.flow = self.flow
         self._text.blocks(self._drawings)
+        for part in (part for page in self._pages for part in page if attributes(part).get("display") != "false"):
+            for field in list(part.iter(*_FIELDS)):
+                field.text = "&P" if name_of(field).startswith("page-") else " "  # As Excel writes it.
+                field.tag = "field"
+            self.add_margin(name_of(part).partition("-")[0], re.sub("&(?!P)", "&&", self._text.of(part)))
 
 
 def _repeats(own: dict[str, str], direction: str) -> int:

@@ -1,12 +1,14 @@
 """The text of an OpenDocument file, wherever it stands: in a document, in a cell or on a slide."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from engine.reading.flow import Flow
 from engine.reading.grid import GridRow, add_grid
 from engine.reading.kinds.body import add_paragraph
+from engine.reading.kinds.colours import Colour
+from engine.reading.kinds.comments import Anchors, byline, comment, edge
 from engine.reading.kinds.embedded import add_object, add_picture
 from engine.reading.kinds.equations import mathml, name_of
 from engine.reading.kinds.fields import BLANK, chosen
@@ -31,8 +33,12 @@ _MAX_REPEAT = 100
 class Text:
     def __init__(self, package: zipfile.ZipFile, content: Element, styles: Styles, flow: Flow) -> None:
         self.flow, self.styles = flow, styles
+        self.colours: Callable[[Element], tuple[Colour, Colour]] | None = None  # Of a paragraph, and behind it.
         self._package = package
         self._asides: list[Element] = []
+        self._anchors = Anchors()
+        self._ranges = {attributes(end).get("name") for end in content.iter("{*}annotation-end")}
+        self._keys: dict[Element, str] = {}  # Of each comment's range.
         self._numbering = Numbering()
         self._lists: dict[str, List] = {}  # By their ids, and the latest of each style by its name.
         self._outline = List("outline", styles.lists.get("", {}))
@@ -58,41 +64,63 @@ class Text:
             elif attributes(element).get("display") == "none":
                 self.flow.hide(" ".join(element.itertext()))
             elif name in ("annotation", "object", "object-ole", "image", "control", "change-start", "change-end"):
-                self.flow.paragraph(written(list(self._runs(element, PLAIN)), self.flow), place)
+                self.flow.paragraph(self._anchors.written(list(self._runs(element, PLAIN)), self.flow), place)
             elif name not in _SKIPPED:
                 self.blocks(element, place)
             self.add_asides()
 
-    def add_asides(self) -> None:
-        asides, self._asides = self._asides, []
-        for aside in asides:
-            name = name_of(aside)
-            if name == "note":
-                label = (
-                    f"{attributes(aside).get('note-class', 'note').title()} {aside.findtext('{*}note-citation', '')}"
-                )
-            elif name == "annotation":
-                label = f"Comment by {author}" if (author := aside.findtext("{*}creator")) else "Comment"
-            elif name == "chart":
-                add_chart(self.flow, aside.getroottree().getroot())
-                continue
-            else:
-                self.blocks(aside)
-                continue
-            self.flow.paragraph(
-                f"{label}: {self.of(aside)}", f"{self.flow.place}, comments" if self.flow.place else label
-            )
+    def add_asides(self, last: bool = False) -> None:
+        """A comment is stored where its range begins, and waits for the end of it."""
+        waiting = []
+        while self._asides:
+            asides, self._asides = self._asides, []
+            for aside in asides:
+                if not last and self._anchors.is_open(self._keys.get(aside, "")):
+                    waiting.append(aside)
+                    continue
+                with self._anchors.apart():
+                    self._add_aside(aside)
+        self._asides = waiting
+
+    def _add_aside(self, aside: Element) -> None:
+        name = name_of(aside)
+        if name == "annotation":
+            self.add_comment(aside, self._anchors.on(self._keys[aside]))
+        elif name == "note":
+            label = f"{attributes(aside).get('note-class', 'note').title()} {aside.findtext('{*}note-citation', '')}"
+            self.flow.paragraph(f"{label}: {self.of(aside)}", self._place_of(label))
+        elif name == "chart":
+            add_chart(self.flow, aside.getroottree().getroot())
+        else:
+            self.blocks(aside)
+
+    def add_comment(self, annotation: Element, on: str) -> None:
+        author = annotation.findtext("{*}creator")
+        self.flow.paragraph(comment(author, on, self.of(annotation)), self._place_of(byline(author)))
+
+    def _place_of(self, label: str) -> str:
+        return f"{self.flow.place}, comments" if self.flow.place else label
 
     def of(self, element: Element, look: Look = PLAIN) -> str:
         """All that is inside it, on one line."""
-        return written(list(self._inside(element, look)), self.flow)
+        return self._anchors.written(list(self._inside(element, look)), self.flow)
+
+    def seen_in(self, shape: Element) -> str:
+        """The text of a shape that has been read already, so that nothing is taken up or reported again."""
+        kept, self.flow, self._asides = (self.flow, self._asides), Flow(), []
+        paragraphs = (
+            run for paragraph in shape.iter("{*}p", "{*}h") for run in (*self._runs(paragraph, PLAIN), (" ", PLAIN))
+        )
+        text = written(list(paragraphs), self.flow)
+        self.flow, self._asides = kept
+        return text
 
     def _paragraph(self, element: Element, place: str) -> None:
         own, (mark, depth) = attributes(element), self._mark
         self._mark = "", 0
         settings = self.styles.settings("paragraph", own.get("style-name", ""))
         level = max(whole(own.get("outline-level"), 1), 1) if name_of(element) == "h" else int("title" in settings)
-        text = written(list(self._runs(element, PLAIN)), self.flow)
+        text = self._anchors.written(list(self._runs(element, PLAIN)), self.flow)
         listed = next(element.iterancestors("{*}list"), None) is not None
         if name_of(element) == "h" and not listed and settings and settings.get("list-style-name") != "":
             if own.get("restart-numbering") == "true":
@@ -154,6 +182,9 @@ class Text:
         elif name in ("p", "h", "span", "a"):
             yield " " * (name in ("p", "h") and name_of(element.getparent()) != "list-item"), PLAIN
             family = "paragraph" if name in ("p", "h") else "text"
+            if self.colours and family == "paragraph":
+                colour, ground = self.colours(element)
+                look = look._replace(colour=colour, ground=ground)
             yield from self._inside(element, self.styles.look(family, own.get("style-name", ""), look))
         elif name in ("change-start", "change-end"):
             if (change := own.get("change-id", "")) in self._deletions:
@@ -163,6 +194,9 @@ class Text:
                 yield " ".join(element.itertext()), look._replace(deleted=True)
             else:
                 self._asides.append(element)
+                yield from self._edges(element, own) if name == "annotation" else ()
+        elif name == "annotation-end":
+            yield edge(f"#{own.get('name')}")
         elif name == "list":
             yield from self._inline_list(element, None, 0, look)
         elif name in ("object", "object-ole", "image"):
@@ -175,6 +209,25 @@ class Text:
             yield BLANK, look
         elif name not in _SKIPPED or (name in ("date", "title", "creator") and element.tag.startswith(_FIELDS)):
             yield from self._inside(element, look._replace(hidden=True) if own.get("is-hidden") == "true" else look)
+
+    def _edges(self, annotation: Element, own: dict[str, str]) -> list[Run]:
+        """A reply has no range of its own. It names the comment that it answers, or else stands right after it."""
+        before = annotation.getprevious()
+        if own.get("name") in self._ranges:
+            key = f"#{own.get('name')}"
+        elif own.get("parent-name") in self._ranges:
+            self._keys[annotation] = f"#{own.get('parent-name')}"
+            return []
+        elif before is not None and not before.tail and name_of(before) == "annotation-end":
+            self._keys[annotation] = f"#{attributes(before).get('name')}"
+            return []
+        elif before in self._keys and not before.tail:
+            self._keys[annotation] = self._keys[before]
+            return []
+        else:
+            key = str(len(self._keys))
+        self._keys[annotation] = key
+        return [edge(key)] * (1 if key.startswith("#") else 2)
 
     def _inline_list(self, element: Element, outer: List | None, index: int, look: Look) -> Iterator[Run]:
         items = self._items(element, outer)
@@ -233,7 +286,7 @@ def _control(control: Element) -> str:
         picked = ", ".join(option.get("label", "") for option in options if option.get("current-selected") == "true")
         return f" {picked or BLANK} "
     if name in ("fixed-text", "frame", "button"):
-        return f" {own.get('label', '')} " * (name != "button")
+        return f" {own.get('label', '')} "
     return f" {own.get('current-value') or ' '.join(control.itertext()).strip() or BLANK} "
 
 

@@ -11,6 +11,7 @@ from lxml import etree
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
 from engine.reading.kinds.body import Paragraph, RowShape, Story, note_label
+from engine.reading.kinds.colours import WHITE, Colour, blends
 from engine.reading.kinds.embedded import add_object, add_packaged, add_picture
 from engine.reading.kinds.equations import office_equation
 from engine.reading.kinds.fields import UNSET, drawn_by, form_value
@@ -35,6 +36,8 @@ _NUMBERS = {
     "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
 }  # fmt: skip
 _TINY_HALF_POINTS = 6
+_TYPE_SHADING, _PARAGRAPH_SHADING = {"highlight", "cb", "chcbpat", "chshdng"}, {"cbpat", "shading"}
+_SHARES = ("chshdng", "shading", "clshdng", "trshdng")  # The other words of shading name a colour.
 _NO_LIST = -1  # Some programs number their lists from 0.
 _DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950", "johab")
 
@@ -64,6 +67,9 @@ class _State:
     look: Look = PLAIN
     bold: bool = False
     tiny: bool = False
+    white: bool = False
+    page: Colour = None  # What lies behind text that has no shading.
+    shading: frozenset[str] = frozenset()  # The words that put a colour behind it.
     wide: bool = False  # The text is East Asian, which may be in a font beside the usual one.
     wide_font: int = -1
     substitutes: int = 1  # The characters that follow a Unicode character, for readers that do not know it.
@@ -84,11 +90,11 @@ class _Reader:
         self._skip = 0
         self._edges: list[int] = []
         self._merged: list[int] = []
-        self._heads = self._in_row = False
+        self._heads = self._in_row = self._shaded_row = False
 
     def read(self, document: Group) -> None:
         story = Story(self._flow)
-        state = self._walk(document, _State(story, self._tables.default_font))
+        state = self._walk(document, _State(story, self._tables.default_font, page=self._tables.page))
         story.end_paragraph(replace(self._paragraph(state), in_table=False), PLAIN)
         for text in dict.fromkeys(self._footers):
             self._flow.paragraph(text, "Footer")
@@ -117,10 +123,15 @@ class _Reader:
         return self._tables.fonts.get(state.font, (self._tables.encoding, ""))
 
     def _add(self, text: str, state: _State) -> None:
-        look, font = state.look, self._font(state)[1]
+        look, font = self._coloured(state), self._font(state)[1]
         if font or state.tiny:
             look = look._replace(font=font, hidden=look.hidden or state.tiny)
         state.story.add(text, look, state.bold)
+
+    def _coloured(self, state: _State) -> Look:
+        if not state.white or state.shading or (self._shaded_row and (state.in_table or self._in_row)):
+            return state.look
+        return state.look._replace(colour=WHITE, ground=state.page)
 
     def _word(self, word: str, number: int | None, state: _State) -> None:
         # Only a word that shows a character is taken to stand in for one: some programs write no stand-in at all.
@@ -129,7 +140,7 @@ class _Reader:
             return
         self._skip, count = 0, number or 0
         if word in _CHARACTERS:
-            state.story.add(_CHARACTERS[word], state.look)
+            state.story.add(_CHARACTERS[word], self._coloured(state))
         elif word == "u":
             self._unicode(count % 65536, state)
         elif word in ("par", "sect"):
@@ -146,7 +157,11 @@ class _Reader:
             state.look = state.look._replace(shift=0 if number is not None and count < 4 else 1 if word == "up" else -1)
         elif word == "plain":
             state.look, state.font, state.bold, state.tiny = PLAIN, self._tables.default_font, False, False
-            state.wide = False
+            state.wide, state.white, state.shading = False, False, state.shading - _TYPE_SHADING
+        elif word == "cf":
+            state.white = blends(self._tables.colours.get(count), WHITE)
+        elif word in _TYPE_SHADING or word in _PARAGRAPH_SHADING:
+            state.shading = state.shading | {word} if self._shades(word, count) else state.shading - {word}
         elif word == "f":
             state.font, state.wide = count, False
         elif word in ("loch", "hich", "dbch"):
@@ -155,6 +170,7 @@ class _Reader:
             state.wide_font = count if state.wide else state.wide_font
         elif word == "pard":
             state.style, state.outline, state.list_id, state.list_level, state.in_table = 0, 9, _NO_LIST, 0, False
+            state.shading -= _PARAGRAPH_SHADING
         elif word == "b":
             state.bold = number != 0
         elif word == "fs":
@@ -165,6 +181,10 @@ class _Reader:
             setattr(state, field, count)
         else:
             self._table_word(word, count, state)
+
+    def _shades(self, word: str, number: int) -> bool:
+        colour = self._tables.colours.get(number)
+        return bool(number) and (word in _SHARES or (colour is not None and not blends(colour, WHITE)))
 
     def _unicode(self, code: int, state: _State) -> None:
         """A character beyond the first 65,536 is written as two halves."""
@@ -178,6 +198,9 @@ class _Reader:
     def _table_word(self, word: str, number: int, state: _State) -> None:
         if word == "trowd":
             self._edges, self._merged, self._heads, self._in_row = [], [], False, True
+            self._shaded_row = False
+        elif word in ("clcbpat", "clcbpatraw", "clshdng", "trcbpat", "trshdng"):
+            self._shaded_row |= self._shades(word, number)
         elif word == "cellx":
             self._edges.append(number)
         elif word == "clvmrg":
@@ -219,8 +242,12 @@ class _Reader:
             state.story.aside(note_label(kind, self._counts[kind]), self._apart(group, state))
         elif name == "atnauthor":
             self._author = plain(group, self._tables.encoding).strip()
+        elif name in ("atrfstart", "atrfend"):
+            state.story.edge(f"range {content(group).strip()!r}")
         elif name == "annotation":
-            state.story.aside(f"Comment by {self._author}" if self._author else "Comment", self._apart(group, state))
+            self._counts[name] += 1
+            ranges = (f"range {content(reference).strip()!r}" for reference in inside(group, "atnref"))
+            state.story.comment(next(ranges, str(self._counts[name])), self._author, self._apart(group, state))
         elif name in ("shptxt", "dptxbxtext"):
             state.story.aside("", self._apart(group, state))
         elif name in _MARGINS:

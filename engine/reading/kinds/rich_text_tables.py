@@ -8,6 +8,7 @@ from engine.progress import advance
 from engine.reading.characters import symbol_font
 from engine.reading.kinds.body import heading_level
 from engine.reading.kinds.code_pages import code_page
+from engine.reading.kinds.colours import WHITE, Colour
 from engine.reading.kinds.numbering import STYLE_CODES, Level, List, counted_template
 
 Word = tuple[str, int | None]  # A control word and its number.
@@ -98,6 +99,29 @@ def plain(group: Group, encoding: str) -> str:
     return text
 
 
+def _colours(table: Group) -> Iterator[Colour]:
+    parts: dict[str, int] = {}
+    for token in table:
+        if isinstance(token, tuple):
+            parts[token[0]] = (token[1] or 0) % 256
+        for _ in range(token.count(b";") if isinstance(token, bytes) else 0):
+            yield parts["red"] << 16 | parts.get("green", 0) << 8 | parts.get("blue", 0) if "red" in parts else None
+            parts = {}
+
+
+def _lies_behind(shape: Group) -> bool:
+    """Whether text may stand on it. A page's background is a shape too, and most often a white one."""
+    settings = {
+        content(next(inside(one, "sn"), [])).strip(): content(next(inside(one, "sv"), [])).strip()
+        for one in inside(shape, "sp")
+    }
+    if settings.get(b"fBackground") == b"1":
+        return settings.get(b"fillColor", b"16777215") != b"16777215" or settings.get(b"fillType", b"0") != b"0"
+    return settings.get(b"fBehindDocument") == b"1" or any(
+        words(one).get("shpfblwtxt") for one in inside(shape, "shpinst")
+    )
+
+
 class Tables:
     def __init__(self, document: Group) -> None:
         own = words(document)
@@ -107,6 +131,8 @@ class Tables:
         self.fonts: dict[int, tuple[str, str]] = {}  # Its encoding, and its kind if it is a symbol font.
         for table in inside(document, "fonttbl"):
             self._add_fonts(table)
+        self.colours = dict(enumerate(colour for table in inside(document, "colortbl") for colour in _colours(table)))
+        self.page = None if any(map(_lies_behind, inside(document, "shp"))) else WHITE
         self.headings = {
             words(style).get("s", 0): heading_level(plain(style, self.encoding).strip("; "))
             for sheet in inside(document, "stylesheet")

@@ -1,35 +1,49 @@
 """The text of a shape, on a slide or over a sheet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from engine.reading.characters import in_font
 from engine.reading.flow import Flow
+from engine.reading.kinds.colours import Colour
 from engine.reading.kinds.equations import name_of, office_equation
 from engine.reading.kinds.numbering import BULLET, marked, spelled, whole
 from engine.reading.kinds.runs import PLAIN, Look, Run, written
 
 Element = Any
+Colours = Callable[[Element], tuple[Colour, Colour]] | None  # Of a run, and behind it.
 
 _TINY_HUNDREDTHS = 300
 _SCHEME = re.compile(r"(alpha|roman)?(Lc|Uc)?.*?(ParenBoth|ParenR|Period)?")
 _AROUND = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
 
-def add_paragraphs(flow: Flow, shape: Element, place: str = "", inherited: Iterable[Element] = ()) -> None:
-    for text, depth in _paragraphs(shape, flow, list(inherited)):
+def add_paragraphs(
+    flow: Flow, shape: Element, place: str = "", inherited: Iterable[Element] = (), colours: Colours = None
+) -> None:
+    for text, depth in _paragraphs(shape, flow, list(inherited), colours):
         flow.lines(text, place, depth)
 
 
-def text_of(shape: Element, flow: Flow) -> str:
-    return " ".join(text for text, _ in _paragraphs(shape, flow, []))
+def text_of(shape: Element, flow: Flow, colours: Colours = None) -> str:
+    return " ".join(text for text, _ in _paragraphs(shape, flow, [], colours))
 
 
-def _paragraphs(shape: Element, flow: Flow, styles: list[Element]) -> Iterator[tuple[str, int]]:
+def words_at(shape: Element, start: int, end: int, colours: Colours) -> str:
+    """What can be seen of these characters of its text. A paragraph's end counts as one."""
+    runs, position = [], 0
+    for paragraph in shape.iter("{*}p"):
+        for text, look in (*(_painted(run, colours) for run in paragraph), (" ", PLAIN)):
+            runs.append((text[max(start - position, 0) : max(end - position, 0)], look))
+            position += len(text)
+    return written(runs, Flow())
+
+
+def _paragraphs(shape: Element, flow: Flow, styles: list[Element], colours: Colours) -> Iterator[tuple[str, int]]:
     counts: dict[int, tuple[object, int]] = {}  # By level: the kind of numbering, and the last number.
     for paragraph in shape.iter("{*}p"):
-        runs = list(map(_run, paragraph))
+        runs = [_painted(run, colours) for run in paragraph]
         if not any(text.strip() for text, _ in runs):
             continue
         own = paragraph.findall("{*}pPr")
@@ -53,6 +67,14 @@ def _numbered(scheme: str, number: int) -> str:
     letters, case, around = found.groups("") if found else ("", "", "")
     style = ("upper" if case == "Uc" else "lower") + {"alpha": "Letter", "roman": "Roman"}.get(letters, "Digits")
     return _AROUND.get(around, "{}").format(spelled(number, style))
+
+
+def _painted(run: Element, colours: Colours) -> Run:
+    text, look = _run(run)
+    if not (colours and text.strip()):
+        return text, look
+    colour, ground = colours(run)
+    return text, look._replace(colour=colour, ground=ground)
 
 
 def _run(run: Element) -> Run:

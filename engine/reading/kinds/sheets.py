@@ -3,15 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from openpyxl.utils import get_column_letter
+from openpyxl.utils import get_column_letter, range_boundaries
 
 from engine.reading.flow import Flow, overflow_last
 from engine.reading.grid import GridRow, grid_pages
+from engine.reading.kinds.colours import Colour
+from engine.reading.kinds.comments import comment, excerpt
 from engine.reading.pages import Page
 from engine.reading.source import Source
 
 _UNNAMED = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad) ?\d*")
 _LABEL_CHARACTERS = 60
+_MARGIN_CODE = re.compile(r'(?:(?<!&)\b|(?<=&[LCR]))\w+ &[PN]|&(?:(&)|"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')
+_AREA = re.compile(r"[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?|[A-Z]{1,3}:[A-Z]{1,3}|\d+:\d+")
+WHOLE_SHEET = "A:XFD"
+UNREAD_CONTROL = "What it shows is not read. If it matters, save the workbook as a PDF and add that."
+CONTROLS = "spinners and scroll bars"
 
 
 class Sheet:
@@ -24,6 +31,29 @@ class Sheet:
         self.tall: dict[int, list[tuple[int, int]]] = {}  # By first row: the column and last row of a merged cell.
         self.comments: dict[int, list[tuple[int, str, str]]] = {}  # By row: column, author and text.
         self.controls: dict[int, list[tuple[int, str]]] = {}  # By row: the column that a tick box lies over, its text.
+        self._painted: list[tuple[range, range]] = []  # Rows and columns.
+        self._margins: set[str] = set()
+
+    def paint(self, area: str) -> None:
+        """These cells may get a colour from elsewhere than their own format, so white type may show in them."""
+        if _AREA.fullmatch(area := area.replace("$", "")):
+            left, top, right, bottom = range_boundaries(area)
+            self._painted.append((range(top or 1, (bottom or 1 << 20) + 1), range((left or 1) - 1, right or 1 << 14)))
+
+    def add_rule(self, area: str) -> None:
+        """These cells have a conditional format."""
+        self.paint(area)
+        self.flow.left_out.add("conditional formats")
+
+    def ground(self, row: int, column: int, fill: Colour) -> Colour:
+        return None if any(row in rows and column in columns for rows, columns in self._painted) else fill
+
+    def add_margin(self, place: str, codes: str) -> None:
+        """A header or a footer, with Excel's codes for its parts, fonts and fields."""
+        text = " ".join(_MARGIN_CODE.sub(lambda code: code[1] or " ", codes).split())
+        if any(map(str.isalpha, text)) and text not in self._margins:
+            self._margins.add(text)
+            self.flow.paragraph(text, f"{self.flow.place}, {place}")
 
     def rows(self) -> Iterable[tuple[int, list[str]]]:
         """Those that are not empty, in order."""
@@ -77,11 +107,10 @@ class Sheet:
     def _comments(self, number: int, cells: list[str]) -> Iterator[tuple[str, str]]:
         """Each says what it is on, since it is read far from its row."""
         for column, author, text in self.comments.pop(number, ()):
-            about = dict.fromkeys(filter(None, (next(filter(None, cells), ""), *cells[column : column + 1])))
-            label = ", ".join(cell[:_LABEL_CHARACTERS] for cell in about)
+            first, own = next(filter(None, cells), ""), "".join(cells[column : column + 1])
+            label = ", ".join(filter(None, (excerpt(first, _LABEL_CHARACTERS) * (first != own), excerpt(own))))
             where = f"{get_column_letter(column + 1)}{number}{f' ({label})' if label else ''}"
-            text = text.strip().removeprefix(f"{author}:")
-            yield f"Comment{f' by {author}' if author else ''} on {where}: {text}", self._place(number)
+            yield comment(author, where, text.strip().removeprefix(f"{author}:")), self._place(number)
 
 
 def book_pages(sheets: list[Sheet]) -> Iterator[Page | Source]:

@@ -12,6 +12,7 @@ from engine.reading.flow import Flow
 from engine.reading.grid import GridRow, add_grid
 from engine.reading.kinds.body import add_paragraph, note_label
 from engine.reading.kinds.charts import add_chart
+from engine.reading.kinds.comments import Anchors, byline, comment, edge
 from engine.reading.kinds.embedded import SAVE_AS_PDF, add_object, add_picture
 from engine.reading.kinds.equations import name_of, office_equation
 from engine.reading.kinds.fields import BLANK, Field, chosen, control_text, drawn_by
@@ -19,7 +20,7 @@ from engine.reading.kinds.html import add_html
 from engine.reading.kinds.numbering import Numbering, marked, whole
 from engine.reading.kinds.package import office_package, parsed
 from engine.reading.kinds.rich_text import add_rich_text
-from engine.reading.kinds.runs import PLAIN, Look, Run, tick, written
+from engine.reading.kinds.runs import PLAIN, Look, Run, tick
 from engine.reading.kinds.text import add_text, decode
 from engine.reading.kinds.word_numbering import OFF, Definitions, is_on, value
 from engine.reading.kinds.word_styles import Styles
@@ -33,6 +34,7 @@ _SKIPPED = {"pPr", "rPr", "sdtPr", "rt", "Fallback"}  # A fallback is a second c
 _DELETED = ("del", "moveFrom")
 _MARKS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOTES = ("footnote", "endnote", "comment")
+_RANGE_START, _RANGE_END = qn("w:commentRangeStart"), qn("w:commentRangeEnd")
 _MAX_SPAN = 64
 
 
@@ -49,7 +51,7 @@ class _Reader:
         self._flow, self._main = flow, part
         self._document = parsed(part.blob)
         self._holders = {self._document: part}  # The part that each tree is from, since each has its own links.
-        self._styles = Styles(next(self._parts("styles"), None), self._document.find(qn("w:background")) is not None)
+        self._styles = Styles(next(self._parts("styles"), None), self._document)
         self._lists, self._numbering = (
             Definitions(next(self._parts("numbering"), None), self._styles.by_id),
             Numbering(),
@@ -64,11 +66,14 @@ class _Reader:
         self._asides: list[tuple[str, Element]] = []  # Notes, text boxes and charts met in the block being read.
         self._fields: list[Field] = []
         self._carried: list[Run] = []  # From a paragraph whose end was deleted.
+        self._anchors = Anchors()
+        if any(kind == "comment" for kind, _ in self._notes):
+            _move_edges_into_paragraphs(self._document)
 
     def read(self) -> None:
         self._margins("header")
         self._blocks(self._document.find(qn("w:body")))
-        self._flow.lines(written(self._carried, self._flow))
+        self._flow.lines(self._anchors.written(self._carried, self._flow))
         for diagram in self._parts("diagramData"):
             for paragraph in diagram.iter(qn("a:p")):
                 self._flow.paragraph("".join(text.text or "" for text in paragraph.iter(qn("a:t"))), "Diagram")
@@ -106,13 +111,20 @@ class _Reader:
         while self._asides:
             asides, self._asides = self._asides, []
             for label, aside in asides:
-                if label:
-                    text = self._all_text(aside)
-                    self._flow.paragraph(f"{label}: {text}" if text.strip() else "", label)
-                elif name_of(aside) != "chart":
-                    self._blocks(aside)
-                elif part := self._linked(aside):
-                    add_chart(self._flow, part.blob)
+                with self._anchors.apart():
+                    self._add_aside(label, aside)
+
+    def _add_aside(self, label: str, aside: Element) -> None:
+        if name_of(aside) == "comment":
+            on = self._anchors.on(f"#{aside.get(qn('w:id'))}")
+            self._flow.paragraph(comment(aside.get(qn("w:author")), on, self._all_text(aside)), label)
+        elif label:
+            text = self._all_text(aside)
+            self._flow.paragraph(f"{label}: {text}" if text.strip() else "", label)
+        elif name_of(aside) != "chart":
+            self._blocks(aside)
+        elif part := self._linked(aside):
+            add_chart(self._flow, part.blob)
 
     def _import(self, part: Any) -> None:
         """Text that a program handed to Word in another format, to be merged when the file is opened."""
@@ -158,7 +170,7 @@ class _Reader:
     def _all_text(self, parent: Element) -> str:
         texts = [self._paragraph(paragraph)[0] for paragraph in _children(parent, (_P,))]
         carried, self._carried = self._carried, []
-        return " ".join([*texts, written(carried, self._flow)])
+        return " ".join([*texts, self._anchors.written(carried, self._flow)])
 
     def _paragraph(self, paragraph: Element) -> tuple[str, int]:
         """Its text, which opens with its mark, and its depth."""
@@ -168,7 +180,7 @@ class _Reader:
         if look.deleted or any(value(paragraph, f"pPr/rPr/{name}") is not None for name in _DELETED):
             self._carried = [*runs, (" ", Look(deleted=True))]
             return "", 0
-        text = written(runs, self._flow)
+        text = self._anchors.written(runs, self._flow)
         if _is_prompt(paragraph.getparent().getparent()):
             return BLANK, 0
         if not text.strip() and is_on(paragraph, "pPr/rPr/vanish"):
@@ -195,6 +207,11 @@ class _Reader:
             if name == "r":
                 own = self._styles.look(element, paragraph, style_id)._replace(deleted=look.deleted)
                 yield from self._inline(element, paragraph, style_id, own)
+            elif element.tag in (_RANGE_START, _RANGE_END):
+                yield edge(f"#{element.get(qn('w:id'))}")
+            elif name == "commentReference" and not (look.deleted or look.struck or look.hidden):
+                yield from [edge(f"#{element.get(qn('w:id'))}")] * 2  # It may have no range.
+                self._refer(element, "comment")
             elif name in ("instrText", "delInstrText", "fldChar"):
                 yield self._field(element, name), look._replace(font="")
             elif self._fields and any(field.hides_text for field in self._fields):
@@ -276,13 +293,27 @@ class _Reader:
         if (note := self._note(reference)) is None:
             return
         if kind == "comment":
-            author = note.get(qn("w:author"))
-            self._asides.append((f"Comment by {author}" if author else "Comment", note))
+            self._asides.append((byline(note.get(qn("w:author"))), note))
         elif reference.get(qn("w:customMarkFollows"), "0") not in OFF:
             self._asides.append((kind.title(), note))
         else:
             self._counts[kind] += 1
             self._asides.append((note_label(kind, self._counts[kind]), note))
+
+
+def _move_edges_into_paragraphs(document: Element) -> None:
+    """A comment's range may begin and end between paragraphs, rows or cells."""
+    starts: list[Element] = []
+    last = None
+    for element in list(document.iter(_P, _RANGE_START, _RANGE_END)):
+        if next(element.iterancestors(_P), None) is not None:
+            continue
+        if element.tag == _P:
+            element[:0], starts, last = starts, [], element
+        elif element.tag == _RANGE_START:
+            starts.append(element)
+        elif last is not None:
+            last.append(element)
 
 
 def _form_value(form: Element | None) -> str:

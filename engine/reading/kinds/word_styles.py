@@ -6,6 +6,7 @@ from docx.oxml.ns import qn
 
 from engine.reading.characters import symbol_font
 from engine.reading.kinds.body import bold_level, heading_level
+from engine.reading.kinds.colours import WHITE, blends, from_hex
 from engine.reading.kinds.numbering import whole
 from engine.reading.kinds.runs import PLAIN, Look
 from engine.reading.kinds.word_numbering import OFF, is_on, value
@@ -18,10 +19,12 @@ _SHIFT_HALF_POINTS = 4  # Text is nudged by less than this to line it up, not to
 
 
 class Styles:
-    def __init__(self, styles: Element | None, dark_page: bool) -> None:
+    def __init__(self, styles: Element | None, document: Element) -> None:
         found = () if styles is None else styles.iter(qn("w:style"))
         self.by_id: dict[str, Element] = {style.get(qn("w:styleId")): style for style in found}
-        self._dark_page = dark_page
+        self._dark_page = document.find(qn("w:background")) is not None
+        # A cover or a letterhead is often a table laid over a picture.
+        self._drawn_behind = any(anchor.get("behindDoc") in ("1", "true") for anchor in document.iter(qn("wp:anchor")))
         self._settings: dict[str | None, dict[str, str]] = {}
 
     def lineage(self, style_id: str | None) -> list[Element]:
@@ -54,8 +57,11 @@ class Styles:
         position = whole(settings.get("position"), 0)
         nudge = 0 if abs(position) < _SHIFT_HALF_POINTS else 1 if position > 0 else -1
         small = len(run.findtext(_TEXT) or "") < 4  # Whole lines are moved too.
+        tiny = whole(settings.get("sz"), _TINY_HALF_POINTS) < _TINY_HALF_POINTS
         return Look(
-            hidden=self._unseen(settings, paragraph, style_id),
+            hidden=settings.get("vanish", "0") not in OFF or tiny,
+            colour=WHITE if (white := self._white_on_white(settings, paragraph, style_id)) else None,
+            ground=WHITE if white else None,
             struck=settings.get("strike", "0") not in OFF or settings.get("dstrike", "0") not in OFF,
             shift={"superscript": 1, "subscript": -1}.get(settings.get("vertAlign", ""), nudge * small),
             font=symbol_font(settings.get("rFonts", "")),
@@ -67,16 +73,23 @@ class Styles:
             self._settings[style_id] = {name: text for style in styles for name, text in _settings(style).items()}
         return self._settings[style_id]
 
-    def _unseen(self, settings: dict[str, str], paragraph: Element, style_id: str | None) -> bool:
-        if settings.get("vanish", "0") not in OFF or whole(settings.get("sz"), _TINY_HALF_POINTS) < _TINY_HALF_POINTS:
-            return True
-        if settings.get("color", "").upper() != "FFFFFF" or self._dark_page or settings.get("highlight"):
+    def _white_on_white(self, settings: dict[str, str], paragraph: Element, style_id: str | None) -> bool:
+        if not blends(from_hex(settings.get("color")), WHITE) or self._dark_page or settings.get("highlight"):
             return False
-        # White type is visible on shading, and may be in a table or a box, whose colour can come from anywhere.
-        holders = (paragraph, *self.lineage(style_id), *self.lineage(settings.get("rStyle")))
-        fills = [shade.get(qn("w:fill")) for holder in holders for shade in holder.iter(qn("w:shd"))]
-        boxed = next(paragraph.iterancestors(qn("w:tc"), qn("w:txbxContent")), None) is not None
-        return not boxed and all(fill in (None, "auto", "FFFFFF") for fill in fills)
+        # White type is visible on shading, and may be in a box, whose colour can come from anywhere.
+        holders = [paragraph, *self.lineage(style_id), *self.lineage(settings.get("rStyle"))]
+        for around in paragraph.iterancestors(*map(qn, ("w:tc", "w:tr", "w:tbl"))):
+            holders += around.iterchildren(*map(qn, ("w:tcPr", "w:tblPrEx", "w:tblPr")))
+            holders += self.lineage(value(around, "tblPr/tblStyle"))
+        boxed = next(paragraph.iterancestors(qn("w:txbxContent")), None) is not None
+        if boxed or (self._drawn_behind and next(paragraph.iterancestors(qn("w:tc")), None) is not None):
+            return False
+        return all(_is_white(shade) for holder in holders for shade in holder.iter(qn("w:shd")))
+
+
+def _is_white(shade: Element) -> bool:
+    patterned = shade.get(_VALUE, "clear") not in ("clear", "nil") and shade.get(qn("w:color"), "").upper() != "FFFFFF"
+    return not patterned and shade.get(qn("w:fill"), "auto").upper() in ("AUTO", "FFFFFF")
 
 
 def _settings(holder: Element) -> dict[str, str]:

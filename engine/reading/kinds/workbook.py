@@ -20,15 +20,17 @@ from openpyxl.xml.functions import iterparse
 from engine.progress import advance
 from engine.reading.characters import symbol_font
 from engine.reading.flow import Flow
+from engine.reading.kinds.cell_colours import Palette
 from engine.reading.kinds.cell_formats import BUILT_IN, shown_as
 from engine.reading.kinds.charts import add_chart, points
+from engine.reading.kinds.colours import WHITE, blends
 from engine.reading.kinds.embedded import add_object, add_picture
 from engine.reading.kinds.fields import chosen
 from engine.reading.kinds.numbering import whole
 from engine.reading.kinds.package import office_package, parsed
 from engine.reading.kinds.runs import PLAIN, Look, tick, written
 from engine.reading.kinds.shape_text import add_paragraphs
-from engine.reading.kinds.sheets import Sheet, book_pages
+from engine.reading.kinds.sheets import CONTROLS, UNREAD_CONTROL, WHOLE_SHEET, Sheet, book_pages
 from engine.reading.pages import Page
 from engine.reading.source import Source
 
@@ -36,11 +38,12 @@ Element = Any
 Text = str | list[tuple[str, Look | None]]  # A run without a look of its own has its cell's.
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)"')
-_MARGIN = re.compile(rb"<(?:\w+:)?odd(Header|Footer)[^>/]*>([^<]+)<")
-_MARGIN_CODE = re.compile(r'(?:(?<!&)\b|(?<=&[LCR]))\w+ &[PN]|&(?:(&)|"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')
+_MARGIN = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(Header|Footer)[^>/]*>([^<]+)<")
+_RULED = re.compile(
+    rb'conditionalFormatting [^>]*sqref="([^"]+)"|sqref>([^<]+)</[\w:]+></(?:\w+:)?conditionalFormatting>'
+)
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _SHIFTS = {"superscript": 1, "subscript": -1}
-_UNREAD_CONTROL = "What it shows is not read. If it matters, save the workbook as a PDF and add that."
 _CHUNK, _OVERLAP = 1 << 22, 2048
 
 
@@ -57,6 +60,7 @@ class _Book(ExcelReader):
         self.sheets: dict[str, _Sheet] = {}
         self.read_manifest()
         self.read_workbook()
+        self.palette = Palette()
         self.styles = dict(enumerate(self._read_styles()))
         self._read_strings()
         self._find_sheets()
@@ -67,17 +71,21 @@ class _Book(ExcelReader):
             root = parsed(self.archive.read(part))
             patterns = {str(key): pattern for key, pattern in BUILT_IN.items()}
             patterns |= {one.get("numFmtId"): one.get("formatCode") for one in root.iterfind("{*}numFmts/*")}
-            fonts = dict(enumerate(map(_look, _listed(root, "fonts", "font"))))
+            themes = [name for _, name in self.linked(self.parser.workbook_part_name, "theme")]
+            self.palette = Palette(root, self.archive.read(themes[0]) if themes else b"")
+            fonts = dict(enumerate(_look(font, self.palette) for font in _listed(root, "fonts", "font")))
+            fills = dict(enumerate(map(self.palette.fill, _listed(root, "fills", "fill"))))
             for style in _listed(root, "cellXfs", "xf"):
                 look = fonts.get(whole(style.get("fontId"), 0)) or PLAIN
-                yield patterns.get(style.get("numFmtId")) or "General", look._replace(shift=0)
+                ground = fills.get(index) if (index := whole(style.get("fillId"), 0)) else WHITE
+                yield patterns.get(style.get("numFmtId")) or "General", look._replace(shift=0, ground=ground)
 
     def _read_strings(self) -> None:
         self.shared_strings: list[Text] = []
         if (part := self.package.find(SHARED_STRINGS)) is not None:
             with self.archive.open(part.PartName[1:]) as markup:
                 for _, item in etree.iterparse(markup, tag="{*}si", resolve_entities=False, huge_tree=True):
-                    self.shared_strings.append(_text(item))
+                    self.shared_strings.append(_text(item, self.palette))
                     item.clear()
                     advance()
 
@@ -104,7 +112,7 @@ class _Book(ExcelReader):
         if sheet is None or not re.fullmatch(r"[$A-Z]+\d+(:[$A-Z]+\d+)?", area):
             return []
         left, top, right, bottom = range_boundaries(area)
-        rows = dict(takewhile(lambda row: row[0] <= bottom, sheet.values(Flow())))
+        rows = dict(takewhile(lambda row: row[0] <= bottom, sheet.values(Flow(), coloured=False)))
         lines = [rows.get(number, []) for number in range(top, min(bottom, max(rows, default=0)) + 1)]
         return points([["".join(line[column : column + 1]) for column in range(left - 1, right)] for line in lines])
 
@@ -113,6 +121,7 @@ class _Cells(WorkSheetParser):
     """Leaves dates as numbers, keeps runs of text, and reads a formula that was never worked out as written."""
 
     stale = False
+    palette = Palette()
 
     def parse(self) -> Iterator[tuple[int, list[dict[str, Any]]]]:
         for _, element in iterparse(self.source):
@@ -123,7 +132,7 @@ class _Cells(WorkSheetParser):
     def parse_cell(self, element: Element) -> dict[str, Any]:
         if element.get("t") == "inlineStr" and (inline := element.find(INLINE_STRING)) is not None:
             element.remove(inline)
-            return dict(super().parse_cell(element), value=_text(inline))
+            return dict(super().parse_cell(element), value=_text(inline, self.palette))
         cell: dict[str, Any] = super().parse_cell(element)
         missing = cell["value"] is None and element.get("t") != "str"  # The result may be an empty text.
         if (missing or (self.stale and cell["value"] == 0)) and element.find(FORMULA_TAG) is not None:
@@ -136,7 +145,8 @@ class _Sheet(Sheet):
     def __init__(self, book: _Book, name: str, concealed: bool, part: str) -> None:
         super().__init__(name, concealed)
         self._book, self._part = book, part
-        self._margins: dict[str, str] = {}
+        self._labels: list[str] = []  # Of controls.
+        self._codes: dict[str, str] = {}  # Of each header and footer, and which it is.
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         self._survey()
@@ -144,24 +154,27 @@ class _Sheet(Sheet):
         self._find_controls()
         return self.values(self.flow)
 
-    def values(self, flow: Flow) -> Iterator[tuple[int, list[str]]]:
+    def values(self, flow: Flow, coloured: bool = True) -> Iterator[tuple[int, list[str]]]:
+        """A chart or a list shows its cells whatever their colour."""
         with self._book.archive.open(self._part) as markup:
             parser = _Cells(markup, self._book.shared_strings, data_only=True)
-            parser.stale = self._book.stale
+            parser.stale, parser.palette = self._book.stale, self._book.palette
             for number, row in parser.parse():
                 advance()
                 cells: list[str] = []
                 for cell in row:
                     if cell["value"] is not None:
                         cells += [""] * (cell["column"] - len(cells))
-                        cells[cell["column"] - 1] = self._shown(cell["value"], cell["style_id"] or 0, flow)
+                        cells[cell["column"] - 1] = self._shown(cell, flow, coloured)
                 if cells:
                     yield number, cells
 
-    def _shown(self, value: Any, style: int, flow: Flow) -> str:
-        pattern, look = self._book.styles.get(style, ("General", PLAIN))
+    def _shown(self, cell: dict[str, Any], flow: Flow, coloured: bool) -> str:
+        value, (pattern, look) = cell["value"], self._book.styles.get(cell["style_id"] or 0, ("General", PLAIN))
+        if isinstance(value, list) or "[" in pattern or blends(look.colour, look.ground):
+            look = look._replace(ground=self.ground(cell["row"], cell["column"] - 1, look.ground) if coloured else None)
         if isinstance(value, list):
-            return written([(text, own or look) for text, own in value], flow)
+            return written([(text, (own or look)._replace(ground=look.ground)) for text, own in value], flow)
         return shown_as(value, pattern, look, self._book.wb.epoch == MAC_EPOCH, flow)
 
     def _survey(self) -> None:
@@ -171,9 +184,17 @@ class _Sheet(Sheet):
         with self._book.archive.open(self._part) as markup:
             while chunk := markup.read(_CHUNK):
                 merged.update(_MERGED.findall(chunk := tail + chunk))
-                for place, text in _MARGIN.findall(chunk) if b"oddHeader" in chunk or b"oddFooter" in chunk else ():
-                    self._margins[place.decode().lower()] = parsed(b"<a>%s</a>" % text).text
+                for place, text in _MARGIN.findall(chunk) if b"Header" in chunk or b"Footer" in chunk else ():
+                    self._codes[parsed(b"<a>%s</a>" % text).text] = place.decode().lower()
+                for areas in _RULED.findall(chunk) if b"conditionalFormatting" in chunk else ():
+                    for area in b" ".join(areas).decode().split():
+                        self.add_rule(area)
                 tail = chunk[-_OVERLAP:]
+        for table in (*self._roots("table"), *self._roots("pivotTable")):
+            if any(style.get("name") for style in table.iterchildren("{*}tableStyleInfo", "{*}pivotTableStyleInfo")):
+                self.paint(table.get("ref") or WHOLE_SHEET)
+        if any(self._book.linked(self._part, "image")):  # A background.
+            self.paint(WHOLE_SHEET)
         for reference in merged:
             left, top, _, bottom = range_boundaries(reference.decode())
             if bottom > top:
@@ -193,7 +214,7 @@ class _Sheet(Sheet):
             authors = {str(index): author.text or "" for index, author in enumerate(root.iter("{*}author"))}
             for comment in root.iter("{*}comment"):
                 if comment.get("ref") not in threads:
-                    text = _text(comment.find("{*}text"))
+                    text = _text(comment.find("{*}text"), self._book.palette)
                     runs = [(text, PLAIN)] if isinstance(text, str) else [(t, look or PLAIN) for t, look in text]
                     found.append(
                         (comment.get("ref"), authors.get(comment.get("authorId"), ""), written(runs, self.flow))
@@ -209,14 +230,18 @@ class _Sheet(Sheet):
             for control in () if root is None else root.iter("{*}ClientData"):
                 anchor = [whole(number.strip(), 0) for number in control.findtext("{*}Anchor", "").split(",")]
                 kind, text = control.get("ObjectType"), ""
+                label = "".join(text for box in control.getparent().iter("{*}textbox") for text in box.itertext())
                 if kind in ("Checkbox", "Radio"):
-                    label = "".join(text for box in control.getparent().iter("{*}textbox") for text in box.itertext())
                     text = tick(control.findtext("{*}Checked", "").strip() == "1") + label
+                elif kind in ("Button", "Label", "GBox", "Edit"):
+                    self._labels.append(label)
+                elif kind in ("Spin", "Scroll"):
+                    self.flow.left_out.add(CONTROLS)
                 elif kind in ("Drop", "List") and (area := control.findtext("{*}FmlaRange", "").strip()):
                     entries = self._book.cells(area if "!" in area else f"{self.name}!{area}")
                     text = chosen(entries, whole(control.findtext("{*}Sel", "").strip(), 0) - 1) if entries else ""
                     if not entries:
-                        self.flow.unread("List box", _UNREAD_CONTROL)
+                        self.flow.unread("List box", UNREAD_CONTROL)
                 if text and len(anchor) == 8:
                     self.controls.setdefault((anchor[2] + anchor[6]) // 2 + 1, []).append((anchor[0] % 16384, text))
 
@@ -239,11 +264,11 @@ class _Sheet(Sheet):
         for _, name in book.linked(self._part, "oleObject", "package"):
             add_object(self.flow, book.archive.read(name), name)
         if any(book.linked(self._part, "control")):
-            self.flow.unread("ActiveX control", _UNREAD_CONTROL)
-        for place, codes in self._margins.items():
-            text = _MARGIN_CODE.sub(lambda code: code[1] or " ", codes)
-            if any(map(str.isalpha, text)):
-                self.flow.paragraph(text, f"{self.flow.place}, {place}")
+            self.flow.unread("ActiveX control", UNREAD_CONTROL)
+        for label in self._labels:
+            self.flow.paragraph(label, f"{self.flow.place}, text box")
+        for codes, place in self._codes.items():
+            self.add_margin(place, codes)
 
 
 def _listed(styles: Element, holder: str, kind: str) -> list[Element]:
@@ -252,16 +277,16 @@ def _listed(styles: Element, holder: str, kind: str) -> list[Element]:
     return list(styles.iterfind(f"{{*}}{holder}//{{*}}{kind}"))
 
 
-def _text(item: Element) -> Text:
+def _text(item: Element, palette: Palette) -> Text:
     def own(holder: Element) -> str:
         text = holder.findtext("{*}t") or ""
         return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
 
     runs = item.findall("{*}r")
-    return [(own(item), None), *((own(run), _look(run.find("{*}rPr"))) for run in runs)] if runs else own(item)
+    return [(own(item), None), *((own(run), _look(run.find("{*}rPr"), palette)) for run in runs)] if runs else own(item)
 
 
-def _look(style: Element | None) -> Look | None:
+def _look(style: Element | None, palette: Palette) -> Look | None:
     if style is None:
         return None
     settings = {setting.tag.rpartition("}")[2]: setting.get("val", "1") for setting in style}
@@ -269,4 +294,5 @@ def _look(style: Element | None) -> Look | None:
         struck=settings.get("strike") in ("1", "true"),
         shift=_SHIFTS.get(settings.get("vertAlign", ""), 0),
         font=symbol_font(settings.get("rFont") or settings.get("name", "")),
+        colour=palette.colour(style.find("{*}color")),
     )

@@ -17,6 +17,7 @@ from engine.reading.pages import Box, Page
 from engine.reading.pdf.attachments import Held, attachments, pinned_files
 from engine.reading.pdf.figures import captioned, find_figures
 from engine.reading.pdf.ink import Ink, Run
+from engine.reading.pdf.left_out import left_out
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled, needs_ocr
 from engine.reading.pdf.sheet import read_sheet
@@ -97,6 +98,7 @@ class _PageReader:
         setter.add(sheet.notes)
         read = setter.page()
         boxes = find_figures(page, ink, pixels, self._graphics)
+        read = replace(read, left_out=left_out(ink, boxes)) if read.state == "text" else read
         return replace(read, unread_figures=tuple(captioned(read, box) for box in boxes)) if boxes else read
 
 

@@ -37,4 +37,4 @@ def read_sheet(page: pymupdf.Page) -> Sheet:
     hidden, struck = (clean(" ".join([word[4] for word in words])) for words in (unseen, ink.struck))
     # White or invisible dots and dashes are a common way to align figures, and nothing to warn of.
     hidden = hidden if sum(map(str.isalnum, hidden)) > 1 else ""
-    return Sheet(ink, pixels, hidden, struck, note_drafts(page, struck) + ticks)
+    return Sheet(ink, pixels, hidden, struck, note_drafts(page, ink, struck) + ticks)

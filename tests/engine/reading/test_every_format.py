@@ -24,7 +24,7 @@ def test_a_document(tmp_path, ending):
     assert blocks(page, "paragraph") == [
         "Harbour office",
         "Renée pays in 円.",
-        "Comment by Ines: Too strict?",
+        "Comment by Ines on “Renée pays in 円”: Too strict?",
         "At most 50 µg of lead and 10⁶ cells.",
         "Water is H₂O.",
         "The fee is 450 a year.",

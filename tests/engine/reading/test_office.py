@@ -54,7 +54,7 @@ def test_word_tables_notes_boxes_comments_and_numbers(tmp_path):
         "Harbour office",
         "Mooring",
         "1. Pay in advance.",
-        "Comment by Ines: Too strict?",
+        "Comment by Ines on “Pay in advance”: Too strict?",
         "Footnote 1: By card.",
         "2. Leave by noon.",
         "No fishing",

@@ -141,7 +141,9 @@ def test_notes_fields_and_page_labels(tmp_path, document):
         page.add_widget(field)
     document.set_page_labels([{"startpage": 0, "style": "r", "firstpagenum": 4}])
     (found,) = read_pdf(tmp_path, document)
-    assert {"Skipper: Ines Varga", "Note: Ask about the winter rate.", "Insured: ticked"} <= set(found.text.split("\n"))
+    assert {"Skipper: Ines Varga", "Comment: Ask about the winter rate.", "Insured: ticked"} <= set(
+        found.text.split("\n")
+    )
     assert found.label == "iv"
 
 
