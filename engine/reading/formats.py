@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.reading.archive import ARCHIVE_SUFFIXES, Member, members
 from engine.reading.flow import unread_page
 from engine.reading.limits import (
+    MAX_DATA_BYTES,
     MAX_FILE_BYTES,
     MAX_NESTING,
     MAX_TEXT_BYTES,
@@ -53,6 +54,7 @@ _FORMATS = {
         ((".epub",), "kinds.book", "book", MAX_WHOLE_BYTES),
         ((".eml",), "kinds.mail", "message", MAX_WHOLE_BYTES),
         ((".msg",), "kinds.outlook", "Outlook message", MAX_WHOLE_BYTES),
+        ((".ics",), "kinds.calendar", "calendar", MAX_DATA_BYTES),
         ((".csv", ".tsv"), "kinds.delimited", "table", MAX_TEXT_BYTES),
         ((".json", ".jsonl"), "kinds.json_data", "JSON file", MAX_TEXT_BYTES),
         ((".xml",), "kinds.xml_data", "XML file", MAX_TEXT_BYTES),

@@ -6,6 +6,7 @@ MB = 1024 * 1024
 MAX_FILE_BYTES = 2048 * MB  # PDFs and images, which are read a page at a time.
 MAX_WHOLE_BYTES = 500 * MB  # Office files and mail, which are held in memory whole and are mostly pictures.
 MAX_TEXT_BYTES = 100 * MB  # Text, Markdown, CSV and HTML files.
+MAX_DATA_BYTES = 20 * MB
 MAX_UNPACKED_BYTES = 1024 * MB
 MAX_CHARACTERS = 100_000_000  # Of text in one document: ten times a dense 2,500-page report.
 MAX_PARTS = 100_000  # Files inside a zipped document; a slide takes about five.

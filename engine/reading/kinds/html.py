@@ -34,6 +34,8 @@ _ICON_PIXELS = 500  # Across. A linked picture that is declared narrower is take
 _ELSEWHERE = "They are not part of this file's text. If they matter, save the page as a PDF and add that."
 
 Stored = Callable[[str], bytes | None]  # The content at an address, if it is in the same file.
+# Told where a block quotation begins, with whether a mail program marked it as another message, and where it ends.
+Quote = Callable[[bool | None], None]
 
 
 def read(source: Source) -> Iterator[Page | Source]:
@@ -42,7 +44,9 @@ def read(source: Source) -> Iterator[Page | Source]:
     yield from flow.whole()
 
 
-def add_html(flow: Flow, markup: str, titled: bool = True, stored: Stored = lambda _: None) -> None:
+def add_html(
+    flow: Flow, markup: str, titled: bool = True, stored: Stored = lambda _: None, quote: Quote = lambda _: None
+) -> None:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(markup.replace("\0", "").encode("utf-8", "ignore"), parser)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
@@ -60,12 +64,12 @@ def add_html(flow: Flow, markup: str, titled: bool = True, stored: Stored = lamb
         etree.strip_elements(drawing, "title", "desc", "metadata", with_tail=False)
     if not titled or root.find(".//h1") is not None:
         etree.strip_elements(root, "title", with_tail=False)
-    _Reader(flow, styles, stored).blocks(root)
+    _Reader(flow, styles, stored, quote).blocks(root)
 
 
 class _Reader:
-    def __init__(self, flow: Flow, styles: Styles, stored: Stored) -> None:
-        self._flow, self._styles, self._stored = flow, styles, stored
+    def __init__(self, flow: Flow, styles: Styles, stored: Stored, quote: Quote) -> None:
+        self._flow, self._styles, self._stored, self._quote = flow, styles, stored, quote
         self._runs: list[Run] = []
         self._mark = ""  # Of a list item whose text has yet to come.
         self._counts: dict[HtmlElement, int] = {}
@@ -87,6 +91,9 @@ class _Reader:
         for event, element in walker:
             if element.tag in _BLOCKS and whole_blocks:
                 self._end_block()
+                if element.tag == "blockquote":
+                    marks = f"{element.get('type')} {element.get('class')}"
+                    self._quote(None if event == "end" else "cite" in marks or "_quote" in marks)
             elif element.tag in _BLOCKS or element.tag == "text":  # The latter is a label in a drawing.
                 self._runs.append((" ", PLAIN))
             if event == "end":

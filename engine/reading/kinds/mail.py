@@ -13,11 +13,13 @@ from asn1crypto import cms
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
 from engine.reading.kinds.html import add_html
-from engine.reading.kinds.text import add_text, decode
+from engine.reading.kinds.text import decode
+from engine.reading.kinds.thread import Thread
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
 _FIELDS = ("From", "To", "Cc", "Bcc", "Date")
+_CALENDARS = ("text/calendar", "application/ics")
 _SEALED = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 
@@ -30,17 +32,19 @@ def read(source: Source) -> Iterator[Page | Source]:
     yield from with_attachments(flow, add_content(flow, message))
 
 
-def add_content(flow: Flow, message: EmailMessage) -> list[Source]:
+def add_content(flow: Thread, message: EmailMessage) -> list[Source]:
     """Adds its text and pictures, and gives its attachments."""
     bodies: list[EmailMessage] = []
     others: list[EmailMessage] = []
     _sort_parts(message, bodies, others)
     saved = {part["Content-Location"]: part for part in others if "Content-Location" in part}  # With a web page.
+    others = _add_invitations(flow, others)
     for body in bodies:
         if body.get_content_subtype() == "html":
-            add_html(flow, _text(body), stored=lambda address: _bytes(saved[address]) if address in saved else None)
+            with flow.body():
+                add_html(flow, _text(body), True, lambda at: _bytes(saved[at]) if at in saved else None, flow.quote)
         else:
-            add_text(flow, _text(body))
+            flow.plain(_text(body))
     files = []
     for part in others:
         if _is_decoration(part):
@@ -52,6 +56,22 @@ def add_content(flow: Flow, message: EmailMessage) -> list[Source]:
     return files
 
 
+def _add_invitations(flow: Flow, parts: list[EmailMessage]) -> list[EmailMessage]:
+    """Gives the other parts. An invitation is often attached as a file too, which would say it all again."""
+    invitations = [part for part in parts if part.get_content_type() in _CALENDARS and not part.get_filename()]
+    if not invitations:
+        return parts
+    from engine.reading.kinds.calendar import add_calendar  # Other mail need not wait for its library.
+
+    for part in invitations:
+        try:
+            add_calendar(flow, _bytes(part), titled=False, encoding=part.get_content_charset())
+        except Unreadable as trouble:
+            flow.unread("Invitation", str(trouble))
+    said = [_bytes(part).split() for part in invitations]
+    return [part for part in parts if part.get_content_type() not in _CALENDARS or _bytes(part).split() not in said]
+
+
 def attachment(name: str, content: bytes) -> Source:
     return Source(content, clean(name), place=f"Attachment {clean(name)}")
 
@@ -60,8 +80,8 @@ def parse(content: bytes) -> EmailMessage:
     return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
 
 
-def envelope(subject: str, fields: dict[str, str]) -> Flow:
-    flow = Flow(sections=False)
+def envelope(subject: str, fields: dict[str, str]) -> Thread:
+    flow = Thread(", ".join(f"{name}: {clean(fields[name])}" for name in ("From", "Date") if fields.get(name)))
     flow.heading(subject, 1)
     for name, value in fields.items():
         if value:
@@ -69,8 +89,9 @@ def envelope(subject: str, fields: dict[str, str]) -> Flow:
     return flow
 
 
-def with_attachments(flow: Flow, files: list[Source]) -> Iterator[Page | Source]:
+def with_attachments(flow: Thread, files: list[Source]) -> Iterator[Page | Source]:
     if files:
+        flow.resume()
         flow.paragraph(f"Attachments: {', '.join(file.name for file in files)}")
     yield from flow.pages()
     yield from files

@@ -1,5 +1,6 @@
 """Writes a small Outlook message, which no library does: a compound file (MS-CFB) of properties (MS-OXMSG)."""
 
+import datetime as dt
 import struct
 
 END, NONE = 0xFFFFFFFE, 0xFFFFFFFF
@@ -7,6 +8,18 @@ END, NONE = 0xFFFFFFFE, 0xFFFFFFFF
 
 def outlook_message(subject: str, body: str, attachments: dict, more: dict | None = None, recipients=()) -> bytes:
     return compound_file(message_folder(subject, body, attachments, more, recipients, header=32))
+
+
+def appointment(subject: str, named: dict, kind: str = "IPM.Appointment") -> bytes:
+    """`named` are by their names in the group of an appointment's properties."""
+    numbered = dict(enumerate(named.values(), 0x8000))
+    names = {
+        "__substg1.0_00020102": bytes.fromhex("0220060000000000c000000000000046"),
+        "__substg1.0_00030102": b"".join(struct.pack("<IHH", name, 3 << 1, at) for at, name in enumerate(named)),
+        "__substg1.0_00040102": bytes(4),
+    }
+    root = message_folder(subject, "Bring the drawings.", {}, {0x001A: kind, **numbered}, header=32)
+    return compound_file(root | {"__nameid_version1.0": names})
 
 
 def message_folder(subject, body, attachments, more=None, recipients=(), header=24) -> dict:
@@ -24,7 +37,9 @@ def message_folder(subject, body, attachments, more=None, recipients=(), header=
 def _properties(values: dict, table: bytes) -> dict:
     streams = {}
     for number, value in values.items():
-        kind = {int: 0x3, str: 0x1F, bytes: 0x102}[type(value)]
+        kind = {int: 0x3, bool: 0xB, str: 0x1F, dt.datetime: 0x40, bytes: 0x102}[type(value)]
+        if isinstance(value, dt.datetime):
+            value = (value - dt.datetime(1601, 1, 1)) // dt.timedelta(microseconds=1) * 10
         if not isinstance(value, int):
             content = value.encode("utf-16-le") if isinstance(value, str) else value
             streams[f"__substg1.0_{number:04X}{kind:04X}"], value = content, len(content)
