@@ -1,8 +1,10 @@
 """Calendar files (ICS), also as the invitation in a message."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -21,6 +23,8 @@ Entry = Any
 _KINDS = {"VEVENT": "Event", "VTODO": "Task", "VJOURNAL": "Journal entry", "VFREEBUSY": "Busy times"}
 _METHODS = {"CANCEL": "Cancelled", "COUNTER": "Proposed change", "DECLINECOUNTER": "Proposed change, declined"}
 _WORDED = {"LOCATION": "Where", "CONFERENCE": "Online", "URL": "Link", "CONTACT": "Contact", "COMMENT": "Comment"}
+_CALENDAR = re.compile(rb"(?im)^(?=BEGIN:VCALENDAR)")
+_EVENT = re.compile(rb"(?im)^BEGIN:VEVENT\s*\n(?:(?!BEGIN:VEVENT).*\n)*?END:VEVENT\s*\n")
 _DAMAGED = "This calendar is damaged or incomplete, or is another kind of file. Export it again."
 
 
@@ -31,21 +35,33 @@ def read(source: Source) -> Iterator[Page | Source]:
 
 
 def add_calendar(flow: Flow, content: bytes, titled: bool, encoding: str | None = None) -> None:
-    """In a message, the entries are not `titled`, lest the message's text fall under them. Raises Unreadable."""
+    """In a message, the entries are not `titled`, lest the message's text fall under them. Raises Unreadable.
+
+    Events are parsed one at a time, which takes little memory and lets a damaged one fail alone.
+    """
     check_size(len(content), MAX_DATA_BYTES, "This calendar is")
-    try:
-        calendars = icalendar.Calendar.from_ical(_as_utf8(content, encoding), multiple=True)
-    except (ValueError, TypeError, KeyError, IndexError, AttributeError):  # Each kind of value fails in its own way.
-        raise Unreadable(_DAMAGED) from None
+    _, *calendars = _CALENDAR.split(_as_utf8(content, encoding))
     if not calendars:
         raise Unreadable(_DAMAGED)
-    for calendar in calendars:
+    for stored in calendars:
+        if (calendar := _parsed(_EVENT.sub(b"", stored))) is None:
+            raise Unreadable(_DAMAGED)
         if titled:
             flow.heading(str(calendar.get("X-WR-CALNAME", "")), 1)
             flow.paragraph(str(calendar.get("X-WR-CALDESC", "")))
-        for entry in calendar.walk():
-            if entry.name in _KINDS:
+        events = (_parsed(found[0]) for found in _EVENT.finditer(stored))
+        for number, entry in enumerate(chain(events, calendar.walk()), 1):
+            if entry is None:
+                flow.unread(f"Event {number}", "It is damaged. Export the calendar again.")
+            elif entry.name in _KINDS:
                 _Entry(entry, calendar).add(flow, titled)
+
+
+def _parsed(content: bytes) -> Entry | None:
+    try:
+        return next(iter(icalendar.Component.from_ical(content, multiple=True)), None)
+    except (ValueError, TypeError, KeyError, IndexError, AttributeError):  # Each kind of value fails in its own way.
+        return None
 
 
 def _as_utf8(content: bytes, encoding: str | None) -> bytes:

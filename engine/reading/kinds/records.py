@@ -5,6 +5,7 @@ from engine.reading.flow import Flow
 
 Record = list[tuple[str, str]]  # Names and values.
 
+PIECE = 1 << 18  # Of a file, parsed at a time. Its values take about 10 MB.
 _NAMES_SHOWN = 4  # The nearest of those that lead to a value.
 _CELL_CHARACTERS = 500  # More is prose, which a row would hide from search by meaning.
 
@@ -14,10 +15,10 @@ def add_value(flow: Flow, path: tuple[str, ...], text: str, place: str) -> None:
         flow.lines(f"{' › '.join(path[-_NAMES_SHOWN:])}: {text}" if path else text, place)
 
 
-def add_records(flow: Flow, path: tuple[str, ...], records: list[tuple[Record, str]]) -> None:
-    """Each record comes with its place."""
+def add_records(flow: Flow, path: tuple[str, ...], records: list[tuple[Record, str]], first: int = 1) -> None:
+    """Each record comes with its place. `first` is the number of the first in its list."""
     if any(len(text) > _CELL_CHARACTERS for record, _ in records for _, text in record):
-        for number, (record, place) in enumerate(records, 1):
+        for number, (record, place) in enumerate(records, first):
             for name, text in record:
                 add_value(flow, (*path, str(number), name), text, place)
         return
