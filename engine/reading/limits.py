@@ -6,7 +6,8 @@ MB = 1024 * 1024
 MAX_FILE_BYTES = 2048 * MB  # PDFs and images, which are read a page at a time.
 MAX_WHOLE_BYTES = 500 * MB  # Office files and mail, which are held in memory whole and are mostly pictures.
 MAX_TEXT_BYTES = 100 * MB  # Text, Markdown, CSV and HTML files.
-MAX_DATA_BYTES = 20 * MB
+MAX_DATA_BYTES = 50 * MB  # JSON, XML and calendar files.
+MAX_VALUES = 500_000  # In a JSON or XML file. Each takes about 600 bytes until the document is cut into passages.
 MAX_UNPACKED_BYTES = 1024 * MB
 MAX_CHARACTERS = 100_000_000  # Of text in one document: ten times a dense 2,500-page report.
 MAX_PARTS = 100_000  # Files inside a zipped document; a slide takes about five.
@@ -28,6 +29,13 @@ def check_pages(count: int) -> None:
     if count > MAX_PAGES:
         raise Unreadable(
             f"This file has more than {MAX_PAGES:,} pages, which is the limit. Split it into smaller files."
+        )
+
+
+def check_values(count: int) -> None:
+    if count > MAX_VALUES:
+        raise Unreadable(
+            f"This file has more than {MAX_VALUES:,} values, which is the limit. Split it into smaller files."
         )
 
 

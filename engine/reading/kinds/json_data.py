@@ -7,7 +7,7 @@ from typing import Any
 
 from engine.progress import advance
 from engine.reading.flow import Flow
-from engine.reading.kinds.records import PIECE, add_records, add_value
+from engine.reading.kinds.records import PIECE, add_records, add_value, within_limit
 from engine.reading.kinds.text import decode
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
@@ -21,6 +21,10 @@ _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_float=str, parse_int=
 
 
 def read(source: Source) -> Iterator[Page]:
+    return within_limit(_pages(source))
+
+
+def _pages(source: Source) -> Iterator[Page]:
     flow = Flow()
     try:
         for _ in _Walker(decode(source.read()), flow).file():

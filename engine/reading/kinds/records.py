@@ -1,13 +1,24 @@
 """Named values and lists of records, as JSON and XML files hold them."""
 
+from collections.abc import Iterable, Iterator
+
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
+from engine.reading.limits import check_values
+from engine.reading.pages import Page
 
 Record = list[tuple[str, str]]  # Names and values.
 
 PIECE = 1 << 18  # Of a file, parsed at a time. Its values take about 10 MB.
 _NAMES_SHOWN = 4  # The nearest of those that lead to a value.
 _CELL_CHARACTERS = 500  # More is prose, which a row would hide from search by meaning.
+
+
+def within_limit(pages: Iterable[Page]) -> Iterator[Page]:
+    count = 0
+    for page in pages:
+        check_values(count := count + sum(len(block.cells) or 1 for block in page.blocks))
+        yield page
 
 
 def add_value(flow: Flow, path: tuple[str, ...], text: str, place: str) -> None:

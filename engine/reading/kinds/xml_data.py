@@ -10,7 +10,7 @@ from engine.progress import advance
 from engine.reading.flow import Flow
 from engine.reading.kinds.equations import name_of
 from engine.reading.kinds.html import add_html
-from engine.reading.kinds.records import PIECE, Record, add_records, add_value
+from engine.reading.kinds.records import PIECE, Record, add_records, add_value, within_limit
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 
@@ -21,7 +21,13 @@ _OFFICE = ("{http://schemas.microsoft.com/office/", "{urn:schemas-microsoft-com:
 
 
 def read(source: Source) -> Iterator[Page | Source]:
-    flow, top = Flow(), None
+    flow = Flow()
+    yield from within_limit(_pages(source, flow))
+    yield from flow.held()
+
+
+def _pages(source: Source, flow: Flow) -> Iterator[Page]:
+    top = None
     try:
         for root, ended in _growing(source):
             if root.tag.startswith(_OFFICE):
@@ -37,7 +43,7 @@ def read(source: Source) -> Iterator[Page | Source]:
             f"This XML is not well formed, or draws on other files, at line {error.lineno}. "
             "Correct it, or rename it to .txt."
         ) from None
-    yield from flow.whole()
+    yield from flow.pages()
 
 
 def _growing(source: Source) -> Iterator[tuple[Element, bool]]:

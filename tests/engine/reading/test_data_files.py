@@ -99,3 +99,12 @@ def test_a_data_file_past_its_limit_is_refused_unread(tmp_path, ending):
         file.truncate(limits.MAX_DATA_BYTES + limits.MB)
     with pytest.raises(Unreadable, match=f"the limit is {limits.MAX_DATA_BYTES // limits.MB} MB. Split it"):
         list(read_pages(path, path.name))
+
+
+@pytest.mark.parametrize("ending", ["json", "xml"])
+def test_too_many_values_are_refused_before_the_rest_is_parsed(tmp_path, monkeypatch, ending):
+    monkeypatch.setattr("engine.reading.flow.PAGE_CHARACTERS", 2000)
+    monkeypatch.setattr(limits, "MAX_VALUES", 1000)
+    monkeypatch.setattr(xml_data, "PIECE", 4000)
+    with pytest.raises(Unreadable, match=r"more than 1,000 values, which is the limit\. Split it"):
+        read_bytes(tmp_path, f"a.{ending}", boats(ending, 10_000)[:-1])
