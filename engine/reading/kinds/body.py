@@ -90,6 +90,10 @@ class Story:
         self._asides: list[tuple[str, Callable[[], str]]] = []  # A comment's words are known when its paragraph ends.
         self._anchors = Anchors()
 
+    @property
+    def in_paragraph(self) -> bool:
+        return any(text for text, _ in self._runs)
+
     def add(self, text: str, look: Look, bold: bool = True) -> None:
         self._runs.append((text, look))
         self._bold = self._bold and (bold or not text.strip())

@@ -14,7 +14,7 @@ _SHADES, _OLD_SHADES = (
 _AUTOMATIC, _OLD_WHITE = 0xFF, 8
 _SHAPES, _DRAWINGS, _BEHIND_TEXT = (40, 41), 50, 0x4000
 # The record of a shape that is flagged as the page's background, and the head of the list of its properties.
-_BACKGROUND = re.compile(rb"(?s)\x0a\xf0\x08\x00\x00\x00.{4}.[\x04\x0c]\x00\x00(..)\x0b\xf0....")
+_BACKGROUND = re.compile(rb"(?s)\x0a\xf0\x08\x00\x00\x00.{4}.[\x04\x06\x0c\x0e]\x00\x00(..)\x0b\xf0....")
 _FILL_KIND, _FILL_COLOUR = 0x180, 0x181
 
 

@@ -143,6 +143,8 @@ class _Reader:
             state.story.add(_CHARACTERS[word], self._coloured(state))
         elif word == "u":
             self._unicode(count % 65536, state)
+        elif word == "sect" and not (self._mark or state.story.in_paragraph):  # It follows a paragraph's own end.
+            state.story.end_paragraph(Paragraph(), state.look)
         elif word in ("par", "sect"):
             state.story.end_paragraph(self._paragraph(state), state.look)
         elif word == "v":

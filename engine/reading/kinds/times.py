@@ -49,7 +49,8 @@ def repeating(rule: Mapping[str, Sequence[Any]]) -> str:
     if all(1 <= int(month) <= 12 for month in parts.get("BYMONTH", [0])):
         text += f" in {', '.join(spelled(1, int(month), 1).split()[1] for month in parts.pop('BYMONTH'))}"
     ends = [f"{count} times" for count in parts.pop("COUNT", [])]
-    ends += [f"until {spelled(end.year, end.month, end.day)}" for end in parts.pop("UNTIL", [])]
+    if all(isinstance(end, dt.date) for end in parts.get("UNTIL", [])):
+        ends += [f"until {spelled(end.year, end.month, end.day)}" for end in parts.pop("UNTIL", [])]
     return ", ".join([text, *ends, *(f"{name}={','.join(map(str, values))}" for name, values in parts.items())])
 
 

@@ -13,8 +13,9 @@ def left_out(ink: Ink, figures: list[Box]) -> tuple[str, ...]:
         return not any(holds(figure, box) for figure in figures)
 
     pictured = any(map(is_left, ink.pictures))
-    paths = [path for path in ink.paths if _sides(path["bbox"])[0] > _THIN] if ink.shapes else []
-    shapes = [path["bbox"] for path in paths if not path["isrect"] and is_left(path["bbox"])]
+    shapes = [path["bbox"] for path in ink.paths if not path["isrect"]] if ink.shapes else []
+    shapes = [box for box in shapes if box[3] - box[1] > _THIN < box[2] - box[0] and is_left(box)]
+    paths = ink.paths if shapes else []
     # A diagram may be only boxes, with the small heads of its arrows between them.
     boxed = sum(path["isrect"] and path["stroked"] and _sides(path["bbox"])[0] > _LEAST for path in paths) > 1
     drawn = any(boxed or _sides(box)[1] > _LEAST for box in shapes)

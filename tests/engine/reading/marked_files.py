@@ -22,7 +22,7 @@ from pptx.opc.packuri import PackURI
 from pptx.oxml.ns import nsdecls, nsuri
 from pptx.util import Pt
 
-from tests.engine.reading.office_files import deleted, paragraph, run, table, word_file
+from tests.engine.reading.office_files import SPACES, deleted, paragraph, run, table, word_file
 from tests.engine.reading.samples import encoded
 
 CONVERTED = Path(__file__).with_name("marked.zip")
@@ -63,6 +63,16 @@ def hire():
         paragraph("That is all."),
         document=with_comments("Too much.", "I cannot accept this.", "Why?"),
     )
+
+
+def poster():
+    document = docx.Document()
+    document.element.insert(0, docx.oxml.parse_xml(f'<w:background {SPACES} w:color="000060"/>'))
+    document.settings.element.insert(0, docx.oxml.parse_xml(f"<w:displayBackgroundShape {SPACES}/>"))
+    document.add_paragraph("Doors open.", "List Number").runs[0].font.color.rgb = docx.shared.RGBColor(255, 255, 255)
+    document.add_section()
+    document.add_paragraph("Music starts.", "List Number")
+    return word_file(document=document)
 
 
 def accounts():
@@ -151,7 +161,12 @@ def pitch():
     return saved(deck)
 
 
-_MADE = {"docx": (hire, "doc rtf odt"), "xlsx": (accounts, "xls ods"), "pptx": (pitch, "ppt odp")}
+_MADE = {
+    "docx": (hire, "doc rtf odt"),
+    "dark.docx": (poster, "doc rtf odt"),
+    "xlsx": (accounts, "xls ods"),
+    "pptx": (pitch, "ppt odp"),
+}
 
 
 def marked_as(ending):
@@ -168,7 +183,8 @@ def _convert(folder):
             (folder / f"a.{made}").write_bytes(make())
             for ending in endings.split():
                 subprocess.run([*office, "--convert-to", ending, f"a.{made}"], cwd=folder, check=True)
-                converted.write(folder / f"a.{ending}", f"a.{ending}")
+                name = Path(f"a.{made}").with_suffix(f".{ending}").name
+                converted.write(folder / name, name)
 
 
 if __name__ == "__main__":

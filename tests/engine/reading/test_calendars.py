@@ -92,6 +92,11 @@ def test_a_damaged_time_is_reported_and_the_rest_read(tmp_path):
     assert (blocks(page), "DTSTART" in damaged.reason) == (["Survey", "Where: Larch Room"], True)
 
 
+def test_a_damaged_event_fails_alone(tmp_path):
+    page, damaged = read_event(tmp_path, "BEGIN:VALARM", "END:VEVENT", "BEGIN:VEVENT", *SURVEY)
+    assert (blocks(page), damaged.place) == (["Roof survey", *SAID], "Event 1")
+
+
 def test_a_calendar_that_was_cut_short_is_refused(tmp_path):
     with pytest.raises(Unreadable, match="incomplete"):
         read_bytes(tmp_path, "a.ics", calendar(*SURVEY).encode()[:-20])

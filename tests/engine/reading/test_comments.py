@@ -10,6 +10,7 @@ from tests.engine.reading import marked_files
 from tests.engine.reading.marked_files import end, marked_as, start, text_box, with_comments
 from tests.engine.reading.office_files import deleted, paragraph, run, table, word_file
 from tests.engine.reading.samples import blocks, place_of, read_bytes, read_pdf, write_lines
+from tests.engine.reading.test_word import rewritten
 
 
 def comments(pages):
@@ -45,6 +46,16 @@ def test_ranges_that_overlap_lie_between_paragraphs_or_mark_what_is_gone(tmp_pat
         "Comment by Ines on “is due monthly”: Two",
         "Comment by Ines on “Boat Fee Tern 12”: Three",
         "Comment by Ines on words that were struck out or deleted: Four",
+    ]
+
+
+def test_a_reply_in_an_odt_file_is_on_the_words_of_its_thread(tmp_path):
+    reply = b"<office:annotation><dc:creator>Bo</dc:creator><text:p>Agreed.</text:p></office:annotation>"
+    content = rewritten(marked_as("odt"), (b"</office:annotation>", b"</office:annotation>" + reply))
+    assert comments(read_bytes(tmp_path, "a.odt", content))[1::2] == [
+        "Comment by Bo on “150 pounds”: Agreed.",
+        "Comment by Bo on “The piano is tuned / The hirer pays”: Agreed.",
+        "Comment by Bo on “Dogs stay outside”: Agreed.",
     ]
 
 

@@ -23,6 +23,12 @@ def test_in_a_document(tmp_path, ending):
     assert page.hidden == "unseen unshaded"
 
 
+@pytest.mark.parametrize("ending", ["docx", "doc", "rtf", "odt"])
+def test_on_a_dark_page(tmp_path, ending):
+    (page,) = read_bytes(tmp_path, f"a.{ending}", marked_as(f"dark.{ending}"))
+    assert (blocks(page), page.hidden) == (["1. Doors open.", "2. Music starts."], "")
+
+
 @pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
 def test_in_a_cell(tmp_path, ending):
     (page,) = read_bytes(tmp_path, f"a.{ending}", marked_as(ending))
