@@ -19,6 +19,7 @@ from engine.export.outline import record_lines
 from engine.export.word import AUTHOR
 from engine.export.word_draft import comment_text
 from engine.export.wording import one_line
+from engine.reading.kinds.comments import COMMENT_LINE
 from engine.records import Answer
 from engine.verify.reading import read_draft
 from models.trouble import Trouble
@@ -112,6 +113,7 @@ def _aligned(draft: str, pieces: list[tuple[BaseOxmlElement, str]]) -> Iterator[
         gap = " " * (paragraph is not before or element.tag != qn("w:t"))
         text += gap + words
         letters += [(element, offset) for offset in range(-len(gap), len(words))]
+    draft = COMMENT_LINE.sub(lambda line: " " * len(line[0]), draft)  # It repeats words of the body.
     ours, theirs = list(_TOKEN.finditer(draft)), list(_TOKEN.finditer(text))
     for a, b, size in Indel.editops([one[1] for one in ours], [one[1] for one in theirs]).as_matching_blocks():
         for one, other in zip(ours[a : a + size], theirs[b : b + size], strict=True):

@@ -1,5 +1,6 @@
 """A comment says which words it is on, since "I cannot accept this" is quoted alone."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ from engine.reading.kinds.runs import PLAIN, Look, Run, written
 from engine.text.sentences import sentence_spans
 
 GONE = "words that were struck out or deleted"
+COMMENT_LINE = re.compile(r"^Comment(?: by .{1,100}?)? on “.*”: .*", re.MULTILINE)  # One that quotes its words.
 _QUOTED_CHARACTERS = 240  # A clause's usual sentence fits, and leaves most of a passage to the comment.
 _MOST_RUNS = 2000  # Kept of one range. Ranges that are never closed would otherwise each hold the whole document.
 

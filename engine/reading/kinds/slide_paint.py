@@ -70,7 +70,7 @@ class Paint:
         shape = next(run.iterancestors("{*}sp", "{*}graphicFrame"), None)
         ground, cell = self._grounds.get(shape), next(run.iterancestors("{*}tc"), None)
         styles = [*run.findall("{*}rPr"), *run.getparent().findall("{*}pPr/{*}defRPr")]
-        if cell is not None:
+        if cell is not None and shape is not None:
             plain = shape.findtext(".//{*}tableStyleId", "") in _PLAIN_TABLES
             fill = self._first_fill(cell.findall("{*}tcPr"), CLEAR if plain else None)
             ground = ground if fill == CLEAR else fill

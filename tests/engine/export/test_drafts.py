@@ -131,3 +131,21 @@ def test_comments_stand_outside_a_fill_in_field_which_keeps_its_one_run(tmp_path
     expected = ["The rent is 900 euros. Pets", "900 euros. Pets are allowed."] if wraps == "run" else [filled] * 2
     assert [words for words, _ in word_files.comments(out)[1:]] == expected
     assert word_files.paragraphs(out) == word_files.paragraphs(source)
+
+
+def test_a_finding_lands_on_a_sentence_that_has_a_comment_already(tmp_path):
+    memo, source, out = docx.Document(), tmp_path / "memo.docx", tmp_path / "checked.docx"
+    checked = ["The rent is 900 euros.", "Pets are allowed."]
+    memo.add_heading("Memo")
+    for words in checked:
+        memo.add_comment(memo.add_paragraph(words).runs, f"Is it so? {words}", "Ines")
+    memo.add_paragraph("Yours")
+    memo.save(source)
+    text = read_draft(source).text
+    sentences = [
+        Sentence(words, "unsupported", start=(start := text.index(words)), end=start + len(words)) for words in checked
+    ]
+
+    export_draft(replace(CHECKED, text=text, sentences=tuple(sentences)), out, source)
+
+    assert [words for words, said in word_files.comments(out) if said == ["Not stated."]] == checked
