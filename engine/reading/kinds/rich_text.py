@@ -3,6 +3,7 @@
 import struct
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from lxml import etree
@@ -10,6 +11,7 @@ from lxml import etree
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
 from engine.reading.kinds.body import Paragraph, RowShape, Story, note_label
+from engine.reading.kinds.colours import WHITE, Colour, blends
 from engine.reading.kinds.embedded import add_object, add_packaged, add_picture
 from engine.reading.kinds.equations import office_equation
 from engine.reading.kinds.fields import UNSET, drawn_by, form_value
@@ -31,9 +33,13 @@ _SKIPPED = frozenset(
 _OPENED = ("shppict", "shpinst", "do", "ud")  # Marked as optional, though they hold what is shown.
 _MARGINS = {f"{kind}{side}": kind.title() for kind in ("header", "footer") for side in ("", "l", "r", "f")}
 _NUMBERS = {
-    "f": "font", "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
+    "uc": "substitutes", "s": "style", "outlinelevel": "outline", "ls": "list_id", "ilvl": "list_level",
 }  # fmt: skip
 _TINY_HALF_POINTS = 6
+_TYPE_SHADING, _PARAGRAPH_SHADING = {"highlight", "cb", "chcbpat", "chshdng"}, {"cbpat", "shading"}
+_SHARES = ("chshdng", "shading", "clshdng", "trshdng")  # The other words of shading name a colour.
+_NO_LIST = -1  # Some programs number their lists from 0.
+_DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950", "johab")
 
 
 def read(source: Source) -> Iterator[Page | Source]:
@@ -61,10 +67,15 @@ class _State:
     look: Look = PLAIN
     bold: bool = False
     tiny: bool = False
-    substitutes: int = 1  # The bytes that follow a Unicode character, for readers that do not know it.
+    white: bool = False
+    page: Colour = None  # What lies behind text that has no shading.
+    shading: frozenset[str] = frozenset()  # The words that put a colour behind it.
+    wide: bool = False  # The text is East Asian, which may be in a font beside the usual one.
+    wide_font: int = -1
+    substitutes: int = 1  # The characters that follow a Unicode character, for readers that do not know it.
     style: int = 0
     outline: int = 9
-    list_id: int = 0
+    list_id: int = _NO_LIST
     list_level: int = 0
     in_table: bool = False
 
@@ -79,11 +90,11 @@ class _Reader:
         self._skip = 0
         self._edges: list[int] = []
         self._merged: list[int] = []
-        self._heads = self._in_row = False
+        self._heads = self._in_row = self._shaded_row = False
 
     def read(self, document: Group) -> None:
         story = Story(self._flow)
-        state = self._walk(document, _State(story, self._tables.default_font))
+        state = self._walk(document, _State(story, self._tables.default_font, page=self._tables.page))
         story.end_paragraph(replace(self._paragraph(state), in_table=False), PLAIN)
         for text in dict.fromkeys(self._footers):
             self._flow.paragraph(text, "Footer")
@@ -93,7 +104,7 @@ class _Reader:
         for token in group:
             if isinstance(token, bytes):
                 text, self._skip = token[self._skip :], max(self._skip - len(token), 0)
-                self._add(text.decode(self._font(state)[0], "replace"), state)
+                self._add(self._decoded(text, state), state)
             elif isinstance(token, tuple):
                 self._word(token[0], token[1], state)
             else:
@@ -102,21 +113,38 @@ class _Reader:
         self._skip = 0
         return state
 
+    def _decoded(self, text: bytes, state: _State) -> str:
+        if state.wide and (encoding := self._tables.fonts.get(state.wide_font, ("", ""))[0]) in _DOUBLE_BYTE:
+            with suppress(UnicodeDecodeError):
+                return text.decode(encoding)
+        return text.decode(self._font(state)[0], "replace")
+
     def _font(self, state: _State) -> tuple[str, str]:
         return self._tables.fonts.get(state.font, (self._tables.encoding, ""))
 
     def _add(self, text: str, state: _State) -> None:
-        look, font = state.look, self._font(state)[1]
+        look, font = self._coloured(state), self._font(state)[1]
         if font or state.tiny:
             look = look._replace(font=font, hidden=look.hidden or state.tiny)
         state.story.add(text, look, state.bold)
 
+    def _coloured(self, state: _State) -> Look:
+        if not state.white or state.shading or (self._shaded_row and (state.in_table or self._in_row)):
+            return state.look
+        return state.look._replace(colour=WHITE, ground=state.page)
+
     def _word(self, word: str, number: int | None, state: _State) -> None:
+        # Only a word that shows a character is taken to stand in for one: some programs write no stand-in at all.
+        if self._skip and word in _CHARACTERS:
+            self._skip -= 1
+            return
         self._skip, count = 0, number or 0
         if word in _CHARACTERS:
-            state.story.add(_CHARACTERS[word], state.look)
+            state.story.add(_CHARACTERS[word], self._coloured(state))
         elif word == "u":
             self._unicode(count % 65536, state)
+        elif word == "sect" and not (self._mark or state.story.in_paragraph):  # It follows a paragraph's own end.
+            state.story.end_paragraph(Paragraph(), state.look)
         elif word in ("par", "sect"):
             state.story.end_paragraph(self._paragraph(state), state.look)
         elif word == "v":
@@ -131,8 +159,20 @@ class _Reader:
             state.look = state.look._replace(shift=0 if number is not None and count < 4 else 1 if word == "up" else -1)
         elif word == "plain":
             state.look, state.font, state.bold, state.tiny = PLAIN, self._tables.default_font, False, False
+            state.wide, state.white, state.shading = False, False, state.shading - _TYPE_SHADING
+        elif word == "cf":
+            state.white = blends(self._tables.colours.get(count), WHITE)
+        elif word in _TYPE_SHADING or word in _PARAGRAPH_SHADING:
+            state.shading = state.shading | {word} if self._shades(word, count) else state.shading - {word}
+        elif word == "f":
+            state.font, state.wide = count, False
+        elif word in ("loch", "hich", "dbch"):
+            state.wide = word == "dbch"
+        elif word == "af":
+            state.wide_font = count if state.wide else state.wide_font
         elif word == "pard":
-            state.style, state.outline, state.list_id, state.list_level, state.in_table = 0, 9, 0, 0, False
+            state.style, state.outline, state.list_id, state.list_level, state.in_table = 0, 9, _NO_LIST, 0, False
+            state.shading -= _PARAGRAPH_SHADING
         elif word == "b":
             state.bold = number != 0
         elif word == "fs":
@@ -143,6 +183,10 @@ class _Reader:
             setattr(state, field, count)
         else:
             self._table_word(word, count, state)
+
+    def _shades(self, word: str, number: int) -> bool:
+        colour = self._tables.colours.get(number)
+        return bool(number) and (word in _SHARES or (colour is not None and not blends(colour, WHITE)))
 
     def _unicode(self, code: int, state: _State) -> None:
         """A character beyond the first 65,536 is written as two halves."""
@@ -156,6 +200,9 @@ class _Reader:
     def _table_word(self, word: str, number: int, state: _State) -> None:
         if word == "trowd":
             self._edges, self._merged, self._heads, self._in_row = [], [], False, True
+            self._shaded_row = False
+        elif word in ("clcbpat", "clcbpatraw", "clshdng", "trcbpat", "trshdng"):
+            self._shaded_row |= self._shades(word, number)
         elif word == "cellx":
             self._edges.append(number)
         elif word == "clvmrg":
@@ -197,8 +244,12 @@ class _Reader:
             state.story.aside(note_label(kind, self._counts[kind]), self._apart(group, state))
         elif name == "atnauthor":
             self._author = plain(group, self._tables.encoding).strip()
+        elif name in ("atrfstart", "atrfend"):
+            state.story.edge(f"range {content(group).strip()!r}")
         elif name == "annotation":
-            state.story.aside(f"Comment by {self._author}" if self._author else "Comment", self._apart(group, state))
+            self._counts[name] += 1
+            ranges = (f"range {content(reference).strip()!r}" for reference in inside(group, "atnref"))
+            state.story.comment(next(ranges, str(self._counts[name])), self._author, self._apart(group, state))
         elif name in ("shptxt", "dptxbxtext"):
             state.story.aside("", self._apart(group, state))
         elif name in _MARGINS:
