@@ -11,7 +11,8 @@ from engine.cli.terminal import Terminal
 from engine.export.wording import one_line
 from engine.library.destinations import check_destination
 from engine.library.library import Library
-from engine.library.store.folder import is_encrypted, is_library
+from engine.library.store import ownership
+from engine.library.store.folder import ORIGINALS, is_encrypted, is_library
 from engine.library.upkeep import maintenance as upkeep
 from engine.processes.runtimes import Runtimes
 from engine.text.wording import counted
@@ -25,7 +26,7 @@ def check(args: Namespace, terminal: Terminal) -> int:
     # Not through Engine, which needs a library that opens.
     folder, store = folder_of(args), ModelStore()
     key = key_of(folder, args, terminal)
-    if not folder.exists():
+    if not is_library(folder) and not ownership.own(folder, ORIGINALS):
         Library(folder).close()
     runtimes = Runtimes(store)
     try:

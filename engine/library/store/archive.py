@@ -10,20 +10,20 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from engine.library.store import editions, inspection, keys, remains, sweeping
+from engine.library.store import editions, inspection, keys, ownership, remains, sweeping
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import (
     CATALOGUE,
     ENCRYPTED,
     INDEX,
     KEYS,
-    LOCK,
     ORIGINALS,
     SCRATCH,
     home_of,
     make_private,
     require_hard_links,
     storing,
+    sync_folder,
     write_lock,
 )
 from models.trouble import Trouble
@@ -125,25 +125,40 @@ def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
         if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(folder).free:
             raise Trouble(f"The disk that holds {folder} has too little room for this backup. Free some space.")
         with write_lock(folder):
+            _require_vacant(folder)  # Another program may have written before the lock was had.
             make_private(folder / SCRATCH)
             encrypted = _encrypted(archive.namelist())
             if not encrypted:
                 require_hard_links(folder)
             draft = folder / SCRATCH / "restore"
-            shutil.rmtree(draft, ignore_errors=True)
+            ownership.clear_draft(draft)
             try:
                 _unpack(archive, file, draft, passphrase)
-                if encrypted:
-                    (draft / ENCRYPTED).replace(folder / ENCRYPTED)
-                    remains.clear(folder)
-                    return
-                for ending in ("", "-wal", "-shm"):
-                    (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
-                for part in (ORIGINALS, INDEX, CATALOGUE):
-                    shutil.rmtree(folder / part, ignore_errors=True)
-                    (draft / part).replace(folder / part)
+                (_take_encrypted if encrypted else _take_plain)(draft, folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
+
+
+def _take_encrypted(draft: Path, folder: Path) -> None:
+    for part in (draft / ENCRYPTED / ORIGINALS, draft / ENCRYPTED):
+        sync_folder(part)
+    (draft / ENCRYPTED).replace(folder / ENCRYPTED)
+    sync_folder(folder)
+    remains.clear(folder)
+
+
+def _take_plain(draft: Path, folder: Path) -> None:
+    for ending in ("", "-wal", "-shm"):
+        (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
+    for part in (ORIGINALS, INDEX):
+        make_private(folder / part)
+        for path in ownership.own(folder, part):
+            ownership.delete(path)
+        for path in list((draft / part).iterdir()):
+            path.rename(folder / part / path.name)
+        sync_folder(folder / part)
+    (draft / CATALOGUE).replace(folder / CATALOGUE)
+    sync_folder(folder)
 
 
 def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path, passphrase: str | None) -> None:
@@ -167,13 +182,14 @@ def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path, passphrase: str |
 
 
 def _require_vacant(folder: Path) -> None:
-    present = {path.name for path in folder.glob("*")} - {LOCK, SCRATCH}
-    if CATALOGUE in present and ENCRYPTED not in present:
+    ownership.require_unoccupied(folder)
+    if (folder / CATALOGUE).exists() and not (folder / ENCRYPTED).exists():
         with contextlib.closing(Catalogue(folder)) as catalogue:
             tables = ("documents", "conversations", "question_tables", "collections", "watched", "notes", "column_sets")
-            if not any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
-                present -= {CATALOGUE, f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", ORIGINALS, INDEX}
-    if present:
+            used = any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
+    else:  # Without a catalogue, these may be all that is left of a library.
+        used = (folder / ENCRYPTED).exists() or bool(ownership.own(folder, ORIGINALS))
+    if used:
         raise Trouble(f"{folder} is not empty, and a restore overwrites nothing. Name a new folder with --library.")
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.library.store import originals
+from engine.library.store import originals, ownership
 from engine.library.store.folder import (
     CATALOGUE,
     ENCRYPTED,
@@ -170,7 +170,9 @@ class Catalogue:
     def _create(self) -> None:
         if originals.stored(self.home):  # A new catalogue would disown them, and they would be swept away.
             raise damaged_catalogue(self.folder)
-        # A folder that holds other things is not ours to close; the library's own files are private either way.
+        if not self.key:
+            ownership.require_unoccupied(self.folder)
+        # A folder with hidden files is not ours to close; the library's own files are private either way.
         if not self.folder.exists() or not any(self.folder.iterdir()):
             make_private(self.folder)
         self._file.touch(mode=0o600)

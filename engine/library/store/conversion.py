@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.library.store import editions, erasure, inspection, keys, remains, sweeping
+from engine.library.store import editions, erasure, inspection, keys, ownership, remains, sweeping
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.folder import (
     CATALOGUE,
@@ -42,6 +42,7 @@ def encrypt(folder: Path, passphrase: str, recovery_key: str | None = None) -> K
     with _converting(folder):
         if (folder / ENCRYPTED).exists():
             raise Trouble(f"{folder / ENCRYPTED} is in the way. Move it out of the library's folder, and try again.")
+        ownership.clear_draft(draft)
         try:
             with contextlib.closing(Catalogue(folder, converting=True)) as plain:
                 _make_ready(plain)
@@ -60,6 +61,11 @@ def encrypt(folder: Path, passphrase: str, recovery_key: str | None = None) -> K
 def decrypt(folder: Path, key: Key) -> None:
     draft = folder / SCRATCH / _DRAFT
     with _converting(folder):
+        if stranger := next(ownership.strangers(folder / ENCRYPTED, encrypted=True), None):
+            raise Trouble(
+                f"{stranger} is not the library's, and its folder is about to be deleted. Move it out, and try again."
+            )
+        ownership.clear_draft(draft)
         remains.clear(folder)
         try:
             for part in (ORIGINALS, INDEX, SCRATCH):
@@ -86,10 +92,11 @@ def decrypt(folder: Path, key: Key) -> None:
 def finish(folder: Path) -> None:
     """Clear away what an interrupted conversion left."""
     draft = folder / SCRATCH / _DRAFT
-    if remains.present(folder) or draft.exists():
-        with write_lock(folder):
+    if remains.present(folder) or draft in ownership.own(folder, SCRATCH):
+        with write_lock(folder), storing(folder):
             remains.clear(folder)
-            shutil.rmtree(draft, ignore_errors=True)
+            if draft in ownership.own(folder, SCRATCH):
+                ownership.delete(draft)
 
 
 @contextlib.contextmanager

@@ -3,18 +3,16 @@
 import errno
 import hashlib
 import io
-import os
-import re
 import secrets
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from engine.library.store import ownership
 from engine.library.store.folder import ORIGINALS, SCRATCH, home_of, open_private, storing, sync_folder
 from engine.library.store.keys import Key
 from engine.library.store.sealed import BLOCK_BYTES, Sealed, Tampered
 
 MISSING = "The library's copy of this file is missing. Add the file again."
-_NAME = re.compile("[0-9a-f]{64}")
 _ATTEMPTS = 3
 
 Original = Path | Sealed
@@ -117,9 +115,7 @@ def checksum_of(source: Original | bytes) -> str:
 
 
 def stored(home: Path) -> list[Path]:
-    """Only what Stackroom named: the library may have been made in a folder that held other things."""
-    names = os.listdir(home / ORIGINALS) if (home / ORIGINALS).is_dir() else []
-    return [home / ORIGINALS / name for name in sorted(names) if _NAME.fullmatch(name)]
+    return ownership.own(home, ORIGINALS)
 
 
 def _blocks(source: Original | bytes) -> Iterator[bytes]:

@@ -1,12 +1,10 @@
 """The plain files that an interrupted conversion leaves beside an encrypted library."""
 
 import contextlib
-import re
-import shutil
 import sqlite3
 from pathlib import Path
 
-from engine.library.store import originals
+from engine.library.store import ownership
 from engine.library.store.folder import (
     CATALOGUE,
     DAMAGED,
@@ -19,9 +17,6 @@ from engine.library.store.folder import (
 )
 from engine.library.store.schema import APPLICATION_ID, MARKER_FORMAT
 
-# Only what Stackroom named is ever deleted: the library may have been made in a folder that held other things.
-TABLE = re.compile(r"(passages|vectors)-[0-9a-f]{8}\.lance")
-SCRAP = re.compile(r"[0-9a-f]{16}|probe|probe-link|salvage|restore|conversion|\.tmp\w{6}")  # The last are LanceDB's.
 _FORMAT_IN_HEADER = slice(60, 64)
 
 
@@ -36,7 +31,7 @@ def clear(folder: Path) -> None:
         return
     with storing(folder):
         for path in _files(folder):
-            delete(path)
+            ownership.delete(path)
         for part in (ORIGINALS, INDEX, SCRATCH):
             with contextlib.suppress(OSError):
                 (folder / part).rmdir()
@@ -45,18 +40,9 @@ def clear(folder: Path) -> None:
             write_durably(folder / CATALOGUE, _marker())
 
 
-def delete(path: Path) -> None:
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink()
-
-
 def _files(folder: Path) -> list[Path]:
     return [
-        *originals.stored(folder),
-        *(path for path in folder.glob(f"{INDEX}/*") if TABLE.fullmatch(path.name)),
-        *(path for path in folder.glob(f"{SCRATCH}/*") if SCRAP.fullmatch(path.name)),
+        *(path for part in (ORIGINALS, INDEX, SCRATCH) for path in ownership.own(folder, part)),
         *(folder / name for name in (DAMAGED, f"{CATALOGUE}-wal", f"{CATALOGUE}-shm") if (folder / name).exists()),
     ]
 

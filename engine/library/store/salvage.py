@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from engine.library.store import versions
+from engine.library.store import ownership, versions
 from engine.library.store.catalogue import Catalogue, cipher_key, connect
 from engine.library.store.folder import CATALOGUE, DAMAGED, SCRATCH, from_database, home_of, make_private, storing
 from engine.library.store.keys import Key
@@ -40,7 +40,7 @@ def rebuild_catalogue(folder: Path, key: Key | None) -> None:
     draft = home / SCRATCH / "salvage"
     with storing(folder):
         make_private(home / SCRATCH)
-        shutil.rmtree(draft, ignore_errors=True)
+        ownership.clear_draft(draft)
         make_private(home_of(draft, bool(key)))
         with contextlib.closing(Catalogue(draft, key)) as new, new.writing() as db:
             for table in _KEPT:

@@ -1,8 +1,6 @@
 """Dropping what the catalogue no longer points to. Every function here needs the indexer's locks."""
 
-import shutil
-
-from engine.library.store import remains
+from engine.library.store import ownership, remains
 from engine.library.store.catalogue import AMONG, Catalogue, listed
 from engine.library.store.folder import INDEX, ORIGINALS, SCRATCH, make_private, require_hard_links, storing
 from engine.library.store.index import Index
@@ -72,15 +70,14 @@ def drop_unused_tables(index: Index) -> None:
     if unused := set(index.catalogue.column("SELECT name FROM index_tables")) - used.keys():
         index.catalogue.write(f"DELETE FROM index_tables WHERE name {AMONG}", listed(unused))
     with storing(index.catalogue.folder):
-        for path in (index.catalogue.home / INDEX).glob("*.lance"):
-            if path.stem not in used and remains.TABLE.fullmatch(path.name):
+        for path in ownership.own(index.catalogue.home, INDEX):
+            if path.stem not in used:
                 index.forget_tables()
-                shutil.rmtree(path)
+                ownership.delete(path)
 
 
 def drop_unused_copies(catalogue: Catalogue) -> None:
     catalogue.originals.drop_all_but(catalogue.column("SELECT checksum FROM documents"))
     with storing(catalogue.folder):
-        for path in (catalogue.home / SCRATCH).iterdir():
-            if remains.SCRAP.fullmatch(path.name):
-                remains.delete(path)
+        for path in ownership.own(catalogue.home, SCRATCH):
+            ownership.delete(path)

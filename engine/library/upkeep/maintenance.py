@@ -8,10 +8,10 @@ from engine.library.destinations import check_archive_destination
 from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.library.store import archive, documents, editions, inspection, keys, salvage, sweeping
+from engine.library.store import archive, documents, editions, inspection, keys, ownership, salvage, sweeping
 from engine.library.store.archive import restore
 from engine.library.store.catalogue import Catalogue
-from engine.library.store.folder import Damaged, is_library, write_lock
+from engine.library.store.folder import CATALOGUE, LOCK, ORIGINALS, Damaged, is_library, write_lock
 from engine.library.store.keys import Key
 from models.trouble import Trouble
 
@@ -50,6 +50,11 @@ def repair(folder: Path, runtimes: "Runtimes", key: Key | None = None) -> None:
     """Rebuild what is damaged, keeping conversations, tables and collections. Returns when indexing is done."""
     folder = folder.expanduser().absolute()
     sound = _catalogue_opens(folder, key)  # Before the lock, so that a newer library is refused untouched.
+    if not (sound or key or (folder / LOCK).exists() or ownership.own(folder, ORIGINALS)):
+        raise Trouble(  # A repair would set the file aside, and the next erasure would delete it.
+            f"{folder / CATALOGUE} is not a catalogue that Stackroom can read, and no documents are stored beside it. "
+            "It was left as it is. Choose another folder for the library."
+        )
     with write_lock(folder):
         if key:
             keys.mend(folder)

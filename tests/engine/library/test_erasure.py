@@ -6,6 +6,7 @@ import string
 import lancedb
 import pytest
 
+from engine.library.library import Library
 from engine.library.records import Removal
 from engine.library.store import erasure
 from engine.library.upkeep import maintenance as upkeep
@@ -149,7 +150,9 @@ def test_an_erased_conversation_leaves_nothing_among_the_others(shelf):
 def test_library_files_are_closed_to_other_users(shelf, own_folder):
     if not own_folder:
         shelf.close()
-        shelf.folder = shelf.files
+        shelf.folder = shelf.files  # As an earlier release made it, among other things.
+        Library(shelf.folder).close()
+        shelf.folder.chmod(0o755)
         shelf.write("theirs.txt", "Not the library's.")
         shelf.open()
     shelf.add("a.txt", "Puffins dive.")
