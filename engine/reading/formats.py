@@ -28,6 +28,7 @@ __all__ = [
     "count_pages",
     "locate",
     "read_pages",
+    "refusal",
     "unpack",
 ]
 
@@ -92,7 +93,19 @@ def unpack(path: Path | bytes, name: str) -> Iterator[Member]:
     """The files in a ZIP archive or the messages in a mailbox, one at a time. Raises Unreadable or Locked."""
     source = Source(path, name)
     _format(source)
-    return members(source, lambda inner: _problem(Source(b"", inner)))
+    return members(source, refusal)
+
+
+def refusal(name: str, size: int) -> str:
+    """Why a file of this name and size would not be read, or "". Known before it is unpacked or copied."""
+    source = Source(b"", name)
+    if problem := _problem(source):
+        return problem
+    try:
+        check_size(size, _FORMATS[source.suffix].limit)
+    except Unreadable as trouble:
+        return str(trouble)
+    return ""
 
 
 def _problem(source: Source) -> str:

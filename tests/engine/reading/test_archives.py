@@ -1,6 +1,9 @@
+import contextlib
 import io
+import itertools
 import struct
 import zipfile
+import zlib
 
 import pytest
 
@@ -84,3 +87,92 @@ def test_a_mailbox_is_cut_only_where_a_message_begins(ending):
     assert (first.name, second.name) == ("a.mbox/0001 Café 1 2.eml", "a.mbox/0002 Reply.eml")
     (page,) = read_pages(first.content, first.name)
     assert page.text.endswith("The fee is 12.\nFrom the first of May it is 14.\nFrom June it is 15.")
+
+
+def named_in(code_page, *names):
+    """As Windows writes an archive: the names in its own code page, without the flag for UTF-8."""
+    raw = [name.encode(code_page) for name in names]
+    content = zipped({chr(ord("A") + number) * len(name): "Text" for number, name in enumerate(raw)})
+    for number, name in enumerate(raw):
+        content = content.replace(bytes([ord("A") + number]) * len(name), name)
+    return content
+
+
+@pytest.mark.parametrize(
+    ("code_page", "names"),
+    [
+        ("cp932", ["価格表.txt"]),
+        ("cp932", ["表.txt"]),
+        ("cp932", ["ソフト/一覧表.txt", "ﾒﾓ.txt", "A社契約.txt"]),
+        ("gbk", ["租赁合同.txt"]),
+        ("big5", ["許功蓋.txt"]),
+        ("cp949", ["계약서.txt"]),
+        ("cp866", ["Договор аренды.txt", "Акт.txt"]),
+        ("cp850", ["Køb.txt"]),
+        ("cp437", ["Größe.txt", "résumé.txt"]),
+        ("cp852", ["Umowa sprzedaży.txt"]),
+        ("utf-8", ["価格表.txt"]),
+    ],
+)
+def test_names_are_read_in_the_code_page_they_were_written_in(code_page, names):
+    assert [member.name for member in unpack(named_in(code_page, *names), "a.zip")] == [f"a.zip/{n}" for n in names]
+
+
+def test_a_backslash_between_folders_and_a_name_repeated_in_unicode_are_understood():
+    assert next(unpack(named_in("cp932", "資料\\価格表.txt"), "a.zip")).name == "a.zip/資料/価格表.txt"
+    entry, true_name = zipfile.ZipInfo("__.txt"), "ქართ.txt".encode()
+    entry.extra = struct.pack("<HHBI", 0x7075, 5 + len(true_name), 1, zlib.crc32(b"__.txt")) + true_name
+    assert next(unpack(zipped({entry: "Text"}), "a.zip")).name == "a.zip/ქართ.txt"
+
+
+def test_a_member_too_large_for_its_format_is_never_unpacked(monkeypatch):
+    content = bytearray(zipped({"huge.txt": "a", "small.txt": "Rent"}))
+    struct.pack_into("<I", content, content.index(b"PK\x01\x02") + 24, 450 * limits.MB)
+    opened, real = [], zipfile.ZipFile.open
+    monkeypatch.setattr(zipfile.ZipFile, "open", lambda self, entry: opened.append(entry.filename) or real(self, entry))
+    huge, small = unpack(bytes(content), "a.zip")
+    assert (huge.content, small.content) == (None, b"Rent") and "450 MB, and the limit is 100 MB" in huge.problem
+    assert "450 MB" in next(read_pages(bytes(content), "attached.zip")).reason
+    assert set(opened) == {"small.txt"}
+
+
+@pytest.mark.parametrize(
+    ("name", "whole"), [("a.zip", zipped({"café.txt": "Rent", "b/c.txt": "Fee"})), ("a.mbox", MAILBOX)]
+)
+def test_no_damaged_byte_raises_anything_but_a_reason(name, whole):
+    for at, byte in itertools.product(range(len(whole)), (0x00, 0x7F, 0xFF)):
+        with contextlib.suppress(Unreadable, Locked):
+            for member in unpack(whole[:at] + bytes([byte]) + whole[at + 1 :], name):
+                assert member.name.encode() and (member.content is not None or member.problem)
+
+
+def test_a_subject_that_cannot_be_decoded_does_not_cost_the_message():
+    (member,) = unpack(b"From a@example.org Mon Jan  1 10:00:00 2024\nSubject: =?utf-7?q?+2D0-?=\n\nHello\n", "a.mbox")
+    assert member.content.endswith(b"Hello\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"From joe at example.com  Mon Jan  1 10:00:00 2024",
+        b"From 1789@xxx Mon Jan 01 10:00:00 +0000 2024",
+        b'From "Joe Bloggs"@example.com Mon Jan  1 10:00 GMT 2024',
+        b"From joe@example.com Mon, 1 Jan 2024 10:00:00 +0100 (CET)",
+        b"From joe@example.com lun. janv.  1 10:00:00 2024",
+        b"From - ",
+        b"From ",
+    ],
+)
+def test_every_program_s_separator_is_known_and_no_sentence_is_taken_for_one(line):
+    text = (
+        b"From next May the office opens at 09:00 sharp.\nDate: to be agreed\n\nFrom then Mon Jan 8 09:00\nwe rest.\n"
+    )
+    message = b"Subject: Hours\n\n" + text
+    first, second = unpack(b"\xef\xbb\xbf" + (line + b"\n" + message) * 2, "a.mbox")
+    assert first.content == second.content == message
+
+
+def test_apple_mail_s_export_in_an_archive_is_a_mailbox():
+    files = {"Inbox.mbox/": "", "Inbox.mbox/mbox": MAILBOX, "Inbox.mbox/table_of_contents": "\0"}
+    names = [member.name for member in unpack(zipped(files), "a.zip")]
+    assert names == ["a.zip/Inbox.mbox/0001 Café 1 2.eml", "a.zip/Inbox.mbox/0002 Reply.eml"]
