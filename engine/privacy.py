@@ -16,7 +16,7 @@ from engine.library.store.folder import (
     is_encrypted,
     open_to_others,
 )
-from engine.processes import offline
+from engine.processes import dumps, offline
 from engine.processes.workers import Worker
 from models.store.installed import ModelStore
 from models.trouble import Trouble
@@ -43,14 +43,16 @@ class PrivacyReport:
 
 
 _ENCRYPTED = Guard("Library encrypted", True, "Neither it nor its backups can be read without the passphrase.")
+_NO_DUMPS = "A crash writes none of Stackroom's memory to the disk."
+_DUMPS = "After a crash this system may save Stackroom's memory, with documents' text, in an error report."
 
 
 class Probe:
-    """Tries the network guards of whichever process it is in."""
+    """Tries the guards of whichever process it is in."""
 
-    def guards(self) -> tuple[bool, bool, bool]:
+    def guards(self) -> tuple[bool, bool, bool, bool]:
         quiet = all(os.environ.get(name) == value for name, value in offline.OFFLINE_ENVIRONMENT.items())
-        return quiet, offline.python_refuses(), offline.kernel_refuses()
+        return quiet, offline.python_refuses(), offline.kernel_refuses(), dumps.dumps_forbidden()
 
 
 def report(folder: Path) -> PrivacyReport:
@@ -72,16 +74,18 @@ def report(folder: Path) -> PrivacyReport:
             "Other people who use this computer may be able to read this library. Move it to your home folder."
         )
     return PrivacyReport(
-        stored, (*_network(), _download(), access, *([_ENCRYPTED] if encrypted else [])), tuple(filter(None, warnings))
+        stored,
+        (*_of_processes(), _download(), access, *([_ENCRYPTED] if encrypted else [])),
+        tuple(filter(None, warnings)),
     )
 
 
-def _network() -> list[Guard]:
+def _of_processes() -> list[Guard]:
     worker = Worker("privacy check", "engine.privacy:Probe")
     try:
         there = worker.call("guards", deadline=60)
     except Trouble:
-        there = (False, False, False)
+        there = (False, False, False, False)
     finally:
         worker.close()
     here = Probe().guards()
@@ -91,6 +95,7 @@ def _network() -> list[Guard]:
         Guard("Network refused", here[1] and there[1], "Stackroom's Python code cannot connect or look up a name."),
         Guard("Network blocked by the system", there[2], blocked if there[2] else unblocked),
         Guard("Usage reports off", here[0] and there[0], "The software that runs the models is told to send nothing."),
+        Guard("Crash dumps off", there[3], _NO_DUMPS if there[3] else _DUMPS),
     ]
 
 

@@ -14,6 +14,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from engine import progress
+from engine.processes.dumps import forbid_dumps
 from engine.processes.offline import give_up_network
 from models.trouble import Trouble
 
@@ -166,6 +167,7 @@ def _serve(
 ) -> None:
     global _stop_flag
     _stop_flag, progress.steps = stop_flag, steps
+    forbid_dumps()
     give_up_network()
     end_with_parent()
     if background:

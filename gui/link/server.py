@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine.processes.dumps import forbid_dumps
 from engine.processes.offline import give_up_network
 from engine.processes.workers import end_with_parent
 from gui.link import log
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def serve(pipe: Connection, folder: Path, key: "Key | None") -> None:
+    forbid_dumps()
     give_up_network()
     end_with_parent()
     from gui.link.host import Host  # Not above: the window imports this module, and must never load the engine.

@@ -5,13 +5,13 @@ All the cryptography is libsodium's: Argon2id, XSalsa20-Poly1305 for the wrappin
 
 import base64
 import hashlib
-import os
 import secrets
 import unicodedata
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from engine.library.store.folder import ENCRYPTED, KEYS, Damaged, storing, write_durably
+from engine.processes.dumps import forbid_dumps
 from models.trouble import Trouble
 
 COST = 3, 256 << 20  # Argon2id's passes and bytes of memory: libsodium's "moderate" level.
@@ -62,14 +62,15 @@ class _Keys:
 
 
 def create(folder: Path, passphrase: str, recovery_key: str | None = None) -> Key:
+    forbid_dumps()
     key = Key(secrets.token_bytes(32))
     _write(folder, _Keys(_wrap(key, passphrase), _wrap(key, _letters(recovery_key)) if recovery_key else None))
-    _forbid_core_dumps()
     return key
 
 
 def unlock(folder: Path, passphrase: str) -> Key:
     """The recovery key serves as a passphrase too. Nothing is written."""
+    forbid_dumps()
     keys = _read(folder)
     key = _unwrap(keys.passphrase, passphrase)
     if key is None and keys.recovery and len(_letters(passphrase)) == _RECOVERY_LETTERS:
@@ -77,7 +78,6 @@ def unlock(folder: Path, passphrase: str) -> Key:
     if key is None:
         other = ", or give the recovery key in its place" if keys.recovery else ""
         raise WrongPassphrase(f"That passphrase is wrong. Check Caps Lock and the keyboard's layout{other}.")
-    _forbid_core_dumps()
     return key
 
 
@@ -168,11 +168,3 @@ def _read(folder: Path) -> _Keys:
             "it. Take that file from a backup of this library, or restore the backup."
         )
     return msgspec.json.decode(copies[0], type=_Keys)
-
-
-def _forbid_core_dumps() -> None:
-    """A crash would write this process's memory to the disk. Workers inherit the limit."""
-    if os.name == "posix":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
