@@ -1,5 +1,6 @@
 """Page images and highlighted copies, made in a worker from the library's own copy of each file."""
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -42,6 +43,13 @@ class Viewer:
         if document is None:
             raise Trouble("That document has been removed from the library. Add it again to open it.")
         return self._library.original(document_id), document.file
+
+
+def try_password(library: Library, document_id: str, password: str) -> None:
+    """Raises Locked unless it opens the document. Nothing is read into the library."""
+    with contextlib.closing(Viewer(library)) as trial:
+        trial.passwords[document_id] = password
+        trial.layout(document_id)
 
 
 class _Drawing:

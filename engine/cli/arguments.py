@@ -51,6 +51,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     if args.command == "add" and not (args.paths or args.sample):
         parser.error("name a file or a folder, or try --sample")
+    if args.command == "remove" and not (args.names or args.kept):
+        parser.error("name a document, or give --kept")
     if args.command == "search" and args.out and not args.all:
         parser.error("--out needs --all")
     if args.command == "search" and args.out and args.batch:
@@ -140,6 +142,19 @@ def _question_flags(parser: argparse.ArgumentParser, metavar: str) -> Any:
 def _out_flag(parser: argparse.ArgumentParser, *suffixes: str) -> None:
     kinds = " or ".join(suffixes)
     parser.add_argument("--out", type=_file_ending(*suffixes), metavar="FILE", help=f"also save the result as {kinds}")
+    _force_flag(parser)
+
+
+def _force_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists, without asking")
+
+
+def _unencrypted_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--unencrypted",
+        action="store_true",
+        help="keep the text of documents that you unlock without giving the library a passphrase first",
+    )
 
 
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -174,6 +189,7 @@ def _document_commands(group: Any) -> None:
     add.add_argument("--sample", action="store_true", help="add the sample document that comes with Stackroom")
     add.add_argument("--collection", type=_text, metavar="NAME", help="also put the documents in this collection")
     add.add_argument("--retry", action="store_true", help="read files and pages that failed before once more")
+    _unencrypted_flag(add)
 
     _scope_flags(_command(group, "list", "list the documents, their states and what could not be read"))
 
@@ -184,7 +200,8 @@ def _document_commands(group: Any) -> None:
     remove = _command(
         group, "remove", "erase documents", "Answers drawn from them go too. Your own files are never touched."
     )
-    remove.add_argument("names", nargs="+", metavar="NAME", help=_NAME)
+    remove.add_argument("names", nargs="*", metavar="NAME", help=f"{_NAME}; or a ZIP or mailbox, for all it gave")
+    remove.add_argument("--kept", action="store_true", help="erase the kept copies of deleted and changed files")
 
 
 def _question_commands(group: Any) -> None:
@@ -269,6 +286,7 @@ def _upkeep_commands(group: Any) -> None:
         group, "reread", "read again what an earlier Stackroom read", "Answers are kept, and search works meanwhile."
     )
     reread.add_argument("names", nargs="*", metavar="NAME", help="only these documents, whichever release read them")
+    _unencrypted_flag(reread)
 
     _command(group, "reindex", "rebuild the index for the chosen embedder", "Search keeps working meanwhile.")
 
@@ -277,6 +295,7 @@ def _upkeep_commands(group: Any) -> None:
 
     backup = _command(group, "backup", "write the whole library to one file")
     backup.add_argument("file", type=_path, metavar="FILE")
+    _force_flag(backup)
     restore = _command(group, "restore", "make a library from a backup", "Name a new folder with --library.")
     restore.add_argument("file", type=_path, metavar="FILE")
 
@@ -303,5 +322,6 @@ def _model_commands(parser: argparse.ArgumentParser) -> None:
     _command(group, "remove", "delete an installed model").add_argument("name", metavar="NAME")
     export = _command(group, "export", "write the chosen models to one file, for a computer without a network")
     export.add_argument("file", type=_path, metavar="FILE")
+    _force_flag(export)
     install = _command(group, "import", "verify and install the models in an exported file")
     install.add_argument("file", type=_path, metavar="FILE")

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from engine.cli.arguments import parse
+from engine.processes.dumps import forbid_dumps, keep_memory_out_of_dumps
 from engine.processes.offline import give_up_network
 from models.processor import require_avx2
 from models.trouble import Trouble
@@ -24,7 +25,7 @@ _COMMANDS = {
     "reindex": "indexing:reindex",
     "list": "documents:list_documents",
     "text": "documents:text",
-    "remove": "documents:remove",
+    "remove": "removal:remove",
     "search": "questions:search",
     "ask": "questions:ask",
     "verify": "questions:verify",
@@ -44,6 +45,7 @@ _COMMANDS = {
 
 def run(argv: Sequence[str], open_window: Callable[..., int]) -> int:
     """`open_window` takes the library, the files to add and, only if there is one, the passphrase."""
+    keep_memory_out_of_dumps()
     try:
         args = parse(argv)
         if args.command is None and args.passphrase_file:
@@ -63,6 +65,7 @@ def run(argv: Sequence[str], open_window: Callable[..., int]) -> int:
 
 
 def _run_command(args: argparse.Namespace) -> int:
+    forbid_dumps()
     downloads = args.command == "models" and args.action == "fetch"
     if not downloads:
         give_up_network()

@@ -1,4 +1,4 @@
-"""list, text and remove."""
+"""list and text."""
 
 import textwrap
 from argparse import Namespace
@@ -15,6 +15,7 @@ from engine.text.wording import counted, page_ranges
 from models.trouble import Trouble
 
 _STRUCK_SHOWN = 600  # Characters for each page.
+_KEPT: dict[str | None, str] = {"deleted": "the file was deleted", "superseded": "an earlier version"}
 
 
 def list_documents(args: Namespace, terminal: Terminal) -> int:
@@ -23,11 +24,13 @@ def list_documents(args: Namespace, terminal: Terminal) -> int:
         scope = scope_of(library, args.names, args.collections)
         documents = [document for document in library.documents() if scope is None or document.id in scope]
         skipped = library.skipped() if scope is None else []
+        kept = library.retired() if scope is None else []
         collections, erasing = library.collections.all(), library.erasing
     if terminal.as_json:
         listed = [shapes.document_json(document) for document in documents]
         terminal.json(
             {"documents": listed, "skipped": skipped_json(skipped), "collections": collections, "erasing": erasing}
+            | {"kept": [shapes.document_json(document) | {"reason": document.retired} for document in kept]}
         )
         return 0
 
@@ -45,6 +48,11 @@ def list_documents(args: Namespace, terminal: Terminal) -> int:
         terminal.say(one_line(f"Skipped {path}: {reason}"))
     if collections:
         terminal.say("Collections: " + ", ".join(f"{name} ({len(ids)})" for name, ids in collections.items()))
+    if kept:
+        terminal.say("\nKept in the library, and out of search:", "bold")
+        for document in kept:
+            terminal.say(one_line(f"{document.path} ({_KEPT[document.retired]}; id {document.id})"), indent=2)
+        terminal.say('"stackroom remove ID" erases one of these copies, and "stackroom remove --kept" all.')
     return 0
 
 
@@ -104,27 +112,4 @@ def text(args: Namespace, terminal: Terminal) -> int:
             if page.struck:  # As a message, so that what is piped on holds only text that is in force.
                 struck = textwrap.shorten(page.struck, _STRUCK_SHOWN, placeholder=" …")
                 terminal.tell(f"Struck out or deleted ({where(page.place, page.number)}), not used: {struck}", "yellow")
-    return 0
-
-
-def remove(args: Namespace, terminal: Terminal) -> int:
-    with open_engine(args, terminal) as engine:
-        interrupted = engine.library.erasing
-        with terminal.busy("Erasing"):
-            engine.indexer.start(watch=False)  # Finishes an interrupted erasure.
-        if interrupted:
-            terminal.tell("Finished an erasure that had been interrupted.")
-            # The same command, run again, names documents of which not even the name is left.
-            if not any(map(engine.library.named, args.names)):
-                terminal.finish({"removed": []}, f"Nothing called {' or '.join(args.names)} is left in the library.")
-                return 0
-        # Every name is resolved first, so that one slip of the keyboard erases nothing.
-        documents = {document.id: document for document in map(engine.library.resolve, args.names)}
-        with terminal.busy("Erasing"):
-            engine.remove(list(documents))
-    terminal.finish(
-        {"removed": [shapes.identity(document) for document in documents.values()]},
-        f"Erased {counted(len(documents), 'document')}, with the quotes, answers and notes drawn from "
-        f"{'it' if len(documents) == 1 else 'them'}. Your own files are untouched.",
-    )
     return 0

@@ -21,11 +21,8 @@ def encrypt(args: Namespace, terminal: Terminal) -> int:
         conversion.finish(folder)
         message = 'The library is encrypted already. "stackroom passphrase" changes its passphrase.'
     else:
-        terminal.tell(keys.NO_WAY_BACK, "yellow")
-        passphrase, existed = new_passphrase(args.passphrase_file, "--passphrase-file", terminal), is_library(folder)
-        asking = terminal.can_prompt and not args.passphrase_file
-        if args.recovery_key or (asking and Confirm.ask("Make a recovery key?", default=True, console=terminal.err)):
-            recovery_key = keys.make_recovery_key()
+        existed = is_library(folder)
+        passphrase, recovery_key = choose_passphrase(terminal, args.passphrase_file, args.recovery_key)
         with terminal.busy("Encrypting"):
             conversion.encrypt(folder, passphrase, recovery_key)
         message = f"The library is encrypted. {keys.EARLIER_COPIES if existed else ''}".strip()
@@ -33,6 +30,19 @@ def encrypt(args: Namespace, terminal: Terminal) -> int:
     if remains.present(folder):
         raise Trouble("Some of the unencrypted files could not be deleted. Run the command again.")
     return 0
+
+
+def choose_passphrase(terminal: Terminal, file: Path | None, recovery: bool) -> tuple[str, str | None]:
+    """A library's first passphrase, and a recovery key if one is wanted."""
+    terminal.tell(keys.NO_WAY_BACK, "yellow")
+    passphrase = new_passphrase(file, "--passphrase-file", terminal)
+    if not (recovery or file) and terminal.can_prompt:
+        recovery = Confirm.ask("Make a recovery key?", default=True, console=terminal.err)
+    return passphrase, keys.make_recovery_key() if recovery else None
+
+
+def recovery_text(recovery_key: str | None) -> str:
+    return f"\n\nRecovery key: {recovery_key}\n\n{keys.KEEP_IT}" if recovery_key else ""
 
 
 def decrypt(args: Namespace, terminal: Terminal) -> int:
@@ -70,7 +80,6 @@ def _key(folder: Path, args: Namespace, terminal: Terminal) -> Key:
 
 
 def _finish(terminal: Terminal, folder: Path, message: str, recovery_key: str | None = None) -> None:
-    if recovery_key:
-        message += f"\n\nRecovery key: {recovery_key}\n\n{keys.KEEP_IT}"
+    message += recovery_text(recovery_key)
     result = {"library": str(folder), "encrypted": is_encrypted(folder), "recovery_key": recovery_key}
     terminal.finish(result | {"message": message}, message)

@@ -1,10 +1,8 @@
 """eval: the scores, and what went wrong with each miss."""
 
 import contextlib
-import tempfile
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 from engine.cli import shapes
 from engine.cli.indexing import wait
@@ -14,7 +12,7 @@ from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.evaluation.scoring import MEASURES, Outcome, read_questions, score, totals
 from engine.export.wording import one_line, where
-from engine.library.store.folder import default_folder
+from engine.library.upkeep.temporary import temporary_library
 from engine.text.wording import counted
 from models.trouble import Trouble
 
@@ -25,7 +23,7 @@ _PASSAGES_SHOWN = 3
 def evaluate(args: Namespace, terminal: Terminal) -> int:
     questions = read_questions(args.folder)[: args.limit]
     outcomes: list[Outcome] = []
-    with _library(args.keep) as folder, Engine(folder) as engine:
+    with contextlib.nullcontext(args.keep) if args.keep else temporary_library() as folder, Engine(folder) as engine:
         engine.indexer.start(watch=False)
         added = engine.indexer.add([args.folder / "docs"])
         wait(terminal, engine, "complete")
@@ -48,18 +46,6 @@ def evaluate(args: Namespace, terminal: Terminal) -> int:
     else:
         _show(terminal, outcomes)
     return 0
-
-
-@contextlib.contextmanager
-def _library(keep: Path | None) -> Iterator[Path]:
-    """It holds the documents' text, so it goes where libraries go and not among the system's temporary files."""
-    if keep:
-        yield keep
-        return
-    home = default_folder().parent
-    home.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="eval-", dir=home) as folder:
-        yield Path(folder)
 
 
 def _json(mode: str, outcomes: Sequence[Outcome], problems: Sequence[str]) -> shapes.Json:

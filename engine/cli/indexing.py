@@ -1,7 +1,6 @@
 """add, watch, reread and reindex: the commands that run the indexer and wait for it."""
 
 import contextlib
-import getpass
 import time
 from argparse import Namespace
 from collections.abc import Sequence
@@ -10,12 +9,13 @@ from typing import Literal
 
 from engine.cli import shapes
 from engine.cli.documents import remarks, skipped_json, tally
-from engine.cli.opening import open_engine
+from engine.cli.opening import Opened, open_engine, open_library
 from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
+from engine.cli.unlocking import unlock
 from engine.engine import Engine
 from engine.export.wording import one_line
-from engine.library.indexing.walking import located
+from engine.library.indexing.walking import located, titled
 from engine.library.records import Document
 from engine.library.store.folder import shown
 from engine.reading.formats import ARCHIVE_SUFFIXES, SUFFIXES
@@ -24,7 +24,6 @@ from engine.text.wording import counted, duration
 from models.trouble import Trouble
 
 _POLL_SECONDS = 0.25
-_PASSWORD_TRIES = 3
 _SKIPPED_SHOWN = 20  # A folder of photos or code can hold thousands; "list" has them all.
 
 
@@ -42,7 +41,8 @@ def wait(terminal: Terminal, engine: Engine, until: Literal["searchable", "compl
 
 def add(args: Namespace, terminal: Terminal) -> int:
     paths = [*args.paths, *([SAMPLE] if args.sample else [])]
-    with open_engine(args, terminal) as engine:
+    with open_library(args, terminal) as opened:
+        engine = opened.engine
         with terminal.busy("Looking for documents"):
             engine.indexer.start(watch=False)
             added = engine.indexer.add(paths)
@@ -55,10 +55,11 @@ def add(args: Namespace, terminal: Terminal) -> int:
             engine.library.collections.add(args.collection, ids)
         trouble = None
         try:
-            _ask_passwords(terminal, engine, ids)
-            wait(terminal, engine, args.wait)
+            _ask_passwords(args, terminal, opened, ids)
+            wait(terminal, opened.engine, args.wait)
         except Trouble as stopped:  # What was added before it is still reported.
             trouble = str(stopped)
+        engine = opened.engine
         documents = _documents(engine, ids)
         advice = [engine.indexer.stale(), engine.suggestion()]
 
@@ -89,7 +90,9 @@ def _report_problems(
     """Whether something that was asked for is missing. A folder's files of other kinds were not asked for."""
     asked_for = {shown(located(path)) for path in named}
     readable = SUFFIXES | ARCHIVE_SUFFIXES
-    refused = [(path, why) for path, why in skipped if path in asked_for or Path(path).suffix.lower() in readable]
+    refused = [
+        (path, why) for path, why in skipped if path in asked_for or titled(Path(path)).suffix.lower() in readable
+    ]
     passed_over = [entry for entry in skipped if entry not in refused]
     for path, reason in passed_over[:_SKIPPED_SHOWN]:
         terminal.tell(one_line(f"Skipped {path}: {reason}"), "dim")
@@ -107,33 +110,11 @@ def _report_problems(
     return bool(refused) or any(document.state in ("failed", "locked") for document in documents)
 
 
-def _ask_passwords(terminal: Terminal, engine: Engine, ids: Sequence[str]) -> None:
+def _ask_passwords(args: Namespace, terminal: Terminal, opened: Opened, ids: Sequence[str]) -> None:
+    """May replace `opened.engine`."""
     if terminal.can_prompt:
-        wait(terminal, engine, "searchable")
-        for document in _documents(engine, ids):
-            if document.needs_password:
-                _unlock(terminal, engine, document)
-
-
-def _unlock(terminal: Terminal, engine: Engine, document: Document) -> None:
-    kept = "encrypted" if engine.library.encrypted else "unencrypted"
-    terminal.tell(
-        f"{one_line(document.file)} is locked. If you unlock it, its text will be kept {kept} in the library. "
-        "The password is never stored.",
-        "yellow",
-    )
-    for _ in range(_PASSWORD_TRIES):
-        try:
-            password = getpass.getpass("Password (Enter to skip): ")
-        except EOFError:
-            return
-        if not password:
-            return
-        engine.unlock(document.id, password)
-        wait(terminal, engine, "searchable")
-        if not any(now.needs_password for now in _documents(engine, [document.id])):
-            return
-        terminal.tell("That password does not open it.")
+        wait(terminal, opened.engine, "searchable")
+        unlock(terminal, opened, [d for d in _documents(opened.engine, ids) if d.needs_password], args.unencrypted)
 
 
 def watch(args: Namespace, terminal: Terminal) -> int:
@@ -169,20 +150,23 @@ def _report_changes(terminal: Terminal, engine: Engine, before: dict[str, Docume
             and (key not in before or (before[key].state, before[key].path) != (document.state, document.path))
         ]
         for document, change in changes:
-            line = one_line(f"{document.file}: {change}. {' '.join(remarks(document))}")
+            left = engine.library.document(document.id)
+            kept = f'Its copy is kept; "stackroom remove {document.id}" erases it.'
+            said = kept if left and left.retired == "deleted" else " ".join(remarks(document))
+            line = one_line(f"{document.file}: {change}. {said}")
             terminal.finish({"change": change} | shapes.document_json(document), line)
         before = now
 
 
 def reread(args: Namespace, terminal: Terminal) -> int:
-    with open_engine(args, terminal) as engine:
-        library = engine.library
+    with open_library(args, terminal) as opened:
+        library = opened.engine.library
         chosen = map(library.resolve, args.names) if args.names else (d for d in library.documents() if d.outdated)
         ids = list(dict.fromkeys(document.id for document in chosen))
-        engine.indexer.reread(ids)
-        _ask_passwords(terminal, engine, ids)
-        wait(terminal, engine, "complete")
-        documents = _documents(engine, ids)
+        opened.engine.indexer.reread(ids)
+        _ask_passwords(args, terminal, opened, ids)
+        wait(terminal, opened.engine, "complete")
+        documents = _documents(opened.engine, ids)
     _report_problems(terminal, documents, (), ())
     read = [document for document in documents if not document.error]
     terminal.finish(

@@ -4,9 +4,11 @@ from argparse import Namespace
 from dataclasses import asdict
 from itertools import chain
 
-from engine.cli.opening import check_archive
+from engine.cli.opening import check_file
 from engine.cli.progress import progress
+from engine.cli.replacing import with_leave
 from engine.cli.terminal import Terminal
+from engine.library.destinations import claim
 from engine.processes import download
 from engine.processes.measuring import measure_speed
 from engine.processes.runtimes import Runtimes
@@ -116,9 +118,10 @@ def _remove(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
 
 
 def _export(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
-    check_archive(args)
+    check_file(args)
+    last_look = with_leave(args, terminal, lambda replace: claim(args.file, bundle.is_only_a_bundle, replace))
     with terminal.busy("Writing the models"):
-        bundle.export_bundle(store, args.file)
+        bundle.export_bundle(store, args.file, last_look)
     return f'Saved {args.file} ({size(args.file.stat().st_size)}). "stackroom models import FILE" installs it.'
 
 

@@ -7,6 +7,7 @@ from engine import privacy
 from engine.cli.model_store import size
 from engine.cli.opening import folder_of, warn_of_remains
 from engine.cli.passphrases import key_of, read_passphrase
+from engine.cli.replacing import with_leave
 from engine.cli.terminal import Terminal
 from engine.export.wording import one_line
 from engine.library.destinations import check_destination
@@ -91,8 +92,12 @@ def backup(args: Namespace, terminal: Terminal) -> int:
     folder = folder_of(args)
     key = key_of(folder, args, terminal) if is_library(folder) else None
     check_destination(args.file, inputs=[args.passphrase_file] if args.passphrase_file else [])
-    with terminal.busy("Writing the backup"):
-        upkeep.backup(folder, args.file, key)
+
+    def write(replace: bool) -> None:
+        with terminal.busy("Writing the backup"):
+            upkeep.backup(folder, args.file, key, replace)
+
+    with_leave(args, terminal, write)
     with Library(folder, key) as library:
         warn_of_remains(library, terminal)
     kind = "is encrypted with the library's passphrase" if key else "holds your documents, and is not encrypted"

@@ -1,11 +1,9 @@
 """Saves answers, notes, drafts and tables. The suffix names the format; a file is written whole or not at all."""
 
-import os
-import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from engine.export import notebook
+from engine.export import guard, notebook
 from engine.export.markdown import markdown
 from engine.export.marked import draft_lines
 from engine.export.outline import Line, report_lines
@@ -16,6 +14,7 @@ from engine.processes.workers import Worker
 from engine.records import Answer, Record, Table
 from engine.review.records import Note
 from engine.search.records import Results
+from models.saving import saving
 from models.trouble import Trouble
 
 _PROSE = (".docx", ".md", ".pdf")
@@ -81,13 +80,8 @@ def _format(out: Path, *suffixes: str) -> str:
 
 def write_whole(out: Path, content: bytes) -> None:
     try:
-        # Beside the file, because only there is the rename atomic.
-        with tempfile.TemporaryDirectory(prefix=".saving-", dir=out.parent) as folder:
-            with open(Path(folder, "export"), "wb") as draft:
-                draft.write(content)
-                draft.flush()
-                os.fsync(draft.fileno())
-            os.replace(draft.name, out)
+        with saving(out, last_look=lambda: guard.last_look(out, content)) as draft:
+            draft.write(content)
     except OSError as error:
         raise Trouble(
             f"{out} could not be saved: {error.strerror}. "

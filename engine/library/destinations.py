@@ -2,14 +2,12 @@
 
 import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from engine.library.library import Library
-from engine.library.store.archive import is_backup
 from engine.library.store.folder import library_holding
 from engine.library.store.originals import checksum_of
-from models.store.bundle import is_bundle
 from models.trouble import Trouble
 
 
@@ -40,14 +38,35 @@ def check_destination(out: Path | None, library: Library | None = None, inputs: 
         raise Trouble(f"You may not write in {out.parent}. Save somewhere else.")
 
 
-def check_archive_destination(out: Path, library: Library | None = None, inputs: Iterable[Path] = ()) -> None:
-    """For a backup or a model bundle, which is never meant to replace a document, in the library or not."""
-    from engine.reading.formats import ARCHIVE_SUFFIXES, SUFFIXES
+class Occupied(Trouble):
+    """A file is in the way that only a person can give up."""
 
-    check_destination(out, library, inputs)
-    named_as_one = out.suffix.lower() in SUFFIXES | ARCHIVE_SUFFIXES
-    if named_as_one and out.exists() and out.stat().st_size and not (is_backup(out) or is_bundle(out)):
-        raise Trouble(f"{out} is not an earlier backup or bundle, and would be overwritten. Choose another name.")
+    def __init__(self, fact: str) -> None:
+        super().__init__(f"{fact} Choose another name.")
+        self.fact = fact
+
+
+def claim(out: Path, is_own: Callable[[Path], bool], replace: bool) -> Callable[[], None]:
+    """Refuses an existing file, unless it is Stackroom's own unchanged output or the user said to `replace` it.
+
+    Returns the check to make just before writing, since hours may pass in which someone saves work there.
+    """
+
+    def last_look() -> None:
+        if _state(out) not in (seen, None):
+            raise Trouble(f"{out} was changed while Stackroom worked, and was left as it is. Choose another name.")
+
+    seen = _state(out)
+    if seen and not replace and not (out.is_file() and not out.is_symlink() and is_own(out)):
+        raise Occupied(f"{out} would be overwritten. Stackroom did not save it, or it has been changed since.")
+    return last_look
+
+
+def _state(file: Path) -> tuple[int, int] | None:
+    with contextlib.suppress(OSError):
+        status = file.lstat()
+        return status.st_size, status.st_mtime_ns
+    return None
 
 
 def _is_document(file: Path, library: Library) -> bool:

@@ -94,6 +94,31 @@ class Library:
             raise Trouble(f"No document in this library is called {shown(name)}. `stackroom list` shows what is there.")
         return found[0]
 
+    def archived(self, name: str) -> tuple[list[Document], list[Document]]:
+        """The documents of the ZIP or mailbox with this name or path: those from there alone, and the others.
+
+        Kept copies of members that have left it count too.
+        """
+        from engine.reading.archive import ARCHIVE_SUFFIXES
+
+        name, place = shown(name), Path(shown(os.path.realpath(os.path.expanduser(name))))
+        held: dict[Path, dict[str, Document]] = {}
+        for document in self.snapshots.now().documents.values():
+            for path in document.paths or (document.path,):
+                for parent in Path(path).parents:
+                    if parent.suffix.lower() in ARCHIVE_SUFFIXES or str(parent) == document.archive:
+                        held.setdefault(parent, {})[document.id] = document
+        found = [one for one in held if _loose(one.name) == _loose(name)] or [
+            one for one in held if one in (place, Path(name))
+        ]
+        if len(found) > 1:
+            raise Trouble(f"{len(found)} archives are called {name}. Give the path: {'; '.join(map(str, found))}.")
+        alone: list[Document] = []
+        shared: list[Document] = []
+        for document in held[found[0]].values() if found else ():
+            (alone if all(Path(path).is_relative_to(found[0]) for path in document.paths) else shared).append(document)
+        return alone, shared
+
     def page(self, document_id: str, number: int) -> Page:
         rows = pages.some(self.catalogue, document_id, [number])
         if not rows:

@@ -35,6 +35,7 @@ class Document:
     figure_pages: tuple[int, ...] = ()  # Pages with a chart that was read.
     pending_figure_pages: tuple[int, ...] = ()  # Pages with a figure that has yet to be tried.
     unread_figure_pages: tuple[int, ...] = ()  # Pages with one that could not be read, or only in part.
+    archive: str | None = None  # The ZIP or mailbox file that `path` leads into.
 
 
 @dataclass(frozen=True)

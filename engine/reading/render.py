@@ -1,7 +1,6 @@
 """Draws pages for the viewer. PyMuPDF is not thread-safe, so a Renderer lives in a worker."""
 
 import math
-import os
 from pathlib import Path
 
 import pymupdf
@@ -14,6 +13,7 @@ from engine.reading.pages import Box, Unreadable
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
 from engine.reading.source import Source
 from engine.reading.views import Layout, Matrix, PageImage
+from models.saving import saving
 from models.trouble import Trouble
 
 MAX_DRAWN_PIXELS = 40_000_000  # 120 MB. A poster at a high zoom is drawn smaller than asked.
@@ -74,7 +74,6 @@ class Renderer:
         """Write a PDF with the boxes highlighted. A picture becomes a PDF; a locked PDF stays locked."""
         source = Source(content, "", password)
         is_pdf = b"%PDF" in source.read(1024)
-        partial = out.with_name(f".{out.name}.part")
         with open_pdf(source) if is_pdf else _pictures_as_pdf(source) as document:
             for number, boxes in marks:
                 if boxes:
@@ -84,12 +83,9 @@ class Renderer:
                     page.add_highlight_annot([pymupdf.Rect(box) for box in boxes])
                     page.set_rotation(rotation)
             try:
-                with partial.open("wb") as file:
-                    document.save(file, deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
-                os.replace(partial, out)
+                with saving(out) as file:
+                    file.write(document.tobytes(deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP))
             except (OSError, *PDF_ERRORS) as error:
-                if partial.is_file():
-                    partial.unlink()
                 cause = getattr(error, "strerror", None) or "the disk may be full"
                 raise Trouble(f"Could not write {out} ({cause}). Choose another folder.") from None
 

@@ -1,15 +1,16 @@
 """One file that carries the chosen models to a computer without a network."""
 
 import hashlib
-import os
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
 from models.checksums import require_intact
 from models.model import ALL_ROLES, MANIFEST, Model, is_plain_name, parse_manifest
+from models.saving import saving
 from models.store.installed import ModelStore
 from models.store.space import require_space
 from models.trouble import Trouble
@@ -43,7 +44,18 @@ def is_bundle(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX or (head.startswith(b"PK") and head[30:].startswith(_CONTENTS.encode()))
 
 
-def export_bundle(store: ModelStore, file: Path) -> list[Model]:
+def is_only_a_bundle(path: Path) -> bool:
+    """Whether it is whole, and holds nothing but what an export puts there."""
+    try:
+        with zipfile.ZipFile(path) as bundle, bundle.open("SHA256SUMS") as sums:
+            listed = {line.partition("  ")[2] for line in sums.read(_MAX_LISTING_BYTES).decode().splitlines()}
+            listed |= {f"{name.partition('/')[0]}/{MANIFEST}" for name in listed}
+            return set(bundle.namelist()) == listed | {_CONTENTS, "LICENCES.txt", "SHA256SUMS"}
+    except Exception:  # zipfile has many ways to fail on a damaged file.
+        return False
+
+
+def export_bundle(store: ModelStore, file: Path, last_look: Callable[[], object] = lambda: None) -> list[Model]:
     """Returns the models written. `file` appears only when it is complete."""
     models = list(filter(None, map(store.chosen, ALL_ROLES)))
     if not models:
@@ -51,29 +63,21 @@ def export_bundle(store: ModelStore, file: Path) -> list[Model]:
     for model in models:
         require_intact(model)
     paths = {f"{m.name}/{name}": m.folder / name for m in models for name in [MANIFEST, *m.checksums]}
-    draft = file.with_name(f".{file.name}.part")
     try:
         require_space(file.parent, sum(path.stat().st_size for path in paths.values()), "The bundle")
-        with draft.open("wb") as out:
-            # Not compressed: weights barely shrink, and this way it copies as fast as the drive allows.
-            with zipfile.ZipFile(out, "w", strict_timestamps=False) as bundle:
-                bundle.writestr(_CONTENTS, msgspec.json.encode(_Contents(_FORMAT, VERSION, [m.name for m in models])))
-                bundle.writestr("LICENCES.txt", licences(models))
-                sums = [f"{checksum}  {m.name}/{name}\n" for m in models for name, checksum in m.checksums.items()]
-                bundle.writestr("SHA256SUMS", "".join(sums))
-                for name, path in paths.items():
-                    bundle.write(path, name)
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(file)
+        # Not compressed: weights barely shrink, and this way it copies as fast as the drive allows.
+        with saving(file, last_look=last_look) as out, zipfile.ZipFile(out, "w", strict_timestamps=False) as bundle:
+            bundle.writestr(_CONTENTS, msgspec.json.encode(_Contents(_FORMAT, VERSION, [m.name for m in models])))
+            bundle.writestr("LICENCES.txt", licences(models))
+            sums = [f"{checksum}  {m.name}/{name}\n" for m in models for name, checksum in m.checksums.items()]
+            bundle.writestr("SHA256SUMS", "".join(sums))
+            for name, path in paths.items():
+                bundle.write(path, name)
     except OSError as error:
         raise Trouble(
             f"{file} could not be written ({error.strerror}). Choose another place; "
             "a drive formatted as FAT32 takes no file over 4 GB."
         ) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
     return models
 
 

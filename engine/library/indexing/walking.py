@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.library.store.folder import CATALOGUE, ORIGINALS, is_encrypted, shown
 from engine.library.store.versions import Place
+from engine.reading.mailbox import is_apple_extra, is_apple_mailbox
 
 NO_SUCH_FILE = "There is no such file or folder. Check the name, and that its drive is connected."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
@@ -36,7 +37,7 @@ class File:
         """Whether its members are the documents."""
         from engine.reading.formats import ARCHIVE_SUFFIXES
 
-        return self.path.suffix.lower() in ARCHIVE_SUFFIXES
+        return titled(self.path).suffix.lower() in ARCHIVE_SUFFIXES
 
     @property
     def place(self) -> Place:
@@ -54,6 +55,11 @@ def located(path: Path | str) -> Path:
     """One spelling for a place. A link to a file keeps its own name, which may be what gives the format."""
     path = Path(path).expanduser().absolute()
     return Path(os.path.realpath(path)) if os.path.isdir(path) else Path(os.path.realpath(path.parent)) / path.name
+
+
+def titled(path: Path) -> Path:
+    """The path whose ending gives the file's format."""
+    return path.parent if is_apple_mailbox(path) else path
 
 
 def walk(root: Path) -> Iterator[File | Skipped]:
@@ -77,7 +83,7 @@ def walk(root: Path) -> Iterator[File | Skipped]:
                     yield Skipped(shown(path), "This folder is a Stackroom library. Open it instead of adding it.")
                     continue
                 for entry in entries:
-                    if not _clutter(entry.name):
+                    if not (_clutter(entry.name) or is_apple_extra(path / entry.name)):
                         (links if entry.is_symlink() else stack).append(Path(entry.path))
         except OSError as error:
             yield unreachable(path, error)
@@ -101,7 +107,7 @@ def _hidden(status: os.stat_result) -> bool:
 
 
 def _judged(file: File) -> File | Skipped:
-    from engine.reading.formats import MAX_FILE_BYTES, SUFFIXES
+    from engine.reading.formats import SUFFIXES, refusal
 
     suffix = file.path.suffix.lower()
     if not stat.S_ISREG(file.status.st_mode):
@@ -111,8 +117,6 @@ def _judged(file: File) -> File | Skipped:
     if suffix not in SUFFIXES:
         kind = f"{shown(suffix)} files" if suffix else "files without an extension"
         return Skipped(file.key, f"Stackroom does not read {kind}. If it is a document, save it as PDF and add that.")
-    if file.status.st_size > MAX_FILE_BYTES:
-        return Skipped(
-            file.key, f"The file is larger than {MAX_FILE_BYTES / 2**30:.0f} GB. Split it and add the parts."
-        )
+    if problem := refusal(file.path.name, file.status.st_size):
+        return Skipped(file.key, problem)
     return file

@@ -10,7 +10,7 @@ from engine.library.indexing.intake import take_in
 from engine.library.indexing.stages import Stages
 from engine.library.indexing.walking import File, Skipped, walk
 from engine.library.library import Library
-from engine.library.store import versions, watched
+from engine.library.store import marks, versions, watched
 from engine.library.store.folder import shown
 from engine.library.store.versions import Place
 
@@ -86,9 +86,9 @@ class Watching:
         self._vacate([row.path for row in missing if row.stamp.split("/")[0] in sizes])
 
     def _not_dismissed(self, files: list[File]) -> list[File]:
-        marks = {versions.dismissal(file.place): file for file in files}
-        dismissed = watched.dismissed(self._library.catalogue, marks)
-        return [file for mark, file in marks.items() if mark not in dismissed]
+        marked = {marks.of_place(file.place): file for file in files}
+        dismissed = marks.kept(self._library.catalogue, marked)
+        return [file for mark, file in marked.items() if mark not in dismissed]
 
     def _settled(self, folder: Path, files: list[File]) -> list[File]:
         """Those that have stopped changing. Watching them stay the same covers a drive whose clock is ahead."""

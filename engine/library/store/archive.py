@@ -5,13 +5,14 @@ import errno
 import os
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from engine.library.store import editions, inspection, keys, ownership, remains, sweeping
 from engine.library.store.catalogue import Catalogue
+from engine.library.store.copying import copied
 from engine.library.store.folder import (
     CATALOGUE,
     ENCRYPTED,
@@ -26,6 +27,7 @@ from engine.library.store.folder import (
     sync_folder,
     write_lock,
 )
+from models.saving import part_of, saving
 from models.trouble import Trouble
 
 _PARTS = rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}"
@@ -35,18 +37,11 @@ _ENCRYPTED_MEMBER = re.compile(rf"{ENCRYPTED}/({_PARTS}|{KEYS})", re.ASCII)
 _MOMENT = "SELECT tick, erasing, (SELECT total(seq) FROM sqlite_sequence WHERE name = 'editions') FROM library"
 
 
-def backup(catalogue: Catalogue, file: Path) -> None:
+def backup(catalogue: Catalogue, file: Path, last_look: Callable[[], object]) -> None:
     """Works beside a running indexer; if that is busy, the index is left out and is made again after a restore."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as name:
-            draft = Path(name) / "backup.zip"
-            draft.touch(0o600)
-            with draft.open("wb") as output:
-                with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
-                    _pack(catalogue, archive, Path(name).absolute())
-                output.flush()
-                os.fsync(output.fileno())
-            draft.replace(file)
+        with saving(file, 0o600, last_look) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+            _pack(catalogue, archive, part_of(file.absolute(), ".catalogue"))
     except OSError as error:
         remedy = "Choose a folder that you may write to, with enough free space."
         if error.errno == errno.EFBIG:
@@ -58,7 +53,7 @@ def is_backup(file: Path) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
             return _holds_a_library(archive.namelist())
-    except (OSError, zipfile.BadZipFile):
+    except Exception:  # zipfile has many ways to fail on a damaged file.
         return False
 
 
@@ -73,29 +68,15 @@ def _encrypted(names: list[str]) -> bool:
 
 def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> None:
     folder, before = catalogue.folder, tuple(catalogue.rows(_MOMENT)[0])
-    home = home_of(workplace, bool(catalogue.key))
-    make_private(home)
-    catalogue.copy_to(home / CATALOGUE)
-    with contextlib.closing(Catalogue(workplace, catalogue.key)) as copy:
-        whole = not before[1]  # An unfinished erasure has left text in the index.
-        try:
-            for table in sweeping.tables(copy) if whole and not copy.key else ():
-                root = folder / INDEX / f"{table}.lance"
-                # Versions are listed first, so that the files they name are already there to be listed.
-                for path in dict.fromkeys([*root.glob("_versions/*"), *root.rglob("*")]):
-                    name = path.relative_to(folder).as_posix()
-                    if not path.is_dir() and _MEMBER.fullmatch(name):
-                        archive.write(path, name)
-        except FileNotFoundError:
-            whole = False
-        if copy.key:  # Its index is in the catalogue, and so was copied at the same moment.
-            whole = not copy.rows(_MOMENT)[0][1]
+    with copied(catalogue, workplace) as (copy, content):
+        if catalogue.key:  # Its index is in the catalogue, and so was copied at the same moment.
+            whole = not copy.execute(_MOMENT).fetchone()[1]
             archive.write(catalogue.home / KEYS, f"{ENCRYPTED}/{KEYS}")
-        elif tuple(catalogue.rows(_MOMENT)[0]) != before:
-            whole = False
+        else:  # An unfinished erasure has left text in the index.
+            whole = not before[1] and _pack_index(catalogue, archive) and tuple(catalogue.rows(_MOMENT)[0]) == before
         if not whole:
-            editions.forget_all(copy)
-        for checksum, name in copy.rows("SELECT checksum, file FROM documents"):
+            editions.forget_in(copy)
+        for checksum, name in copy.execute("SELECT checksum, file FROM documents").fetchall():
             path = catalogue.originals.path(checksum)
             try:
                 archive.write(path, path.relative_to(folder))
@@ -103,8 +84,24 @@ def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> No
                 raise Trouble(
                     f"The library's copy of {name} is missing. Run `stackroom check --repair`, then back up again."
                 ) from None
-    packing = zipfile.ZIP_STORED if catalogue.key else zipfile.ZIP_DEFLATED
-    archive.write(home / CATALOGUE, (home / CATALOGUE).relative_to(workplace), packing, 1)
+        if not catalogue.key:
+            archive.compression, archive.compresslevel = zipfile.ZIP_DEFLATED, 1
+        with archive.open((catalogue.home / CATALOGUE).relative_to(folder).as_posix(), "w", force_zip64=True) as member:
+            shutil.copyfileobj(content, member)
+
+
+def _pack_index(catalogue: Catalogue, archive: zipfile.ZipFile) -> bool:
+    try:
+        for table in sweeping.tables(catalogue):
+            root = catalogue.folder / INDEX / f"{table}.lance"
+            # Versions are listed first, so that the files they name are already there to be listed.
+            for path in dict.fromkeys([*root.glob("_versions/*"), *root.rglob("*")]):
+                name = path.relative_to(catalogue.folder).as_posix()
+                if not path.is_dir() and _MEMBER.fullmatch(name):
+                    archive.write(path, name)
+    except FileNotFoundError:
+        return False
+    return True
 
 
 def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
@@ -115,7 +112,7 @@ def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
     folder = folder.absolute()
     try:
         archive = zipfile.ZipFile(file)
-    except (OSError, zipfile.BadZipFile):
+    except Exception:
         raise _not_a_backup(file) from None
     with archive, storing(folder):
         if not _holds_a_library(archive.namelist()):

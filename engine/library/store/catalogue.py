@@ -17,6 +17,7 @@ from engine.library.store.folder import (
     ENCRYPTED,
     SCRATCH,
     damaged_catalogue,
+    for_want_of_room,
     home_of,
     is_encrypted,
     make_private,
@@ -29,6 +30,8 @@ from models.trouble import Trouble
 AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `listed(...)`, so a list of any length is one parameter.
 _BUSY_SECONDS = 60  # Longer than another process needs to rewrite a catalogue of several gigabytes.
 _ALONE_MILLISECONDS = 3000  # Enough for another command to finish closing.
+# Only macOS heeds fullfsync, and without it a power cut can lose or reorder what was synced.
+_SETTINGS = ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "fullfsync = ON", "temp_store = MEMORY")
 _VACUUM = threading.Lock()  # SQLite has one temporary folder for the whole process.
 
 
@@ -69,19 +72,18 @@ class Catalogue:
         self._cipher = cipher_key(key) if key or converting else None
         self._write_lock, self._read_lock = threading.RLock(), threading.RLock()
         self.originals = originals.Originals(folder, key)
-        with storing(folder), contextlib.ExitStack() as undo:
+        self._cramped = False  # Opened for reading only, because the disk had no room for SQLite's own files.
+        with storing(folder):
             self._require_form()
-            if not self._file.exists() or not self._file.stat().st_size:
+            new = not self._file.exists() or not self._file.stat().st_size
+            if new:
                 self._create()
-            self._writer = undo.enter_context(contextlib.closing(self._connect()))
-            outdated = self._format() < len(MIGRATIONS)
-            self._require_form()  # That may have waited for a conversion to end.
-            if outdated and not all(os.access(path, os.W_OK) for path in (self.home, self._file)):
-                self._migrate_in_memory()
-            else:
-                self._migrate()
-                self._reader = self._take_alone() if converting else self._connect()
-            undo.pop_all()
+            try:
+                self._open_both(converting)
+            except Exception as error:
+                if new or converting or not for_want_of_room(error):
+                    raise
+                self._open_cramped()
 
     @property
     def tick(self) -> int:
@@ -99,18 +101,21 @@ class Catalogue:
         return next(iter(self.column(query, *values)), None)
 
     @contextlib.contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self) -> Iterator[sqlite3.Connection]:
         """The queries inside see one moment."""
         with self._read_lock, storing(self.folder), self._reader:
             self._reader.execute("BEGIN")
-            yield
+            yield self._reader
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on the disk when the block ends."""
-        with self._write_lock, storing(self.folder), self._writer:
-            self._writer.execute("BEGIN IMMEDIATE")
-            yield self._writer
+        with self._write_lock, storing(self.folder):
+            if self._cramped:
+                self._reopen()
+            with self._writer:
+                self._writer.execute("BEGIN IMMEDIATE")
+                yield self._writer
 
     def write(self, statement: str, *values: object) -> sqlite3.Cursor:
         with self.writing() as db:
@@ -119,6 +124,8 @@ class Catalogue:
     def scrub(self) -> None:
         """Rewrite the file and empty its log. `secure_delete` alone misses copies left when rows moved."""
         with self._write_lock, storing(self.folder), _VACUUM:
+            if self._cramped:
+                self._reopen()
             if not self.key:  # SQLCipher does not encrypt all temporary files, so there they stay in memory.
                 make_private(self.folder / SCRATCH)
                 scratch = str(self.folder / SCRATCH).replace("'", "''")
@@ -139,11 +146,6 @@ class Catalogue:
             self._writer.execute("PRAGMA wal_checkpoint(FULL)").fetchall()
             with self.writing() as db:
                 return not db.execute("PRAGMA cipher_integrity_check").fetchall()
-
-    def copy_to(self, file: Path) -> None:
-        """A consistent copy with no free pages."""
-        with self._write_lock, storing(file.parent):
-            self._writer.execute("VACUUM INTO ?", [str(file)])
 
     def export(self, folder: Path, key: Key | None) -> None:
         """When `converting`: a copy as the catalogue of another library, encrypted with that key or plain."""
@@ -179,6 +181,52 @@ class Catalogue:
         if self.key:
             self._cipher = cipher_key(self.key, salted=True)
 
+    def _open_both(self, converting: bool = False) -> None:
+        with contextlib.ExitStack() as undo:
+            self._writer = undo.enter_context(contextlib.closing(self._connect()))
+            outdated = self._format() < len(MIGRATIONS)
+            self._require_form()  # That may have waited for a conversion to end.
+            if outdated and not all(os.access(path, os.W_OK) for path in (self.home, self._file)):
+                self._read_lock = self._write_lock
+                self._migrate_in_memory()
+            else:
+                self._migrate()
+                self._reader = self._take_alone() if converting else self._connect()
+            undo.pop_all()
+
+    def _open_cramped(self) -> None:
+        """With its log's index read-only, SQLite keeps that in memory, and still sees what other programs write."""
+        manner = "readonly_shm=1"
+        try:
+            for ending in ("-wal", "-shm"):
+                # Only if missing: closing a file that SQLite has open elsewhere in this process would drop its locks.
+                with contextlib.suppress(FileExistsError):
+                    Path(f"{self._file}{ending}").touch(mode=0o600, exist_ok=False)
+        except OSError:  # There is no room even for an empty file.
+            if Path(f"{self._file}-wal").exists() and Path(f"{self._file}-wal").stat().st_size:
+                raise
+            manner = "immutable=1"
+        self._writer = self._reader = self._open(self._address(f"mode=ro&{manner}"), uri=True)
+        if self._format() < len(MIGRATIONS):
+            self._migrate_in_memory()
+        self._cramped = True
+
+    def _reopen(self) -> None:
+        """To write, if there is room by now."""
+        with self._read_lock:
+            self._writer.close()
+            self._cramped = False
+            try:
+                self._open_both()
+                try:
+                    self._writer.executescript("BEGIN IMMEDIATE; COMMIT")
+                except Exception:  # Within a process all connections share the manner of the first.
+                    self.close()
+                    raise
+            except Exception:
+                self._open_cramped()
+                raise
+
     def _take_alone(self) -> sqlite3.Connection:
         """Another program would go on using, and writing to, the form that is about to be deleted."""
         self._writer.executescript(f"PRAGMA busy_timeout = {_ALONE_MILLISECONDS}; PRAGMA locking_mode = EXCLUSIVE")
@@ -189,15 +237,17 @@ class Catalogue:
     def _connect(self) -> sqlite3.Connection:
         # SQLite cannot read a write-ahead database in a read-only folder unless told that nothing changes it.
         frozen = not os.access(self.home, os.W_OK) and not Path(f"{self._file}-wal").exists()
+        return self._open(self._address("immutable=1") if frozen else self._file, frozen)
+
+    def _address(self, manner: str) -> str:
         # Not `as_uri`, which makes a Windows share's server the authority, and SQLite refuses that.
-        address = f"file:{urllib.parse.quote(os.fsencode(self._file), safe='')}?immutable=1" if frozen else self._file
-        return self._open(address, frozen)
+        return f"file:{urllib.parse.quote(os.fsencode(self._file), safe='')}?{manner}"
 
     def _open(self, address: Path | str, uri: bool = False) -> sqlite3.Connection:
         db = connect(address, self._cipher, uri)
         db.create_function("casefold", 1, str.casefold, deterministic=True)
         try:
-            for setting in ("foreign_keys = ON", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"):
+            for setting in _SETTINGS:
                 db.execute(f"PRAGMA {setting}")
         except BaseException:
             db.close()
@@ -217,11 +267,10 @@ class Catalogue:
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _migrate_in_memory(self) -> None:
-        """An earlier format that may not be written to is read through a copy."""
+        """An earlier format that cannot be written to is read through a copy."""
         with contextlib.closing(self._writer) as stored:
             self._writer = self._reader = self._open(":memory:")
             stored.backup(self._writer)
-        self._read_lock = self._write_lock
         self._migrate()
         self._writer.execute("PRAGMA query_only = ON")
 

@@ -1,6 +1,7 @@
 """Writing passages to the index. They go in unseen, under edition numbers that a later commit shows."""
 
 import secrets
+import sqlite3
 from collections.abc import Sequence
 
 from engine.library.store.catalogue import Catalogue
@@ -40,11 +41,15 @@ def tidy(index: Index, slack: float) -> None:
 def forget_all(catalogue: Catalogue) -> None:
     """Let go of every passage and vector. The indexer makes them again from the stored pages."""
     with catalogue.writing() as db:
-        db.execute(
-            "UPDATE documents SET state = 'queued', progress = 0, edition = NULL, next_edition = NULL, recut = 0"
-            " WHERE state IN ('searchable', 'complete')"
-        )
-        db.execute("DELETE FROM editions")
-        db.execute("DELETE FROM spaces")
-        db.execute("DELETE FROM index_tables")
-        db.execute("UPDATE library SET passages = NULL, tick = tick + 1")
+        forget_in(db)
+
+
+def forget_in(db: sqlite3.Connection) -> None:
+    db.execute(
+        "UPDATE documents SET state = 'queued', progress = 0, edition = NULL, next_edition = NULL, recut = 0"
+        " WHERE state IN ('searchable', 'complete')"
+    )
+    db.execute("DELETE FROM editions")
+    db.execute("DELETE FROM spaces")
+    db.execute("DELETE FROM index_tables")
+    db.execute("UPDATE library SET passages = NULL, tick = tick + 1")

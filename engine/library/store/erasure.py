@@ -4,16 +4,20 @@ One commit takes them out of the catalogue and notes that an erasure is under wa
 repeated safely, and is, at each start, until the note is cleared.
 """
 
+import contextlib
+import os
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from engine.library.records import Removal
-from engine.library.store import editions, sweeping, versions
+from engine.library.store import editions, marks, sweeping, watched
 from engine.library.store.catalogue import AMONG, Catalogue, listed
 from engine.library.store.conversations import forget_documents
 from engine.library.store.folder import DAMAGED, INDEX, ORIGINALS, Damaged, storing, sync_folder
 from engine.library.store.index import Index
+from engine.library.store.sealed import Tampered
 from engine.library.store.tables import drop_rows
+from engine.library.store.versions import Place
 
 # An earlier version that is still some other file's content is a document in its own right, and stays.
 _WITH_VERSIONS = f"""
@@ -46,15 +50,40 @@ def foresee(catalogue: Catalogue, ids: Collection[str]) -> Removal:
 
 
 def withdraw(catalogue: Catalogue, going: Collection[str]) -> None:
-    among = [listed(going)]
+    among, signs = [listed(going)], list(_marks(catalogue, going))
     with catalogue.writing() as db:
-        query = f"SELECT document, path, stamp, device, archive FROM paths WHERE NOT gone AND document {AMONG}"
-        marks = [[versions.dismissal(versions.Place(*file), document)] for document, *file in db.execute(query, among)]
-        db.executemany("INSERT OR IGNORE INTO dismissed VALUES (?)", marks)
+        query = f"SELECT archive, max(stamp) FROM paths WHERE archive IS NOT NULL AND document {AMONG} GROUP BY archive"
+        archives = db.execute(query, among).fetchall()
+        marks.put(db, signs)
         forget_documents(db, going)
         drop_rows(db, going)
         db.execute(f"DELETE FROM documents WHERE id {AMONG}", among)
+        for archive, stamp in archives:  # With its last document go the names of the members that were skipped.
+            if not db.execute("SELECT 1 FROM paths WHERE archive = ?", [archive]).fetchone():
+                watched.unskip_under(db, os.path.join(archive, ""))
+                marks.put(db, [marks.of_place(Place(archive, stamp, ""))])
         db.execute("UPDATE library SET erasing = 'everything'")
+
+
+def _marks(catalogue: Catalogue, going: Collection[str]) -> Iterator[str]:
+    """What keeps a watched folder from adding them again."""
+    for document, name, checksum in catalogue.rows(
+        f"SELECT id, file, checksum FROM documents WHERE id {AMONG}", listed(going)
+    ):
+        rows = catalogue.rows(
+            "SELECT path, stamp, device, archive FROM paths WHERE document = ? AND (archive IS NOT NULL OR NOT gone)",
+            document,
+        )
+        files = [Place(*row) for row in rows]
+        for file in files:
+            if not file.archive:
+                yield from (marks.of_place(file), marks.of_stamp(file), marks.of_stamp(file, checksum))
+        message = None
+        if name.lower().endswith(".eml"):
+            with contextlib.suppress(OSError, Tampered):
+                message = catalogue.originals.get(checksum).read_bytes()
+        if message or any(file.archive for file in files):
+            yield from marks.of_member(name, checksum, message)
 
 
 def unfinished(catalogue: Catalogue) -> str | None:

@@ -3,12 +3,14 @@
 import contextlib
 import errno
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
 
+from models.saving import sync
 from models.trouble import Trouble
 
 CATALOGUE = "catalogue.sqlite"
@@ -20,6 +22,7 @@ DAMAGED = "catalogue.damaged"  # What a repair set aside.
 ENCRYPTED = "encrypted"  # If it is there, it holds the library: its keys, catalogue, originals and scratch.
 KEYS = "keys"
 LOCK_WAIT_SECONDS = 3.0  # Enough for another command to finish closing.
+_LITTLE_ROOM_BYTES = 1 << 20  # With less than this free, SQLite's vaguer errors mean that the disk is full.
 
 _SYNCED = {
     "dropbox": "Dropbox",
@@ -102,18 +105,18 @@ def open_to_others(folder: Path) -> bool:
 
 
 def sync_folder(folder: Path) -> None:
-    """Make renames in the folder survive a power cut. Windows has no such call."""
+    """Make renames in the folder, and files written before them, survive a power cut. Windows has no such call."""
     if os.name == "posix":
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync(descriptor)
         finally:
             os.close(descriptor)
 
 
 @contextlib.contextmanager
 def open_private(file: Path) -> Iterator[BinaryIO]:
-    """For writing. Closed to other users, and on the disk when the block ends."""
+    """For writing. Closed to other users, and on the disk after the next `sync_folder`."""
     with open(file, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as output:
         yield output
         output.flush()
@@ -126,6 +129,8 @@ def write_durably(file: Path, content: bytes) -> None:
     try:
         with open_private(draft) as output:
             output.write(content)
+            output.flush()
+            sync(output.fileno())  # Or the rename could reach the disk first.
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
@@ -190,6 +195,20 @@ def from_database(error: Exception) -> bool:
     return type(error).__module__.partition(".")[0] in ("sqlite3", "sqlcipher3")
 
 
+def for_want_of_room(error: Exception) -> bool:
+    """Whether it is one of the things that SQLite says on a full disk."""
+    signs = ("disk is full", "disk i/o error", "unable to open database")
+    cause = error.__context__ if isinstance(error, Trouble) else error  # `storing` may have put it into words.
+    return isinstance(cause, Exception) and from_database(cause) and any(sign in str(cause).lower() for sign in signs)
+
+
+def _is_full(folder: Path) -> bool:
+    try:
+        return shutil.disk_usage(folder).free < _LITTLE_ROOM_BYTES
+    except OSError:
+        return False
+
+
 @contextlib.contextmanager
 def storing(folder: Path) -> Iterator[None]:
     """Turns what the disk, SQLite and LanceDB say about a full, read-only or damaged store into Trouble."""
@@ -200,7 +219,8 @@ def storing(folder: Path) -> Iterator[None]:
             raise
         # LanceDB passes the system's error on as text only.
         said = str(error).lower()
-        if any(sign in said for sign in ("no space left", "disk is full", "quota exceeded", "not enough space")):
+        full = any(sign in said for sign in ("no space left", "disk is full", "quota exceeded", "not enough space"))
+        if full or (for_want_of_room(error) and _is_full(folder)):
             raise Trouble(
                 f"The disk that holds {folder} is full. Free some space and try again; nothing was lost."
             ) from None

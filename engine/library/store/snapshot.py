@@ -15,7 +15,8 @@ from engine.reading.pages import Card
 
 STILL_LOCKED = "It cannot be read again without its password, and keeps its earlier text."
 _CHANGED = """
-SELECT d.*, e.passages, (SELECT json_group_array(path) FROM paths WHERE document = d.id AND NOT gone) AS paths
+SELECT d.*, e.passages, (SELECT json_group_array(path) FROM paths WHERE document = d.id AND NOT gone) AS paths,
+    (SELECT archive FROM paths WHERE path = d.path) AS archive
 FROM documents d INDEXED BY documents_changed LEFT JOIN editions e ON e.number = d.edition
 WHERE d.changed > ? ORDER BY d.number
 """
@@ -109,6 +110,7 @@ def _document(row: sqlite3.Row) -> Document:
         outdated=row["reading"] < READING_VERSION and bool(row["pages"] or row["state"] == "failed"),
         rereading=bool(row["reread"]),
         needs_password=row["state"] == "locked" or row["error"] == STILL_LOCKED,
+        archive=row["archive"],
         revision=row["revision"],
         card=msgspec.json.decode(row["card"], type=Card),
     )

@@ -3,7 +3,6 @@
 A document stays current while some path holds it, or while it stands in for a newer version that is not readable yet.
 """
 
-import hashlib
 import os
 import sqlite3
 import time
@@ -28,16 +27,13 @@ def id_for(checksum: str) -> str:
     return checksum[:_ID_LENGTH]
 
 
-def dismissal(file: Place, document: str = "") -> str:
-    """Lets the watcher know a removed file again without the library keeping its name.
+def place(
+    db: sqlite3.Connection, file: Place, checksum: str, size: int, earlier: Collection[str] | None = None
+) -> bool:
+    """Record that the file holds this content, and say whether the library had it already.
 
-    A member goes by its content, so that a removed message stays out of a mailbox that grows.
+    What the path held before is an earlier version, unless the caller knows which are the `earlier` ones.
     """
-    return hashlib.sha256(f"{file.path}\n{document if file.archive else file.stamp}".encode()).hexdigest()
-
-
-def place(db: sqlite3.Connection, file: Place, checksum: str, size: int) -> bool:
-    """Record that the file holds this content, and say whether the library had it already."""
     document, name = id_for(checksum), os.path.basename(file.path)
     had = db.execute("SELECT file, state, error, retired FROM documents WHERE id = ?", [document]).fetchone()
     if had is None:
@@ -54,14 +50,16 @@ def place(db: sqlite3.Connection, file: Place, checksum: str, size: int) -> bool
         db.execute("UPDATE documents SET retired = NULL WHERE id = ?", [document])
 
     before = db.execute("SELECT * FROM paths WHERE path = ?", [file.path]).fetchone()
-    older = {before["document"], before["previous"]} - {None, document} if before else set()
+    displaced = {before["document"], before["previous"]} - {None, document} if before else set()
+    older = displaced if earlier is None else {one for one in earlier if _known(db, one)}
+    if earlier:
+        db.executemany("DELETE FROM paths WHERE document = ? AND archive = ?", [[one, file.archive] for one in older])
     standing = None if _in_search(db, document) else next((d for d in older if _in_search(db, d)), None)
     db.execute(
         "INSERT OR REPLACE INTO paths VALUES (?, ?, ?, ?, ?, 0, ?)",
         [file.path, document, standing, file.stamp, file.device, file.archive],
     )
     db.execute("DELETE FROM skipped WHERE path = ?", [file.path])
-    db.execute("DELETE FROM dismissed WHERE mark = ?", [dismissal(file, document)])
     for old in older:
         db.execute("INSERT OR IGNORE INTO versions VALUES (?, ?)", [document, old])
         db.execute("UPDATE documents SET retired = 'superseded' WHERE id = ? AND retired IS NOT NULL", [old])
@@ -69,8 +67,9 @@ def place(db: sqlite3.Connection, file: Place, checksum: str, size: int) -> bool
             "INSERT OR IGNORE INTO members (collection, document) SELECT collection, ? FROM members WHERE document = ?",
             [document, old],
         )
-    if not before or before["gone"] or older:
+    if not before or before["gone"] or older or displaced:
         _review(db, [document, *older], "superseded")
+        _review(db, displaced - older, "deleted")
     return had is not None and not had["retired"]
 
 
@@ -116,6 +115,10 @@ def _review(db: sqlite3.Connection, documents: Iterable[str | None], retired: st
             db.execute("UPDATE documents SET changed = changed WHERE id = ?", [document])
         else:
             db.execute("UPDATE documents SET retired = ? WHERE id = ?", [retired, document])
+
+
+def _known(db: sqlite3.Connection, document: str) -> bool:
+    return db.execute("SELECT 1 FROM documents WHERE id = ?", [document]).fetchone() is not None
 
 
 def _in_search(db: sqlite3.Connection, document: str) -> bool:

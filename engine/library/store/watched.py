@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from engine.library.store.catalogue import AMONG, Catalogue, listed
+from engine.library.store.catalogue import Catalogue
 from engine.library.store.versions import Place
 
 _UNDER = "path >= ?1 AND path < ?1 || char(1114111)"
@@ -32,12 +32,10 @@ def archives(catalogue: Catalogue) -> list[str]:
     return catalogue.column("SELECT DISTINCT archive FROM paths WHERE archive IS NOT NULL")
 
 
-def dismiss(catalogue: Catalogue, mark: str) -> None:
-    catalogue.write("INSERT OR IGNORE INTO dismissed VALUES (?)", mark)
-
-
-def dismissed(catalogue: Catalogue, marks: Iterable[str]) -> set[str]:
-    return set(catalogue.column(f"SELECT mark FROM dismissed WHERE mark {AMONG}", listed(marks)))
+def members(catalogue: Catalogue, archive: str) -> dict[str, str]:
+    """The document at each path that leads into the archive."""
+    rows = catalogue.rows("SELECT path, document FROM paths WHERE archive = ? AND NOT gone", archive)
+    return {row["path"]: row["document"] for row in rows}
 
 
 def skipped(catalogue: Catalogue, prefix: str = "") -> list[tuple[str, str]]:
@@ -51,6 +49,10 @@ def skip(db: sqlite3.Connection, entries: Iterable[tuple[str, str]]) -> None:
 
 def unskip(db: sqlite3.Connection, entries: Iterable[tuple[str, str]]) -> None:
     db.executemany("DELETE FROM skipped WHERE path = ? AND reason = ?", entries)
+
+
+def unskip_under(db: sqlite3.Connection, prefix: str) -> None:
+    db.execute(f"DELETE FROM skipped WHERE {_UNDER}", [prefix])
 
 
 def note_devices(db: sqlite3.Connection, moved: Collection[Place]) -> None:

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.library.destinations import check_archive_destination
+from engine.library.destinations import check_destination, claim
 from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.records import Document
@@ -77,14 +77,15 @@ def repair(folder: Path, runtimes: "Runtimes", key: Key | None = None) -> None:
             raise Trouble(progress.trouble)
 
 
-def backup(folder: Path, file: Path, key: Key | None = None) -> None:
+def backup(folder: Path, file: Path, key: Key | None = None, replace: bool = False) -> None:
+    """An earlier backup gives way. Any other file raises `Occupied`, unless the user said to `replace` it."""
     if not is_library(folder):
         raise Trouble(f"There is no library in {folder}. Check the folder's name.")
     if file.resolve().is_relative_to(folder.resolve()):
         raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
     with Library(folder, key) as library:
-        check_archive_destination(file, library)
-        archive.backup(library.catalogue, file)
+        check_destination(file, library)
+        archive.backup(library.catalogue, file, claim(file, archive.is_backup, replace))
 
 
 def _catalogue_opens(folder: Path, key: Key | None) -> bool:

@@ -3,7 +3,10 @@
 import pytest
 
 from engine.cli.terminal import Terminal
-from engine.library.store import keys
+from engine.library.store import conversion, keys
+from engine.library.store.folder import is_encrypted
+from tests.engine.cli.papers import write_pdf
+from tests.engine.library.test_erasure import traces
 from tests.engine.library.test_upkeep import contents
 
 
@@ -59,3 +62,40 @@ def test_a_terminal_is_asked(stackroom, given, monkeypatch):
     assert "Recovery key: " in stackroom("encrypt", stdin=b"y\n").out
     reply = stackroom("list")
     assert "is wrong" in reply.err and "kiln.txt" in reply.out
+
+
+@pytest.fixture
+def adding_locked(stackroom, given, tmp_path, monkeypatch):
+    """Adds a locked PDF at a terminal, where someone types these secrets and those other answers."""
+    locked = write_pdf(tmp_path / "locked.pdf", "The gallimaufry is behind the clock.", password="sesame")
+
+    def add(secrets, answers=b"", *flags):
+        with monkeypatch.context() as patch:
+            patch.setattr(Terminal, "can_prompt", True)
+            patch.setattr("getpass.getpass", lambda prompt: secrets.pop(0))
+            return stackroom("add", locked, "--wait", "searchable", *flags, stdin=answers)
+
+    return add
+
+
+def test_unlocking_a_document_gives_the_library_a_passphrase_first(
+    adding_locked, stackroom, given, library, monkeypatch
+):
+    encrypt, before = conversion.encrypt, []
+    monkeypatch.setattr(
+        conversion, "encrypt", lambda *args: before.append(traces(library, "gallimaufry")) or encrypt(*args)
+    )
+    reply = adding_locked(["a slip", "sesame", "four plain words", "four plain words"], b"\n\n")
+    assert reply.status == 0 and "does not open" in reply.err and "Recovery key: " in reply.err
+    assert before == [set()] and is_encrypted(library) and not traces(library, "gallimaufry")
+    assert "behind the clock" in stackroom(*given("four plain words"), "text", "locked.pdf").out
+
+
+def test_its_text_is_kept_unencrypted_only_on_the_user_s_word(adding_locked, stackroom, library):
+    for secrets, answers in ((["sesame"], b"skip\n"), (["sesame"], b""), (["sesame", "one thing", "another"], b"\n")):
+        assert adding_locked(secrets, answers).status == 1
+        assert not is_encrypted(library) and not traces(library, "gallimaufry")
+    for answers, *flags in ((b"unencrypted\n",), (b"", "--unencrypted")):
+        assert adding_locked(["sesame"], answers, *flags).status == 0
+        assert "behind the clock" in stackroom("text", "locked.pdf").out
+        assert stackroom("remove", "locked.pdf").status == 0

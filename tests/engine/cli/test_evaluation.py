@@ -24,7 +24,7 @@ def suite(papers, tmp_path):
 
 
 def test_scores_count_hits_and_misses(run_in, suite, tmp_path, monkeypatch):
-    monkeypatch.setattr("engine.cli.evaluation.default_folder", lambda: tmp_path / "data" / "library")
+    monkeypatch.setattr("engine.library.upkeep.temporary.default_folder", lambda: tmp_path / "data" / "library")
 
     report = run_in(tmp_path / "own", "eval", suite(QUESTIONS), "--json").json
 

@@ -57,7 +57,7 @@ def test_a_closed_pipe_ends_it_quietly(library, argv):
         assert (process.wait(PATIENCE), process.stderr.read()) == (141, b"")
 
 
-def test_a_terminal_is_warned_and_then_asked_for_the_password(stackroom, library, tmp_path):
+def test_a_terminal_is_asked_for_the_password_and_then_warned(stackroom, library, tmp_path):
     import pty
 
     locked = write_pdf(tmp_path / "locked.pdf", "The safe is behind the clock.", password="sesame")
@@ -71,11 +71,13 @@ def test_a_terminal_is_warned_and_then_asked_for_the_password(stackroom, library
                 screen += os.read(ours, 1 << 16)
                 if screen.endswith(b"skip): "):
                     os.write(ours, passwords.pop(0))
+                elif b"(encrypt)" in screen[-40:] and screen.endswith(b": "):
+                    os.write(ours, b"unencrypted\n")
     os.close(ours)
     os.close(theirs)
 
     assert process.returncode == 0
-    assert screen.index(b"unencrypted") < screen.index(b"Password") < screen.index(b"does not open")
+    assert screen.index(b"Password") < screen.index(b"does not open") < screen.index(b"unencrypted")
     assert b"sesame" not in screen
     assert "behind the clock" in stackroom("text", "locked.pdf").out
 

@@ -68,7 +68,8 @@ def test_reindex(stackroom, runtimes):
 def test_models_travel_in_one_file(few_models, tmp_path):
     (name,) = installed()
 
-    assert invoke("models", "export", tmp_path / "bundle").status == 0
+    for _ in range(2):  # An earlier bundle gives way.
+        assert invoke("models", "export", tmp_path / "bundle").status == 0
     assert invoke("models", "remove", name).status == 0
     assert installed() == []
     assert invoke("models", "use", name).status == 1

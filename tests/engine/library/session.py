@@ -37,7 +37,7 @@ def main(root: Path) -> None:
             assert engine.layout(document.id) and engine.page_image(document.id, 1, 0.2).width
         facts = {"vector": library.index.vectors(scan.id)[0, :8].tobytes().hex(), "checksum": scan.checksum[:16]}
     command("table", "--column", "Where is the flibbertigibbet?", "--in", "typed.pdf")
-    command("backup", root / "backup.zip")
+    command("backup", root / "backups" / "backup.zip")
     command("remove", "scan.pdf")
     print(json.dumps(facts))
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine.library.indexing import indexer
+from engine.library.library import Library
 from engine.library.upkeep import maintenance as upkeep
 from models.trouble import Trouble
 from tests.engine.library.conftest import Shelf, long_text
@@ -44,6 +45,8 @@ def main(root: Path) -> None:
 
     for convert in (shelf.encrypt, shelf.decrypt):
         _convert_with_ever_more_room(shelf, ballast, convert)
+        _open_with_no_room(shelf, ballast, root)
+    _back_up_onto_the_full_disk(shelf, ballast, root)
 
     shelf.close()
     subprocess.run(["mount", "-o", "remount,ro,bind", disk], check=True)
@@ -54,6 +57,32 @@ def main(root: Path) -> None:
         with pytest.raises(Trouble, match="may not write"):
             write()
     print(f"{refusals} adds refused on a full disk, and resumed")
+
+
+def _open_with_no_room(shelf: Shelf, ballast: Path, root: Path) -> None:
+    shelf.close()
+    ballast.write_bytes(bytes(shutil.disk_usage(shelf.folder).free))
+    shelf.open()
+    assert shelf.holding("puffins") == ["first.txt"] and upkeep.check(shelf.folder, shelf.key) == []
+    upkeep.backup(shelf.folder, root / "backup.zip", shelf.key)
+    upkeep.restore(root / "backup.zip", restored := root / f"restored {shelf.library.encrypted}")
+    with Library(restored, shelf.key) as library:
+        assert library.documents() == shelf.library.documents() and upkeep.check(restored, shelf.key) == []
+    with pytest.raises(Trouble, match="is full"):
+        shelf.library.conversations.create("New")
+    assert shelf.holding("puffins") == ["first.txt"]
+    ballast.unlink()
+    assert shelf.library.conversations.create("New")  # Without being opened again.
+
+
+def _back_up_onto_the_full_disk(shelf: Shelf, ballast: Path, root: Path) -> None:
+    (drive := shelf.folder / "drive").mkdir()
+    for room in (0, 64, 600):
+        ballast.write_bytes(bytes(shutil.disk_usage(drive).free - room * 1024))
+        with pytest.raises(Trouble, match=r"could not be written to .*No space left"):
+            upkeep.backup(root / "restored False", drive / "backup.zip")
+        assert list(drive.iterdir()) == []
+        ballast.unlink()
 
 
 def _convert_with_ever_more_room(shelf: Shelf, ballast: Path, convert: Callable[[], None]) -> None:

@@ -80,7 +80,7 @@ def test_a_library_among_other_things_works_and_deletes_none_of_them(shelf):
     misplaced.unlink()
     shelf.decrypt()
     theirs += put(shelf.folder, "scratch/conversion/plan.txt")
-    with pytest.raises(Trouble, match="conversion in .* is in the way"):
+    with pytest.raises(Trouble, match=r"conversion in .* is in the way"):
         shelf.encrypt()
     conversion.finish(shelf.folder)
     upkeep.repair(shelf.folder, shelf.runtimes)

@@ -12,7 +12,7 @@ import docx
 import pytest
 
 from tests.engine.library.samples import pdf
-from tests.engine.library.tracing import traced
+from tests.engine.library.tracing import AS_ROOT, traced
 
 PASSPHRASE = "four unrelated plain words"
 MARKERS = {
@@ -28,9 +28,9 @@ MARKERS = {
 
 def work(root, passphrase=None):
     """The trace of a session, and the files in which each marker was written."""
-    if not shutil.which("strace") or subprocess.run(["strace", "-o", os.devnull, "true"]).returncode:
+    if not shutil.which("strace") or subprocess.run([*AS_ROOT, "strace", "-o", os.devnull, "true"]).returncode:
         pytest.skip("needs strace")
-    for part in ("files", "more", "home"):
+    for part in ("files", "more", "home", "backups"):
         (root / part).mkdir()
     word = docx.Document()
     word.add_paragraph("The quixotronium is in the garden shed.")
@@ -53,7 +53,7 @@ def work(root, passphrase=None):
 def test_the_trace_finds_every_marker_in_a_plain_library(tmp_path, models_folder):
     trace, found = work(tmp_path)
     assert all(found.values()), found
-    for part in ("catalogue.sqlite-wal", ".lance/", "scratch/", "backup.zip"):
+    for part in ("catalogue.sqlite-wal", ".lance/", "scratch/", "backups/"):
         assert any(part in name for name in found["text"]), part
     assert any(MARKERS["text"] not in trace.written[name] for name in found["text"])  # Only there compressed.
     assert not all(map(os.path.exists, found["text"]))  # Only there for a moment.
@@ -66,6 +66,6 @@ def test_it_finds_none_in_an_encrypted_one(tmp_path, models_folder):
     assert b"spawn_main" in trace.launches and PASSPHRASE.encode() not in trace.launches
     # And nothing is written in a form that the search might not know. Shared memory holds the workers' counters.
     unseen = re.compile(r"catalogue\.sqlite-shm$|^/dev/shm/pym-")
-    seen = re.compile(r"/encrypted/|/backup\.zip$|/library/catalogue\.sqlite[^/]*$|^/dev/shm/pym-")
+    seen = re.compile(r"/encrypted/|/backups/|/library/catalogue\.sqlite[^/]*$|^/dev/shm/pym-")
     assert [name for name in trace.unseen if not unseen.search(name)] == []
     assert [name for name, content in trace.written.items() if len(content) > 8 and not seen.search(name)] == []

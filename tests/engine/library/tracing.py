@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import os
 import re
 import subprocess
 import zlib
@@ -12,6 +13,8 @@ from pathlib import Path
 import pyarrow as pa
 
 _CALLS = "write,pwrite64,writev,pwritev,pwritev2,sendfile,copy_file_range,splice,mmap,execve"
+# Only root may look into a process that has forbidden dumps, and root of a namespace will do.
+AS_ROOT = ["unshare", "--map-root-user"] if os.name == "posix" and os.geteuid() else []
 _HEX = r"((?:\\x[0-9a-f]{2})*)"
 _FILE, _STRING = re.compile(rf"\d<{_HEX}"), re.compile(rf'"{_HEX}"')
 
@@ -33,6 +36,7 @@ class Trace:
 def traced(command: list, logs: Path, **options: object) -> tuple[subprocess.CompletedProcess, Trace]:
     logs.mkdir()
     strace = ["strace", "-ff", "--seccomp-bpf", "-qq", "-v", "-y", "-xx", "-s", "50000000", "-e", f"trace={_CALLS}"]
+    strace = [*AS_ROOT, *strace]
     result = subprocess.run([*strace, "-o", logs / "calls", *command], capture_output=True, text=True, **options)
     trace = Trace()
     for log in logs.iterdir():
