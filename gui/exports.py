@@ -16,6 +16,7 @@ from gui.link.bridge import Bridge
 from gui.link.remote import remote
 from gui.look import dialogs
 from gui.look.notices import Notices
+from gui.look.wording import shortened
 
 if TYPE_CHECKING:
     from gui.link.services.exports import ExportService
@@ -48,8 +49,27 @@ class Exports:
     def highlighted(self, document: Document, citations: Sequence[Citation]) -> None:
         self._save(f"{Path(document.file).stem} highlighted", ".pdf", EXPORTS.highlighted, document.id, citations)
 
-    def _save(self, name: str, suffix: str, method: Callable[[*Args, Path], None], *args: *Args) -> None:
-        if out := dialogs.choose_target(self._window, "Export", name, _KINDS[suffix], suffix):
+    def _save(self, name: str, suffix: str, method: Callable[[*Args, Path, bool], None], *args: *Args) -> None:
+        def write(out: Path, replace: bool) -> None:
             show = partial(dialogs.show_folder, out.parent)
             done = partial(self._notices.say, f"Saved {out.name}.", "Show in folder", show)
-            self._bridge.call(method, *args, out, then=lambda _: done())
+            self._bridge.call(method, *args, out, replace, then=lambda _: done())
+
+        out = dialogs.choose_target(self._window, "Export", name, _KINDS[suffix], suffix)
+        with_leave(self._window, self._bridge, out, write)
+
+
+def with_leave(parent: QWidget, bridge: Bridge, out: Path | None, write: Callable[[Path, bool], object]) -> None:
+    """Asks before a file is replaced. `write` is told whether it may replace one."""
+    if out is None:
+        return
+
+    def go_on(exists: bool) -> None:
+        if not exists:
+            write(out, False)
+            return
+        title = f"Replace “{shortened(out.name, 40)}”?"
+        text = f"This file already exists in “{out.parent.name or out.parent}”. Its content will be lost."
+        dialogs.confirm(parent, title, text, "Replace", partial(write, out, True), danger=True)
+
+    bridge.call(EXPORTS.would_replace, out, then=go_on)

@@ -52,7 +52,7 @@ class Menus:
         _add(menu, "Add a folder…", self.documents.choose_folder, "Ctrl+Shift+O")
         _add(menu, "Watched folders…", self.documents.show_watched)
         _add(menu, "Skipped files…", self.documents.show_skipped)
-        _add(menu, "Erase old versions…", self.documents.remove_retired)
+        _add(menu, "Kept copies…", self.documents.show_kept)
         menu.addSeparator()
         _submenu(menu, "Export", live_menu(menu, self.workspace.fill_exports))
         _submenu(menu, "Library", live_menu(menu, self.libraries.fill_menu))

@@ -176,6 +176,7 @@ class MainWindow(QMainWindow):
         self.shelf.models_changed.connect(self._choose_screen)
         self.sidebar.settings.clicked.connect(self._show_settings)
         self.sidebar.privacy.clicked.connect(self._show_privacy)
+        self.documents.exposing.connect(self.lock.protect)
         self.documents.erased.connect(self.sidebar.refresh_history)
         self.workspace.changed.connect(self.sidebar.refresh_history)
         self.libraries.repaired.connect(self.workspace.outdated)

@@ -1,5 +1,6 @@
 """What can be done to documents: add, unlock, group into collections, remove."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.library.records import Added, Document, Removal
 from engine.text.wording import counted
 from gui.library.folders import WatchedFolders
+from gui.library.kept import KeptCopies
 from gui.library.report import show_report, show_skipped
 from gui.library.shelf import Shelf
 from gui.link.bridge import Handler
@@ -19,9 +21,9 @@ from gui.look.controls import entry, label
 from gui.look.notices import Notices, callout
 from gui.look.wording import shortened
 
-_PASSWORD_WARNING = (
-    "The text of this document will be kept in your library without encryption, so that it can be searched. "
-    "The password itself is never stored."
+_PASSPHRASE_NEXT = (
+    "Its text will be kept in the library, so that it can be searched. You will be asked to give the library a "
+    "passphrase first."
 )
 _UNFINISHED_ERASURE = "An erasure has not finished, so removed text may still be on the disk."
 _STATUS_LAG_MILLISECONDS = 1000
@@ -33,6 +35,7 @@ class DocumentActions(QObject):
     tabulate = Signal()
     erasing = Signal(list)
     erased = Signal()
+    exposing = Signal(str, object)  # A locked file's name, and what reads its text into a library with no passphrase.
 
     def __init__(self, window: QWidget, shelf: Shelf, notices: Notices) -> None:
         super().__init__(window)
@@ -78,31 +81,46 @@ class DocumentActions(QObject):
             self._bridge.call(ENGINE.indexer.retry, document.id)
 
     def unlock(self, document: Document, problem: str = "", then: Handler | None = None) -> None:
-        def send(password: str) -> None:
-            self._bridge.call(
-                LIBRARY.unlock, document.id, password, then=then, failed=partial(self.unlock, document, then=then)
-            )
+        # Without `needs_password` its text is there already, and the password only shows the pages.
+        exposed = document.needs_password and not self._bridge.key
+        again = partial(self.unlock, document, then=then)
 
-        above: list[QWidget] = [label(document.file, "strong")]
-        if not self._bridge.key:
-            above.append(callout(_PASSWORD_WARNING, warning=True))
+        def read(password: str) -> None:
+            self._bridge.call(LIBRARY.unlock, document.id, password, then=then, failed=again)
+
+        def protect(password: str) -> None:
+            tried = partial(self.exposing.emit, document.file, partial(read, password))
+            self._bridge.call(LIBRARY.try_password, document.id, password, then=lambda _: tried(), failed=again)
+
+        above: list[QWidget] = [label(document.file, "strong"), label("The password is never stored.", "muted")]
+        if exposed:
+            above.append(callout(_PASSPHRASE_NEXT))
         if problem:
             above.append(label(problem, "danger"))
-        elif document.error:
+        elif document.error and document.state != "locked":
             above.insert(1, label(document.error, "muted"))
-        dialogs.prompt(self._window, "Enter the password", "Password", "Unlock and read", send, *above, secret=True)
+        verb, act = ("Next", protect) if exposed else ("Unlock and read", read)
+        dialogs.prompt(self._window, "Enter the password", "Password", verb, act, *above, secret=True)
 
     def remove(self, documents: list[Document]) -> None:
         if documents:
             ids = [document.id for document in documents]
             self._bridge.call(ENGINE.indexer.removal, ids, then=partial(self._confirm_removal, documents))
 
-    def remove_retired(self) -> None:
-        """Earlier versions and deleted files, which are kept only for the answers that cite them."""
-        nothing = "No earlier versions or deleted files are kept."
-        self._bridge.call(
-            ENGINE.library.retired, then=lambda old: self.remove(old) if old else self._notices.say(nothing)
-        )
+    def remove_archive(self, archive: str) -> None:
+        """All that came from a ZIP or mailbox, and from nowhere else."""
+
+        def remove(found: tuple[list[Document], list[Document]]) -> None:
+            alone, shared = found
+            if shared:
+                staying = counted(len(shared), "document stays, because it was", "documents stay, because they were")
+                self._notices.say(f"{staying} added from elsewhere too.")
+            self.remove(alone)
+
+        self._bridge.call(ENGINE.library.archived, archive, then=remove)
+
+    def show_kept(self) -> None:
+        KeptCopies(self._window, self._shelf, self.remove).open()
 
     def fill_menu(self, menu: QMenu, documents: list[Document]) -> None:
         ids = [document.id for document in documents]
@@ -131,6 +149,9 @@ class DocumentActions(QObject):
             )
         menu.addSeparator()
         entry(menu, "Remove from library…", partial(self.remove, documents))
+        if len(archives := {document.archive for document in documents}) == 1 and (archive := archives.pop()):
+            name = shortened(Path(archive.removesuffix(f"{os.sep}mbox")).name, 40)
+            entry(menu, f"Remove all from {name}…", partial(self.remove_archive, archive))
 
     def fill_collections(self, menu: QMenu) -> None:
         shelf = self._shelf
@@ -204,7 +225,8 @@ class DocumentActions(QObject):
         ids = [document.id for document in documents]
         erase = partial(self._erase, ids)
         name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else counted(len(ids), "document")
-        name = counted(len(ids), "old version") if documents[0].retired else name
+        if all(document.retired for document in documents):
+            name = f"the kept copy of {name}" if len(ids) == 1 else counted(len(ids), "kept copy", "kept copies")
         dialogs.confirm(self._window, f"Remove {name}?", _removal_text(removal), "Remove and erase", erase, danger=True)
 
     def _erase(self, ids: list[str]) -> None:

@@ -12,7 +12,7 @@ from gui.look.controls import STRETCH, Button, Line, column, empty, label, panel
 
 _EXPLANATION = (
     "New, changed and deleted files in these folders are picked up, also after Stackroom was closed. "
-    "A deleted file leaves search, but old answers stay until you remove it."
+    "A deleted file leaves search, but its copy and old answers stay until you erase it under File, Kept copies."
 )
 
 

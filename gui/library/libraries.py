@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.library.store.folder import cloud_warning, default_folder, is_library
+from gui.exports import with_leave
 from gui.library.shelf import Shelf
 from gui.link.bridge import Args, Result
 from gui.link.remote import UPKEEP
@@ -68,13 +69,15 @@ class Libraries(QObject):
             dialogs.tell(self._window, "That folder is not a library", text)
 
     def backup(self) -> None:
-        name = f"{library_name(self._bridge.folder)} backup"
-        if file := dialogs.choose_target(self._window, "Back up the library", name, "Stackroom backup", ".zip"):
+        def write(file: Path, replace: bool) -> None:
             kind = "encrypted with the library's passphrase" if self._bridge.key else "not encrypted, so keep it safe"
             text = f"{file.name} holds your documents and conversations. It is {kind}."
-            self._wait(
-                "Writing the backup…", UPKEEP.backup, file, then=lambda _: dialogs.tell(self._window, "Backed up", text)
-            )
+            done = partial(dialogs.tell, self._window, "Backed up", text)
+            self._wait("Writing the backup…", UPKEEP.backup, file, replace, then=lambda _: done())
+
+        name = f"{library_name(self._bridge.folder)} backup"
+        file = dialogs.choose_target(self._window, "Back up the library", name, "Stackroom backup", ".zip")
+        with_leave(self._window, self._bridge, file, write)
 
     def restore(self) -> None:
         file = dialogs.choose_file(self._window, "Choose a backup")

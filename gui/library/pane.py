@@ -31,13 +31,14 @@ class LibraryPane(QWidget):
         self._body.addWidget(self.list)
         self._problems = Button("", lambda: self.list.set_order("Problems first"), "quiet", "warning")
         self._skipped = Button("", actions.show_skipped, "quiet", "info")
+        self._kept = Button("", actions.show_kept, "quiet", "info")
         self.activity = Activity(shelf)
         self.setLayout(
             column(
                 row(self.filter, add, gap=6, margins=(4, 0, 4, 2)),
                 row(self._collection, STRETCH, self._untick, arrange, gap=0, margins=(2, 0, 2, 0)),
                 self._body,
-                row(self._problems, self._skipped, STRETCH, gap=0),
+                column(row(self._problems, self._skipped, STRETCH, gap=0), row(self._kept, STRETCH), gap=0),
                 self.activity,
                 gap=4,
                 grow=self._body,
@@ -74,6 +75,8 @@ class LibraryPane(QWidget):
         self._problems.setVisible(bool(problems))
         self._skipped.say(f"{counted(status.skipped if status else 0, 'file')} skipped")
         self._skipped.setVisible(bool(status and status.skipped))
+        self._kept.say(f"{counted(status.deleted if status else 0, 'deleted file')} kept")
+        self._kept.setVisible(bool(status and status.deleted))
         self._body.setCurrentWidget(self.list if self.list.rows.items else self._nothing)
         if not status:
             self._nothing.setText("The library is not open." if shelf.failure else "Opening the library…")

@@ -32,6 +32,7 @@ class Status:
     read_only: str  # Why documents cannot be added just now.
     erasing: bool  # An erasure has not finished.
     outdated: str | None = None  # Why reading documents again is offered.
+    deleted: int = 0  # Files that are gone, and whose copies the library keeps.
 
 
 @dataclass(frozen=True)

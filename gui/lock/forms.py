@@ -18,7 +18,13 @@ def secret_field(name: str, large: bool = False) -> Field:
 
 
 def ask_new_passphrase(
-    parent: QWidget, title: str, verb: str, act: Callable[[str], object], *above: Item, refusal: str = "Cancel"
+    parent: QWidget,
+    title: str,
+    verb: str,
+    act: Callable[[str], object],
+    *above: Item,
+    refusal: str = "Cancel",
+    instead: tuple[str, Action] | None = None,
 ) -> None:
     first, again = secret_field("New passphrase"), secret_field("The same again")
     hint = label(kind="muted")
@@ -26,6 +32,8 @@ def ask_new_passphrase(
     hint.setAlignment(Qt.AlignmentFlag.AlignTop)
     dialog = Dialog(parent, title, *above, first, again, hint, width=500)
     dialog.offer(refusal)
+    if instead:
+        dialog.offer(*instead)
     go = dialog.offer(verb, lambda: act(first.text()), "primary", default=True)
 
     def judge() -> None:

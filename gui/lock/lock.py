@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from engine.library.store import keys
 from engine.library.store.folder import is_encrypted
 from engine.library.store.keys import Key
+from engine.processes.dumps import forbid_dumps
 from gui.library.libraries import library_name
 from gui.library.shelf import Shelf
 from gui.link.remote import remote
@@ -20,6 +21,7 @@ from gui.lock.idle import IdleWatch
 from gui.look import dialogs
 from gui.look.controls import label
 from gui.look.notices import Notices, callout
+from gui.look.wording import shortened
 
 if TYPE_CHECKING:
     from gui.lock.service import LockService
@@ -27,6 +29,10 @@ if TYPE_CHECKING:
 LOCK: LockService = remote("gui.lock.service:LockService")
 PURPOSE = "With a passphrase, someone who finds this computer or a backup cannot read the library."
 _OFFER = "This library has no passphrase. Set one before you add documents, and it never holds them unencrypted."
+_EXPOSED = (
+    "This library has no passphrase, so anyone who can read its folder could read the text of “{}” without its "
+    "password. A passphrase encrypts the whole library."
+)
 _DECRYPT = "Anyone who can read the library's folder will be able to read your documents and conversations."
 
 
@@ -53,10 +59,17 @@ class Lock(QObject):
             self.encrypt()
 
     def encrypt(self, refusal: str = "Cancel") -> None:
-        def offer_recovery(passphrase: str) -> None:
-            self._offer_recovery_key(partial(convert, passphrase), partial(convert, passphrase, None))
+        above = label(PURPOSE), callout(keys.NO_WAY_BACK, warning=True)
+        forms.ask_new_passphrase(self._window, "Set a passphrase", "Next", self._encrypt, *above, refusal=refusal)
 
-        def convert(passphrase: str, recovery_key: str | None) -> None:
+    def protect(self, file: str, read: Callable[[], object]) -> None:
+        """Has a locked document `read` once the library is encrypted, or the user has said to do without."""
+        above = label(_EXPOSED.format(shortened(file, 60))), callout(keys.NO_WAY_BACK, warning=True)
+        encrypt, instead = partial(self._encrypt, then=read), ("Keep it unencrypted", read)
+        forms.ask_new_passphrase(self._window, "Set a passphrase first", "Next", encrypt, *above, instead=instead)
+
+    def _encrypt(self, passphrase: str, then: Callable[[], object] = lambda: None) -> None:
+        def convert(recovery_key: str | None) -> None:
             self._shelf.pause("")
             title, follow = "Encrypting the library…", self._shelf.follow
             dialogs.wait(
@@ -65,13 +78,13 @@ class Lock(QObject):
 
         def done(key: Key) -> None:
             self._take(key)
+            then()
             if self._shelf.documents:
                 dialogs.tell(self._window, "The library is encrypted", keys.EARLIER_COPIES)
             else:
                 self._notices.say("The library is encrypted.")
 
-        above = label(PURPOSE), callout(keys.NO_WAY_BACK, warning=True)
-        forms.ask_new_passphrase(self._window, "Set a passphrase", "Next", offer_recovery, *above, refusal=refusal)
+        self._offer_recovery_key(convert, partial(convert, None))
 
     def decrypt(self) -> None:
         def convert(_: Key, passphrase: str) -> None:
@@ -123,6 +136,8 @@ class Lock(QObject):
         return lambda _: dialogs.tell(self._window, title, text)
 
     def _take(self, key: Key | None) -> None:
+        if key:
+            forbid_dumps()
         self._bridge.key = key
         self._idle.set_on(self.encrypted)
         dialogs.keep_no_history(self.encrypted)

@@ -148,10 +148,11 @@ def choose_files(parent: QWidget, title: str) -> list[Path]:
 
 
 def choose_target(parent: QWidget, title: str, name: str, kind: str, suffix: str) -> Path | None:
-    """Where to save a file of one kind. The dialog adds the suffix itself, so that it asks before overwriting."""
+    """Where to save a file of one kind. The caller asks before replacing one: some systems ask without the suffix."""
     stem = "".join(letter if letter.isalnum() or letter in "-_ " else " " for letter in name)
     dialog = QFileDialog(parent, title, documents_folder(), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile((" ".join(stem.split())[:60] or "Stackroom") + suffix)
     return next(iter(_choose(dialog, QFileDialog.FileMode.AnyFile)), None)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from gui.exports import with_leave
 from gui.library.shelf import Shelf
 from gui.link.remote import ENGINE, HOST, MODELS
 from gui.look import dialogs
@@ -155,16 +157,14 @@ class ModelsPage(QWidget):
     def _export(self) -> None:
         from models.store.bundle import SUFFIX
 
-        if out := dialogs.choose_target(self, "Export the models", "Stackroom models", "Model bundle", SUFFIX):
+        def write(out: Path, replace: bool) -> None:
             text = f"Carry {out.name} to another computer, and drop it on Stackroom there."
-            dialogs.wait(
-                self,
-                "Writing the bundle…",
-                self._shelf.bridge,
-                MODELS.export,
-                out,
-                then=lambda _: dialogs.tell(self, "Saved", text),
-            )
+            done = partial(dialogs.tell, self, "Saved", text)
+            dialogs.wait(self, "Writing the bundle…", bridge, MODELS.export, out, replace, then=lambda _: done())
+
+        bridge = self._shelf.bridge
+        out = dialogs.choose_target(self, "Export the models", "Stackroom models", "Model bundle", SUFFIX)
+        with_leave(self, bridge, out, write)
 
     def _delete(self, offer: Offer) -> None:
         def delete() -> None:

@@ -1,6 +1,5 @@
 """The list of documents, and what is saved beside them."""
 
-import contextlib
 import os
 import threading
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 from engine.library.records import Conversation
 from engine.processes.download import download_allowed
 from engine.records import Table
-from engine.viewing import Viewer
+from engine.viewing import try_password
 from gui.link.host import Service
 from gui.link.records import Changes, Models, Status
 from gui.link.services.news import news
@@ -24,11 +23,12 @@ class LibraryService(Service):
         self.engine.library.collections.create(name)
         self.engine.library.collections.add(name, ids)
 
+    def try_password(self, document_id: str, password: str) -> None:
+        try_password(self.engine.library, document_id, password)
+
     def unlock(self, document_id: str, password: str) -> None:
         """Tries it first, so that a wrong password is refused at once and never reaches the reading queue."""
-        with contextlib.closing(Viewer(self.engine.library)) as trial:
-            trial.passwords[document_id] = password
-            trial.layout(document_id)
+        self.try_password(document_id, password)
         self.engine.unlock(document_id, password)
 
     def history(self, search: str) -> tuple[list[Conversation], list[Table]]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.library.destinations import check_archive_destination
+from engine.library.destinations import check_destination, claim
 from engine.processes.measuring import measure_speed
 from gui.link.host import Service
 from models.model import GGUF
@@ -23,9 +23,9 @@ class ModelService(Service):
         self.engine.runtimes.unload()
         self.host.store.remove(name)
 
-    def export(self, file: Path) -> None:
-        check_archive_destination(file, self.engine.library)
-        bundle.export_bundle(self.host.store, file)
+    def export(self, file: Path, replace: bool = False) -> None:
+        check_destination(file, self.engine.library)
+        bundle.export_bundle(self.host.store, file, claim(file, bundle.is_only_a_bundle, replace))
 
     def held_elsewhere(self) -> list[elsewhere.Found]:
         """Those not yet copied, as far as their exact size tells."""

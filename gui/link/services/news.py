@@ -26,13 +26,15 @@ def news(engine: Engine, known: Sequence[str], stop: threading.Event) -> Iterato
         if progress.changes != changes:
             changes, now = progress.changes, {one.id: one for one in engine.library.documents()}
             yield from _differences(told, now)
-            told = dict(now)
+            told, deleted = dict(now), sum(one.retired == "deleted" for one in engine.library.retired())
         if time.monotonic() - advised > _ADVICE_SECONDS:
             advised, stale, suggestion = time.monotonic(), engine.indexer.stale(), engine.suggestion()
             skipped, outdated = len(engine.library.skipped()), engine.indexer.outdated()
         watched = tuple(map(str, engine.indexer.watched()))
         collections, erasing = engine.library.collections.all(), engine.library.erasing
-        fresh = Status(progress, collections, watched, skipped, stale, suggestion, writer.refusal, erasing, outdated)
+        fresh = Status(
+            progress, collections, watched, skipped, stale, suggestion, writer.refusal, erasing, outdated, deleted
+        )
         if fresh != status:
             yield (status := fresh)
         yield from engine.runtimes.notices()

@@ -13,8 +13,8 @@ class UpkeepService(Service):
     def privacy(self) -> privacy.PrivacyReport:
         return privacy.report(self.host.folder)
 
-    def backup(self, file: Path) -> None:
-        upkeep.backup(self.host.folder, file, self.host.key)
+    def backup(self, file: Path, replace: bool = False) -> None:
+        upkeep.backup(self.host.folder, file, self.host.key, replace)
 
     def restore(self, file: Path, folder: Path) -> None:
         upkeep.restore(file, folder)

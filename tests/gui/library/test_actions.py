@@ -58,8 +58,11 @@ def test_a_locked_pdf_warns_before_it_takes_a_password(window: MainWindow, tmp_p
     for password in ("pear", "plum"):
         prompt = dialog("Enter the password")
         (field,) = prompt.findChildren(QLineEdit)
-        assert "without encryption" in words(prompt) and field.echoMode() == QLineEdit.EchoMode.Password
+        assert "passphrase first" in words(prompt) and field.echoMode() == QLineEdit.EchoMode.Password
         enter(field, password)
+    choice = dialog("Set a passphrase first")
+    assert named(window, locked.file).state == "locked"
+    press(choice, "Keep it unencrypted")
     until(lambda: named(window, locked.file).state in ("searchable", "complete"))
     click_document(window, locked.file)
     until(lambda: window.panes.viewer.pages.sheets and window.panes.viewer.pages.sheets.pictures)
@@ -72,6 +75,7 @@ def test_a_locked_workbook_asks_as_a_pdf_does(window: MainWindow, tmp_path: Path
         (field,) = dialog("Enter the password").findChildren(QLineEdit)
         field.setText(password)
         QTest.keyClick(field, Qt.Key.Key_Return)
+    press(dialog("Set a passphrase first"), "Keep it unencrypted")
     until(lambda: named(window, path.name).state in ("searchable", "complete"))
 
 
