@@ -166,7 +166,8 @@ class Indexer:
         stages = self._stages
         with stages.intake, stages.writes:
             try:
-                if going := erasure.with_versions(self._library.catalogue, ids):
+                going = erasure.with_versions(self._library.catalogue, ids)
+                if ids:  # Even if none is left: the start drops uncited versions, but does not scrub after them.
                     self._reading.cancel(going)
                     self._recognition.cancel(going)
                     erasure.withdraw(self._library.catalogue, going)

@@ -24,7 +24,7 @@ from pathlib import Path
 from unittest import mock
 
 from engine.library.indexing import indexer
-from engine.library.store import remains
+from engine.library.store import ownership
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.lance import Lance
 from engine.library.store.originals import Originals
@@ -199,7 +199,7 @@ def _victim(root: Path, job: Callable[[Shelf], None], step: int | None) -> None:
         shutil.rmtree = counted(shutil.rmtree)
         if job in (encrypt, decrypt):
             Catalogue.export, Lance.append = counted(Catalogue.export), counted(Lance.append)
-            os.rename, os.replace, remains.delete = map(counted, (os.rename, os.replace, remains.delete))
+            os.rename, os.replace, ownership.delete = map(counted, (os.rename, os.replace, ownership.delete))
         job(shelf)
         if shelf.indexer.started:
             shelf.settle()

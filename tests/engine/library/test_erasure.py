@@ -108,6 +108,14 @@ def test_versions_that_nothing_cites_go_at_the_next_start_and_erasure_still_find
     assert traces(shelf.folder, SECRET) == set()
 
 
+def test_an_earlier_version_is_erased_although_the_start_has_just_dropped_it(shelf):
+    old, _ = shelf.add("a.txt", f"The {SECRET} recipe."), shelf.add("a.txt", "Terns hover.")
+    shelf.close()
+    shelf.open()
+    shelf.indexer.remove([old])
+    assert traces(shelf.folder, SECRET) == set() and shelf.holding("terns") == ["a.txt"]
+
+
 def test_an_interrupted_erasure_finishes_at_the_next_start(shelf):
     shelf.add("kept.txt", "Terns hover.")
     document = shelf.add("a.txt", f"The {SECRET} recipe.")
