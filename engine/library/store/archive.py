@@ -5,27 +5,29 @@ import errno
 import os
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
-from engine.library.store import editions, inspection, keys, remains, sweeping
+from engine.library.store import editions, inspection, keys, ownership, remains, sweeping
 from engine.library.store.catalogue import Catalogue
+from engine.library.store.copying import copied
 from engine.library.store.folder import (
     CATALOGUE,
     ENCRYPTED,
     INDEX,
     KEYS,
-    LOCK,
     ORIGINALS,
     SCRATCH,
     home_of,
     make_private,
     require_hard_links,
     storing,
+    sync_folder,
     write_lock,
 )
+from models.saving import part_of, saving
 from models.trouble import Trouble
 
 _PARTS = rf"{re.escape(CATALOGUE)}|{ORIGINALS}/[0-9a-f]{{64}}"
@@ -35,18 +37,11 @@ _ENCRYPTED_MEMBER = re.compile(rf"{ENCRYPTED}/({_PARTS}|{KEYS})", re.ASCII)
 _MOMENT = "SELECT tick, erasing, (SELECT total(seq) FROM sqlite_sequence WHERE name = 'editions') FROM library"
 
 
-def backup(catalogue: Catalogue, file: Path) -> None:
+def backup(catalogue: Catalogue, file: Path, last_look: Callable[[], object]) -> None:
     """Works beside a running indexer; if that is busy, the index is left out and is made again after a restore."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".backup-", dir=file.parent) as name:
-            draft = Path(name) / "backup.zip"
-            draft.touch(0o600)
-            with draft.open("wb") as output:
-                with zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
-                    _pack(catalogue, archive, Path(name).absolute())
-                output.flush()
-                os.fsync(output.fileno())
-            draft.replace(file)
+        with saving(file, 0o600, last_look) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+            _pack(catalogue, archive, part_of(file.absolute(), ".catalogue"))
     except OSError as error:
         remedy = "Choose a folder that you may write to, with enough free space."
         if error.errno == errno.EFBIG:
@@ -58,7 +53,7 @@ def is_backup(file: Path) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
             return _holds_a_library(archive.namelist())
-    except (OSError, zipfile.BadZipFile):
+    except Exception:  # zipfile has many ways to fail on a damaged file.
         return False
 
 
@@ -73,29 +68,15 @@ def _encrypted(names: list[str]) -> bool:
 
 def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> None:
     folder, before = catalogue.folder, tuple(catalogue.rows(_MOMENT)[0])
-    home = home_of(workplace, bool(catalogue.key))
-    make_private(home)
-    catalogue.copy_to(home / CATALOGUE)
-    with contextlib.closing(Catalogue(workplace, catalogue.key)) as copy:
-        whole = not before[1]  # An unfinished erasure has left text in the index.
-        try:
-            for table in sweeping.tables(copy) if whole and not copy.key else ():
-                root = folder / INDEX / f"{table}.lance"
-                # Versions are listed first, so that the files they name are already there to be listed.
-                for path in dict.fromkeys([*root.glob("_versions/*"), *root.rglob("*")]):
-                    name = path.relative_to(folder).as_posix()
-                    if not path.is_dir() and _MEMBER.fullmatch(name):
-                        archive.write(path, name)
-        except FileNotFoundError:
-            whole = False
-        if copy.key:  # Its index is in the catalogue, and so was copied at the same moment.
-            whole = not copy.rows(_MOMENT)[0][1]
+    with copied(catalogue, workplace) as (copy, content):
+        if catalogue.key:  # Its index is in the catalogue, and so was copied at the same moment.
+            whole = not copy.execute(_MOMENT).fetchone()[1]
             archive.write(catalogue.home / KEYS, f"{ENCRYPTED}/{KEYS}")
-        elif tuple(catalogue.rows(_MOMENT)[0]) != before:
-            whole = False
+        else:  # An unfinished erasure has left text in the index.
+            whole = not before[1] and _pack_index(catalogue, archive) and tuple(catalogue.rows(_MOMENT)[0]) == before
         if not whole:
-            editions.forget_all(copy)
-        for checksum, name in copy.rows("SELECT checksum, file FROM documents"):
+            editions.forget_in(copy)
+        for checksum, name in copy.execute("SELECT checksum, file FROM documents").fetchall():
             path = catalogue.originals.path(checksum)
             try:
                 archive.write(path, path.relative_to(folder))
@@ -103,8 +84,24 @@ def _pack(catalogue: Catalogue, archive: zipfile.ZipFile, workplace: Path) -> No
                 raise Trouble(
                     f"The library's copy of {name} is missing. Run `stackroom check --repair`, then back up again."
                 ) from None
-    packing = zipfile.ZIP_STORED if catalogue.key else zipfile.ZIP_DEFLATED
-    archive.write(home / CATALOGUE, (home / CATALOGUE).relative_to(workplace), packing, 1)
+        if not catalogue.key:
+            archive.compression, archive.compresslevel = zipfile.ZIP_DEFLATED, 1
+        with archive.open((catalogue.home / CATALOGUE).relative_to(folder).as_posix(), "w", force_zip64=True) as member:
+            shutil.copyfileobj(content, member)
+
+
+def _pack_index(catalogue: Catalogue, archive: zipfile.ZipFile) -> bool:
+    try:
+        for table in sweeping.tables(catalogue):
+            root = catalogue.folder / INDEX / f"{table}.lance"
+            # Versions are listed first, so that the files they name are already there to be listed.
+            for path in dict.fromkeys([*root.glob("_versions/*"), *root.rglob("*")]):
+                name = path.relative_to(catalogue.folder).as_posix()
+                if not path.is_dir() and _MEMBER.fullmatch(name):
+                    archive.write(path, name)
+    except FileNotFoundError:
+        return False
+    return True
 
 
 def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
@@ -115,7 +112,7 @@ def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
     folder = folder.absolute()
     try:
         archive = zipfile.ZipFile(file)
-    except (OSError, zipfile.BadZipFile):
+    except Exception:
         raise _not_a_backup(file) from None
     with archive, storing(folder):
         if not _holds_a_library(archive.namelist()):
@@ -125,25 +122,40 @@ def restore(file: Path, folder: Path, passphrase: str | None = None) -> None:
         if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(folder).free:
             raise Trouble(f"The disk that holds {folder} has too little room for this backup. Free some space.")
         with write_lock(folder):
+            _require_vacant(folder)  # Another program may have written before the lock was had.
             make_private(folder / SCRATCH)
             encrypted = _encrypted(archive.namelist())
             if not encrypted:
                 require_hard_links(folder)
             draft = folder / SCRATCH / "restore"
-            shutil.rmtree(draft, ignore_errors=True)
+            ownership.clear_draft(draft)
             try:
                 _unpack(archive, file, draft, passphrase)
-                if encrypted:
-                    (draft / ENCRYPTED).replace(folder / ENCRYPTED)
-                    remains.clear(folder)
-                    return
-                for ending in ("", "-wal", "-shm"):
-                    (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
-                for part in (ORIGINALS, INDEX, CATALOGUE):
-                    shutil.rmtree(folder / part, ignore_errors=True)
-                    (draft / part).replace(folder / part)
+                (_take_encrypted if encrypted else _take_plain)(draft, folder)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
+
+
+def _take_encrypted(draft: Path, folder: Path) -> None:
+    for part in (draft / ENCRYPTED / ORIGINALS, draft / ENCRYPTED):
+        sync_folder(part)
+    (draft / ENCRYPTED).replace(folder / ENCRYPTED)
+    sync_folder(folder)
+    remains.clear(folder)
+
+
+def _take_plain(draft: Path, folder: Path) -> None:
+    for ending in ("", "-wal", "-shm"):
+        (folder / f"{CATALOGUE}{ending}").unlink(missing_ok=True)
+    for part in (ORIGINALS, INDEX):
+        make_private(folder / part)
+        for path in ownership.own(folder, part):
+            ownership.delete(path)
+        for path in list((draft / part).iterdir()):
+            path.rename(folder / part / path.name)
+        sync_folder(folder / part)
+    (draft / CATALOGUE).replace(folder / CATALOGUE)
+    sync_folder(folder)
 
 
 def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path, passphrase: str | None) -> None:
@@ -167,13 +179,14 @@ def _unpack(archive: zipfile.ZipFile, file: Path, draft: Path, passphrase: str |
 
 
 def _require_vacant(folder: Path) -> None:
-    present = {path.name for path in folder.glob("*")} - {LOCK, SCRATCH}
-    if CATALOGUE in present and ENCRYPTED not in present:
+    ownership.require_unoccupied(folder)
+    if (folder / CATALOGUE).exists() and not (folder / ENCRYPTED).exists():
         with contextlib.closing(Catalogue(folder)) as catalogue:
             tables = ("documents", "conversations", "question_tables", "collections", "watched", "notes", "column_sets")
-            if not any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables):
-                present -= {CATALOGUE, f"{CATALOGUE}-wal", f"{CATALOGUE}-shm", ORIGINALS, INDEX}
-    if present:
+            used = any(catalogue.value(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
+    else:  # Without a catalogue, these may be all that is left of a library.
+        used = (folder / ENCRYPTED).exists() or bool(ownership.own(folder, ORIGINALS))
+    if used:
         raise Trouble(f"{folder} is not empty, and a restore overwrites nothing. Name a new folder with --library.")
 
 

@@ -4,14 +4,14 @@ import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.library.destinations import check_archive_destination
+from engine.library.destinations import check_destination, claim
 from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.library.store import archive, documents, editions, inspection, keys, salvage, sweeping
+from engine.library.store import archive, documents, editions, inspection, keys, ownership, salvage, sweeping
 from engine.library.store.archive import restore
 from engine.library.store.catalogue import Catalogue
-from engine.library.store.folder import Damaged, is_library, write_lock
+from engine.library.store.folder import CATALOGUE, LOCK, ORIGINALS, Damaged, is_library, write_lock
 from engine.library.store.keys import Key
 from models.trouble import Trouble
 
@@ -50,6 +50,11 @@ def repair(folder: Path, runtimes: "Runtimes", key: Key | None = None) -> None:
     """Rebuild what is damaged, keeping conversations, tables and collections. Returns when indexing is done."""
     folder = folder.expanduser().absolute()
     sound = _catalogue_opens(folder, key)  # Before the lock, so that a newer library is refused untouched.
+    if not (sound or key or (folder / LOCK).exists() or ownership.own(folder, ORIGINALS)):
+        raise Trouble(  # A repair would set the file aside, and the next erasure would delete it.
+            f"{folder / CATALOGUE} is not a catalogue that Stackroom can read, and no documents are stored beside it. "
+            "It was left as it is. Choose another folder for the library."
+        )
     with write_lock(folder):
         if key:
             keys.mend(folder)
@@ -72,14 +77,15 @@ def repair(folder: Path, runtimes: "Runtimes", key: Key | None = None) -> None:
             raise Trouble(progress.trouble)
 
 
-def backup(folder: Path, file: Path, key: Key | None = None) -> None:
+def backup(folder: Path, file: Path, key: Key | None = None, replace: bool = False) -> None:
+    """An earlier backup gives way. Any other file raises `Occupied`, unless the user said to `replace` it."""
     if not is_library(folder):
         raise Trouble(f"There is no library in {folder}. Check the folder's name.")
     if file.resolve().is_relative_to(folder.resolve()):
         raise Trouble("A backup inside the library would be lost with it. Choose another folder.")
     with Library(folder, key) as library:
-        check_archive_destination(file, library)
-        archive.backup(library.catalogue, file)
+        check_destination(file, library)
+        archive.backup(library.catalogue, file, claim(file, archive.is_backup, replace))
 
 
 def _catalogue_opens(folder: Path, key: Key | None) -> bool:

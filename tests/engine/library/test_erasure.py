@@ -6,6 +6,7 @@ import string
 import lancedb
 import pytest
 
+from engine.library.library import Library
 from engine.library.records import Removal
 from engine.library.store import erasure
 from engine.library.upkeep import maintenance as upkeep
@@ -107,6 +108,14 @@ def test_versions_that_nothing_cites_go_at_the_next_start_and_erasure_still_find
     assert traces(shelf.folder, SECRET) == set()
 
 
+def test_an_earlier_version_is_erased_although_the_start_has_just_dropped_it(shelf):
+    old, _ = shelf.add("a.txt", f"The {SECRET} recipe."), shelf.add("a.txt", "Terns hover.")
+    shelf.close()
+    shelf.open()
+    shelf.indexer.remove([old])
+    assert traces(shelf.folder, SECRET) == set() and shelf.holding("terns") == ["a.txt"]
+
+
 def test_an_interrupted_erasure_finishes_at_the_next_start(shelf):
     shelf.add("kept.txt", "Terns hover.")
     document = shelf.add("a.txt", f"The {SECRET} recipe.")
@@ -149,7 +158,9 @@ def test_an_erased_conversation_leaves_nothing_among_the_others(shelf):
 def test_library_files_are_closed_to_other_users(shelf, own_folder):
     if not own_folder:
         shelf.close()
-        shelf.folder = shelf.files
+        shelf.folder = shelf.files  # As an earlier release made it, among other things.
+        Library(shelf.folder).close()
+        shelf.folder.chmod(0o755)
         shelf.write("theirs.txt", "Not the library's.")
         shelf.open()
     shelf.add("a.txt", "Puffins dive.")
