@@ -43,8 +43,9 @@ def make_card(pages: Sequence[Page]) -> Card:
 
 
 def _title(page: Page) -> str:
-    headings = [block for block in page.blocks[:12] if block.kind == "heading" and block.level < _WEAK_LEVEL]
-    for block in [*sorted(headings, key=lambda heading: heading.level)[:1], *page.blocks[:1]]:
+    blocks = [block for block in page.blocks[:20] if not block.aside]
+    headings = [block for block in blocks[:12] if block.kind == "heading" and block.level < _WEAK_LEVEL]
+    for block in [*sorted(headings, key=lambda heading: heading.level)[:1], *blocks[:1]]:
         if block.end - block.start <= _TITLE_CHARACTERS and block.kind in ("heading", "paragraph"):
             return page.text[block.start : block.end]
     return ""

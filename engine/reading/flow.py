@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from engine.progress import advance
-from engine.reading.characters import clean
+from engine.reading.characters import CJK, clean
 from engine.reading.limits import check_characters
-from engine.reading.pages import Block, Cell, Page
+from engine.reading.pages import Aside, Block, Cell, Page, Spot
 from engine.reading.source import Source
 
 PAGE_CHARACTERS = 200_000  # About 60 printed pages. A page is loaded whole to quote it or show it.
@@ -20,6 +21,7 @@ MARK = re.compile(
     r"|(?:[a-zA-Z]|[ivx]+|[IVX]+)[.)])(?=\s)"
 )
 _BULLET = re.compile(r"^(?:[•◦▪‣●■] ?|· |[-–] (?=[^\W\d]))")
+_UNSPACED = re.compile(f"[{CJK}]{{2}}")
 _MARKED_LINE = re.compile(rf"\n(?=\s*{MARK.pattern})")
 
 
@@ -91,6 +93,20 @@ class Flow:
             text = text[cut:].lstrip()
         if text:
             self._add("paragraph", [(text, "")], place, depth=depth)
+
+    def spotted(self, parts: Iterable[tuple[str, int, str]], speaker: str = "", running: bool = False) -> None:
+        """A paragraph whose parts each have a line number, a time or both. `running` is for a header or footer."""
+        text, spots = "", list[Spot]()
+        for part, line, time in parts:
+            if part := clean(part):
+                text += "" if not text or _UNSPACED.match(text[-1] + part[0]) else " "
+                if (line or time) and not (spots and spots[-1][1:] == (line, time)):
+                    spots.append(Spot(len(text), line, time))
+                text += part
+        if text:
+            self._add("paragraph", [(text, "")])
+            aside: Aside = "running" if running else ""
+            self._blocks[-1] = replace(self._blocks[-1], spots=tuple(spots), speaker=speaker, aside=aside)
 
     def columns(self, cells: Sequence[tuple[str, str]], place: str = "") -> None:
         self._add("columns", cells, place)

@@ -18,6 +18,7 @@ from engine.reading.limits import (
 )
 from engine.reading.pages import Locked, Page, Unreadable
 from engine.reading.source import Source
+from engine.reading.turns import with_speakers
 
 __all__ = [
     "ARCHIVE_SUFFIXES",
@@ -58,6 +59,7 @@ _FORMATS = {
         ((".xml",), "kinds.xml_data", "XML file", MAX_TEXT_BYTES),
         (tuple(ARCHIVE_SUFFIXES), "archive", "archive", MAX_FILE_BYTES),
         ((".txt", ".text", ".log"), "kinds.text", "text file", MAX_TEXT_BYTES),
+        ((".vtt", ".srt"), "kinds.captions", "caption file", MAX_TEXT_BYTES),
         ((".md", ".markdown"), "kinds.markdown", "Markdown file", MAX_TEXT_BYTES),
         ((".html", ".htm", ".xhtml"), "kinds.html", "web page", MAX_TEXT_BYTES),
     )
@@ -69,11 +71,14 @@ SUFFIXES = frozenset(_FORMATS) - ARCHIVE_SUFFIXES  # An archive is a document on
 def read_pages(path: Path | bytes, name: str, password: str | None = None) -> Iterator[Page]:
     """The pages of the file at `path`, whose format `name` gives. Raises Unreadable or Locked."""
     number = characters = 0
+    dialogue = False
     for number, (page, _, _) in enumerate(_pages(Source(path, name, password), 0), 1):
         characters += len(page.text)
         check_pages(number)
         check_characters(characters)
-        yield replace(page, number=number)
+        page = with_speakers(replace(page, number=number), dialogue)
+        dialogue = any(block.speaker for block in page.blocks)
+        yield page
     if not number:
         yield Page(1)
 

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import pymupdf
@@ -13,18 +14,22 @@ from engine.reading.charts.looks import may_be_chart
 from engine.reading.formats import locate
 from engine.reading.kinds import image
 from engine.reading.layout.arrange import Arranger
-from engine.reading.layout.lines import Word
+from engine.reading.layout.edges import edges_of, trim
+from engine.reading.layout.lines import Draft, Fragment, Word
 from engine.reading.pages import OTHER_SCRIPT, Box, Figure, Page, Unreadable, given_up
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled
 from engine.reading.pdf.sheet import read_sheet
+from engine.reading.pdf.watermarks import LEGEND
 from engine.reading.printed import paper_shade
 from engine.reading.recogniser import look
 from engine.reading.source import Source
+from engine.reading.turns import with_speakers
 from engine.reading.typeset import Typesetter, Vocabulary
 
 READING_PIXELS = 5_500_000  # A4 at 240 dpi, where ordinary print is about as tall as the model reads it.
 _BLANK_SHARE = 0.002  # Of pixels darker than the paper: dust and punch holes on an empty sheet.
+_WATERMARK = 2.0  # Times the height of the page's lines.
 _NO_TEXT = "No text was recognised. It may be a picture, handwriting, a faint scan or a script that OCR cannot read."
 
 
@@ -88,8 +93,21 @@ def _with_print(page: Page, picture: np.ndarray, unit: float, models: Sequence[P
     vocabulary = Vocabulary()
     vocabulary.learn(" ".join(fragment.text for fragment in sight.fragments))
     setter = Typesetter(page, vocabulary)
-    setter.add(Arranger().arrange(sight.fragments, [], sight.width), sight.picture_box, ocr=True)
-    return replace(setter.page(), state="unread" if foreign else "ocr", reason=OTHER_SCRIPT * foreign)
+    marks = _watermarks(sight.fragments)
+    fragments = [fragment for fragment in sight.fragments if not any(fragment is mark for mark in marks)]
+    trimmed = trim(fragments, edges_of(fragments, sight.height))
+    drafts = Arranger().arrange(trimmed.body, [], sight.width)
+    stamps = [Draft("paragraph", [mark.words], aside="stamp") for mark in marks]
+    setter.add([*trimmed.head, *drafts, *trimmed.foot, *stamps], sight.picture_box, ocr=True)
+    setter.add([Draft("paragraph", [sight.slanted], aside="stamp")], ocr=True)
+    read = replace(setter.page(), state="unread" if foreign else "ocr", reason=OTHER_SCRIPT * foreign)
+    return with_speakers(replace(read, bates=page.bates or trimmed.bates))
+
+
+def _watermarks(fragments: list[Fragment]) -> list[Fragment]:
+    """Level ones. OCR tells nothing of colour, so they are known by their size and by what they say."""
+    usual = median(fragment.size for fragment in fragments)
+    return [f for f in fragments if f.size > _WATERMARK * usual and LEGEND.fullmatch(f.text.replace(" ", ""))]
 
 
 def _picture(source: Source, index: int) -> tuple[np.ndarray, float]:
@@ -105,8 +123,12 @@ def _pdf_picture(source: Source, index: int) -> tuple[np.ndarray, float]:
     """The unrotated page, with its typed words wiped off so that they are not read twice."""
     with _pdf_page(source, index) as page:
         scale = (READING_PIXELS / max(abs(page.rect), 1)) ** 0.5
+        sheet = read_sheet(page)
+        ink = sheet.ink
+        if sheet.watermarks and not garbled(ink):  # Wiping one off would take the scan with it. Nothing is saved.
+            page.add_redact_annot(page.rect, fill=(), cross_out=False)
+            page.apply_redactions(pymupdf.PDF_REDACT_IMAGE_NONE, pymupdf.PDF_REDACT_LINE_ART_NONE)
         drawn = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale))
-        ink = read_sheet(page).ink
     picture = np.frombuffer(drawn.samples_mv, np.uint8).reshape(drawn.height, drawn.width, 3)
     # A slanting stamp's box would take the scan with it.
     typed = [] if garbled(ink) else [word for run in ink.runs if 0 in run.direction for word in run.words]

@@ -12,6 +12,7 @@ from functools import cached_property
 from engine.progress import advance
 from engine.reading.margins import divided
 from engine.reading.pages import Block, Page
+from engine.reading.turns import answers, asks, is_remark, label_of
 from engine.text.dates import dates_in
 
 _DIVISION = r"(?:article|section|clause|paragraph|rule|part|step|§)"
@@ -30,6 +31,7 @@ _LEFT_OPEN = tuple(":：,–—-")
 _TITLE_WORDS = 8
 _FULL_LINE = 60  # Characters. A shorter line ended because its writer ended it.
 _INTERRUPTION = 6  # Blocks.
+_OBJECTIONS = 8  # Blocks that may come between a question and its answer.
 _HEADING_CHARACTERS = 130
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 
@@ -166,9 +168,11 @@ class Outline:
     def _add(self, line: Line) -> None:
         before = self.lines[-1] if self.lines else None
         self.lines.append(line)
-        if line.block.kind in ("heading", "paragraph"):
+        if line.block.kind in ("heading", "paragraph") and not line.block.speaker:
             self._read_mark(line)
-        if before and _runs_on(before, line):
+        if line.block.speaker:
+            self._open_turn(line)
+        elif before and (_runs_on(before, line) or self._speaks_on(before, line)):
             line.continued = True
         elif before and before.block.kind == line.block.kind == "heading" and _is_second_line(before, line):
             owner = self._open[-1]
@@ -186,6 +190,29 @@ class Outline:
                 line.number = f"{above}({line.mark.strip('()')})"
         if not line.continued and line.block.kind in ("heading", "paragraph"):
             self._open.append(line)
+
+    def _open_turn(self, line: Line) -> None:
+        """An answer is an item under its question, and so is an objection before it, so that they are read together."""
+        stack = self._open
+        del stack[max((at + 1 for at, one in enumerate(stack) if one.is_heading), default=0) :]
+        if not asks(line.block.speaker) and (question := self._unanswered(line)):
+            line.mark, line.style = label_of(line.text, line.block.speaker), "turn"
+            stack[:] = [question, *question.ancestors][::-1]
+
+    def _unanswered(self, line: Line) -> Line | None:
+        for one in reversed(self.lines[-_OBJECTIONS - 2 : -1]):
+            if asks(one.block.speaker):
+                # What stands under a line must follow it without a break, such as a remark of the reporter's.
+                return one if all(one in other.ancestors for other in self.lines[one.at + 1 : line.at]) else None
+            if answers(one.block.speaker):
+                break
+        return None
+
+    def _speaks_on(self, before: Line, line: Line) -> bool:
+        """Whether the first numbered line of a page goes on with the turn that ended the page before."""
+        spots = line.block.spots
+        in_turn = self._open and self._open[-1].block.speaker and line.block.kind == before.block.kind
+        return bool(in_turn and spots and spots[0].line == 1 and not (line.mark or is_remark(line.text)))
 
     def _is_awaited(self, parent: Line) -> bool:
         """Whether the clause has left its sentence for those under it to finish."""

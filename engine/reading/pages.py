@@ -3,11 +3,13 @@
 import re
 import struct
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from models.trouble import Trouble
 
 Box = tuple[float, float, float, float]
+# A header or footer; a watermark or Bates number; the small kana that say how a character is pronounced.
+Aside = Literal["", "running", "stamp", "ruby"]
 WORD = struct.Struct("<IIffff")  # start, end, x0, y0, x1, y1
 OTHER_SCRIPT = (
     "Lines of this scan are in a script that no installed model could read. For Cyrillic, Arabic or Korean, "
@@ -34,6 +36,14 @@ class Cell:
     colour: str = ""  # Of the bar, curve or slice that shows the value: "dark blue".
 
 
+class Spot(NamedTuple):
+    """Where a numbered line or a caption begins."""
+
+    offset: int  # From the start of its block.
+    line: int = 0
+    time: str = ""  # In the recording: "00:12:05".
+
+
 @dataclass(frozen=True)
 class Block:
     """A heading, a paragraph or list item, or one row of a table. Blocks are in reading order."""
@@ -47,6 +57,9 @@ class Block:
     ocr: bool = False
     depth: int = 0  # A clause's or list item's nesting, from 1, where the format says. Its text opens with its mark.
     figure: bool = False  # Read from a chart: its caption, or a row of a label and its value in each series.
+    aside: Aside = ""  # It is on the page, but no part of its content.
+    speaker: str = ""  # Whose turn it opens, as its text begins: "Q", "A", "THE COURT", "Ada Quill".
+    spots: tuple[Spot, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,7 @@ class Page:
     hidden: str = ""  # Text that a person cannot see. It is reported, and is never part of `text`.
     struck: str = ""  # Text that is struck out or deleted with tracking. Likewise reported, and never part of `text`.
     unread_figures: tuple[Figure, ...] = ()
+    bates: str = ""  # The number stamped on it when it was produced in a lawsuit: "OVO-000117".
 
     @property
     def figures_pending(self) -> bool:
@@ -81,11 +95,22 @@ class Page:
     def block_at(self, offset: int) -> Block | None:
         return next((block for block in self.blocks if block.end > offset), None)
 
-    def place_of(self, offset: int) -> str:
-        """Where the text at `offset` stands, for people."""
+    def place_of(self, offset: int, end: int = 0) -> str:
+        """Where the text at `offset` stands, for people. With `end`, all its lines are named: "page 3, lines 5–7"."""
         block = self.block_at(offset)
         printed = f" (printed {self.label})" if self.label and self.label != str(self.number) else ""
-        return (block and block.place) or self.place or f"page {self.number}{printed}"
+        place = (block and block.place) or self.place
+        first, last = self._spot_at(offset), self._spot_at(max(offset, end - 1))
+        if not place and (first.line or not first.time):  # A recording has no pages.
+            place = f"page {self.number}{printed}"
+        lines = f"lines {first.line}–{last.line}" if last.line > first.line else f"line {first.line}"
+        return ", ".join(filter(None, (place, lines if first.line else "", first.time, self.bates)))
+
+    def _spot_at(self, offset: int) -> Spot:
+        block = self.block_at(offset)
+        if not (block and block.spots):
+            return Spot(0)
+        return next((spot for spot in reversed(block.spots) if block.start + spot.offset <= offset), block.spots[0])
 
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One box for each printed line of the words in `text[start:end]`."""
@@ -93,12 +118,17 @@ class Page:
         for first, last, x0, y0, x1, y1 in WORD.iter_unpack(self.words):
             if last <= start or first >= end:
                 continue
-            if lines and lines[-1][1] < (y0 + y1) / 2 < lines[-1][3]:
+            if lines and lines[-1][1] < (y0 + y1) / 2 < lines[-1][3] and not _is_next_column(lines[-1], x1, y1 - y0):
                 left, top, right, bottom = lines[-1]
                 lines[-1] = (min(left, x0), min(top, y0), max(right, x1), max(bottom, y1))
             else:
                 lines.append((x0, y0, x1, y1))
         return tuple((round(a, 2), round(b, 2), round(c, 2), round(d, 2)) for a, b, c, d in lines)
+
+
+def _is_next_column(line: Box, right: float, height: float) -> bool:
+    """Vertical writing goes on to the left, in a box that need not be as tall."""
+    return right <= line[0] + 1 and max(height, line[3] - line[1]) > 1.5 * min(height, line[3] - line[1])
 
 
 def given_up(page: Page, reason: str) -> Page:

@@ -1,10 +1,11 @@
 """Pages become passages: whole sentences or table rows, each knowing its section."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from pathlib import Path
 
 from tokenizers import Tokenizer
@@ -12,11 +13,12 @@ from tokenizers import Tokenizer
 from engine.progress import advance
 from engine.reading.outline import Line, Outline
 from engine.reading.pages import Block, Card, Page, Passage
+from engine.reading.turns import asks, label_of
 from engine.text.language import width
 from engine.text.sentences import Span, pieces, sentence_spans
 from engine.text.terms import terms
 
-CHUNKER_VERSION = 2
+CHUNKER_VERSION = 3
 PASSAGE_WIDTH = 600  # A quote's greatest length; also keeps reranking quick.
 _TABLE_WIDTH = 800  # Figures are left out of what is embedded, so more rows fit.
 _HEADING_CHARACTERS = 130
@@ -30,18 +32,46 @@ def split_passages(pages: Sequence[Page], card: Card, tokenizer: Path | None, ma
     """No passage is longer than `max_tokens` of the embedder's tokenizer."""
     outline = Outline(pages)
     passages: list[Passage] = []
-    for _, lines in groupby(outline.lines, lambda line: line.page.number):
-        passages += _page_passages(outline, list(lines), card.title)
+    for lines in _unbroken(outline.lines):
+        passages += _page_passages(outline, lines, card.title)
     passages += [passage for line in outline.running for passage in _prose(outline, [line], "")]
     passages.sort(key=lambda passage: (passage.page, passage.start))
     if tokenizer:
         passages = _fitted(passages, _token_counter(tokenizer), max_tokens)
-    return [_with_terms(passage, card.language) for passage in passages]
+    return _with_stamps([_with_terms(passage, card.language) for passage in passages], pages, card.language)
 
 
 def _with_terms(passage: Passage, language: str) -> Passage:
     advance()
     return replace(passage, terms=" ".join(terms(passage.full_text, language)))
+
+
+def _with_stamps(passages: list[Passage], pages: Sequence[Page], language: str) -> list[Passage]:
+    """A search for a Bates number or a watermark finds the first passage of its page, and the stamp is not quoted."""
+    first = {passage.page: at for at, passage in reversed(list(enumerate(passages)))}
+    seen: set[str] = set()
+    for page in pages:
+        for block in (block for block in page.blocks if block.aside in ("stamp", "ruby")):
+            if (text := page.text[block.start : block.end]) in seen:
+                continue
+            seen.add(text)
+            found = " ".join(terms(text, language))
+            if (at := first.get(page.number)) is not None:
+                passages[at] = replace(passages[at], terms=f"{passages[at].terms} {found}")
+            else:  # The page has nothing else.
+                passages.append(Passage(page.number, block.start, block.end, text, "", "", False, found))
+    return sorted(passages, key=lambda passage: (passage.page, passage.start)) if seen else passages
+
+
+def _unbroken(lines: list[Line]) -> Iterator[list[Line]]:
+    """A passage is one stretch of its page's text, so it must end where a stamp or a running line stands."""
+    start = 0
+    for at, (upper, lower) in enumerate(pairwise(lines), 1):
+        if lower.block.start > upper.block.end + 1 or lower.page is not upper.page:
+            yield lines[start:at]
+            start = at
+    if lines:
+        yield lines[start:]
 
 
 def _page_passages(outline: Outline, lines: list[Line], title: str) -> Iterator[Passage]:
@@ -61,7 +91,8 @@ def _page_passages(outline: Outline, lines: list[Line], title: str) -> Iterator[
                 yield from _prose(outline, list(section), path)
         else:
             above = [line.block for line in runs[index - 1][1]] if index and runs[index - 1][0] == "paragraph" else []
-            first, *others = _table(page, blocks, run[0].path(title), _last_sentence(page, above[-1]) if above else "")
+            caption = _last_sentence(page, above[-1]) if above else _cut_row(outline, run)
+            first, *others = _table(page, blocks, run[0].path(title), caption)
             if above and _is_caption(above):
                 first = replace(first, start=above[0].start, text=page.text[above[0].start : first.end])
             yield from (first, *others)
@@ -86,12 +117,42 @@ def _is_caption(blocks: list[Block]) -> bool:
 def _prose(outline: Outline, lines: list[Line], heading: str) -> Iterator[Passage]:
     """Short paragraphs share a passage; a long one is divided evenly between sentences."""
     page = lines[0].page
-    parts = [part for line in lines for part in _divided(page.text, line.block)]
-    starting = {line.block.start: line for line in lines}
+    parts: list[Span] = []
+    for line in lines:
+        asked = line.parent if line.style == "turn" and line.parent and line.parent.page is page else None
+        together = asked and parts and parts[-1][0] == asked.block.start  # No passage ends just before an answer.
+        if together and width(page.text[parts[-1][0] : line.block.end]) <= PASSAGE_WIDTH:
+            parts[-1] = (parts[-1][0], line.block.end)
+        else:
+            parts += _divided(page.text, line.block)
+    starts = [line.block.start for line in lines]
     for start, end in _packed(page.text, parts, PASSAGE_WIDTH):
         advance()
-        context = _leading_to(outline, starting[start]) if start in starting else ""
+        line = lines[bisect(starts, start) - 1]
+        opens = start == line.block.start
+        context = _in_turn(outline, line, opens) or (_leading_to(outline, line) if opens else "")
         yield Passage(page.number, start, end, page.text[start:end], heading, context, False, "")
+
+
+def _in_turn(outline: Outline, line: Line, opens: bool) -> str:
+    """For a passage that begins in the middle of a turn: who speaks, and what they were asked."""
+    turn = line.parent if line.continued and line.parent else line
+    if not turn.block.speaker or (opens and turn is line):
+        return ""
+    asked = outline.paragraph(turn.parent)[-1] if turn.parent and asks(turn.parent.block.speaker) else None
+    question = _last_sentence(asked.page, asked.block)[-_CONTEXT_CHARACTERS:] if asked else ""
+    label, begun = label_of(turn.text, turn.block.speaker), _leading_to(outline, line) if opens else ""
+    return " ".join(filter(None, (question, "" if begun.startswith(label) else label, begun)))
+
+
+def _cut_row(outline: Outline, lines: list[Line]) -> str:
+    """The label of the row on the page before, if the lines open with its rest. Scans are read page by page."""
+    line = next((line for line in lines if line.block.kind != "columns"), lines[0])
+    before = outline.lines[lines[0].at - 1] if lines[0].at > 0 else line
+    if not (line.block.ocr and before.page is not line.page and before.block.kind == "row" and line.text[0].islower()):
+        return ""
+    label = before.block.cells[0]
+    return before.page.text[label.start : label.end][:_CONTEXT_CHARACTERS]
 
 
 def _leading_to(outline: Outline, line: Line) -> str:
@@ -101,7 +162,7 @@ def _leading_to(outline: Outline, line: Line) -> str:
     elif line.lead_in:
         before = outline.paragraph(line.lead_in)[-1]
     else:
-        return ""
+        return _cut_row(outline, [line])
     return _last_sentence(before.page, before.block)[-_CONTEXT_CHARACTERS:]
 
 

@@ -22,6 +22,7 @@ _SURE = 0.95  # A line read upside down scores far less, so at this the other wa
 _TRIAL_LINES = 4
 _FOREIGN_LENGTH = 5  # In heights. A shorter line may be a logo or a word in handwriting.
 _FEW_LETTERS = 0.5  # For each height of a line's length. Latin print has about 2.5, and Chinese 1.2.
+_SLANT = 0.5  # The sine of twice the angle: 15 degrees from both level and upright.
 _LETTER_SHARE = 0.8  # Of a line's box: the type size. The rest is the margin that the detector adds.
 
 Reading = tuple[Placed, float]  # With its confidence.
@@ -37,6 +38,8 @@ class Sight:
     angle: float  # Radians, from the picture's x axis to the direction of reading.
     origin: tuple[float, float]
     width: float
+    height: float
+    slanted: list[Word]  # Large words across the page, which are a watermark. Their boxes are the picture's.
 
     def picture_box(self, word: Word) -> Box:
         corners = np.array([(x, y) for x in (word[0], word[2]) for y in (word[1], word[3])]) + self.origin
@@ -72,7 +75,7 @@ def look(picture: np.ndarray, unit: float, models: Sequence[Path] = ()) -> Sight
 
     `models` are those for other scripts.
     """
-    quads = _find_lines(picture)
+    quads, across = _apart_from_slanted(_find_lines(picture))
     angle = _direction(quads)
     longest = sorted(quads, key=lambda quad: -float(np.ptp(quad, axis=0).max()))[:_TRIAL_LINES]
     if longest and (forward := _confidence(picture, longest, angle)) < _SURE:
@@ -83,7 +86,7 @@ def look(picture: np.ndarray, unit: float, models: Sequence[Path] = ()) -> Sight
     if foreign:
         angle, readings, foreign = _with_other_scripts(strips, readings, foreign, angle, models)
     height, width = picture.shape[:2]
-    left, top, right, _ = _upright([np.array([(0, 0), (width, 0), (width, height), (0, height)])], angle)[0]
+    left, top, right, bottom = _upright([np.array([(0, 0), (width, 0), (width, height), (0, height)])], angle)[0]
     fragments, doubtful = [], 0
     for at, (quad, box) in enumerate(zip(quads, _upright(quads, angle), strict=True)):
         words, confidence = readings[at]
@@ -100,7 +103,29 @@ def look(picture: np.ndarray, unit: float, models: Sequence[Path] = ()) -> Sight
             size = thickness * unit * _LETTER_SHARE
             fragments.append(Fragment(placed, placed[0][0], placed[-1][2], middle, size))
     _even_out(fragments)
-    return Sight(fragments, doubtful, len(foreign), angle, (left * unit, top * unit), (right - left) * unit)
+    slanted = [word for quad in across for word in _slanted_words(picture, quad, unit)]
+    extent = (right - left) * unit, (bottom - top) * unit
+    return Sight(fragments, doubtful, len(foreign), angle, (left * unit, top * unit), *extent, slanted)
+
+
+def _apart_from_slanted(quads: list[np.ndarray]) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The lines of the page, and the large ones that cross them at an angle."""
+    angles = [_direction([quad]) for quad in quads]
+    sides = [sorted(float(np.hypot(*(quad[at] - quad[0]))) for at in (1, 3)) for quad in quads]
+    long = [at for at, (short, length) in enumerate(sides) if length > 2 * short]
+    if len(long) < 3:
+        return quads, []
+    total = np.exp(2j * np.array([angles[at] for at in long])).sum()
+    usual, thickness = float(np.angle(total)) / 2, float(np.median([sides[at][0] for at in long]))
+    slanted = {at for at in long if abs(math.sin(2 * (angles[at] - usual))) > _SLANT and sides[at][0] > 1.5 * thickness}
+    return [quad for at, quad in enumerate(quads) if at not in slanted], [quads[at] for at in slanted]
+
+
+def _slanted_words(picture: np.ndarray, quad: np.ndarray, unit: float) -> list[Word]:
+    readings = (_read(_cut(picture, quad, _direction([quad]) + turn)) for turn in (0, math.pi))
+    words, confidence = max(readings, key=lambda reading: reading[1] * bool(reading[0]))
+    box = (*(quad.min(axis=0) * unit).tolist(), *(quad.max(axis=0) * unit).tolist())
+    return [(*box, text) for _, _, text in words] if confidence >= MIN_CONFIDENCE else []
 
 
 def _is_foreign(strip: np.ndarray, words: Placed) -> bool:

@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 
 from engine.reading.characters import CJK, clean
 from engine.reading.layout.lines import RIGHT_TO_LEFT, Draft, Word
-from engine.reading.pages import WORD, Block, Box, Cell, Page
+from engine.reading.pages import WORD, Block, Box, Cell, Page, Spot
 
 _CJK = re.compile(f"[{CJK}]")
-_CJK_CLAUSE = re.compile(r".+?(?:[。！？；，]+[”’」』）]*|$)")
+_CJK_CLAUSE = re.compile(r".+?(?:[。！？；，、]+[”’」』）]*|$)")
 _CLOSES_FIGURE = re.compile(r"\)%?|%\)?")
 _PLAIN = re.compile("[ -~‘’“”–—•]*")
 _pack = WORD.pack
@@ -65,21 +65,31 @@ class Typesetter:
         self._page, self._vocabulary = page, vocabulary or Vocabulary()
         self._parts, self._length = [page.text], len(page.text)
         self._blocks, self._words = list(page.blocks), [page.words]
+        self._spots: list[Spot] = []  # Of the block being written, with offsets in the page.
 
     def add(self, drafts: list[Draft], to_page: Callable[[Word], Box] | None = None, ocr: bool = False) -> None:
         """`to_page` takes a box from the upright coordinates of the layout to those of the page."""
         for draft in drafts:
             cells: list[Cell] = []
+            self._spots.clear()
             if draft.kind == "heading":
                 self._mend_last_word(draft.cells[0])
             for index, words in enumerate(draft.cells):
                 separator = " " if cells else "\n" if self._length else ""
                 start = self._length + len(separator)
-                if self._write(words, separator, to_page):
+                if self._write(words, separator, to_page, draft):
                     cells.append(Cell(start, self._length, clean(draft.headings[index]) if draft.headings else ""))
             if cells:
-                kept = tuple(cells) if draft.kind in ("row", "columns") else ()
-                self._blocks.append(Block(draft.kind, cells[0].start, self._length, kept, draft.level, ocr=ocr))
+                self._blocks.append(self._block(draft, cells, ocr))
+
+    def _block(self, draft: Draft, cells: list[Cell], ocr: bool) -> Block:
+        start, page = cells[0].start, self._page
+        kept = tuple(cells) if draft.kind in ("row", "columns") else ()
+        place = ""
+        if draft.printed not in ("", str(page.number)):
+            place = f"{page.place or f'page {page.number}'} (printed {draft.printed})"
+        spots = tuple([spot._replace(offset=spot.offset - start) for spot in self._spots])
+        return Block(draft.kind, start, self._length, kept, draft.level, place, ocr, aside=draft.aside, spots=spots)
 
     def page(self) -> Page:
         return replace(self._page, text="".join(self._parts), blocks=tuple(self._blocks), words=b"".join(self._words))
@@ -96,14 +106,14 @@ class Typesetter:
             ):
                 words[index - 1 : index + 1] = [(head[0], head[1], tail[2], head[3], head[4] + tail[4], *head[5:])]
 
-    def _write(self, words: list[Word], separator: str, to_page: Callable[[Word], Box] | None) -> bool:
+    def _write(self, words: list[Word], separator: str, to_page: Callable[[Word], Box] | None, draft: Draft) -> bool:
         joined = " ".join([word[4] for word in words])
         cjk = not joined.isascii() and _CJK.search(joined)
         if cjk or (not _PLAIN.fullmatch(joined) and clean(joined) != joined):
             words = list(_cleaned(words))
         if not words:
             return False
-        if len(words) == 1 and not to_page:  # Most cells of a table.
+        if len(words) == 1 and not to_page and not draft.spot and words[0][3]:  # Most cells of a table.
             start, (x0, y0, x1, y1, text) = self._length + len(separator), words[0][:5]
             self._length = start + len(text)
             self._words.append(_pack(start, self._length, x0, y0, x1, y1))
@@ -124,8 +134,12 @@ class Typesetter:
         boxes = list(map(to_page, words)) if to_page else words
         self._words += [
             _pack(start, start + len(text), box[0], box[1], box[2], box[3])
-            for start, text, box in zip(starts, texts, boxes, strict=False)
+            for start, text, box, word in zip(starts, texts, boxes, words, strict=False)
+            if word[2] or word[3]  # Not so for one that is `unplaced`.
         ]
+        for start, (line, time) in zip(starts, map(draft.spot, words), strict=False) if draft.spot else ():
+            if line and not (self._spots and self._spots[-1].line == line):
+                self._spots.append(Spot(start, line, time))
         self._parts.append(separator + "".join(pieces))
         self._length = starts[-1]
         return True

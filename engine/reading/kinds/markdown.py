@@ -8,9 +8,11 @@ from markdown_it.token import Token
 
 from engine.reading.flow import Flow
 from engine.reading.kinds.html import add_html
-from engine.reading.kinds.text import decode, follows, opens_item
+from engine.reading.kinds.text import decode
+from engine.reading.kinds.text_paragraphs import follows, opens_item
 from engine.reading.pages import Page
 from engine.reading.source import Source
+from engine.reading.turns import speakers
 
 _FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w -]*:.*?\n)---(?=\r?\n)", re.DOTALL)
 _FOOTNOTE = re.compile(r"^\[\^([\w-]+)\]:", re.MULTILINE)
@@ -37,10 +39,10 @@ def read(source: Source) -> Iterator[Page | Source]:
 
 
 def _break_before_items(paragraph: Token) -> None:
-    """Markdown knows no "2.1" or "(a)", and would run such lines together."""
+    """Markdown knows no "2.1", "(a)" or "Q:", and would run such lines together."""
     breaks = [token for token in paragraph.children or () if token.type in ("softbreak", "hardbreak")]
     lines = [line.replace("**", "").strip() for line in paragraph.content.split("\n")]
     opening = lines[0]
-    for token, upper, lower in zip(breaks, lines, lines[1:], strict=False):
-        if opens_item(upper, lower) or follows(opening, lower):
+    for token, upper, lower, speaker in zip(breaks, lines, lines[1:], speakers(lines)[1:], strict=False):
+        if speaker or opens_item(upper, lower) or follows(opening, lower):
             token.type, opening = "hardbreak", lower

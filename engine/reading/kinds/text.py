@@ -3,23 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import groupby
 
 import chardet
 
 from engine.reading.characters import CJK
 from engine.reading.flow import MARK, Flow
 from engine.reading.grid import GridRow, add_grid
+from engine.reading.kinds.text_paragraphs import indent_of, unwrapped
 from engine.reading.kinds.text_tables import after_mark, find_table
+from engine.reading.kinds.text_transcripts import transcript_pages
 from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
+from engine.reading.turns import is_closed, speakers, turn_spans
 
-WRAPPED_FROM = 45  # Characters: text wrapped by hand or by a mail program has lines at least this long.
-_RECORD = re.compile(r">\s|\d{1,3}:\s|[^\W\d][\w ]{0,30}:\s|\[?\d{4}-\d\d-\d\d")
+_WIDEST_WRAP = 130  # Characters. Where a line is longer, each is a paragraph.
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})")
 _RULE = re.compile(r"[-=_ \t]*|(?=.*[-=─═]{3})[-=+:|\u2500-\u257f \t]*")
 _CJK_BREAK = re.compile(f"(?<=[{CJK}])\n(?=[{CJK}])")
-_CLOSED = re.compile(r"[.:;!?。：；][\"”’')]*$|[;,] ?\w{1,3}$")  # Also "; and".
 _TYPED_BULLET = re.compile(r"[-–*+•◦▪‣·](?=\s+\S*\s*\S*[^\W\d])")  # Not the sign of a figure that stands alone.
 _TERMINAL = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\(B(?=\x1b\[)")
 _TERMINAL_STRUCK = re.compile(r"\x1b\[(?:[0-7];)*(8|9)(?:;\d\d)*m(.*?)(?=\x1b\[(?:0*|2[89])[;m]|$)", re.DOTALL)
@@ -40,19 +42,59 @@ def decode(data: bytes) -> str:
 
 def read(source: Source) -> Iterator[Page]:
     flow = Flow()
-    add_text(flow, decode(source.read()))
-    yield from flow.pages()
+    lines = _lines(flow, decode(source.read()))
+    if pages := transcript_pages(lines):
+        (reported,) = flow.pages()
+        yield from (replace(pages[0], hidden=reported.hidden, struck=reported.struck), *pages[1:])
+    else:
+        _add_lines(flow, lines)
+        yield from flow.pages()
 
 
 def add_text(flow: Flow, text: str) -> None:
-    every = [line.rstrip() for line in _as_shown(text, flow).splitlines()]
+    _add_lines(flow, _lines(flow, text))
+
+
+def _lines(flow: Flow, text: str) -> list[str]:
+    return [line.rstrip() for line in _as_shown(text, flow).splitlines()]
+
+
+def _stretches(every: list[str]) -> Iterator[tuple[list[str], bool]]:
+    """The lines between empty ones, and whether they are one turn of a dialogue."""
+    bare = [line.lstrip() for line in every]
+    opened = speakers(bare)
+    for blank, group in groupby(range(len(every)), lambda at: not every[at]):
+        if blank:
+            continue
+        first, *others = group
+        own = slice(first, first + 1 + len(others))
+        lines = every[own]
+        if not any(opened[own]):
+            yield lines, False
+            continue
+        width = max(map(len, lines))
+        apart = [False, *(_ends_turn(every[at - 1], bare[at], width) for at in others)]
+        for start, end, whole in turn_spans(bare[own], opened[own], apart):
+            yield lines[start:end], whole
+
+
+def _ends_turn(upper: str, lower: str, width: int) -> bool:
+    """An answer may go on with another paragraph, a list or a table."""
+    roomy = len(upper) + len(lower.split()[0]) < 0.7 * width and is_closed(upper)
+    if (roomy or width > _WIDEST_WRAP) and not lower[0].islower():
+        return True
+    listed = MARK.match(lower) and (is_closed(upper) or upper.endswith(":") or MARK.match(upper.lstrip()))
+    return bool(listed or _RULE.fullmatch(lower) or re.search(r"\w(?:\t|   )\s*\S", lower))
+
+
+def _add_lines(flow: Flow, every: list[str]) -> None:
     # A lone star opens a footnote, and a lone dash may be a minus.
     bullets = Counter(found[0] for line in every if (found := _TYPED_BULLET.match(line.lstrip())))
     indents: list[int] = []  # Of the bullets that are open.
-    for blank, group in groupby(every, lambda line: not line):
-        if blank:
+    for lines, is_turn in _stretches(every):
+        if is_turn:
+            flow.paragraph(_CJK_BREAK.sub("", "\n".join(map(str.strip, lines))))
             continue
-        lines = list(group)
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]) and not re.search(r"\S(\t|  )", after_mark(lines[0])):
             flow.heading(lines[0], 1 if "=" in lines[1] else 2)
             del lines[:2]
@@ -62,39 +104,15 @@ def add_text(flow: Flow, text: str) -> None:
             if part is None:
                 add_grid(flow, map(GridRow, rows))
                 continue
-            for paragraph in _unwrapped(part):
+            for paragraph in unwrapped(part):
                 joined = _CJK_BREAK.sub("", "\n".join(map(str.strip, paragraph)))
                 if _TYPED_BULLET.match(joined) and (bullets[joined[0]] > 1 or joined[0] == "•"):
-                    indent = _indent(paragraph[0])
+                    indent = indent_of(paragraph[0])
                     indents = [*(outer for outer in indents if outer < indent), indent]
                     flow.paragraph(f"•{joined[1:]}", depth=len(indents))
                 else:
                     indents = []
                     flow.paragraph(joined)
-
-
-def opens_item(upper: str, lower: str) -> bool:
-    """Whether the mark that opens `lower` starts an item, and is not a reference that a full line pushed down."""
-    if not (mark := MARK.match(lower)):
-        return False
-    if _CLOSED.search(upper) or not any(map(str.isalnum, mark[0])):
-        return True
-    if upper.endswith(","):
-        return not mark[0][0].isdigit() or lower[mark.end() :].lstrip()[:1].isupper()
-    # "…under clause" / "9. The tenant…" ends one sentence and begins another.
-    return lower[mark.end() :].lstrip()[:1].isupper() and not mark[0].endswith(".")
-
-
-def follows(earlier: str, later: str) -> bool:
-    """Whether two lines open with marks that come one after the other: "2.1" and "2.2", or "(a)" and "(b)"."""
-    first, second = MARK.match(earlier), MARK.match(later)
-    if not (first and second):
-        return False
-
-    def advanced(last: re.Match[str]) -> str:
-        return str(int(last[0]) + 1) if last[0].isdigit() else chr(ord(last[0]) + 1)
-
-    return re.sub(r"(?:\d+|[a-zA-Z])(?=\W*$)", advanced, first[0]) == second[0]
 
 
 def _as_shown(text: str, flow: Flow) -> str:
@@ -110,33 +128,3 @@ def _as_shown(text: str, flow: Flow) -> str:
         flow.strike(" ".join(lined[::2] for lined in _LINED.findall(text)))
         text = _LINED.sub("", text)
     return _OVERPRINTED.sub("", text) if "\x08" in text else text
-
-
-def _indent(line: str) -> int:
-    return len(line[: len(line) - len(line.lstrip())].expandtabs())
-
-
-def _unwrapped(lines: list[str]) -> Iterator[list[str]]:
-    """A line break is kept unless the line was full and the sentence goes on."""
-    bare = [line.lstrip() for line in lines]
-    width = max(map(len, lines), default=0)
-    flowing = 4 * sum(line[0].isalpha() and not line[0].isupper() for line in bare[1:]) >= len(lines) - 1
-    start = 0
-    for index, (upper, lower) in enumerate(pairwise(bare), 1):
-        length = len(upper) if upper.isascii() else len(upper.encode("gb18030", "replace"))
-        length += len(lines[index - 1]) - len(upper)
-        full = length >= WRAPPED_FROM and length + len(lower.split(None, 1)[0]) >= 0.85 * width and width <= 200
-        in_item = MARK.match(bare[start])
-        runs_on = lower[0].islower() and (in_item or not bare[0][0].islower()) and length > 20
-        if MARK.match(lower):
-            joins = full and not opens_item(upper, lower) and not follows(bare[start], lower)
-        elif in_item and _indent(lines[index]) > _indent(lines[start]):  # It hangs under its mark.
-            joins = full or lower[0].islower() or index - start > 1
-        else:
-            goes_on = flowing or (in_item and not _CLOSED.search(upper))
-            joins = bool(runs_on or (full and goes_on and not _RECORD.match(lower)))
-        if not joins:
-            yield lines[start:index]
-            start = index
-    if lines:
-        yield lines[start:]

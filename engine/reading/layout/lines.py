@@ -1,7 +1,7 @@
 """Words gathered into printed lines. Coordinates are upright; distances are in multiples of the type size."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import attrgetter
@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from engine.reading.characters import lowered, raised
 from engine.reading.layout import marks
+from engine.reading.pages import Aside
 
 Word = Sequence[Any]  # x0, y0, x1, y1, text, and whatever else PyMuPDF appends.
 
@@ -113,6 +114,23 @@ class Draft:
     cells: list[list[Word]]
     headings: list[str] = field(default_factory=list)
     level: int = 0
+    aside: Aside = ""
+    spot: Callable[[Word], tuple[int, str]] | None = None  # Gives the number and the time of a word's line.
+    printed: str = ""  # The number of the page on which those lines are counted.
+
+
+def is_figure(text: str) -> bool:
+    """An amount, or the dash that stands for none. A year is a name."""
+    return len(text) < 40 and bool(_FIGURE.fullmatch(text)) and not _YEAR.fullmatch(text)
+
+
+def middle(word: Word) -> float:
+    return float(word[1] + word[3]) / 2
+
+
+def unplaced(text: str) -> Word:
+    """Words that are carried over from the page before, and so have no box on this one."""
+    return (0.0, 0.0, 0.0, 0.0, text, (0.0, 0.0, 0.0, 0.0))
 
 
 def reading_order(words: list[Word]) -> list[Word]:

@@ -98,11 +98,24 @@ def _stretches(lines: list[Line], measure: Measure) -> Iterator[list[Line]]:
         mid_sentence = lower.fragments[0].words[0][4][0].islower() or (
             upper.x1 > measure.right - 5 * upper.size and not _ends_sentence(upper)
         )
-        if spaced or upper.size > 1.3 * lower.size or ((resized or restyled) and not mid_sentence):
+        if (
+            spaced
+            or _is_title(upper, lower, measure)
+            or upper.size > 1.3 * lower.size
+            or ((resized or restyled) and not mid_sentence)
+        ):
             yield lines[start:index]
             start = index
     if lines:
         yield lines[start:]
+
+
+def _is_title(line: Line, below: Line, measure: Measure) -> bool:
+    """Centred capitals, which a double-spaced page does not set apart from the text below in any other way."""
+    if line.x0 < below.x0 + 2 * line.size or not line.words[0][4].isupper() or measure.pitch < 1.7:
+        return False
+    capitals = all(word[4].upper() == word[4] for word in line.words)
+    return capitals and not all(word[4].upper() == word[4] for word in below.words) and not _runs_on(below)
 
 
 def _paragraphs(lines: list[Line], measure: Measure, numbering: marks.Numbering) -> Iterator[list[Line]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.reading.layout.lines import Draft, Fragment, Line, Rule, Upright, reading_order
+from engine.reading.layout.overleaf import Overleaf
 from engine.reading.layout.table_headings import Column, head_columns, nearest
 
 ROW_GAP = 4.0  # Type sizes between baselines: two blank rows still belong to a table, three do not.
@@ -23,10 +24,16 @@ class Table:
     start: int  # Its lines in the region.
     body: int
     end: int
+    resumed: bool = False  # It opens with the rest of a row from the page before.
 
 
-def find_tables(lines: list[Line]) -> Iterator[Table]:
+def find_tables(lines: list[Line], rest_of_row: tuple[int, int, int] | None = None) -> Iterator[Table]:
     floor = index = 0
+    if rest_of_row:
+        start, body, index = rest_of_row
+        if any(line.gapped and line.base - lines[index - 1].base < ROW_GAP * line.size for line in lines[index:][:1]):
+            index = _table_end(lines, index)
+        yield Table(start, body, floor := index, resumed=True)
     while index < len(lines):
         if not lines[index].gapped:
             index += 1
@@ -41,28 +48,22 @@ def find_tables(lines: list[Line]) -> Iterator[Table]:
 
 
 def table_drafts(
-    lines: list[Line], table: Table, rules: list[Rule], uprights: Sequence[Upright], earlier: list[Column]
+    lines: list[Line], table: Table, rules: list[Rule], uprights: Sequence[Upright], overleaf: Overleaf
 ) -> list[Draft]:
-    """`earlier` holds the columns of the table before, whose headings serve a table that only continues it."""
     heading, body = lines[table.start : table.body], lines[table.body : table.end]
-    columns = _ruled_columns(heading[-1:] + body, uprights) or _columns(body, heading)
-    drafts = head_columns(heading, columns, rules)
-    if not heading and _continues(columns, earlier, body[0].size):
-        for column, before in zip(columns, earlier, strict=True):
-            column.heading = before.heading
-    earlier[:] = columns
-    for row in _rows(body, columns, rules):
-        filled = sorted(row)
-        cells = [[word for part in row[index] for word in reading_order(part.words)] for index in filled]
-        drafts.append(Draft("row", cells, [columns[index].heading for index in filled]))
-    return drafts
-
-
-def _continues(columns: list[Column], earlier: list[Column], size: float) -> bool:
-    return len(columns) == len(earlier) and all(
-        min(abs(new.x0 - old.x0), abs(new.x1 - old.x1)) < size
-        for new, old in zip(columns[1:], earlier[1:], strict=True)
-    )
+    if table.resumed:  # Too little of it may be here to show its columns.
+        columns = [Column(column.x0, column.x1, cell=column.cell) for column in overleaf.columns]
+        drafts = head_columns(heading, columns, rules)
+        for column in columns:
+            column.heading = ""
+    else:
+        columns = _ruled_columns(heading[-1:] + body, uprights) or _columns(body, heading)
+        drafts = head_columns(heading, columns, rules)
+    rows = [
+        {index: [word for part in parts for word in reading_order(part.words)] for index, parts in row.items()}
+        for row in _rows(body, columns, rules)
+    ]
+    return drafts + overleaf.rows(rows, columns, body[0].size)
 
 
 def _has_amounts(line: Line) -> bool:

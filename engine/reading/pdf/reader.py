@@ -2,24 +2,27 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import lru_cache
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import chain, pairwise
 from operator import itemgetter
 
 import pymupdf
 
 from engine.reading.characters import clean
 from engine.reading.layout.arrange import Arranger
-from engine.reading.layout.lines import Fragment, Rule, Upright, Word
-from engine.reading.pages import Box, Page
+from engine.reading.layout.edges import Edges, edges_of, trim
+from engine.reading.layout.lines import Draft, Fragment, Rule, Upright, Word
+from engine.reading.pages import Aside, Box, Page
 from engine.reading.pdf.attachments import Held, attachments, pinned_files
 from engine.reading.pdf.figures import captioned, find_figures
 from engine.reading.pdf.ink import Ink, Run
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf, unturned
 from engine.reading.pdf.scans import garbled, needs_ocr
-from engine.reading.pdf.sheet import read_sheet
+from engine.reading.pdf.sheet import Sheet, read_sheet
 from engine.reading.pdf.xfa import form_pages
 from engine.reading.source import Source
 from engine.reading.typeset import Typesetter, Vocabulary
@@ -27,21 +30,41 @@ from engine.reading.typeset import Typesetter, Vocabulary
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi\b|cmbx|sfbx", re.IGNORECASE)
 _ITALIC = pymupdf.TEXT_FONT_ITALIC
 _LEADER = re.compile(r"[.·…_]{4,}|…{2,}")
+_SPACING_DOTS = re.compile(r"(?:·\d|\d\d)(?:·[· A-Za-z]|·?$)|· · ·")
 _PAGES_BETWEEN_PURGES = 200  # MuPDF's cache of fonts and pictures would otherwise grow to 256 MB.
 _DAMAGED_PAGE = "This page is damaged. Download or export the file again."
 _DAMAGED_PARTS = "This file's attachments or form data are damaged. Download or export it again."
+
+
+@dataclass
+class _Way:
+    """The text that runs in one direction, turned upright."""
+
+    fragments: list[Fragment]
+    edges: Edges
+    width: float
+    angle: int
+    turn: pymupdf.Matrix | None
+    ocr: bool
+
+
+@dataclass
+class _Loaded:
+    page: pymupdf.Page
+    sheet: Sheet
+    ways: list[_Way]  # The main one first.
 
 
 def read(source: Source) -> Iterator[Page | Source]:
     with open_pdf(source) as document:
         reader = _PageReader()
         pinned: list[Held] = []
-        for index in range(document.page_count):
-            try:
-                page = reader.read(loaded := unturned(document, index), index + 1)
-                pinned += pinned_files(loaded)
-            except PDF_ERRORS:
-                page = Page(index + 1, state="unread", reason=_DAMAGED_PAGE)
+        loaded = (_load(document, index, pinned) for index in range(document.page_count))
+        # A running header is known by the next page having it too, so that one is loaded before this is laid out.
+        for index, (this, following) in enumerate(pairwise(chain(loaded, [None]))):
+            page = Page(index + 1, state="unread", reason=_DAMAGED_PAGE)
+            with suppress(*PDF_ERRORS):
+                page = reader.read(this, following, index + 1) if this else page
             if not page.text and page.state == "text" and document.is_repaired and not _has_contents(document, index):
                 page = replace(page, state="unread", reason=_DAMAGED_PAGE)
             if index % _PAGES_BETWEEN_PURGES == _PAGES_BETWEEN_PURGES - 1:
@@ -67,14 +90,33 @@ def _has_contents(document: pymupdf.Document, index: int) -> bool:
         return False
 
 
+def _load(document: pymupdf.Document, index: int, pinned: list[Held]) -> _Loaded | None:
+    """None if it is damaged."""
+    try:
+        sheet = read_sheet(page := unturned(document, index))
+        pinned += pinned_files(page)
+    except PDF_ERRORS:
+        return None
+    ways = []
+    for (angle, ocr), runs in _by_direction(sheet.ink.runs):
+        turn = pymupdf.Matrix(-angle) if angle else None
+        area = page.rect * (turn or pymupdf.Identity)
+        if turn:
+            turn *= pymupdf.Matrix(1, 0, 0, 1, -area.x0, -area.y0)
+        fragments = [part for run in runs for part in _fragments(run, turn)]
+        ways.append(_Way(fragments, edges_of(fragments, area.height), area.width, angle, turn, ocr))
+    return _Loaded(page, sheet, ways)
+
+
 class _PageReader:
     def __init__(self) -> None:
         self._arranger, self._vocabulary = Arranger(), Vocabulary()
         self._pictures: set[tuple[Box, int]] = set()
         self._graphics: set[tuple[Box, int]] = set()
+        self._before: deque[tuple[int, list[tuple[int, Edges]]]] = deque(maxlen=2)  # Left and right pages alternate.
 
-    def read(self, page: pymupdf.Page, number: int) -> Page:
-        sheet = read_sheet(page)
+    def read(self, loaded: _Loaded, following: _Loaded | None, number: int) -> Page:
+        page, sheet = loaded.page, loaded.sheet
         ink, pixels = sheet.ink, sheet.pixels
         blank = Page(number, label=_label(page), hidden=sheet.hidden, struck=sheet.struck)
         if garbled(ink):
@@ -85,19 +127,29 @@ class _PageReader:
             blank = replace(blank, state="ocr")
         self._vocabulary.learn(" ".join([span["text"] for run in ink.runs for span in run.spans]))
         setter = Typesetter(blank, self._vocabulary)
-        for (angle, ocr), runs in _by_direction(ink.runs):
-            turn = pymupdf.Matrix(-angle) if angle else None
-            area = page.rect * (turn or pymupdf.Identity)
-            if turn:
-                turn *= pymupdf.Matrix(1, 0, 0, 1, -area.x0, -area.y0)
-            fragments = [part for run in runs for part in _fragments(run, turn)]
-            rules, uprights = _rules(ink, turn)
-            drafts = self._arranger.arrange(fragments, rules, area.width, uprights)
-            setter.add(drafts, _original_box if turn else None, ocr)
-        setter.add(sheet.notes)
-        read = setter.page()
+        nearby = [*self._before, (number + 1, [(way.angle, way.edges) for way in following.ways] if following else [])]
+        self._before.append((number, [(way.angle, way.edges) for way in loaded.ways]))
+        bates = ""
+        for way in loaded.ways:
+            neighbours = [(at - number, edges) for at, ways in nearby for angle, edges in ways if angle == way.angle]
+            trimmed = trim(way.fragments, way.edges, neighbours)
+            rules, uprights = _rules(ink, way.turn)
+            arranger = self._arranger if way is loaded.ways[0] else self._arranger.aside()
+            drafts = arranger.arrange(trimmed.body, rules, way.width, uprights)
+            setter.add([*trimmed.head, *drafts, *trimmed.foot], _to_page(way), way.ocr)
+            bates = bates or trimmed.bates
+        setter.add([*sheet.notes, *_asides(sheet.ruby, "ruby"), *_asides(sheet.watermarks, "stamp")])
+        read = replace(setter.page(), bates=bates)
         boxes = find_figures(page, ink, pixels, self._graphics)
         return replace(read, unread_figures=tuple(captioned(read, box) for box in boxes)) if boxes else read
+
+
+def _asides(runs: list[Run], aside: Aside) -> list[Draft]:
+    """One block, in which a watermark that is repeated all over the page stands once."""
+    texts = {" ".join([word[4] for word in run.words]): run for run in runs}
+    if aside == "stamp" and max(map(len, texts), default=0) > 1:  # Otherwise its letters are drawn one by one.
+        runs = [run for text, run in texts.items() if not any(text in other != text for other in texts)]
+    return [Draft("paragraph", [[word for run in runs for word in run.words]], aside=aside)] if runs else []
 
 
 def _label(page: pymupdf.Page) -> str:
@@ -119,6 +171,13 @@ def _by_direction(runs: list[Run]) -> list[tuple[tuple[int, bool], list[Run]]]:
 def _turned(box: Word | Box, turn: pymupdf.Matrix) -> Box:
     x0, y0, x1, y1 = pymupdf.Rect(box[:4]) * turn
     return x0, y0, x1, y1
+
+
+def _to_page(way: _Way) -> Callable[[Word], Box] | None:
+    if way.turn is None:
+        return None
+    # Turning back a slanted word's box would make it larger. Turning back any other also serves for a part of it.
+    return _original_box if way.angle % 90 else partial(_turned, turn=~way.turn)
 
 
 def _original_box(word: Word) -> Box:
@@ -151,6 +210,8 @@ def _fragments(run: Run, turn: pymupdf.Matrix | None) -> list[Fragment]:
     if turn:
         words = [(*_turned(word, turn), word[4], word[:4]) for word in words]
         base = (pymupdf.Point(main["origin"]) * turn).y
+    if "·" in text and _SPACING_DOTS.match(text):
+        words = _without_spacing_dots(words)
     if ".." in text or ". ." in text or "__" in text or "……" in text:
         words = _without_leaders(words)
     if not words:
@@ -158,6 +219,17 @@ def _fragments(run: Run, turn: pymupdf.Matrix | None) -> list[Fragment]:
     if words[0][0] > words[-1][0] or not text.isascii():
         words = sorted(words, key=itemgetter(0))
     return [Fragment(words, words[0][0], words[-1][2], base, max(main["size"], 1), bold, bool(italic), run.order + 1)]
+
+
+def _without_spacing_dots(words: list[Word]) -> list[Word]:
+    """Court reporters' programs print a dot for each further space: "·4· · · ·Q.· ·Where?"."""
+    kept: list[Word] = []
+    for x0, y0, x1, y1, word, *more in words:
+        letter = (x1 - x0) / len(word)
+        kept += [
+            (x0 + letter * p.start(), y0, x0 + letter * p.end(), y1, p[0], *more) for p in re.finditer("[^·]+", word)
+        ]
+    return kept
 
 
 def _without_leaders(words: list[Word]) -> list[Word]:

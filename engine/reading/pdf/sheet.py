@@ -9,12 +9,14 @@ from engine.reading.layout.lines import Draft
 from engine.reading.pdf.drawn_marks import add_drawn_marks
 from engine.reading.pdf.forms import fill_in
 from engine.reading.pdf.hidden import Pixels, remove_hidden
-from engine.reading.pdf.ink import Ink, read_ink
+from engine.reading.pdf.ink import Ink, Run, read_ink
 from engine.reading.pdf.letters import mend_letters
 from engine.reading.pdf.notes import note_drafts
 from engine.reading.pdf.overprint import remove_overprinted
 from engine.reading.pdf.spelling import respell
 from engine.reading.pdf.strikes import find_strikes
+from engine.reading.pdf.vertical import stand_columns, take_ruby
+from engine.reading.pdf.watermarks import take_watermarks
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Sheet:
     hidden: str
     struck: str
     notes: list[Draft]  # They follow the page's own text.
+    watermarks: list[Run]
+    ruby: list[Run]
 
 
 def read_sheet(page: pymupdf.Page) -> Sheet:
@@ -31,10 +35,14 @@ def read_sheet(page: pymupdf.Page) -> Sheet:
     mend_letters(ink, find_strikes(page, ink))
     for run in ink.runs:
         respell(run)
-    unseen = remove_hidden(page, ink, pixels) + remove_overprinted(ink)
+    unseen = remove_hidden(page, ink, pixels)
+    watermarks = take_watermarks(ink)
+    stand_columns(ink)
+    ruby = take_ruby(ink)
+    unseen += remove_overprinted(ink)
     fields, ticks = fill_in(page, ink)
     add_drawn_marks(page, ink, pixels, fields, unseen)
     hidden, struck = (clean(" ".join([word[4] for word in words])) for words in (unseen, ink.struck))
     # White or invisible dots and dashes are a common way to align figures, and nothing to warn of.
     hidden = hidden if sum(map(str.isalnum, hidden)) > 1 else ""
-    return Sheet(ink, pixels, hidden, struck, note_drafts(page, struck) + ticks)
+    return Sheet(ink, pixels, hidden, struck, note_drafts(page, struck) + ticks, watermarks, ruby)

@@ -8,7 +8,8 @@ import pymupdf
 from PIL import Image
 
 from engine.reading.formats import read_pages
-from engine.reading.pages import Page
+from engine.reading.pages import Card, Page, Passage
+from engine.reading.passages import split_passages
 
 PROSE = (
     "The harbour board met in March to settle the dredging of the inner basin, which had silted up over three "
@@ -44,6 +45,15 @@ def place_of(page: Page, text: str) -> str:
     return next(block.place for block in page.blocks if text in page.text[block.start : block.end])
 
 
+def cited(page: Page, text: str) -> str:
+    start = page.text.index(text)
+    return page.place_of(start, start + len(text))
+
+
+def passages_of(pages: Sequence[Page]) -> list[Passage]:
+    return split_passages(pages, Card(), None, 256)
+
+
 def boxes_of(page: Page, text: str) -> list[pymupdf.Rect]:
     start = page.text.index(text)
     return [pymupdf.Rect(box) for box in page.boxes(start, start + len(text))]
@@ -66,6 +76,16 @@ def scan(lines: Sequence[str], turn: float = 0) -> Image.Image:
     drawn = page.get_pixmap(dpi=144)
     picture = Image.frombytes("RGB", (drawn.width, drawn.height), drawn.samples)
     return picture.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+
+
+def scanned(document: pymupdf.Document) -> pymupdf.Document:
+    """The same pages as pictures."""
+    copy = pymupdf.open()
+    for page in document:
+        copy.new_page(width=page.rect.width, height=page.rect.height).insert_image(
+            page.rect, pixmap=page.get_pixmap(dpi=150)
+        )
+    return copy
 
 
 def encoded(picture: Image.Image, kind: str = "PNG", **options: object) -> bytes:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.reading.layout.arrange import Arranger
-from engine.reading.layout.lines import Fragment, reading_order
+from engine.reading.layout.lines import Fragment, Rule, Upright, reading_order
 from tests.engine.reading.samples import PROSE, blocks, boxes_of, read_pdf, rows, write_lines, write_right
 
 
@@ -159,3 +159,23 @@ def test_no_arrangement_of_words_loses_or_repeats_one(placed):
     drafts = Arranger().arrange(fragments, [], 600)
     arranged = Counter(word[4] for draft in drafts for cell in draft.cells for word in cell)
     assert arranged == Counter(text for _, _, text, _ in placed)
+
+
+STROKES = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 2), st.integers(2, 4)), max_size=8)
+PLACED = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 7), st.sampled_from([*TOKENS, "Q.", "A.", "why?"])))
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(PLACED, STROKES, STROKES), min_size=2, max_size=2))
+def test_no_rules_or_page_breaks_lose_a_word(pages):
+    arranger = Arranger()
+    for placed, across, down in pages:
+        fragments = []
+        for column, line, text in placed:
+            x, y = 130.0 * column + 3, 12.0 * line + 9
+            fragments.append(Fragment([(x, y - 8, x + 4 * len(text), y + 2, text)], x, x + 4 * len(text), y, 10))
+        rules = [Rule(24 * at, 130 * start, 130 * end) for at, start, end in across]
+        uprights = [Upright(130 * at, 24 * start, 24 * end) for at, start, end in down]
+        drafts = arranger.arrange(fragments, rules, 600, uprights)
+        arranged = Counter(word[4] for draft in drafts for cell in draft.cells for word in cell)
+        assert arranged >= Counter(text for _, _, text in placed)
