@@ -11,7 +11,8 @@ _MARGIN_BLOCKS = 2  # How many blocks at a page's top and bottom can be a runnin
 _LINE_CHARACTERS = 130
 _FULL_LINE = 70  # Characters. A shorter line without a full stop may be a title.
 _MID_SENTENCE = re.compile(r"[a-z]{2,},? [^\n]*\.")
-_NOTE = re.compile(r"[*†‡⁰¹²³⁴-⁹(]|.*\.$")  # A footnote belongs to its page.
+# A footnote, or a clause that has only just begun, is the page's content.
+_NOTE = re.compile(r"[*†‡⁰¹²³⁴-⁹(•]|\w{1,3}\. |.*(?:[.,]| (?:the|an?|of|to|and|or|in))$")
 _RUNNING_SHARE = 0.3  # Under a half, because left and right pages often alternate.
 _PAGE_NUMBER = re.compile(r"\W*(?:[Pp]age )?\d{1,4}(?: of \d+)?\W*")
 _EDGE_NUMBER = re.compile(r"^(\d{1,4})\b|\b(\d{1,4})(?: of \d+)?$|(?i:\bpage(?:id)?)[ #:.]*(\d{1,6})\b")

@@ -52,7 +52,7 @@ class Arranger:
             if panel.running:
                 drafts += (Draft("paragraph", [make_line(b).words], aside="running") for b in bands(panel.fragments))
             elif panel.gutters:
-                own = self._panel(panel, size, width if len(self._gutters) == 1 else 0)
+                own = self._panel(panel, size, 0 if len(self._gutters) > 1 or panel.gutters[0].flowing else width)
                 drafts += (replace(draft, spot=panel.spot, printed=panel.printed) for draft in own)
             else:
                 drafts += self._panel(panel, size, width)

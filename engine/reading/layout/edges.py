@@ -81,6 +81,11 @@ def trim(runs: list[Fragment], edges: Edges, neighbours: Sequence[tuple[int, Edg
     return trimmed
 
 
+def is_side_line(runs: list[Fragment], edges: Edges) -> bool:
+    """Whether text that runs across the page's own lies wholly in a margin, as a firm's name does on a pleading."""
+    return all(_is_marginal([run], edges) for run in runs)
+
+
 def _parts(band: list[Fragment]) -> list[Fragment]:
     return sorted((part for run in band for part in split_at_gaps(run)), key=lambda part: part.x0)
 

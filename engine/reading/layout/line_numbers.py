@@ -28,6 +28,7 @@ class Gutter:
     numbers: list[int]
     pitch: float
     step: int
+    flowing: bool  # Sentences run on beside it, so its longest line shows how long a line may be.
     times: dict[int, str] = field(default_factory=dict)
 
     def line_at(self, y: float) -> int:
@@ -108,10 +109,11 @@ def _is_next(count: list[Fragment], figure: Fragment, step: int) -> bool:
 def _beside(count: list[Fragment], counts: list[list[Fragment]], fragments: list[Fragment]) -> Iterator[Fragment]:
     """What stands level with the numbers, short of the next column of them."""
     top, bottom, x, size = count[0].base, count[-1].base, count[0].x0, count[0].size
-    others = [one[0].x0 for one in counts if len(one) > len(count) / 2 and one[0].base < bottom and top < one[-1].base]
+    columns = [one for one in counts if len(one) > len(count) / 2 and one[0].base < bottom and top < one[-1].base]
+    others = [one[0].x0 for one in columns]
     left = x - size if any(other < x - 10 * size for other in others) and count[0].x1 < _right(fragments) else -1e9
     right = min((other - size for other in others if other > x + 10 * size), default=1e9)
-    own = set(map(id, count))
+    own = {id(figure) for one in columns if one is count or abs(one[0].x0 - x) > 10 * size for figure in one}
     for fragment in fragments:
         if top - size / 2 < fragment.base < bottom + size / 2 and left < fragment.x0 < right:
             if id(fragment) not in own:
@@ -157,7 +159,7 @@ def _gutter(
     if not holds:
         return None
     lines = _every_line(count, [middle(row[0].words[0]) for row in rows], pitch, step)
-    return Gutter(x0, x1, size, [y for y, _ in lines], [number for _, number in lines], pitch, step)
+    return Gutter(x0, x1, size, [y for y, _ in lines], [number for _, number in lines], pitch, step, flowing)
 
 
 def _is_headed(count: list[Fragment], gutter: Gutter, fragments: list[Fragment]) -> bool:

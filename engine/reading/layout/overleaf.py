@@ -77,12 +77,15 @@ class Overleaf:
             return True
         if any(index in above and is_figure(_text(words)) for index, words in row.items()):
             return False
-        # The label is cut too. Its sentence goes on, or that of a cell beside it does.
-        if any(_goes_on(above[index], words) for index, words in row.items() if index in above):
-            if _text(row[0]).partition(" (")[0] != _text(above[0]):
-                row[0].insert(0, unplaced(_text(above[0][:_LABEL_WORDS])))
-            return True
-        return False
+        # The label may be cut too. One sign is not enough: a glossary's "JV, joint venture" begins in lower case.
+        beside = [index for index in row if index in above and index and _goes_on(above[index], row[index])]
+        if _goes_on(above[0], row[0]):
+            is_cut = bool(beside) or len(above) == 1 or len(above[0]) > 1
+        else:
+            is_cut = any(_dangles(above[0]) or _dangles(above[index]) for index in beside)
+        if is_cut and _text(row[0]).partition(" (")[0] != _text(above[0]):
+            row[0].insert(0, unplaced(_text(above[0][:_LABEL_WORDS])))
+        return is_cut
 
     def rest_of_row(self, lines: list[Line]) -> tuple[int, int, int] | None:
         """Where, at the top of a page, repeated headings begin, and the lines of the cut row begin and end.
@@ -133,6 +136,12 @@ def _is_close(upper: Line, lower: Line) -> bool:
 
 def _text(words: list[Word]) -> str:
     return " ".join([word[4] for word in words])
+
+
+def _dangles(words: list[Word]) -> bool:
+    """Whether they end in a comma, or in a word as slight as "the" or "and"."""
+    last = words[-1][4]
+    return bool(last[-1] in ",&" or (len(words) > 1 and len(last) < 4 and last.isalpha() and last.islower()))
 
 
 def _goes_on(upper: list[Word], lower: list[Word]) -> bool:

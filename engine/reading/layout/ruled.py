@@ -183,12 +183,15 @@ def _holds_rows(row: list[_Cell]) -> bool:
 
 
 def ruled_drafts(lattice: Lattice, size: float, overleaf: Overleaf) -> list[Draft]:
+    drafts: list[Draft] = []
+    if (side := lattice.cells[0, 0]).lines and len(side.rows) == len(lattice.ys) - 1 > _MOST_HEADINGS:
+        drafts.append(Draft("paragraph", [side.words]))  # Beside every row, it is the table's title.
+        side.lines = []
     filled = [(index, row) for index in range(len(lattice.ys) - 1) if (row := lattice.row(index))]
     # A rule that only some rows have, or a narrow gap between cells, makes no column.
     starts = sorted({cell.columns.start for cell in lattice.cells.values() if cell.lines} | {0})
     columns = [_column(lattice, start, end) for start, end in pairwise([*starts, len(lattice.xs) - 1])]
-    drafts: list[Draft] = []
-    while len(filled[0][1]) == 1 and len(filled[0][1][0].columns) == len(lattice.xs) - 1:
+    while len(filled) > 2 and len(filled[0][1]) == 1 and len(filled[0][1][0].columns) == len(lattice.xs) - 1:
         (title,) = filled.pop(0)[1]
         headed = title.bold and len(title.words) <= _HEADING_WORDS
         drafts.append(Draft("heading" if headed else "paragraph", [title.words], level=4 * headed))
@@ -230,14 +233,15 @@ def _count_headings(rows: list[list[_Cell]]) -> int:
     count = 1
     while count < min(_MOST_HEADINGS, len(rows) - 1):
         above, row = rows[count - 1], rows[count]
-        tall = any(cell in above for cell in row)
+        tall = any(cell in above and len(cell.rows) <= _MOST_HEADINGS for cell in row)
         divided = any(sum(one.columns.start in cell.columns for one in row) > 1 for cell in above)
         own = [cell for cell in row if cell not in above]
         like = worded(own) or all(cell.bold for cell in own)
-        if not (tall or (divided and like and (row[0].columns.start or all(c.bold == styled for c in own)))):
+        if not (like and (tall or (divided and (row[0].columns.start or all(c.bold == styled for c in own))))):
             break
         count += 1
-    return count
+    # A label that reaches down beside the data shows that its first row is data too.
+    return 0 if any(cell in first for row in rows[count : count + 1] for cell in row) else count
 
 
 def _heading_drafts(rows: list[list[_Cell]], columns: list[Column], starts: list[int]) -> Iterator[Draft]:

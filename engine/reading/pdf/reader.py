@@ -14,7 +14,7 @@ import pymupdf
 
 from engine.reading.characters import clean
 from engine.reading.layout.arrange import Arranger
-from engine.reading.layout.edges import Edges, edges_of, trim
+from engine.reading.layout.edges import Edges, edges_of, is_side_line, trim
 from engine.reading.layout.lines import Draft, Fragment, Rule, Upright, Word
 from engine.reading.pages import Aside, Box, Page
 from engine.reading.pdf.attachments import Held, attachments, pinned_files
@@ -136,6 +136,8 @@ class _PageReader:
             rules, uprights = _rules(ink, way.turn)
             arranger = self._arranger if way is loaded.ways[0] else self._arranger.aside()
             drafts = arranger.arrange(trimmed.body, rules, way.width, uprights)
+            if abs(way.angle - loaded.ways[0].angle) % 180 == 90 and is_side_line(way.fragments, way.edges):
+                drafts = [Draft("paragraph", [[w for cell in d.cells for w in cell]], aside="running") for d in drafts]
             setter.add([*trimmed.head, *drafts, *trimmed.foot], _to_page(way), way.ocr)
             bates = bates or trimmed.bates
         setter.add([*sheet.notes, *_asides(sheet.ruby, "ruby"), *_asides(sheet.watermarks, "stamp")])

@@ -74,7 +74,7 @@ def _glyphs(run: Run) -> list[_Glyph]:
     size = run.main["size"]
     if any(len(word[4]) > 1 and not (word[4].isascii() and word[2] - word[0] < 1.7 * size) for word in run.words):
         return []
-    return [_Glyph(run, word, (word[0] + word[2]) / 2, (word[1] + word[3]) / 2, size) for word in run.words]
+    return [_Glyph(run, w, (w[0] + w[2]) / 2, (w[1] + w[3]) / 2, size) for w in run.words if not w[4].isspace()]
 
 
 def _is_stop(glyph: _Glyph) -> bool:

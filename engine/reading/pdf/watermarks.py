@@ -31,18 +31,22 @@ def take_watermarks(ink: Ink) -> list[Run]:
             styles[main["size"], main["color"], main["alpha"], run.direction].append(run)
     for (size, colour, alpha, direction), runs in styles.items():
         if not _is_slanted(direction) and _lightness(colour, alpha) < _PALE:
-            sizes[size] += sum(len(word[4]) for run in runs[:50] for word in run.words) * max(len(runs) // 50, 1)
+            sizes[size] += sum([len(run.main["text"]) for run in runs])
     usual = min(sizes.most_common(1)[0][0], 14) if sizes else 11
     found: list[Run] = []
     for (size, colour, alpha, direction), runs in styles.items():
         pale, large = _lightness(colour, alpha) >= _PALE, size >= _LARGE * usual
-        tinted = len(runs) > 2 and (colour, alpha) != (0, 255)
+        tinted = (colour, alpha) != (0, 255) and _is_repetitive(runs)
         if pale or large or tinted or _is_slanted(direction):
             found += _marks(runs, ink, pale, large)
     if found:
         gone = set(map(id, found))
         ink.runs = [run for run in ink.runs if id(run) not in gone]
     return found
+
+
+def _is_repetitive(runs: list[Run]) -> bool:
+    return 2 * len({run.main["text"] for run in runs}) < len(runs)
 
 
 def _is_slanted(direction: tuple[float, float]) -> bool:
@@ -73,9 +77,9 @@ def _marks(runs: list[Run], ink: Ink, pale: bool, large: bool) -> list[Run]:
     for run in runs:
         alike[_text(run)].append(run)
     own = set(map(id, runs))
-    others = [run for run in ink.runs if id(run) not in own and not _is_slanted(run.direction)]
+    others = [run for run in ink.runs if id(run) not in own and (run.ocr or 0 in run.direction)]
     if len(alike) <= 12 and (large or slanted):
-        crossed = sum(_crosses(run, other, slanted) for run in runs[:40] for other in others if len(_text(other)) > 15)
+        crossed = sum(len(_text(other)) > 15 for run in runs[:40] for other in others if _crosses(run, other, slanted))
         legend = LEGEND.fullmatch(letters) or any(map(LEGEND.fullmatch, alike))
         faint = pale and (legend or (slanted and (large or len(alike) < 3)))
         if faint or (slanted and legend) or (crossed > (0 if pale else 1) and (large or len(alike) < 3)):
@@ -93,9 +97,20 @@ def _is_mark(text: str, copies: list[Run], others: list[Run], pale: bool, slante
     named = LEGEND.fullmatch(text) and len(text) > (8 if len(copies) > 2 else 14)
     if pale and (named or (tiled and (slanted or len(text) > 14))):
         return True
+    if pale and len(copies[0].words) > 1 and _interrupts(copies[0], others):
+        return True
     # A form's grey prompt lies under what was entered, but that is seldom a sentence.
     crossed = (other for run in copies[:40] for other in others if _crosses(run, other, slanted))
     return sum(len(_text(other)) > 25 or tiled for other in crossed) > (0 if pale else 1)
+
+
+def _interrupts(run: Run, others: list[Run]) -> bool:
+    """Whether it is squeezed between two lines of one sentence."""
+    base = run.main["origin"][1]
+    near = [o for o in others if abs(o.main["origin"][1] - base) < 2 * o.main["size"] and len(o.words) > 5]
+    near = [other for other in near if other.box[0] + run.main["size"] < run.box[0] < other.box[2]]
+    above = any(other.main["origin"][1] < base - 1 and other.words[-1][4][-1] not in ".:?!" for other in near)
+    return above and any(other.main["origin"][1] > base + 1 and other.words[0][4].islower() for other in near)
 
 
 def _is_reversed(run: Run, ink: Ink) -> bool:

@@ -75,6 +75,7 @@ def test_a_caption_between_the_lines_and_a_footer_under_them(tmp_path):
     for number in (1, 2):
         page = document.new_page(height=842)
         pleading(page, [""] * 24 + CLAIM_LINES if number == 2 else [])
+        page.insert_text((25, 500), "OKAFOR & VANE LLP", rotate=90)
         page.insert_text((300, 746), f"- {number + 6} -")
         page.insert_text((200, 760), "Complaint for breach of contract")
     for at, line in enumerate(["Ada Okafor", "12 Mill Street", "Tamber"]):
@@ -117,6 +118,32 @@ def test_the_numbers_of_rows_and_items_stay(tmp_path, entry):
     assert read.text.split() == " ".join(f"{n} {entry.format(n=n)}" for n in range(1, 25)).replace("|", " ").split()
     assert not any(block.spots for block in read.blocks)
     assert "|" not in entry or len(rows(read)) == 24
+
+
+@pytest.mark.parametrize("x", [303, 545])
+def test_each_of_two_columns_has_its_own_numbers(tmp_path, x):
+    document, lines = pymupdf.open(), textwrap.wrap(" ".join([PROSE] * 3), 45)
+    page = document.new_page()
+    for at, line in enumerate(lines):
+        column, row = divmod(at, 11)
+        page.insert_text((60 + 260 * column, 100 + 12 * row), line, fontsize=10)
+        page.insert_text((x if column else 40, 100 + 12 * row), str(at + 101), fontsize=6)
+    (read,) = read_pdf(tmp_path, document)
+    assert read.text.split() == " ".join(lines).split()
+    assert (read.place_of(0), read.place_of(len(read.text) - 1)) == ("page 1, line 101", "page 1, line 120")
+
+
+def test_lines_that_begin_with_figures_and_names(tmp_path):
+    lines = [
+        "The pears were kept at a temperature of",
+        "4 degrees for a period of not less than",
+        "48 hours, as had been laid down by",
+    ]
+    lines += ["Dr Reed. The mean yield of the plots was", "12 tonnes a hectare."]
+    document = pymupdf.open()
+    pleading(document.new_page(), lines, count=5, first=41)
+    (read,) = read_pdf(tmp_path, document)
+    assert (read.text, cited(read, "12 tonnes")) == (" ".join(lines), "page 1, line 45")
 
 
 @pytest.mark.parametrize("space", [" ", "·"])

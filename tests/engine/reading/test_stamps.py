@@ -28,6 +28,7 @@ MARKS = {
     "Property of Tern Ltd": tiles(lambda page, x, y: page.insert_text((x, y), "Property of Tern Ltd", color=(1, 0, 0))),
     "Harbour Trust": lambda page: page.insert_text((150, 135), "Harbour Trust", fontsize=48, color=PALE, overlay=False),
     "Printed for Ada": lambda page: page.insert_text((200, 114), "Printed for Ada", fill_opacity=0.25),
+    "Prepared for Ada": lambda page: page.insert_text((200, 106.5), "Prepared for Ada", fontsize=4, color=PALE),
     "SUPERSEDED": lambda page: page.insert_text((120, 135), "SUPERSEDED", fontsize=50, color=(1, 0, 0)),
     "DRAFT": lambda page: page.insert_text((150, 500), "DRAFT", fontsize=80, color=PALE),
     "Not for filing": lambda page: slanted(page, "Not for filing", fontsize=50, color=PALE),

@@ -62,6 +62,13 @@ def test_figures_overleaf_get_only_a_label_that_has_none(tmp_path, last, first, 
     assert (row[0][1], row[-1]) == (label, ("Out", "6"))
 
 
+def test_a_new_entry_overleaf_keeps_its_own_label(tmp_path):
+    document = pymupdf.open()
+    write_table(document.new_page(), [HEADINGS, FIRE, ("JAK", "Janus kinase")], False, 700)
+    write_table(document.new_page(), [HEADINGS, ("JV", "joint venture"), STORM], False)
+    assert rows(read_pdf(tmp_path, document)[1])[0][0] == ("Event", "JV")
+
+
 def test_text_after_a_table_that_ended_its_page_is_no_row(tmp_path):
     document = pymupdf.open()
     write_table(document.new_page(), [HEADINGS, FIRE, STORM], False, 700)
