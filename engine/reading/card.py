@@ -46,7 +46,11 @@ def _title(page: Page) -> str:
     blocks = [block for block in page.blocks[:20] if not block.aside]
     headings = [block for block in blocks[:12] if block.kind == "heading" and block.level < _WEAK_LEVEL]
     for block in [*sorted(headings, key=lambda heading: heading.level)[:1], *blocks[:1]]:
-        if block.end - block.start <= _TITLE_CHARACTERS and block.kind in ("heading", "paragraph"):
+        if (
+            block.end - block.start <= _TITLE_CHARACTERS
+            and block.kind in ("heading", "paragraph")
+            and not block.speaker
+        ):
             return page.text[block.start : block.end]
     return ""
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import chardet
 
@@ -18,7 +18,7 @@ from engine.reading.pages import Page, Unreadable
 from engine.reading.source import Source
 from engine.reading.turns import is_closed, speakers, turn_spans
 
-_WIDEST_WRAP = 130  # Characters. Where a line is longer, each is a paragraph.
+_TYPESCRIPT = 100  # Characters. Up to this width, a turn's ragged lines are one paragraph.
 _UNDERLINE = re.compile(r"\s*(?:={3,}|-{3,})")
 _RULE = re.compile(r"[-=_ \t]*|(?=.*[-=─═]{3})[-=+:|\u2500-\u257f \t]*")
 _CJK_BREAK = re.compile(f"(?<=[{CJK}])\n(?=[{CJK}])")
@@ -73,15 +73,16 @@ def _stretches(every: list[str]) -> Iterator[tuple[list[str], bool]]:
             yield lines, False
             continue
         width = max(map(len, lines))
-        apart = [False, *(_ends_turn(every[at - 1], bare[at], width) for at in others)]
+        breaks = set(accumulate(map(len, unwrapped(lines)), initial=first))
+        apart = [False, *(_ends_turn(every[at - 1], bare[at], width, at in breaks) for at in others)]
         for start, end, whole in turn_spans(bare[own], opened[own], apart):
             yield lines[start:end], whole
 
 
-def _ends_turn(upper: str, lower: str, width: int) -> bool:
-    """An answer may go on with another paragraph, a list or a table."""
+def _ends_turn(upper: str, lower: str, width: int, broken: bool) -> bool:
+    """An answer may go on with another paragraph, a list or a table. Ordinary text would be `broken` here."""
     roomy = len(upper) + len(lower.split()[0]) < 0.7 * width and is_closed(upper)
-    if (roomy or width > _WIDEST_WRAP) and not lower[0].islower():
+    if broken and (roomy or width > _TYPESCRIPT) and not lower[0].islower():
         return True
     listed = MARK.match(lower) and (is_closed(upper) or upper.endswith(":") or MARK.match(upper.lstrip()))
     return bool(listed or _RULE.fullmatch(lower) or re.search(r"\w(?:\t|   )\s*\S", lower))

@@ -196,11 +196,13 @@ def ruled_drafts(lattice: Lattice, size: float, overleaf: Overleaf) -> list[Draf
         headed = title.bold and len(title.words) <= _HEADING_WORDS
         drafts.append(Draft("heading" if headed else "paragraph", [title.words], level=4 * headed))
     count = _count_headings([row for _, row in filled])
-    names = [" ".join(dict.fromkeys(lattice.cells[i, s].text for i, _ in filled[:count])).strip() for s in starts]
+    body = [cell for _, row in filled[count : count + 1] for cell in row]
+    heads = [[cell for cell in row if cell not in body] for _, row in filled[:count]]
+    names = [" ".join(dict.fromkeys(c.text for row in heads for c in row if start in c.columns)) for start in starts]
     if not _goes_on(columns, names, filled[0][1], overleaf, size):
         for column, name in zip(columns, names, strict=True):
-            column.heading = " ".join(name.split())
-        drafts += _heading_drafts([row for _, row in filled[:count]], columns, starts)
+            column.heading = name
+        drafts += _heading_drafts(heads, columns, starts)
         del filled[:count]
     return drafts + overleaf.rows([_cells(row, starts) for _, row in filled], columns, size)
 
@@ -240,8 +242,9 @@ def _count_headings(rows: list[list[_Cell]]) -> int:
         if not (like and (tall or (divided and (row[0].columns.start or all(c.bold == styled for c in own))))):
             break
         count += 1
-    # A label that reaches down beside the data shows that its first row is data too.
-    return 0 if any(cell in first for row in rows[count : count + 1] for cell in row) else count
+    # A label that reaches down beside the data shows that its first row is data too, unless that looks otherwise.
+    own = [cell for cell in first if count == len(rows) or cell not in rows[count]]
+    return count if own == first or (styled and all(len(cell.words) < 5 for cell in own)) else 0
 
 
 def _heading_drafts(rows: list[list[_Cell]], columns: list[Column], starts: list[int]) -> Iterator[Draft]:
