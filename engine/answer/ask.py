@@ -24,6 +24,7 @@ from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, look_up
 from engine.search.tools import Tools
 from engine.search.trace import Trace
+from engine.search.understand import understand
 
 _QUOTES_SHOWN = 3
 
@@ -36,13 +37,7 @@ def ask(
     prefer: Callable[[list[str]], None] | None = None,
 ) -> Generator[Event, None, None]:
     trace = begin(tools, request, prefer)
-    trace.queries = [scoped(query, trace.documents) for query in trace.queries]
-    documents = in_scope(trace.documents, request)
-    parts = []
-    for query, ranked in look_up(tools, trace):
-        gathered = gather(tools, query, ranked, trace)
-        leans = request.history and query.topic and query.topic in query.text
-        parts.append(Part(gathered, ranked, decide(tools, gathered), request.history[-1].question if leans else ""))
+    documents, parts = in_scope(trace.documents, request), _parts(tools, trace)
     first_quote = first_word = None
     if quotes := _nearest(parts):
         first_quote = trace.elapsed()
@@ -56,7 +51,7 @@ def ask(
         if quotes_only or not tools.runtimes.has("chat"):
             replies = [in_quotes(tools, part, *[notes.NO_CHAT_MODEL] * (not quotes_only)) for part in parts]
         else:
-            replies, first_word = yield from _replies(tools, parts, trace, stop)
+            replies, first_word = yield from _replies(tools, request, parts, trace, stop)
         answer = _answer(request, parts, replies, documents)
 
     gathered_parts = [part.gathered for part in parts]
@@ -77,13 +72,40 @@ def ask(
     )
 
 
+def _parts(tools: Tools, trace: Trace) -> list[Part]:
+    trace.queries = [scoped(query, trace.documents) for query in trace.queries]
+    gathered = [(gather(tools, query, ranked, trace), ranked) for query, ranked in look_up(tools, trace)]
+    return [Part(one, ranked, decide(tools, one), one.query.with_story) for one, ranked in gathered]
+
+
+def _standing_alone(tools: Tools, request: Request, part: Part, trace: Trace, reader: Reader) -> Part:
+    """Search cannot tell what "Can we do that?" means, so the model says, and search goes again."""
+    query = part.gathered.query
+    follows = request.history and (query.topic in query.text or query.language != "en")
+    if not (query.story or follows):
+        return part
+    earlier = [(one.question, one.answer) for one in request.history[-2:] if follows]
+    alone = reader.standing_alone(f"{query.story} {query.asked}".strip(), earlier)
+    trace.stage("Make the question stand alone")
+    if not alone.endswith(("?", "？")) or alone.count("?") > 1:
+        return part
+    scope = None if follows or query.scope is None else tuple(query.scope)
+    again = Request(f"{query.story} {alone}".strip(), scope or request.scope)
+    if len(asked := understand(again, trace.documents, tools.directory)) != 1:
+        return part
+    others, trace.queries = [one for one in trace.queries if one is not query], asked
+    (found,) = _parts(tools, trace)
+    trace.queries = [*others, *trace.queries]
+    return replace(found, told=found.told if follows else part.told) if found.gathered.evidence else part
+
+
 def _replies(
-    tools: Tools, parts: Sequence[Part], trace: Trace, stop: threading.Event | None
+    tools: Tools, request: Request, parts: list[Part], trace: Trace, stop: threading.Event | None
 ) -> Generator[Event, None, tuple[list[Reply], float | None]]:
     replies: list[Reply] = []
     first_word = None
     try:
-        if not any(part.gathered.evidence for part in parts):
+        if not any(part.gathered.evidence or part.gathered.set_aside for part in parts):
             return [in_quotes(tools, part) for part in parts], None
         if not probes.on_record(tools.runtimes):
             yield Step("Testing how well the chat model reads. This is done once…")
@@ -91,7 +113,8 @@ def _replies(
         if not trust.reads:
             return [in_quotes(tools, part, notes.cannot_read(trust)) for part in parts], None
         reader = Reader(tools.runtimes, round(tools.settings.answer_tokens * trust.reach), stop)
-        for part in parts:
+        for at, part in enumerate(parts):
+            parts[at] = part = _standing_alone(tools, request, part, trace, reader)
             with closing(reply(tools, part, trace, reader, trust)) as writing:
                 try:
                     lead = "\n" if first_word else ""

@@ -30,7 +30,7 @@ from engine.search.trace import Trace
 from engine.text.names import names_in
 from engine.text.terms import content_terms
 
-_TOKENS_A_PASSAGE = 110  # By which the room decides how many are considered.
+_TOKENS_A_PASSAGE = 85  # By which the room decides how many are considered.
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Part:
     gathered: Gathered
     ranked: Sequence[Ranked]
     outcome: Outcome  # As the small models see it.
-    earlier: str = ""  # The question before, if this one leans on it.
+    told: str = ""  # The question as the model gets it.
 
 
 def in_quotes(tools: Tools, part: Part, *remarks: str) -> Reply:
@@ -122,7 +122,7 @@ def _whole(
     trace.stage("Look for conditions and other answers")
     account = rivalry.leader
     absent = absent_from(tools, account.text, [account.document])
-    problem = doubt(tools, part.gathered, account, trust, part.outcome == "answer")
+    problem = doubt(tools, part.gathered, account, trust)
     if items and account.reading.stance == "yes":
         problem = "The line that decides this is one of a list. See whether the others apply too."
     problem = absent.note if absent else GOES_ON if cut else problem
@@ -147,10 +147,9 @@ def _extracts(tools: Tools, part: Part, trace: Trace, trust: Trust) -> Extracts:
 def _question(part: Part, extracts: Extracts) -> str:
     """With the role of each party that it names, since the clauses know only the roles."""
     query = part.gathered.query
-    new = set(content_terms(query.topic, query.language)) - set(content_terms(part.earlier, query.language))
-    asked = f"{query.story} {query.asked if part.earlier and not new else query.text}".strip()
+    asked = part.told
     parties = [party for document in extracts.documents for party in document.card.parties]
-    told = [f"This follows my question: {part.earlier}"] if part.earlier else []
+    told = []
     for name in names_in(f"- a {asked}", query.language):
         roles = {term for term, party in parties if shortens(name, party) and name.lower() not in term.lower()}
         told += [f"{name} is the {roles.pop()}."] if len(roles) == 1 else []

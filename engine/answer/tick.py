@@ -18,8 +18,8 @@ GOES_ON = "This goes on for longer than is shown. Open the citation to read the 
 _AGREEING = 3  # Search's own best sentences, with one of which the model's lines must share a paragraph.
 
 
-def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust, answerable: bool) -> str:
-    """What stands against an answer, however true its sentences are. `answerable` is the small models' own view."""
+def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust) -> str:
+    """What stands against an answer, however true its sentences are."""
     reading, lines = account.reading, [line for claim in account.checked.claims for line in claim.evidence]
     if reading.cut:
         return GOES_ON
@@ -33,7 +33,7 @@ def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust, answ
         return f"The cited lines do not mention “{name}”. They may be a general rule, or about something else."
     if reading.stance != "answer" and not trust.ticks:
         return "This chat model has given wrong verdicts in its test, so read the cited lines yourself."
-    if reading.sureness < SURE or not answerable or not search_agrees(tools, gathered, lines):
+    if reading.sureness < SURE or not search_agrees(tools, gathered, lines):
         return "The cited lines say this, but it may not be what you asked."
     return ""
 

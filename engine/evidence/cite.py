@@ -21,7 +21,7 @@ def cite(evidence: Evidence, id: int) -> Citation:
         page.boxes(start, end),
         start,
         end,
-        page.place_of(start),
+        page.place_of(start, end),
         ocr=bool(block and block.ocr),
         figure=bool(block and block.figure),
     )

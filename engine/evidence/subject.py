@@ -74,8 +74,8 @@ def _in_another_record(tools: Tools, evidence: Evidence, name: str, holders: lis
     document, page = evidence.document, evidence.page
     block = page.block_at(evidence.start)
     paragraph = page.text[block.start : block.end] if block else evidence.text
-    if _holds(f"{evidence.heading}\n{paragraph}", name, document):
-        return False
+    if (block and block.speaker) or _holds(f"{evidence.heading}\n{paragraph}", name, document):
+        return False  # A speaker's name is no label of a record.
     lines = [line for passage in holders[:20] for line in passage.text.split("\n") if name in line]
     fields = (line.partition(name)[0] for line in lines if len(line) <= _FIELD_CHARACTERS)
     for label in {_label(before) for before in fields if _LABEL.fullmatch(before)}:

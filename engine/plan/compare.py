@@ -16,6 +16,7 @@ from engine.summary.keypoints import key_sentences
 from engine.summary.note import points_on
 from engine.summary.points import Point, point_of
 from engine.table.column import column_of
+from engine.text.dates import MONTHS
 from engine.text.documents import DOCUMENT_NOUNS
 from engine.text.names import names_in
 from engine.text.terms import content_terms
@@ -34,6 +35,7 @@ _POINTING = re.compile(
     rf"|(?<=\bwhich ){_NOUN}\b|\b(?:each of them|them)\b|(?<=\bin )(?:each|both)\W*$",
     re.I,
 )
+_UNSEEN = "Only its likeliest passages were read, so it may say this elsewhere."
 _MARK = "\ue000"  # Stands where a document was named.
 _NAMING = re.compile(
     rf"(?:(?:\b(?:in|of|for|under|between|across|from|to) )?(?:both )?(?:the )?{_MARK}(?:['’]s)?(?: {_NOUN}\b)?"
@@ -93,7 +95,7 @@ def _called(document: Document) -> set[str]:
     card = document.card
     parties = (word for term, name in card.parties for word in (name, term * (term.isupper() or term in name)))
     words = " ".join((re.sub(r"[_.-]", " ", document.file), card.title, *parties, *card.names[:1]))
-    return set(content_terms(words, "en"))
+    return set(content_terms(words, "en")) - set(content_terms(" ".join(MONTHS), "en"))
 
 
 def columns_of(marked: str) -> list[str]:
@@ -153,7 +155,7 @@ def _value(task: Task, lines: Lines, document: Document, name: str, cell: TableC
     ):
         _quote(lines, points, name, "No short value was found. This is the nearest provision.")
     else:
-        lines.add(f"- {name}: silent; nothing on this was found.", problem=doubt)
+        lines.add(f"- {name}: silent; nothing on this was found.", problem=doubt or _UNSEEN)
 
 
 def _is_subject(column: str) -> bool:

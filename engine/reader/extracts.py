@@ -16,10 +16,10 @@ from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.language import width
-from engine.text.terms import content_terms
+from engine.text.terms import WORD, content_terms
 
 _WIDTH_OF_A_TOKEN = 4.5  # Letters. Estimating spares the wait for the model to load.
-_READ_WHOLE = 2  # Passages. Of the later ones, the provision around the best sentence comes first.
+_READ_WHOLE = 2  # Passages. Of the later ones, only the provision around the best sentence is read.
 _LINES_AROUND = 5
 _GAP = 60  # Characters left out, such as a title or a page's number, across which a stretch goes on.
 _FAR_BEHIND = 8.0  # Of the sentences' scores. A passage whose best is this far behind only distracts.
@@ -91,27 +91,22 @@ def _by_worth(
     amendments, asked = Amendments(tools), set(content_terms(query.focus, query.language))
     scored = _best_of_each(tools, query, passages)
     floor = max(score for _, score in scored) - _FAR_BEHIND
-    near = [
-        (one, lines)
-        for at, ((one, score), lines) in enumerate(zip(scored, passages, strict=True))
-        if score >= floor or not at
-    ]
-    for at, (anchor, passage) in enumerate(near):
-        found = provision(tools, anchor, qualified=at < _READ_WHOLE)
+    ranked = sorted(zip(scored, passages, strict=True), key=lambda pair: -pair[0][1])
+    near = [(anchor, passage) for (anchor, score), passage in ranked if score >= floor or passage is passages[0]]
+    provisions = [provision(tools, anchor, qualified=at < _READ_WHOLE) for at, (anchor, _) in enumerate(near)]
+    # Breadth comes before depth: no care around the best passage helps if the answer stands in the fifth.
+    for at, found in enumerate(provisions):
         listed = [*found.core, *found.items]
-        yield at, listed if size(listed) <= _LONGEST_SHARE * room else [*found.core, anchor]
-        yield from ((at, [line]) for line in found.limits)
-        if at < _READ_WHOLE:
-            for change in amendments.of(cite(anchor, 0)):
-                if change.named and (query.scope is None or change.document.id in query.scope):
-                    yield at - 0.5, change.quotes
-            yield from ((at, [line]) for line in passage)
+        yield at, listed if size(listed) <= _LONGEST_SHARE * room / (1 + at) else [*found.core, found.matched]
         if not at:
-            yield from ((at, [line]) for line in _around(tools, anchor, 0))
-            defined = (
-                one for one in found.definitions if asked & set(content_terms(one.words[:_TERM], query.language))
-            )
-            yield len(near), list(defined)
+            yield from ((at, [line]) for line in (*found.limits, *near[0][1]))
+        for change in amendments.of(cite(found.matched, 0)) if at < _READ_WHOLE else ():
+            if change.named and (query.scope is None or change.document.id in query.scope):
+                yield at - 0.5, change.quotes
+    for at, (found, (anchor, passage)) in enumerate(zip(provisions[:_READ_WHOLE], near, strict=False)):
+        yield from ((at, [line]) for line in (*found.limits, *passage, *_around(tools, anchor, 0)))
+    defined = provisions[0].definitions
+    yield len(near), [one for one in defined if asked & set(content_terms(one.words[:_TERM], query.language))]
     yield from ((0, [line]) for line in _around(tools, near[0][0], _LINES_AROUND))
 
 
@@ -142,7 +137,8 @@ def _around(tools: Tools, anchor: Evidence, reach: int) -> list[Evidence]:
 
 def _says_something(line: Evidence) -> bool:
     """A heading is shown with the lines under it, and a page's number is not shown."""
-    return bool(line.row) or (any(map(str.isalpha, line.words)) and not line.is_heading)
+    worded = any(map(str.isalpha, line.words))
+    return (worded or len(WORD.findall(line.text)) > 1) if line.row else worded and not line.is_heading
 
 
 def _overlap(a: Evidence, b: Evidence) -> bool:

@@ -28,9 +28,23 @@ FORM = _opening(
     ("Wann singt der Chor?", f"{ASKS} when the choir sings."),
 )
 
+ALONE = _opening(
+    "Rewrite the user's last question so that it can be understood alone. Keep its language and its names.",
+    (
+        "A swan has bent our oar. We row for Quill. Do we have to pay for that?",
+        "Must we pay for an oar bent by a swan?",
+    ),
+    (
+        "Earlier question: Who restored the wheel of the mill?\nEarlier answer: Ada Quill.\nNow: and the roof?",
+        "Who restored the roof of the mill?",
+    ),
+    ("Ich will die Halle mieten. Wie geht das?", "Wie mietet man die Halle?"),
+)
+
 OPEN = _opening(
     f"Answer the question from the extracts. {_ONLY_EXTRACTS} Write one to three full sentences in the extracts' own "
-    "words, with every limit and exception that they attach. Give steps as a list. Do no arithmetic. "
+    "words, with every limit and exception that they attach, and nothing else. "
+    "Give steps as a list. Do no arithmetic. "
     f"If the extracts do not answer exactly what is asked, write: {NOT_STATED}",
     (
         "Document: Mooring terms (“Owner” is Ada Quill)\n[Charges]\nThe Owner shall pay the Club 9 crowns for each "

@@ -17,6 +17,7 @@ Reads = Generator[str, None, "Reading"]
 _STANCES: tuple[Stance, ...] = ("yes", "no", "depends", "not said")
 _MOST_SENTENCES, _MOST_ITEMS = 3, 12
 _LINE_TOKENS, _SENTENCE_TOKENS = 90, 50
+_EARLIER = 120  # Characters of an earlier answer, whose names a follow-up may mean.
 _STORY_CHARACTERS = 300  # Of a long question, the end tells what kind it is.
 
 
@@ -27,9 +28,10 @@ class Stopped(Exception):
 @dataclass(frozen=True)
 class Reading:
     stance: Stance
-    sureness: float  # The model's own chance for that stance; half of it, if at a glance it had the opposite.
+    sureness: float  # The model's own chance for that stance.
     sentences: tuple[str, ...] = ()  # The direct answer. An item of a list opens with "- ".
     grounds: str = ""  # Of a verdict: the words that decide it.
+    at_a_glance: Stance | None = None  # Its yes or no before it had given any reason.
     cut: bool = False  # It had more to write.
     conversation: tuple[Message, ...] = ()  # With its reply, for a repair.
 
@@ -46,6 +48,12 @@ class Reader:
         chances = self.runtimes.chances(asking, prompts.WHETHER, prompts.ASKS, self.stop)
         self.go_on()
         return sum(chances or ()) > 0.5
+
+    def standing_alone(self, question: str, earlier: Sequence[tuple[str, str]] = ()) -> str:
+        """The question with what its "that" and "it" mean, from the user's own case or the talk before."""
+        told = "".join(f"Earlier question: {asked}\nEarlier answer: {said[:_EARLIER]}\n" for asked, said in earlier)
+        told = f"{told}Now: {question}" if told else question
+        return "".join(self._line([*prompts.ALONE, {"role": "user", "content": told}], "", _SENTENCE_TOKENS)).strip()
 
     def read(self, extracts: str, question: str, closed: bool, language: str = "en") -> Reads:
         """Yields the words that are meant for the user as they come."""
@@ -82,12 +90,16 @@ class Reader:
         if parts and parts[0].startswith(NOT_STATED[:-1]):
             return Reading("not said", answers)
         return Reading(
-            "answer", answers, tuple(parts), "", cut, (*asking, {"role": "assistant", "content": ANSWER + text})
+            "answer",
+            answers,
+            tuple(parts),
+            cut=cut,
+            conversation=(*asking, {"role": "assistant", "content": ANSWER + text}),
         )
 
     def _verdict(self, asking: list[Message]) -> Reads:
         """The deciding words and the reason come first, or a small model says yes and then argues for no."""
-        at_a_glance = self._chances(asking, prompts.VERDICTS[:2], ANSWER)
+        yes, no = self._chances(asking, prompts.VERDICTS[:2], ANSWER)
         grounds = yield from self._line(asking, LINE, _LINE_TOKENS)
         said = f"{LINE}{grounds}\n{REASON}"
         said += f"{''.join(self._line(asking, said, _SENTENCE_TOKENS))}\n{ANSWER}"
@@ -98,8 +110,7 @@ class Reader:
         opening = prompts.OPENINGS[at]
         rest = "".join(self._line(asking, f"{said} {opening}", _SENTENCE_TOKENS))
         conclusion = tuple(_sentences(opening + rest)[:1])
-        changed_its_mind = at < len(at_a_glance) and at_a_glance[at] < max(at_a_glance)
-        return Reading(_STANCES[at], chances[at] / (1 + changed_its_mind), conclusion, grounds.strip())
+        return Reading(_STANCES[at], chances[at], conclusion, grounds.strip(), "yes" if yes > no else "no")
 
     def _line(self, asking: list[Message], prefill: str, tokens: int) -> Generator[str, None, str]:
         text = ""

@@ -63,7 +63,7 @@ def _citation(number: int, document: Document, page: Page, start: int, end: int)
         page.boxes(start, end),
         start,
         end,
-        page.place_of(start),
+        page.place_of(start, end),
         ocr=bool(block and block.ocr),
         figure=bool(block and block.figure),
     )

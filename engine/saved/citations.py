@@ -95,7 +95,7 @@ class _Finder:
                     (share, start, end), page = found, self._page(document.id, number)
         boxes = page.boxes(start, end) or (cited.boxes if page.number == cited.page else ())
         return dataclasses.replace(
-            cited, page=page.number, start=start, end=end, boxes=boxes, place=page.place_of(start)
+            cited, page=page.number, start=start, end=end, boxes=boxes, place=page.place_of(start, end)
         )
 
 

@@ -15,7 +15,7 @@ class Settings:
     rerank_depth: int = 16
     evidence_tokens: int = 190  # For a table's cell.
     evidence_sentences: int = 3
-    extract_tokens: int = 650  # For an answer.
+    extract_tokens: int = 700  # For an answer.
     answer_tokens: int = 160
 
     @staticmethod

@@ -11,11 +11,12 @@ class Verdict:
     conclusion: str
 
 
-def script(monkeypatch, runtimes, *replies, limits=(), trust=None):
+def script(monkeypatch, runtimes, *replies, limits=(), alone="", trust=None):
     """A reply is a text, a `Verdict`, or words and the reply to give if the last message holds them.
 
     The first that applies is given, and otherwise "Not stated". `limits` are the words of lines that it takes to bear
-    on its answer. Returns the list of the messages that it was given to read.
+    on its answer, and `alone` is its rewording of a question.
+    Returns the list of the messages that it was given to read.
     """
     pairs = [reply if isinstance(reply, tuple) else ("", reply) for reply in replies]
     closed, read = any(isinstance(reply, Verdict) for _, reply in pairs), []
@@ -35,7 +36,7 @@ def script(monkeypatch, runtimes, *replies, limits=(), trust=None):
         return chosen if any(chosen) else [*chosen[:-1], 1.0]
 
     def generate(messages, max_tokens, stop=None, prefill="", grammar=""):
-        reply = reply_to(messages) or ""
+        reply = alone if messages[0] == prompts.ALONE[0] else reply_to(messages) or ""
         if isinstance(reply, Verdict):
             opening = next((one for one in prompts.OPENINGS if prefill.endswith(one)), None)
             reply = reply.conclusion.removeprefix(opening) if opening else reply.line

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.reader.probes import Trust
+from engine.search.records import Turn
 from tests.engine.answer.papers import TEXTS, answer_to
 from tests.engine.scripted import Verdict
 
@@ -31,6 +32,12 @@ def test_the_model_reads_whole_provisions_on_the_right_subject(yard, says, quest
     read = says()
     answer_to(yard, question)
     assert [words for words in wanted if words not in read[0]] == [] and unwanted not in read[0]
+
+
+def test_a_follow_up_is_searched_for_and_read_as_the_model_words_it(yard, says):
+    read = says(alone="What is the daily charge in the tower hire agreement?")
+    answer_to(yard, "and the other one?", history=(Turn("What does Ostler charge?", "480 pounds a day."),))
+    assert "95" in read[0] and "480" not in read[0] and read[0].endswith("daily charge in the agreement?")
 
 
 def test_an_answer_is_the_direct_sentence_and_no_more(yard, says):
