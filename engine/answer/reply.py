@@ -1,6 +1,6 @@
 """The answer to one thing asked: the model reads the extracts, and code checks what it wrote and makes it whole."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
@@ -100,9 +100,9 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     if part.outcome == "not_found" and found.entails < SURE:
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
     if not found.claims:
-        if part.outcome != "answer" or not found.lines:
+        if part.outcome != "answer":
             return _no_answer(part, "unsure")
-        lines = provision(tools, found.lines[0]).quotes
+        lines = provision(tools, (found.lines or near)[0]).quotes
         why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
         return Reply("failed_check", tuple(quoted(lines)), (why,))
     if closed and found.entails < 1 - SURE and not search_agrees(tools, gathered, found.lines):
@@ -131,15 +131,15 @@ def _whole(
 
 
 def _extracts(tools: Tools, part: Part, trace: Trace, trust: Trust) -> Extracts:
-    gathered, ranked = part.gathered, list(part.ranked)
-    tokens = round(tools.settings.extract_tokens * trust.reach)
+    gathered, tokens = part.gathered, round(tools.settings.extract_tokens * trust.reach)
+
+    def usable(ranked: Sequence[Ranked]) -> Iterator[list[Evidence]]:
+        return (one.usable for one in sifted(tools, gathered.query, ranked, trace, gathered.located) if one.usable)
+
+    passages = list(islice(usable(part.ranked), tokens // _TOKENS_A_PASSAGE)) or [list(gathered.evidence[:1])]
     # A question may take two steps, of which the second is found by a name in the first.
-    for link in [one for one in links(tools, gathered, part.ranked, trace) if one.headed][:1]:
-        ranked = [one for one in ranked if (one.hit.document_id, one.hit.ordinal) != link.second.key]
-        ranked.insert(2, replace(ranked[0], hit=replace(link.second.hit, score=ranked[0].hit.score)))
-    usable = (one.usable for one in sifted(tools, gathered.query, ranked, trace, gathered.located) if one.usable)
-    passages = list(islice(usable, tokens // _TOKENS_A_PASSAGE)) or [list(gathered.evidence[:1])]
-    extracts = extracts_for(tools, gathered.query, passages, tokens, gathered.located)
+    steps = [Ranked(one.second.hit, None, False) for one in links(tools, gathered, part.ranked, trace) if one.headed]
+    extracts = extracts_for(tools, gathered.query, passages, tokens, gathered.located, next(usable(steps[:1]), []))
     trace.stage("Choose the extracts")
     return extracts
 

@@ -14,6 +14,7 @@ from engine.processes.runtimes import Runtimes
 Standing = Literal["confirmed", "unconfirmed", "faulty"]
 
 SURE = 0.8  # Of any model's own chance: four to one. It is fitted to none of them.
+_LARGE = "large-entailer"  # The small one overlooks a figure or a party in another's place.
 _MOST_LINES = 6  # One sentence may give a whole list.
 
 
@@ -54,7 +55,8 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
         return tied("confirmed", entails=1.0) if copied else tied("unconfirmed" if sound else "faulty", doubt, 0.5)
     [(entails, contradicts)] = chances
     if found.fault:
-        return tied("unconfirmed" if entails >= SURELY_ENTAILED else "faulty", doubt, entails)
+        overruled = entails >= SURELY_ENTAILED and (not found.opposed or runtimes.has(_LARGE))
+        return tied("unconfirmed" if overruled else "faulty", doubt, entails)
     if entails >= (SURELY_ENTAILED if found.doubt else SURE):
         return tied("confirmed", entails=entails)
     if contradicts >= SURE:
@@ -64,7 +66,7 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
 
 def entailment(pairs: Sequence[tuple[str, str]], runtimes: Runtimes, language: str) -> list[tuple[float, float]]:
     """The chances that each premise entails and contradicts its claim, by the best entailer. None, if there is none."""
-    if language == "en" and runtimes.has("large-entailer"):
+    if language == "en" and runtimes.has(_LARGE):
         chances = runtimes.entail_closely(pairs)
     else:
         chances = runtimes.entail(pairs, language != "en") if runtimes.has(entailer_role(language)) else []

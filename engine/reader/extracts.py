@@ -40,11 +40,16 @@ class Extracts:
 
 
 def extracts_for(
-    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], tokens: int, first: Sequence[Evidence] = ()
+    tools: Tools,
+    query: Query,
+    passages: Sequence[Sequence[Evidence]],
+    tokens: int,
+    first: Sequence[Evidence] = (),
+    linked: Sequence[Evidence] = (),
 ) -> Extracts:
-    """`passages` come best first. `first` is read whatever else is."""
+    """`passages` come best first. `first` is read whatever else is, and `linked` is what a name in them leads to."""
     room, chosen, ranks = tokens * _WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
-    for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, room)):
+    for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, linked, room)):
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]
         new = [line for line in new if not chosen or _says_something(line)]
         if new and (not chosen or size(new) <= room):
@@ -85,7 +90,7 @@ def size(lines: Iterable[Evidence]) -> int:
 
 
 def _by_worth(
-    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], room: float
+    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], linked: Sequence[Evidence], room: float
 ) -> Iterator[tuple[float, Sequence[Evidence]]]:
     """Stretches that are read whole or not at all, the most needed first, each with the rank of its passage."""
     amendments, asked = Amendments(tools), set(content_terms(query.focus, query.language))
@@ -100,6 +105,8 @@ def _by_worth(
         yield at, listed if size(listed) <= _LONGEST_SHARE * room / (1 + at) else [*found.core, found.matched]
         if not at:
             yield from ((at, [line]) for line in (*found.limits, *near[0][1]))
+        if at == min(1, len(near) - 1):
+            yield from ((at + 0.5, [line]) for line in linked)
         for change in amendments.of(cite(found.matched, 0)) if at < _READ_WHOLE else ():
             if change.named and (query.scope is None or change.document.id in query.scope):
                 yield at - 0.5, change.quotes

@@ -168,7 +168,7 @@ def test_a_document_that_speaks_of_the_subject_is_never_ticked_as_silent(engine)
     found = answer(engine, "What law applies to cleaning.txt, and to secrecy.txt?")
     speaking, silent = line_of(found, "cleaning.txt"), line_of(found, "secrecy.txt")
     assert "Scotland" in speaking.text or speaking.support == "unsupported"
-    assert "silent" in silent.text and silent.support == "supported"
+    assert "silent" in silent.text and "likeliest passages" in silent.problem
 
 
 def test_documents_of_a_kind_are_counted(engine):
