@@ -93,7 +93,8 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         found = checked(tools.runtimes, query, extracts, reading)
         if not (found.claims or closed):
             reading = silently(reader.again(reading, found.problem))
-            found = found if reading.stance == "not said" else checked(tools.runtimes, query, extracts, reading)
+            if reading.stance != "not said" and (repaired := checked(tools.runtimes, query, extracts, reading)).claims:
+                found = repaired
         trace.stage("Check")
     if reading.stance == "not said":
         return _not_said(tools, part, closed)
@@ -116,7 +117,7 @@ def _whole(
     claims = list(account.checked.claims)
     items, cut = rest_of_lists(tools, [line for claim in claims for line in claim.evidence], account.reading.stance)
     below = [*items, *conditions(tools, reader, part.gathered.query.asked, account.extracts, [*claims, *items])]
-    rivalry = settled(tools, reader, part.gathered.query, question, account, below)
+    rivalry = settled(tools, reader, part.gathered, question, account, below)
     if rivalry.leader.reading is not account.reading:
         below = quoted(provision(tools, rivalry.leader.checked.lines[0]).conditions, "condition")
     trace.stage("Look for conditions and other answers")

@@ -7,6 +7,7 @@ from engine.check.words import read
 from engine.check.written import SURE, entailment
 from engine.evidence.amendments import amends
 from engine.evidence.claims import Claim
+from engine.evidence.gather import Gathered
 from engine.evidence.provision import line_of, provision
 from engine.evidence.units import Evidence
 from engine.library.records import Document
@@ -17,7 +18,7 @@ from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query
 
-_RIVAL_WITHIN = 5.0  # Of the reranker's logit, which spans about -11 to 11.
+_RIVAL_WITHIN, _BESIDE_WITHIN = 5.0, 1.5  # Of the reranker's logit, which is above 0 for a relevant text.
 _MOST_READ = 2
 
 
@@ -46,11 +47,11 @@ class Rivalry:
 
 
 def settled(
-    tools: Tools, reader: Reader, query: Query, question: str, first: Account, shown: Sequence[Claim]
+    tools: Tools, reader: Reader, gathered: Gathered, question: str, first: Account, shown: Sequence[Claim]
 ) -> Rivalry:
     """Of documents that disagree, one that replaces the others leads. Otherwise nothing says which holds."""
-    accounts, closed = [first], first.reading.stance != "answer"
-    for line in _candidates(tools, query, first, shown):
+    query, accounts, closed = gathered.query, [first], first.reading.stance != "answer"
+    for line in _candidates(tools, gathered, first, shown):
         extracts = laid_out(provision(tools, line, qualified=False).quotes)
         reading = silently(reader.read(extracts.text, question, closed, query.language))
         if reading.stance not in ("not said", "depends"):
@@ -71,14 +72,14 @@ def settled(
     return Rivalry(leader, others, f"{' and '.join(files)} disagree. {'Both' if len(files) == 2 else 'All'} are shown.")
 
 
-def _candidates(tools: Tools, query: Query, first: Account, shown: Sequence[Claim]) -> list[Evidence]:
-    """For each document, the line that is about as near the question as the cited one and may be at odds with it."""
-    best = first.checked.lines[0]
+def _candidates(tools: Tools, gathered: Gathered, first: Account, shown: Sequence[Claim]) -> list[Evidence]:
+    """For each document, the line nearest to the question, if it is near enough and may be at odds with the answer."""
+    query, best = gathered.query, first.checked.lines[0]
     cited = {line.place for claim in (*first.checked.claims, *shown) for line in claim.evidence}
     # Rows of one table, and items of one list, are about different things.
     lines = [
         line
-        for line in first.extracts.lines
+        for line in {one.place: one for one in (*gathered.evidence, *first.extracts.lines)}.values()
         if line.place not in cited and not line.is_heading
         if line.document != best.document or not (line.row or best.row or _is_item(tools, line))
     ]
@@ -89,7 +90,7 @@ def _candidates(tools: Tools, query: Query, first: Account, shown: Sequence[Clai
     near = [
         line
         for logit, line in sorted(zip(theirs, lines, strict=True), key=lambda pair: pair[0])
-        if logit >= own - _RIVAL_WITHIN * (1 if line.document != best.document else 0.3)
+        if logit >= (own - _BESIDE_WITHIN if line.document == best.document else min(0, own - _RIVAL_WITHIN))
     ]
     nearest = list({line.document.id: line for line in near}.values())[::-1]
     said = first.checked.claims[0].text if first.reading.stance == "answer" else best.text

@@ -12,6 +12,7 @@ from engine.reading.outline import references_in
 from engine.records import Citation
 from engine.search.tools import Tools
 from engine.text.documents import DOCUMENT_NOUNS
+from engine.text.figures import figures_in
 from engine.text.terms import content_terms, terms
 
 _AMENDING = re.compile(r"(?i)\b(?:amendment|addendum|variation|modification|supplement|codicil|side letter)\b")
@@ -24,7 +25,7 @@ _SHARED, _FEWEST_SHARED = 0.4, 3  # Of the shorter sentence's own words, by whic
 @dataclass(frozen=True)
 class Change:
     quotes: tuple[Evidence, ...]  # The later provision.
-    named: bool  # It names the clause or quotes from it. Otherwise it only has many of its words.
+    sure: bool  # It names the clause, quotes from it or has a figure in place of its own, and not only its words.
 
     @property
     def document(self) -> Document:
@@ -54,7 +55,7 @@ class Amendments:
         if not self._later[key]:
             return []
         about = sorted(self._about(document, citation), key=lambda pair: pair[1])
-        changes = (Change(provision(self._tools, item, qualified=False).quotes, named) for item, named in about)
+        changes = (Change(provision(self._tools, item, qualified=False).quotes, sure) for item, sure in about)
         found = {change.quotes[0].place: change for change in changes if change.quotes}
         return sorted(found.values(), key=lambda change: change.document.card.date, reverse=True)
 
@@ -64,6 +65,7 @@ class Amendments:
         line = tools.open_documents.get(tools.library, document).outline.line_at(citation.page, citation.start)
         numbers = {one.number for one in (line, *line.ancestors) if one.number} if line else set()
         own, wording = _own_words(citation.quote, document), " ".join(citation.quote.split())
+        kinds = _kinds_of_figure(citation.quote, language)
         wanted = [*terms(" ".join(numbers), language), *own]
         for hit in tools.library.index.keyword(wanted, _PASSAGES, self._later[document.id]) if wanted else ():
             page = tools.library.page(hit.document_id, hit.passage.page)
@@ -73,9 +75,12 @@ class Amendments:
                 alike = len(own & theirs) >= max(_FEWEST_SHARED, _SHARED * min(len(own), len(theirs)))
                 quotes_it = any(phrase in wording for phrase in _QUOTED.findall(item.text)) and not (named and numbers)
                 if (named & numbers or alike or quotes_it) and not is_preamble(item):
-                    yield from (
-                        (one, bool(named & numbers or quotes_it)) for one in screened([item], tools.runtimes)[0]
-                    )
+                    sure = bool(named & numbers or quotes_it or kinds & _kinds_of_figure(item.words, language))
+                    yield from ((one, sure) for one in screened([item], tools.runtimes)[0])
+
+
+def _kinds_of_figure(text: str, language: str) -> set[str]:
+    return {figure.kind for figure in figures_in(text, language) if figure.unit or figure.dates}
 
 
 def is_amendment(document: Document) -> bool:

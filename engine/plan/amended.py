@@ -44,7 +44,7 @@ def _amended(task: Task, answer: Answer) -> Answer:
             sentence = replace(sentence, support="unsupported", problem=_CHANGED if chosen else _ELSEWHERE)
         # A change of this very clause leads an answer. In a list or a draft it stands under the point that it changes.
         leads = not at and answer.kind == "answer" and not sentence.text.startswith("- ")
-        leads = leads and any(change.named for change in stale)
+        leads = leads and any(change.sure for change in stale)
         together = [*(replace(one, role="answer") for one in later), sentence] if leads else [sentence, *later]
         text = text.replace(sentence.text, "\n".join(one.text for one in together), 1)
         sentences += together

@@ -22,7 +22,7 @@ _WIDTH_OF_A_TOKEN = 4.5  # Letters. Estimating spares the wait for the model to 
 _READ_WHOLE = 2  # Passages. Of the later ones, only the provision around the best sentence is read.
 _LINES_AROUND = 5
 _GAP = 60  # Characters left out, such as a title or a page's number, across which a stretch goes on.
-_FAR_BEHIND = 8.0  # Of the sentences' scores. A passage whose best is this far behind only distracts.
+_FAR_BEHIND = 9.0  # Of the sentences' scores. A passage whose best is this far behind only distracts.
 _TERM = 30  # Characters at the start of a definition, where its term stands.
 _LONGEST_SHARE = 0.5  # Of the room. Of a longer list, the lead-in and the item that matched come first.
 _CAPTION_CHARACTERS = 100  # A longer one, repeated for every row, costs more time than it gives sense.
@@ -108,7 +108,7 @@ def _by_worth(
         if at == min(1, len(near) - 1):
             yield from ((at + 0.5, [line]) for line in linked)
         for change in amendments.of(cite(found.matched, 0)) if at < _READ_WHOLE else ():
-            if change.named and (query.scope is None or change.document.id in query.scope):
+            if change.sure and (query.scope is None or change.document.id in query.scope):
                 yield at - 0.5, change.quotes
     for at, (found, (anchor, passage)) in enumerate(zip(provisions[:_READ_WHOLE], near, strict=False)):
         yield from ((at, [line]) for line in (*found.limits, *passage, *_around(tools, anchor, 0)))

@@ -18,7 +18,8 @@ def model_says(office, monkeypatch):
     return partial(script, monkeypatch, office.runtimes)
 
 
-def test_quotes_come_first_then_words_then_a_cited_answer(office):
+def test_quotes_come_first_then_words_then_a_cited_answer(office, model_says):
+    model_says("The landlord pays for repairs to the roof.")
     events = list(office.ask(Request("Who pays for repairs to the roof?")))
     assert [type(event) for event in (events[0], events[1], events[-1])] == [Quotes, Words, Done]
     answer = events[-1].answer
