@@ -1,13 +1,13 @@
 """The answer to one thing asked: the model reads the extracts, and code checks what it wrote and makes it whole."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal
 
 from engine.answer import notes
 from engine.answer.attachments import absent_from
 from engine.answer.blanks import blank_in, is_estimate
+from engine.answer.choosing import rounds
 from engine.answer.conditions import conditions, rest_of_lists
 from engine.answer.rivals import Account, settled
 from engine.answer.tick import GOES_ON, doubt, search_agrees
@@ -15,13 +15,12 @@ from engine.check.arithmetic import calculate
 from engine.check.sources import shortens
 from engine.check.written import SURE
 from engine.evidence.claims import Claim, distinct, quoted, source
-from engine.evidence.gather import Gathered, sifted
-from engine.evidence.links import links
+from engine.evidence.gather import Gathered
 from engine.evidence.outcome import Outcome
 from engine.evidence.provision import provision
 from engine.evidence.units import Evidence
 from engine.reader.checking import checked
-from engine.reader.extracts import Extracts, extracts_for
+from engine.reader.extracts import Extracts
 from engine.reader.probes import Trust
 from engine.reader.read import Reader, silently
 from engine.search.rank import Ranked
@@ -29,8 +28,6 @@ from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.names import names_in
 from engine.text.terms import content_terms
-
-_TOKENS_A_PASSAGE = 85  # By which the room decides how many are considered.
 
 
 @dataclass(frozen=True)
@@ -82,19 +79,22 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         yield sum_.text
         return Reply("answered", (Claim(sum_.text, not any(map(is_estimate, used)), used),))
 
-    extracts = _extracts(tools, part, trace, trust)
-    question, closed = _question(part, extracts), reader.is_closed(query.asked)
+    closed = reader.is_closed(query.asked)
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
-    trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
-    reading = yield from reader.read(extracts.text, question, closed, query.language)
-    trace.stage("Read the extracts")
+    for extracts in rounds(tools, gathered, part.ranked, trace, round(tools.settings.extract_tokens * trust.reach)):
+        question = _question(part, extracts)
+        trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
+        reading = yield from reader.read(extracts.text, question, closed, query.language)
+        trace.stage("Read the extracts")
+        if reading.stance != "not said" or part.outcome == "not_found":
+            break
     if reading.stance != "not said":
         found = checked(tools.runtimes, query, extracts, reading)
-        if not (found.claims or closed):
+        if not found.claims and reading.stance != "depends":
             reading = silently(reader.again(reading, found.problem))
             if reading.stance != "not said" and (repaired := checked(tools.runtimes, query, extracts, reading)).claims:
-                found = repaired
+                found = found if closed and repaired.entails < SURE else repaired
         trace.stage("Check")
     if reading.stance == "not said":
         return _not_said(tools, part, closed)
@@ -129,20 +129,6 @@ def _whole(
     problem = absent.note if absent else GOES_ON if cut else problem
     claims = distinct([*account.checked.claims, *rivalry.others, *below])
     return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else ())
-
-
-def _extracts(tools: Tools, part: Part, trace: Trace, trust: Trust) -> Extracts:
-    gathered, tokens = part.gathered, round(tools.settings.extract_tokens * trust.reach)
-
-    def usable(ranked: Sequence[Ranked]) -> Iterator[list[Evidence]]:
-        return (one.usable for one in sifted(tools, gathered.query, ranked, trace, gathered.located) if one.usable)
-
-    passages = list(islice(usable(part.ranked), tokens // _TOKENS_A_PASSAGE)) or [list(gathered.evidence[:1])]
-    # A question may take two steps, of which the second is found by a name in the first.
-    steps = [Ranked(one.second.hit, None, False) for one in links(tools, gathered, part.ranked, trace) if one.headed]
-    extracts = extracts_for(tools, gathered.query, passages, tokens, gathered.located, next(usable(steps[:1]), []))
-    trace.stage("Choose the extracts")
-    return extracts
 
 
 def _question(part: Part, extracts: Extracts) -> str:

@@ -73,8 +73,6 @@ def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Read
     pair = (f"{grounds.premise} {query.story}".strip(), said)
     [(follows, refuted)] = entailment([pair], runtimes, query.language) or [(0.0, 0.0)]
     steady = reading.at_a_glance == reading.stance
-    if refuted >= SURE and in_step and not steady:  # The entailer sides with the model's first thought.
-        return Checked((replace(verdict, text=f"{str(reading.at_a_glance).title()}."), *reason), "", lines, refuted)
     if refuted >= SURE or (not in_step and all(map(asked.matches, ours.content))):
         return Checked((), _AT_ODDS, lines)
     if min(follows, reading.sureness) >= SURE and in_step and steady and grounds.standing == "confirmed":

@@ -47,7 +47,7 @@ def extracts_for(
     first: Sequence[Evidence] = (),
     linked: Sequence[Evidence] = (),
 ) -> Extracts:
-    """`passages` come best first. `first` is read whatever else is, and `linked` is what a name in them leads to."""
+    """`passages` come best first. `first` is read whatever else is, and `linked` is what another search has found."""
     room, chosen, ranks = tokens * _WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
     for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, linked, room)):
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.processes.runtimes import Runtimes
@@ -61,7 +61,12 @@ class Reader:
         return self._verdict(asking) if closed else self._answer(asking)
 
     def again(self, reading: Reading, problem: str) -> Reads:
-        return self._answer([*reading.conversation, prompts.repairing(problem)])
+        """An answer that failed the check is written anew. A verdict that failed is tried the other way round."""
+        *asking, reply = reading.conversation
+        if reading.stance == "answer":
+            return (yield from self._answer([*asking, reply, prompts.repairing(problem)]))
+        other: Stance = "no" if reading.stance == "yes" else "yes"
+        return replace(reading, stance=other, sureness=0.0, sentences=self._concluded(asking, reply["content"], other))
 
     def bears_on(self, question: str, answer: str, line: str) -> bool:
         """The second look: whether the line limits the answer. Amid the extracts, a small model says yes to any."""
@@ -107,10 +112,13 @@ class Reader:
         at = chances.index(max(chances))
         if _STANCES[at] == "not said":
             return Reading("not said", chances[at], grounds=grounds.strip())
-        opening = prompts.OPENINGS[at]
-        rest = "".join(self._line(asking, f"{said} {opening}", _SENTENCE_TOKENS))
-        conclusion = tuple(_sentences(opening + rest)[:1])
-        return Reading(_STANCES[at], chances[at], conclusion, grounds.strip(), "yes" if yes > no else "no")
+        conclusion, glance = self._concluded(asking, said, _STANCES[at]), _STANCES[yes <= no]
+        conversation = (*asking, {"role": "assistant", "content": said})
+        return Reading(_STANCES[at], chances[at], conclusion, grounds.strip(), glance, conversation=conversation)
+
+    def _concluded(self, asking: list[Message], said: str, stance: Stance) -> tuple[str, ...]:
+        opening = prompts.OPENINGS[_STANCES.index(stance)]
+        return tuple(_sentences(opening + "".join(self._line(asking, f"{said} {opening}", _SENTENCE_TOKENS)))[:1])
 
     def _line(self, asking: list[Message], prefill: str, tokens: int) -> Generator[str, None, str]:
         text = ""

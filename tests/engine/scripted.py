@@ -39,7 +39,11 @@ def script(monkeypatch, runtimes, *replies, limits=(), alone="", trust=None):
         reply = alone if messages[0] == prompts.ALONE[0] else reply_to(messages) or ""
         if isinstance(reply, Verdict):
             opening = next((one for one in prompts.OPENINGS if prefill.endswith(one)), None)
-            reply = reply.conclusion.removeprefix(opening) if opening else reply.line
+            reply = (
+                reply.conclusion.removeprefix(opening).removeprefix("No,").removeprefix("Yes,")
+                if opening
+                else reply.line
+            )
         yield from [f" {word}" for word in reply.strip(" ").split(" ")][:max_tokens]
 
     shown = trust or probes.Trust("Scripted", reads=True, judges=True, ticks=True)

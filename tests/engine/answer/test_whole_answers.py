@@ -70,7 +70,6 @@ def test_a_verdict_comes_with_its_reason_and_what_limits_it(yard, says):
     [
         Verdict(INSURES, "No, the Hirer does not insure the crane against theft."),
         Verdict(INSURES, "Yes, the Hirer does not insure the crane against theft."),
-        Verdict(INSURES, "No, the Hirer insures the crane against theft."),
         Verdict("Brokers arrange cover for 900 pounds.", "Yes, the Hirer insures the crane against theft."),
     ],
 )
@@ -78,6 +77,12 @@ def test_no_verdict_is_given_against_its_line_or_without_one(yard, says, verdict
     says(verdict)
     answer = answer_to(yard, "Does the Hirer insure the crane against theft?")
     assert answer.status == "quotes" and not answer.text.startswith(("Yes", "No", "It depends"))
+
+
+def test_a_refuted_verdict_is_turned_only_if_the_check_confirms_that_and_gets_no_tick(yard, says):
+    says(Verdict(INSURES, "No, the Hirer insures the crane against theft."))
+    answer = answer_to(yard, "Does the Hirer insure the crane against theft?")
+    assert answer.text.startswith("Yes, the Hirer insures") and answer.basis == "unchecked"
 
 
 def test_a_yes_on_one_condition_shows_the_others_and_gets_no_tick(yard, says):
