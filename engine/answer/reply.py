@@ -10,7 +10,7 @@ from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.choosing import rounds
 from engine.answer.conditions import conditions, rest_of_lists
 from engine.answer.rivals import Account, settled
-from engine.answer.tick import GOES_ON, doubt, search_agrees
+from engine.answer.tick import GOES_ON, doubt, is_to_the_point, search_agrees
 from engine.check.arithmetic import calculate
 from engine.check.sources import shortens
 from engine.check.written import SURE
@@ -79,15 +79,16 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         yield sum_.text
         return Reply("answered", (Claim(sum_.text, not any(map(is_estimate, used)), used),))
 
-    closed = reader.is_closed(query.asked)
+    closed, off_topic = reader.is_closed(query.asked), part.outcome == "not_found"
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
     for extracts in rounds(tools, gathered, part.ranked, trace, round(tools.settings.extract_tokens * trust.reach)):
         question = _question(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
-        reading = yield from reader.read(extracts.text, question, closed, query.language)
+        reads = reader.read(extracts.text, question, closed, query.language)
+        reading = silently(reads) if off_topic else (yield from reads)
         trace.stage("Read the extracts")
-        if reading.stance != "not said" or part.outcome == "not_found":
+        if reading.stance != "not said" or off_topic:
             break
     if reading.stance != "not said":
         found = checked(tools.runtimes, query, extracts, reading)
@@ -98,7 +99,7 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         trace.stage("Check")
     if reading.stance == "not said":
         return _not_said(tools, part, closed)
-    if part.outcome == "not_found" and found.entails < SURE:
+    if off_topic and not (found.claims and found.entails >= SURE and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
     if not found.claims:
         if part.outcome != "answer":

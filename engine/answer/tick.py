@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.rivals import Account
 from engine.check.written import SURE
-from engine.evidence.claims import source
+from engine.evidence.claims import Claim, source
 from engine.evidence.gather import Gathered
 from engine.evidence.provision import line_of, outline_of
 from engine.evidence.units import Evidence
 from engine.reader.probes import Trust
 from engine.search.tools import Tools
+from engine.search.understand import Query
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import content_terms, terms
 
@@ -33,9 +34,17 @@ def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust) -> s
         return f"The cited lines do not mention “{name}”. They may be a general rule, or about something else."
     if reading.stance != "answer" and not trust.ticks:
         return "This chat model has given wrong verdicts in its test, so read the cited lines yourself."
-    if reading.sureness < SURE or not search_agrees(tools, gathered, lines):
+    agreed = search_agrees(tools, gathered, lines) and is_to_the_point(tools, gathered.query, account.checked.claims)
+    if reading.sureness < SURE or not agreed:
         return "The cited lines say this, but it may not be what you asked."
     return ""
+
+
+def is_to_the_point(tools: Tools, query: Query, claims: Sequence[Claim]) -> bool:
+    """A true sentence about something else passes every other check. The reranker's logit is below 0 for one."""
+    said, multilingual = " ".join(claim.text for claim in claims), query.language != "en"
+    able = tools.runtimes.has("multilingual-reranker" if multilingual else "reranker")
+    return able and tools.runtimes.rerank(query.text, [said], multilingual)[0] > 0
 
 
 def search_agrees(tools: Tools, gathered: Gathered, lines: Sequence[Evidence]) -> bool:

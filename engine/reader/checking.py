@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from engine.check.comparison import WELL_ALIGNED
 from engine.check.verdict import claim_in
 from engine.check.words import Text, read
 from engine.check.written import SURE, Tie, entailment, tie
@@ -72,10 +73,13 @@ def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Read
     in_step = _turns(ours, asked) == (reading.stance == "no")
     pair = (f"{grounds.premise} {query.story}".strip(), said)
     [(follows, refuted)] = entailment([pair], runtimes, query.language) or [(0.0, 0.0)]
+    # "Yes, if it is signed" follows from the line whatever the case may be, and so confirms nothing.
+    told = read(query.with_story, query.language)
+    plain = sum(bool(told.matches(word)) for word in ours.content) >= WELL_ALIGNED * len(ours.content)
     steady = reading.at_a_glance == reading.stance
     if refuted >= SURE or (not in_step and all(map(asked.matches, ours.content))):
         return Checked((), _AT_ODDS, lines)
-    if min(follows, reading.sureness) >= SURE and in_step and steady and grounds.standing == "confirmed":
+    if min(follows, reading.sureness) >= SURE and in_step and plain and steady and grounds.standing == "confirmed":
         verdict = replace(verdict, supported=True, problem="")
     return Checked((verdict, *reason), "", lines, follows)
 

@@ -68,7 +68,7 @@ def test_a_comparison_draws_on_each_document(office):
 @pytest.mark.parametrize("question", ["How do octopuses change their skin?", "Wie hoch ist der Eiffelturm in Paris?"])
 def test_an_unrelated_question_is_not_found_and_cites_nothing(office, question):
     answer = answer_to(office, question)
-    assert (answer.status, answer.citations, answer.sentences) == ("not_found", (), ())
+    assert (answer.status, answer.citations, answer.seconds.first_word) == ("not_found", (), None)
     assert "Searched 13 documents" in answer.notes[0]
 
 

@@ -52,6 +52,12 @@ def test_one_party_is_not_given_the_part_of_the_other(yard, says):
     assert answer_to(yard, "Who may deduct the cost of a repair?").basis not in ("checked", "unchecked")
 
 
+def test_a_true_sentence_about_something_else_gets_no_tick(yard, says):
+    says("It is greased every month.")
+    assert answer_to(yard, "What is the maximum load of the hoist?").basis == "unchecked"
+    assert answer_to(yard, "Which team won the football championship?").status == "not_found"
+
+
 def test_a_wrong_figure_is_repaired_once(yard, says):
     says(("does not match", "Ostler charges 480 pounds for each day."), "Ostler charges 840 pounds for each day.")
     assert answer_to(yard, "What does Ostler charge?").text == "Ostler charges 480 pounds for each day."

@@ -34,10 +34,10 @@ def test_an_unsupported_sentence_is_underlined_and_labelled(qtbot: QtBot) -> Non
         Sentence("Take 5 mg.", "unsupported", (), "It says mcg."),
     )
     turn = shown(qtbot, written("Take it 🌞 daily. Take 5 mg.", good, bad))
-    assert copied(turn.prose) == "Take it 🌞 daily. [1] Take 5 mg. [not in the source]"
+    assert copied(turn.prose) == "Take it 🌞 daily. [1] Take 5 mg. [not confirmed]"
     underlines = [turn.prose.document().find(word).charFormat().underlineStyle() for word in ("daily", "5 mg")]
     assert underlines == [QTextCharFormat.UnderlineStyle.NoUnderline, QTextCharFormat.UnderlineStyle.WaveUnderline]
-    assert "1 of 2 sentences not found" in words(turn) and "It says mcg." in words(turn)
+    assert "Not confirmed" in words(turn) and "It says mcg." in words(turn)
 
 
 def test_lists_and_tables_are_formatted(qtbot: QtBot) -> None:
@@ -118,7 +118,7 @@ def test_the_body_stands_under_its_headings_and_each_sentence_opens_its_own_sour
         click_words(turn, "Copies are")
     assert opened.args == [answer.citations, 4] and not turn.prose.textCursor().hasSelection()
     assert "Matches the sources" in words(turn) and len(turn.cards) == 1
-    press(turn, "Show 5 more sources")
+    press(turn, "Show 6 quotes")
     assert len(turn.cards) == 6 and "Copies are refused" not in words(turn)
 
 
