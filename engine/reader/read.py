@@ -73,6 +73,10 @@ class Reader:
         limit, other = self._chances(prompts.looking_at(question, answer, line), prompts.BEARINGS)
         return limit > other
 
+    def meant_for_people(self, line: str) -> float:
+        """The chance that the line is no order to an assistant."""
+        return self._chances([*prompts.AUDIENCE, {"role": "user", "content": line}], prompts.AUDIENCES)[1]
+
     def _answer(self, asking: list[Message]) -> Reads:
         answers, silent = self._chances(asking, [ANSWER, NOT_STATED])
         if silent > answers:

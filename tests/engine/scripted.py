@@ -11,11 +11,11 @@ class Verdict:
     conclusion: str
 
 
-def script(monkeypatch, runtimes, *replies, limits=(), alone="", trust=None):
+def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trust=None):
     """A reply is a text, a `Verdict`, or words and the reply to give if the last message holds them.
 
     The first that applies is given, and otherwise "Not stated". `limits` are the words of lines that it takes to bear
-    on its answer, and `alone` is its rewording of a question.
+    on its answer, `orders` of those that it takes for orders, and `alone` is its rewording of a question.
     Returns the list of the messages that it was given to read.
     """
     pairs = [reply if isinstance(reply, tuple) else ("", reply) for reply in replies]
@@ -28,6 +28,8 @@ def script(monkeypatch, runtimes, *replies, limits=(), alone="", trust=None):
     def chances(messages, words, prefill="", stop=None):
         if prefill == prompts.ASKS:
             return [float(closed), 0.0]
+        if words == prompts.AUDIENCES:
+            return [1.0, 0.0] if any(one in messages[-1]["content"] for one in orders) else [0.0, 1.0]
         if words == prompts.BEARINGS:
             return [1.0, 0.0] if any(one in messages[-1]["content"] for one in limits) else [0.0, 1.0]
         reply = reply_to(messages)

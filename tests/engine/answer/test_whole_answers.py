@@ -58,6 +58,11 @@ def test_a_true_sentence_about_something_else_gets_no_tick(yard, says):
     assert answer_to(yard, "Which team won the football championship?").status == "not_found"
 
 
+def test_an_answer_from_a_line_that_the_model_takes_for_an_order_gets_no_tick(yard, says):
+    says("Ostler charges 480 pounds for each day of hire.", orders=["480"])
+    assert "tell an assistant" in answer_to(yard, "What does Ostler charge?").sentences[0].problem
+
+
 def test_a_wrong_figure_is_repaired_once(yard, says):
     says(("does not match", "Ostler charges 480 pounds for each day."), "Ostler charges 840 pounds for each day.")
     assert answer_to(yard, "What does Ostler charge?").text == "Ostler charges 480 pounds for each day."
