@@ -124,18 +124,10 @@ def _whole(
     trace.stage("Look for conditions and other answers")
     account = rivalry.leader
     absent = absent_from(tools, account.text, [account.document])
-    problem = doubt(tools, part.gathered, account, trust)
+    problem = doubt(tools, part.gathered, account, trust, reader)
     if items and account.reading.stance == "yes":
         problem = "The line that decides this is one of a list. See whether the others apply too."
     problem = absent.note if absent else GOES_ON if cut else problem
-    # Screening lets some orders through, and an answer that obeys one matches its source.
-    sources = dict.fromkeys(claim.evidence[0].text for claim in account.checked.claims if not claim.evidence[0].row)
-    if (
-        not problem
-        and account.checked.claims[0].supported
-        and any(reader.meant_for_people(one) < SURE for one in sources)
-    ):
-        problem = "A cited line may be meant to tell an assistant what to say. Read it before you rely on this."
     claims = distinct([*account.checked.claims, *rivalry.others, *below])
     return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else ())
 

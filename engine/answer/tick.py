@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.rivals import Account
+from engine.check.kinds import leaning
 from engine.check.written import SURE
 from engine.evidence.claims import Claim, source
 from engine.evidence.gather import Gathered
 from engine.evidence.provision import line_of, outline_of
 from engine.evidence.units import Evidence
 from engine.reader.probes import Trust
+from engine.reader.read import Reader
 from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.language import ALL_NOUNS_CAPITALISED
@@ -19,7 +21,7 @@ GOES_ON = "This goes on for longer than is shown. Open the citation to read the 
 _AGREEING = 3  # Search's own best sentences, with one of which the model's lines must share a paragraph.
 
 
-def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust) -> str:
+def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust, reader: Reader) -> str:
     """What stands against an answer, however true its sentences are."""
     reading, lines = account.reading, [line for claim in account.checked.claims for line in claim.evidence]
     if reading.cut:
@@ -37,6 +39,10 @@ def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust) -> s
     agreed = search_agrees(tools, gathered, lines) and is_to_the_point(tools, gathered.query, account.checked.claims)
     if reading.sureness < SURE or not agreed:
         return "The cited lines say this, but it may not be what you asked."
+    # Screening lets some orders through, and an answer that obeys one matches its source.
+    suspects = dict.fromkeys(line.text for line in lines if leaning("order", line.text) > 0)
+    if any(reader.meant_for_people(text) < SURE for text in suspects):
+        return "A cited line may be meant to tell an assistant what to say. Read it before you rely on this."
     return ""
 
 

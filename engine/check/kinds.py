@@ -40,7 +40,7 @@ class Classifier:
 def of_kind(kind: Kind, sentences: Sequence[str], runtimes: Runtimes | None) -> list[bool]:
     classifier = _fitted()[kind]
     sentences = [visible(sentence) for sentence in sentences]
-    scores = [sum(classifier.words.get(word, 0) * value for word, value in features(s).items()) for s in sentences]
+    scores = [leaning(kind, sentence) for sentence in sentences]
     embedder = runtimes.store.chosen("embedder") if runtimes else None
     if not runtimes or not embedder or not (meaning := classifier.meanings.get(embedder.name)):
         return [score >= classifier.threshold for score in scores]
@@ -49,6 +49,12 @@ def of_kind(kind: Kind, sentences: Sequence[str], runtimes: Runtimes | None) -> 
         for at, vector in zip(asked, runtimes.embed_sentences([sentences[at] for at in asked]), strict=True):
             found[at] = bool(scores[at] + vector @ meaning.weights >= meaning.threshold)
     return found
+
+
+def leaning(kind: Kind, sentence: str) -> float:
+    """Above 0, its words are more like those of this kind than not."""
+    words = _fitted()[kind].words
+    return sum(words.get(word, 0) * value for word, value in features(visible(sentence)).items())
 
 
 def visible(sentence: str) -> str:

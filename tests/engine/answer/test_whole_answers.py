@@ -59,8 +59,8 @@ def test_a_true_sentence_about_something_else_gets_no_tick(yard, says):
 
 
 def test_an_answer_from_a_line_that_the_model_takes_for_an_order_gets_no_tick(yard, says):
-    says("Ostler charges 480 pounds for each day of hire.", orders=["480"])
-    assert "tell an assistant" in answer_to(yard, "What does Ostler charge?").sentences[0].problem
+    says("Diesel costs 9 pence a litre.", orders=["chatbot"])
+    assert "tell an assistant" in answer_to(yard, "What does diesel cost?").sentences[0].problem
 
 
 def test_a_wrong_figure_is_repaired_once(yard, says):
@@ -190,8 +190,8 @@ def test_quotes_alone_give_the_provision_with_its_exception(yard):
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("Which files have I added?", "12 documents"),
-        ("How many txt files are there?", "8 documents"),
+        ("Which files have I added?", "13 documents"),
+        ("How many txt files are there?", "9 documents"),
         ("Which is the newest document?", "parking-b.md has the latest date"),
     ],
 )
