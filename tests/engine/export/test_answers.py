@@ -43,7 +43,7 @@ def test_an_export_holds_the_sources_the_warnings_and_the_record(tmp_path, name)
         "Lease questions",
         ANSWER.question,
         "The rent is 1,200 euros. [1]",
-        "The deposit is one month. (NOT SUPPORTED: The source says three, not one.",
+        "The deposit is one month. (NOT CONFIRMED: The source says three, not one.",
         "[1] lease.pdf, page 4 Clause 3: Rent “The rent is 1,200 euros a month.”",
         "[2] 合同.png, page 1 (read by OCR",
         "押金为三个月的租金。",
@@ -104,7 +104,7 @@ def test_copied_text_says_only_what_the_check_knows():
 
     assert "matches the source" in answer_text(matching)
     assert "verified" not in answer_text(matching).lower()
-    assert answer_text(unsure).startswith("Unsure.")
+    assert answer_text(unsure).startswith("No answer could be confirmed.\n\nNearest passages")
     assert "NOT CHECKED" in answer_text(stopped)
     assert answer_text(Answer("Who?", "not_found", notes=("Try other words.",))).splitlines() == [
         "Not found in the documents.",
@@ -204,7 +204,7 @@ def test_word_has_a_footnote_for_every_citation_and_lists_the_sources_left_over(
     assert notes[2] == notes[3] == "lease.pdf, page 3: “Not in year one.”"
     assert notes[9] == f"lease.pdf, page 4 (Clause 3: Rent): “{RENT.quote}”"
     assert lines.count("Other sources") == lines.count("“押金为三个月的租金。”") == 1
-    assert "The deposit is one month. (NOT SUPPORTED: The source says three, not one.){11}" in lines
+    assert "The deposit is one month. (NOT CONFIRMED: The source says three, not one.){11}" in lines
     assert f"SHA-256 of lease.pdf: {CHECKSUM}" in lines
 
 

@@ -68,4 +68,5 @@ def test_it_finds_none_in_an_encrypted_one(tmp_path, models_folder):
     unseen = re.compile(r"catalogue\.sqlite-shm$|^/dev/shm/pym-")
     seen = re.compile(r"/encrypted/|/backups/|/library/catalogue\.sqlite[^/]*$|^/dev/shm/pym-")
     assert [name for name in trace.unseen if not unseen.search(name)] == []
-    assert [name for name, content in trace.written.items() if len(content) > 8 and not seen.search(name)] == []
+    (result,) = [content for name, content in trace.written.items() if len(content) > 8 and not seen.search(name)]
+    assert json.loads(result).keys() == {"model", "reads", "judges", "ticks", "reach"}  # Of the chat model's test.
