@@ -31,7 +31,7 @@ def checked(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Readi
 
 def _answer(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Reading) -> Checked:
     sentences = [one for one in reading.sentences if not one.endswith(("?", "？"))]
-    claims, ties, lead = [], [], ""
+    claims, ties, lead = list[Claim](), list[Tie](), ""
     for sentence in sentences:
         if sentence.endswith((":", "：")):  # It is checked with each of its items.
             lead = sentence

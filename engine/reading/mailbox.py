@@ -2,7 +2,6 @@
 
 import codecs
 import email.parser
-import email.policy
 import hashlib
 import re
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import BinaryIO
 
 from engine.progress import advance
 from engine.reading.characters import clean
+from engine.reading.headers import HEADERS
 
 _APPLE_EXTRAS = ("table_of_contents", "Info.plist")  # Beside the messages in the folder that Apple Mail exports.
 _LINE_BYTES = 1 << 16
@@ -70,12 +70,7 @@ def unescaped(message: bytes) -> bytes:
 
 def name_of(number: int, message: bytes) -> str:
     """The start of the message is enough."""
-    try:
-        subject = str(
-            email.parser.BytesHeaderParser(policy=email.policy.default).parsebytes(message).get("Subject", "")
-        )
-    except Exception:  # The parser has many ways to fail on a malformed header, and the message may still be read.
-        subject = ""
+    subject = str(email.parser.BytesHeaderParser(policy=HEADERS).parsebytes(message).get("Subject", ""))
     subject = clean(re.sub(r"[/\\]", " ", subject))[:_SUBJECT_CHARACTERS]
     return f"{f'{number:04} {subject}'.strip()}.eml"
 

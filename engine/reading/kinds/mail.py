@@ -2,7 +2,6 @@
 
 import contextlib
 import email
-import email.policy
 import mimetypes
 from collections.abc import Iterator
 from email.message import EmailMessage
@@ -12,6 +11,7 @@ from asn1crypto import cms
 
 from engine.reading.characters import clean
 from engine.reading.flow import Flow
+from engine.reading.headers import HEADERS
 from engine.reading.kinds.html import add_html
 from engine.reading.kinds.text import decode
 from engine.reading.kinds.thread import Thread
@@ -77,7 +77,7 @@ def attachment(name: str, content: bytes) -> Source:
 
 
 def parse(content: bytes) -> EmailMessage:
-    return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+    return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=HEADERS)
 
 
 def envelope(subject: str, fields: dict[str, str]) -> Thread:

@@ -149,6 +149,7 @@ def test_no_damaged_byte_raises_anything_but_a_reason(name, whole):
 def test_a_subject_that_cannot_be_decoded_does_not_cost_the_message():
     (member,) = unpack(b"From a@example.org Mon Jan  1 10:00:00 2024\nSubject: =?utf-7?q?+2D0-?=\n\nHello\n", "a.mbox")
     assert member.content.endswith(b"Hello\n")
+    assert "Hello" in "".join(page.text for page in read_pages(member.content, member.name))
 
 
 @pytest.mark.parametrize(
