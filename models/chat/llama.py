@@ -7,13 +7,16 @@ import sys
 import weakref
 from pathlib import Path
 
+from models.chat.toolkits import forget_missing_toolkits
+
 # OpenMP's threads spin for milliseconds at each of a token's hundreds of barriers, which stalls the model as soon as
 # another program takes a core. It reads this when it is loaded.
 os.environ.setdefault("GOMP_SPINCOUNT", "10000")
+forget_missing_toolkits()
 
-import llama_cpp
+import llama_cpp  # noqa: E402
 
-from models.chat.pages import prefer_huge_pages
+from models.chat.pages import prefer_huge_pages  # noqa: E402
 
 logging.getLogger("llama-cpp-python").setLevel(logging.CRITICAL + 1)
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 
-import llama_cpp
+from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares the environment that llama_cpp loads in.)
+
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
-from models.chat.llama import Weights
 from models.chat.thinking import skip_thinking
 from models.trouble import Trouble
 
