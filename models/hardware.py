@@ -3,16 +3,16 @@
 import ctypes.util
 import functools
 import importlib.util
+import math
 import os
 import platform
-import shutil
-import subprocess
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
 
+from models.nvidia import card_memories
 from models.processor import efficiency_cores
 
 _APPLE_SILICON = sys.platform == "darwin" and platform.machine() == "arm64"
@@ -40,6 +40,8 @@ class Hardware:
     torch_gpu: str | None = None  # "cuda" if the small models can run there.
     efficiency_cores: int = 0  # Those of `cores` that are of a slower kind.
     speed: Speed | None = None
+    # Of the smallest NVIDIA card, as torch uses only one. Not in the repr, which names the file of a measured speed.
+    torch_memory: int = field(default=0, repr=False)
 
     @property
     def fast_cores(self) -> int:
@@ -53,6 +55,7 @@ class Placement:
     card: str = ""
     layers: int = 0
     total: int = 0
+    gain: float = math.inf  # How many times as fast as the CPU the GPU was measured to read.
 
 
 @functools.cache
@@ -66,10 +69,10 @@ def describe() -> Hardware:
     if os.environ.get("STACKROOM_DEVICE", "").lower() == "cpu":
         return processor
     # Not on Apple's GPU: torch takes 9 s and 490 MB to start there, and the ONNX copies 0.3 s and 84 MB.
-    if libraries("torch", "torch_cuda") and _nvidia_memory():
-        processor = replace(processor, torch_gpu="cuda")
-    if libraries("llama_cpp", "ggml-cuda") and _nvidia_memory():
-        return replace(processor, gpu="CUDA", gpu_memory=_nvidia_memory())
+    if libraries("torch", "torch_cuda") and card_memories():
+        processor = replace(processor, torch_gpu="cuda", torch_memory=min(card_memories()))
+    if libraries("llama_cpp", "ggml-cuda") and card_memories():
+        return replace(processor, gpu="CUDA", gpu_memory=sum(card_memories()))
     if libraries("llama_cpp", "ggml-metal") and _APPLE_SILICON and not _set_up_for_cpu():
         return replace(processor, gpu="Metal", gpu_memory=int(memory * _APPLE_GPU_SHARE))
     if libraries("llama_cpp", "ggml-vulkan") and any(map(ctypes.util.find_library, ("vulkan", "vulkan-1"))):
@@ -87,19 +90,3 @@ def _set_up_for_cpu() -> bool:
     """Whether scripts/environment.py has recorded STACKROOM_GPU=cpu, which cannot keep Metal out of a Mac's build."""
     record = Path(sys.prefix, "llama-backend")
     return record.exists() and record.read_text().startswith("cpu\n")
-
-
-@functools.cache
-def _nvidia_memory() -> int:
-    program = shutil.which("nvidia-smi")
-    if not program:
-        return 0
-    try:
-        mebibytes = subprocess.check_output(
-            [program, "--query-gpu=memory.total", "--format=csv,noheader,nounits"],
-            timeout=10,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        return sum(map(int, mebibytes.split())) << 20
-    except (OSError, ValueError, subprocess.SubprocessError):
-        return 0

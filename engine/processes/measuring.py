@@ -10,10 +10,11 @@ GAUGE = "models.chat.gauge:Gauge"
 
 
 def measure_speed(insist: bool = False, afresh: bool = False) -> Hardware:
-    """The hardware with its speed. An earlier figure serves, or with `insist` one that nothing disturbed."""
+    """The hardware with its speed. An earlier figure serves, or with `insist` one with nothing amiss."""
     hardware = measured()
     known = hardware.speed
-    if known and not afresh and (known.undisturbed or not insist):
+    # A card that did not answer then may do so now.
+    if known and not afresh and (not insist or (known.undisturbed and (known.gpu or not hardware.gpu))):
         return hardware
     try:
         speed = _measure(hardware.gpu or "cpu")
@@ -21,7 +22,7 @@ def measure_speed(insist: bool = False, afresh: bool = False) -> Hardware:
         if not hardware.gpu:
             raise
         speed = _measure("cpu")  # Where the chat model would end up too.
-    if known and not speed.undisturbed and speed.cpu < known.cpu:
+    if known and not speed.undisturbed and speed.cpu < known.cpu and (known.gpu or not speed.gpu):
         return hardware
     remember(speed)
     return with_speed(speed)

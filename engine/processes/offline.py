@@ -38,6 +38,7 @@ def give_up_network() -> None:
     """Go offline for good, children and native code included where the system allows. Local sockets still work."""
     go_offline()
     if sys.platform == "linux" and platform.machine() in _KERNELS and sys.maxsize > 2**32 and not kernel_refuses():
+        _load_gpu_driver()
         _install_filter(*_KERNELS[platform.machine()])
 
 
@@ -75,6 +76,18 @@ def _making_a_pair() -> bool:
     while frame and not (frame.f_code.co_name.endswith("socketpair") and frame.f_globals is vars(socket)):
         frame = frame.f_back
     return frame is not None
+
+
+def _load_gpu_driver() -> None:
+    """The filter costs this process and its children the setuid programs with which NVIDIA's driver loads itself."""
+    from models import nvidia
+
+    if nvidia.cuda_awaits_loading():
+        from models.hardware import describe
+
+        hardware = describe()  # It runs nvidia-smi, which loads the rest of the driver.
+        if hardware.gpu == "CUDA" or hardware.torch_gpu:
+            nvidia.load_cuda()
 
 
 def _install_filter(architecture: int, socket_call: int, seccomp_call: int) -> None:

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from engine.processes.workers import Worker, WorkerLost
+from models.card_share import on_card
 from models.encoders.span import Span
 from models.hardware import Hardware, Placement, describe
 from models.model import Model
-from models.store.catalogue import MOSTLY_OFFLOADED
+from models.store.catalogue import LONGER_PROMPTS, MOSTLY_OFFLOADED
 from models.store.installed import ModelStore
 from models.trouble import Trouble
 
@@ -146,9 +147,9 @@ class Runtimes:
             IDLE_SECONDS,
             self._notify,
         )
-        self._searching = self._encoders("search model", IDLE_SECONDS)
-        self._checking = self._encoders("checking model", IDLE_SECONDS)
-        self._indexing = self._encoders("indexing model", _INDEXING_IDLE_SECONDS, background=True)
+        self._searching = self._encoders("search", IDLE_SECONDS)
+        self._checking = self._encoders("checking", IDLE_SECONDS)
+        self._indexing = self._encoders("indexing", _INDEXING_IDLE_SECONDS, background=True)
 
     def has(self, role: str) -> bool:
         return self.store.chosen(role) is not None
@@ -269,8 +270,9 @@ class Runtimes:
 
     @property
     def writes_on_gpu(self) -> bool:
+        """Whether there is time for longer prompts: the GPU holds most of the model, and is much the faster."""
         place = self._on_card()
-        return place is not None and place.layers >= MOSTLY_OFFLOADED * place.total
+        return place is not None and place.layers >= MOSTLY_OFFLOADED * place.total and place.gain >= LONGER_PROMPTS
 
     @property
     def searches_on_gpu(self) -> bool:
@@ -305,10 +307,10 @@ class Runtimes:
         with self._notices_lock:
             self._notices.append(notice)
 
-    def _encoders(self, title: str, idle: float, background: bool = False) -> _Station:
+    def _encoders(self, job: str, idle: float, background: bool = False) -> _Station:
         return _Station(
-            lambda device: Worker(title, ENCODERS, device, background=background),
-            self._hardware.torch_gpu or "cpu",
+            lambda device: Worker(f"{job} model", ENCODERS, device, background=background),
+            (job in on_card(self._hardware) and self._hardware.torch_gpu) or "cpu",
             idle,
             self._notify,
         )
@@ -322,7 +324,8 @@ class Runtimes:
     def _load(self, model: Model) -> None:
         if model.role == "chat":
             before, self._chat_place = self._chat_place, self._chat.call("load", model)
-            if self._chat.device != "cpu" and self._chat_place != before and not self._on_card():
+            wanted = self._chat.device != "cpu" and self._chat_place.gain > 1
+            if wanted and self._chat_place != before and not self._on_card():
                 self._notify(_why_not_on_gpu(self._chat.device, self._chat_place))
         else:
             self._station(model.role).call("load", model)

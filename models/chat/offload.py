@@ -7,7 +7,7 @@ from typing import NamedTuple
 from models.chat.llama import BASE, REGISTRY, Weights
 
 CARD, INTEGRATED = 1, 2  # ggml_backend_dev_type: with its own memory, and sharing the computer's.
-_RESERVE = 1 << 30  # For llama.cpp's work space, the small models and the desktop; llama.cpp's own tools keep as much.
+_RESERVE = 1 << 30  # For llama.cpp's work space and the desktop; llama.cpp's own tools keep as much.
 
 
 class Device(NamedTuple):

@@ -10,6 +10,7 @@ from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares th
 import numpy as np
 from jinja2 import TemplateError
 
+from models.card_share import room_for_chat
 from models.chat.context import Context
 from models.chat.grammar import Grammar
 from models.chat.guess import DEAREST_GUESS, guess_next
@@ -20,6 +21,7 @@ from models.checksums import require_intact
 from models.hardware import Placement
 from models.model import GGUF, Model
 from models.speed import measured
+from models.store.catalogue import gpu_gain
 from models.trouble import Trouble
 
 # SmolLM2-1.7B keeps 0.2 MB for each token of context, so on the CPU the context starts small and grows when needed.
@@ -147,8 +149,7 @@ class Chat:
             require_intact(model)
             path = model.folder / GGUF
             if self._gpu:
-                card, free = free_gpu_memory()
-                self._place = Placement(card, *layers_that_fit(path, min(_MAX_CONTEXT, model.max_tokens), free))
+                self._place = _place(model)
             try:
                 self._loaded = model, Session(path, self._place.layers, self._stopped)
             except ValueError:
@@ -159,6 +160,13 @@ class Chat:
                     "or choose a smaller chat model."
                 ) from None
         return self._loaded[1]
+
+
+def _place(model: Model) -> Placement:
+    hardware, (card, free) = measured(), free_gpu_memory()
+    gain = gpu_gain(hardware)
+    room = room_for_chat(hardware, free) if gain > 1 else 0  # Integrated graphics can be slower than the CPU.
+    return Placement(card, *layers_that_fit(model.folder / GGUF, min(_MAX_CONTEXT, model.max_tokens), room), gain)
 
 
 def inspect(path: Path, name: str) -> tuple[int, str]:

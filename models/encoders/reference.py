@@ -13,7 +13,14 @@ from models.quiet import hide_progress_bars
 
 Input = str | tuple[str, str]
 _GPU_BATCH = 64
+# For one layer's attention over a batch of the longest texts. DeBERTa holds about five arrays of that size at once,
+# which models/card_share.py allows for.
+_GPU_ATTENTION_BYTES = 256 << 20
 _CPU_BATCH = 4  # Larger batches spill out of the processor's cache and are slower.
+
+
+def gpu_batch(heads: int, max_tokens: int) -> int:
+    return max(1, min(_GPU_BATCH, _GPU_ATTENTION_BYTES // (heads * max_tokens**2 * 4)))
 
 
 class ReferenceNetwork:
@@ -22,7 +29,6 @@ class ReferenceNetwork:
         transformers.logging.disable_progress_bar()
         hide_progress_bars()
         self._role, self._device = model.role, device
-        self._batch = _CPU_BATCH if device == "cpu" else _GPU_BATCH
         folder = str(model.folder / ORIGINAL)
         options: dict[str, Any] = {"dtype": torch.float32, "use_safetensors": True}
         self.module: Any
@@ -40,6 +46,8 @@ class ReferenceNetwork:
             self.max_tokens = self.module.max_seq_length
         self.tokenizer.split_special_tokens = True  # "[SEP]" in a document is text.
         self.module.eval()
+        heads = getattr(self.config, "num_attention_heads", 1)
+        self._batch = _CPU_BATCH if device == "cpu" else gpu_batch(heads, self.max_tokens)
 
     @torch.inference_mode()
     def run(self, inputs: Sequence[Input]) -> list[np.ndarray]:

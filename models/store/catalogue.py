@@ -1,16 +1,18 @@
 """The models on offer, read from catalogue.toml, and which of them suit a computer."""
 
 import functools
+import math
 from pathlib import Path
 
 import msgspec
 
-from models.hardware import Hardware, Speed
+from models.hardware import Hardware
 
 MEGABYTE = 1_000_000
 _MEMORY_SHARE = 0.4  # Of the computer's memory for one model: the rest of the app and the system need the remainder.
 MOSTLY_OFFLOADED = 0.75  # The share of a model on the GPU below which the CPU still sets the pace.
 _CPU_TOKENS, _GPU_TOKENS = 250, 750  # New in a typical prompt, after the opening that is reused.
+LONGER_PROMPTS = _GPU_TOKENS / _CPU_TOKENS  # A GPU is given them only if it reads that many times as fast.
 _SEARCH_SECONDS = 0.5
 _SLOW_CORE, _SLOW_GPU = 15.0, 1000.0  # Assumed until measured, in the unit of Speed: a third of a server's core.
 
@@ -38,7 +40,7 @@ class Entry(msgspec.Struct, frozen=True):
     passage_prefix: str = ""
 
     def fits(self, hardware: Hardware) -> bool:
-        return self.memory_mb * MEGABYTE <= max(hardware.memory * _MEMORY_SHARE, hardware.gpu_memory)
+        return self.memory_mb * MEGABYTE <= max(hardware.memory * _MEMORY_SHARE, _gpu_memory(hardware))
 
     def suits(self, hardware: Hardware) -> bool:
         """Whether it both fits and answers soon enough."""
@@ -49,15 +51,34 @@ class Entry(msgspec.Struct, frozen=True):
 
 def wait(billions: float, memory: int, hardware: Hardware) -> float:
     """Seconds from a typical question to the first word of a chat model of that size."""
-    assumed = Speed(_SLOW_CORE * hardware.fast_cores, gpu=_SLOW_GPU)
-    speed = hardware.speed or assumed
-    cpu = speed.cpu if speed.undisturbed else max(speed.cpu, assumed.cpu)  # A busy moment must not cost a good model.
-    reading = _GPU_TOKENS / speed.gpu if speed.gpu and _on_gpu(memory, hardware) else _CPU_TOKENS / cpu
+    if _on_gpu(memory, hardware):
+        tokens = _GPU_TOKENS if gpu_gain(hardware) >= LONGER_PROMPTS else _CPU_TOKENS
+        reading = tokens / (hardware.speed.gpu if hardware.speed else _SLOW_GPU)
+    else:
+        reading = _CPU_TOKENS / _cpu_speed(hardware)
     return _SEARCH_SECONDS + billions * reading
 
 
+def gpu_gain(hardware: Hardware) -> float:
+    """How many times as fast as the CPU the GPU reads. One that has not been timed is taken to be much faster."""
+    return hardware.speed.gpu / _cpu_speed(hardware) if hardware.speed and hardware.speed.gpu else math.inf
+
+
+def _cpu_speed(hardware: Hardware) -> float:
+    speed, assumed = hardware.speed, _SLOW_CORE * hardware.fast_cores
+    if speed is None:
+        return assumed
+    return speed.cpu if speed.undisturbed else max(speed.cpu, assumed)  # A busy moment must not cost a good model.
+
+
+def _gpu_memory(hardware: Hardware) -> int:
+    """None of it counts if the GPU did not answer when it was timed, or was no faster than the CPU."""
+    answered = hardware.speed is None or hardware.speed.gpu
+    return hardware.gpu_memory if answered and gpu_gain(hardware) > 1 else 0
+
+
 def _on_gpu(memory: int, hardware: Hardware) -> bool:
-    return hardware.gpu_memory >= MOSTLY_OFFLOADED * memory
+    return _gpu_memory(hardware) >= MOSTLY_OFFLOADED * max(memory, 1)
 
 
 @functools.cache

@@ -3,8 +3,9 @@
 import os
 import time
 
+from models.chat import session
 from models.chat.session import Chat
-from models.hardware import Placement
+from models.hardware import Hardware, Placement, Speed
 
 
 class DiesOnGpu(Chat):
@@ -46,6 +47,16 @@ class SmallCard(NoCard):
 
 class LargeCard(NoCard):
     place = Placement("Test card", 25, 25)
+
+
+class Integrated(Chat):
+    """Places the model as on a real GPU, which is timed at GPU_SPEED beside a CPU at 200."""
+
+    def load(self, model):
+        speed = Speed(200, 2, gpu=float(os.environ["GPU_SPEED"]))
+        session.measured = lambda: Hardware(2, 16 << 30, "Vulkan", 8 << 30, speed=speed)
+        session.free_gpu_memory = lambda: ("Built in", 8 << 30)
+        return super().load(model)
 
 
 class LoadsWhenLet(Chat):

@@ -56,3 +56,11 @@ def test_vulkans_memory_comes_with_the_speed_and_a_failing_card_leaves_the_proce
 
     monkeypatch.setattr(measuring, "_measure", card_fails)
     assert measure_speed(afresh=True).gpu_memory == 0
+
+
+def test_a_card_that_did_not_answer_is_timed_again(monkeypatch):
+    monkeypatch.setattr(speed, "describe", lambda: Hardware(4, 16 << 30, "CUDA", 8 << 30))
+    results = [Speed(100, 4), Speed(90, 4, False, gpu=5000), Speed(100, 4, gpu=6000), Speed(100, 4, gpu=7000)]
+    monkeypatch.setattr(measuring, "_measure", lambda device: results.pop(0))
+    asked = [False, False, True, True, True]
+    assert [measure_speed(insist).speed.gpu for insist in asked] == [0, 0, 5000, 6000, 6000]

@@ -112,6 +112,36 @@ print(subprocess.run([sys.executable, "-c", "import socket; socket.socket()"], c
     assert result.stdout.splitlines() == ["True False", "False False True True", "1"]
 
 
+@linux_only
+@pytest.mark.parametrize(
+    ("build", "loaded", "runs"),
+    [
+        ("ggml-cuda", False, ["nvidia-smi", "nvidia-modprobe"]),
+        ("torch_cuda", False, ["nvidia-smi", "nvidia-modprobe"]),
+        ("ggml-cuda", True, []),
+        ("ggml-cpu", False, []),
+    ],
+)
+def test_cudas_driver_is_loaded_while_setuid_programs_still_work(tmp_path, monkeypatch, build, loaded, runs):
+    for name in ("nvidia-smi", "nvidia-modprobe"):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho {name} $(grep NoNewPrivs /proc/$$/status) >&2\necho 8192\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.delenv("STACKROOM_DEVICE")
+    result = python(f"""
+import pathlib
+from engine.processes.offline import give_up_network, kernel_refuses
+from models import hardware, nvidia
+hardware.libraries = lambda package, name: [name] * (name == {build!r})
+nvidia._CUDA_DEVICE = pathlib.Path({str(tmp_path if loaded else tmp_path / "absent")!r})
+give_up_network()
+print(kernel_refuses())
+""")
+    privileges = re.search(r"NoNewPrivs:\s(\d)", Path("/proc/self/status").read_text())[1]  # A container may set it.
+    assert result.stderr.splitlines() == [f"{name} NoNewPrivs: {privileges}" for name in runs]
+    assert result.stdout == "True\n"
+
+
 def test_the_trace_sees_a_planted_attempt_whether_or_not_it_is_blocked(trace):
     plant = "import ctypes; c = ctypes.CDLL(None); c.connect(c.socket(2, 1, 0), bytes([2,0,0,9,127,0,0,1] + [0]*8), 16)"
     assert any('inet_addr("127.0.0.1")' in call for call in attempts(trace("-c", plant)[1]))

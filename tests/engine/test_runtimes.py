@@ -174,6 +174,22 @@ def test_the_prompt_grows_only_with_most_layers_on_the_card_and_a_cpu_reranks_no
     assert runtimes.notices() == []
 
 
+@pytest.mark.parametrize("speed, used, tokens", [(55, False, 190), (280, True, 190), (900, True, 700)])
+def test_a_gpu_is_used_only_if_faster_and_reads_more_only_if_much_faster(start, monkeypatch, speed, used, tokens):
+    monkeypatch.setenv("GPU_SPEED", str(speed))
+    runtimes = start(Hardware(2, 16 << 30, "Vulkan"), "Integrated")
+    runtimes.place_chat()
+    assert ("Built in" in runtimes.device()) == used
+    assert Settings.chosen(False, False, runtimes.writes_on_gpu).evidence_tokens == tokens
+    assert runtimes.notices() == []
+
+
+@pytest.mark.parametrize("gigabytes, on_gpu", [(8, (False, False)), (10, (True, False)), (12, (True, True))])
+def test_the_small_models_go_to_the_card_only_where_the_chat_model_leaves_room(start, gigabytes, on_gpu):
+    runtimes = start(Hardware(2, 16 << 30, "CUDA", gigabytes << 30, "cuda", torch_memory=gigabytes << 30))
+    assert (runtimes.searches_on_gpu, runtimes.indexes_on_gpu) == on_gpu
+
+
 def test_a_model_that_dies_everywhere_is_not_restarted_in_a_loop(start, tmp_path):
     with pytest.raises(WorkerLost, match="chat model stopped"):
         answer(start(WITH_GPU, "DiesEverywhere"))

@@ -42,6 +42,21 @@ def test_measured_speed_and_memory_decide_and_not_the_count_of_cores(hardware, e
     assert catalogue.defaults("chat", hardware)[0].name == expected
 
 
+@pytest.mark.parametrize("gpu", [55, 200, 280, 599, 600, 900])
+def test_a_gpu_never_makes_the_default_worse_than_the_processor_alone_would_get(gpu):
+    alone = Hardware(8, 16 * GB, speed=Speed(200))
+    integrated = Hardware(8, 16 * GB, "Vulkan", 5 * GB, speed=Speed(200, gpu=gpu))
+    assert catalogue.defaults("chat", integrated)[0].name == "Qwen3-4B-Instruct-2507"
+    assert catalogue.wait(3.63, 4 * GB, integrated) <= catalogue.wait(3.63, 4 * GB, alone) + 1e-9
+
+
+@pytest.mark.parametrize("gpu", [0, 300])
+@pytest.mark.parametrize(("memory", "expected"), [(32, "Qwen3-4B-Instruct-2507"), (8, "SmolLM3-3B")])
+def test_the_memory_of_a_card_that_did_not_answer_or_was_slower_does_not_count(gpu, memory, expected):
+    hardware = Hardware(16, memory * GB, "CUDA", 12 * GB, speed=Speed(400, gpu=gpu))
+    assert catalogue.defaults("chat", hardware)[0].name == expected
+
+
 def test_every_role_has_a_default_and_every_entry_can_be_found():
     assert all(catalogue.defaults(role, Hardware(1, GB)) for role in ROLES)
     for entry in catalogue.entries():

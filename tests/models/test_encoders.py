@@ -33,6 +33,12 @@ def both(model):
     return Encoder(model), Encoder(dataclasses.replace(model, runtime="torch"))
 
 
+def test_a_batch_on_the_gpu_shrinks_with_the_models_attention():
+    from models.encoders.reference import gpu_batch
+
+    assert [gpu_batch(*shape) for shape in [(12, 256), (16, 512), (12, 8192)]] == [64, 16, 1]
+
+
 def test_the_int8_embedder_agrees_with_sentence_transformers(chosen):
     from sentence_transformers import SentenceTransformer
 
