@@ -19,11 +19,13 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The app runs on systems at least as new as the one it was built on.
-          - { os: ubuntu-22.04, usual: cpu, gpu: vulkan }
+          # The app runs on systems at least as new as the one it was built on. For Linux that is the container,
+          # Ubuntu 22.04 with its compilers, which stays as it is when a runner is retired.
+          - { os: ubuntu-latest, container: "buildpack-deps:jammy", usual: cpu, gpu: vulkan }
           - { os: windows-2022, usual: cpu, gpu: vulkan }
           - { os: macos-15, usual: metal, gpu: metal }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -36,11 +38,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-          cache: pip
+          cache: ${{ !matrix.container && 'pip' || '' }} # In a container pip does not own its cache folder.
           cache-dependency-path: constraints.txt
       - if: runner.os == 'Linux'
         name: Install the system packages
-        run: sudo "$(command -v python)" scripts/environment.py --system-only build
+        run: python scripts/environment.py --system-only build
       - if: env.STACKROOM_GPU == 'vulkan'
         uses: jakoch/install-vulkan-sdk-action@v1
         with:
