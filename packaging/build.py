@@ -9,12 +9,14 @@ import platform
 import shutil
 import subprocess
 import sys
-from importlib import metadata
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
-sys.path.insert(0, str(ROOT))
+sys.path[:0] = [str(ROOT), str(ROOT / "scripts")]
+
+from pin import needed  # noqa: E402
+from platforms import cuda_among  # noqa: E402
 
 from models.checksums import sha256  # noqa: E402
 from models.hardware import libraries  # noqa: E402
@@ -50,7 +52,8 @@ def main() -> None:
 
 
 def freeze() -> None:
-    if any("nvidia" in need and "extra" not in need for need in metadata.requires("torch") or []):
+    # On Linux CUDA comes in packages that torch requires, and on Windows inside torch itself.
+    if cuda_among(needed(extras=False)) or libraries("torch", "torch_cuda"):
         sys.exit("This environment has the CUDA build of torch. Build from a fresh clone, with torch's CPU build.")
     if len(libraries("llama_cpp", "ggml-cpu-")) < 2:
         sys.exit("This llama.cpp is built for one processor only. Build the app with scripts/build.")

@@ -13,6 +13,7 @@ sys.path[:0] = [str(root), str(root / "scripts"), SPECPATH]
 from components import write_components
 from libraries import library_files
 from models.version import VERSION
+from platforms import MACOS
 
 UNUSED_STANDARD = {
     *("antigravity", "crypt", "_crypt", "curses", "_curses", "_curses_panel", "dbm", "_dbm", "_gdbm", "distutils"),
@@ -77,7 +78,7 @@ if sys.platform == "darwin":
         info_plist={
             "CFBundleDocumentTypes": [opens],
             "LSBackgroundOnly": False,
-            "LSMinimumSystemVersion": "14.0",
+            "LSMinimumSystemVersion": MACOS.oldest,
             "NSHighResolutionCapable": True,
         },
     )

@@ -13,8 +13,11 @@ import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
+
+import platforms
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -65,6 +68,8 @@ def main(extras: list[str]) -> None:
     if PYTHON.exists() and (backend, kernels) == built and stamp.exists() and stamp.read_text() == wanted:
         return
 
+    if refusal := platforms.refusal(*platforms.this_computer()):
+        sys.exit(refusal)
     complete = install_system_packages(missing_system_packages(extras), "The window and the tests need")
     if not PYTHON.exists() or not succeeds(PYTHON, "-m", "pip", "--version"):
         if not succeeds(sys.executable, "-c", "import ensurepip"):
@@ -131,7 +136,7 @@ def install_torch(version: str, backend: str) -> None:
     """On Linux the usual torch is a CUDA build of several gigabytes; on Windows the usual one has no CUDA."""
     print("Installing torch.")
     alone = ["--no-deps", "--force-reinstall"]
-    if backend == "cuda" or (sys.platform == "linux" and platform.machine() == "x86_64"):
+    if backend == "cuda" or platforms.usual_torch_has_cuda(sys.platform):
         index = os.environ.get("STACKROOM_TORCH_INDEX")
         exact = [*alone, f"torch=={version}+cpu", *(["--index-url", index] if index else [])]
         if backend != "cuda" and succeeds(PYTHON, "-m", "pip", "install", *exact):
@@ -177,6 +182,9 @@ def missing_system_packages(extras: list[str]) -> list[str]:
         return []
     missing = [package for library, package in QT_LIBRARIES.items() if not ctypes.util.find_library(library)]
     missing += [package for extra in extras for name, package in PROGRAMS[extra].items() if not shutil.which(name)]
+    system = platforms.find(*platforms.this_computer()[:2])
+    if system and system.compiled and not Path(sysconfig.get_path("include"), "Python.h").exists():
+        missing.append(f"python{sysconfig.get_python_version()}-dev")
     if "test" in extras and not (shutil.which("fc-list") and subprocess.check_output(["fc-list", ":lang=zh"])):
         missing += ["fonts-noto-cjk", "fonts-noto-core"]
     for language in ("ara", "kor", "rus") if "test" in extras else ():
