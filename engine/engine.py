@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Self
 
 from engine.answer.history import turns_of, with_lenders
+from engine.compare.compare import compare
+from engine.compare.records import Comparison
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
 from engine.library.store.keys import Key
@@ -149,6 +151,11 @@ class Engine:
         if document is None:
             raise Trouble("That document has not been read, so it cannot be summarised. Look at its state in the list.")
         return self._recorded(summarize(self.tools, document, stop), (document_id,), conversation_id)
+
+    def compare(self, old_id: str, new_id: str) -> Comparison:
+        """What differs between two versions. Either may be a kept copy of a file that has changed since."""
+        with self.indexer.yielding():
+            return compare(self.library, old_id, new_id)
 
     def table_estimate(self, table: Table) -> float:
         self.runtimes.place_chat()

@@ -234,6 +234,13 @@ def _question_commands(group: Any) -> None:
     for parser in (ask, verify, summarize):
         _out_flag(parser, ".md", ".pdf", ".docx")
 
+    compare = _command(
+        group, "compare", "list what differs between two versions", "--out saves it as tracked changes for Word."
+    )
+    compare.add_argument("old", metavar="OLD", help=f"the earlier version: {_NAME}")
+    compare.add_argument("new", metavar="NEW", help="the later version")
+    _out_flag(compare, ".docx")
+
     table = _command(
         group, "table", "ask every document the same questions", "Run it again to resume, or with more to extend it."
     )

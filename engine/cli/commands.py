@@ -30,6 +30,7 @@ _COMMANDS = {
     "ask": "questions:ask",
     "verify": "questions:verify",
     "summarize": "questions:summarize",
+    "compare": "comparing:compare",
     "table": "tables:table",
     "notes": "notes:notes",
     "eval": "evaluation:evaluate",

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from engine.compare.records import Comparison, Row
 from engine.library.library import Library
 from engine.library.records import Document
 from engine.reading.pages import Page
@@ -146,4 +147,27 @@ def table_json(table: Table, documents: Mapping[str, Document]) -> Json:
     return {
         "columns": table.columns,
         "rows": [identity(documents[key]) | {"cells": row(key)} for key in table.documents if key in documents],
+    }
+
+
+def comparison_json(comparison: Comparison) -> Json:
+    return {
+        "old": identity(comparison.old) | {"sha256": comparison.old.checksum},
+        "new": identity(comparison.new) | {"sha256": comparison.new.checksum},
+        "changes": [_change_json(row) for row in comparison.changes],
+        "renumbered": [{"old": part.old, "new": part.new} for part in comparison.renumbered],
+        "notes": comparison.notes,
+    }
+
+
+def _change_json(row: Row) -> Json:
+    return {
+        "kind": row.kind,
+        "place": row.place,
+        "old_place": row.old.place if row.old else "",
+        "old": row.old_text,
+        "new": row.new_text,
+        "concerns": row.concerns,
+        "parts": [asdict(part) for part in row.parts],
+        "citations": [citation_json(citation) for citation in row.citations],
     }

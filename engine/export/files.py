@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from engine.compare.records import Comparison
 from engine.export import guard, notebook
 from engine.export.markdown import markdown
 from engine.export.marked import draft_lines
@@ -46,6 +47,13 @@ def export_table(table: Table, documents: Mapping[str, Document], record: Record
 
     encode = {".docx": table_word, ".csv": table_csv, ".xlsx": table_xlsx}
     write_whole(out, encode[_format(out, *encode)](table, documents, record))
+
+
+def export_comparison(comparison: Comparison, out: Path) -> None:
+    from engine.export.word_changes import changes_word
+
+    _format(out, ".docx")
+    write_whole(out, changes_word(comparison))
 
 
 def export_matches(results: Results, out: Path) -> None:

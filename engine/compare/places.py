@@ -1,0 +1,76 @@
+"""Where paragraphs stand: their name for people, and citations of the lines that differ."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from engine.compare.paragraphs import Paragraph
+from engine.library.records import Document
+from engine.reading.outline import Line
+from engine.records import Citation
+from engine.text.sentences import Span, pieces, sentence_spans
+
+_LONGEST_QUOTE = 600  # As for every citation.
+_LONGEST_TITLE = 60
+
+
+def place_of(paragraph: Paragraph) -> str:
+    if paragraph.running:
+        return "Header, footer or watermark"
+    line = paragraph.lines[0]
+    above = [line, *line.ancestors]
+    # Above the outermost number stands the document's title, which says nothing of a clause.
+    own = above[: max((at + 1 for at, one in enumerate(above) if one.number), default=len(above))]
+    title = textwrap.shorten(next((one.title for one in own if one.title), ""), _LONGEST_TITLE, placeholder="…")
+    return f"{line.clause} {title}".strip() or line.page.place_of(line.block.start)
+
+
+def cited(document: Document, paragraphs: Sequence[Paragraph], spans: Sequence[Span], first: int) -> list[Citation]:
+    """Numbered from `first`. `spans` are in the paragraphs' joined text, and an empty one is where words were put in."""
+    citations: list[Citation] = []
+    offset = 0
+    for paragraph in paragraphs:
+        for line in paragraph.lines:
+            own = [(a - offset, b - offset) for a, b in spans if a <= offset + len(line.text) and b >= offset]
+            for start, end in _quotes(line.text, own):
+                citations.append(_citation(first + len(citations), document, line, start, end, place_of(paragraph)))
+            offset += len(line.text) + 1
+    return citations
+
+
+def _quotes(text: str, spans: Sequence[Span]) -> list[Span]:
+    """The sentences that the spans touch, with neighbours joined while they fit in a quote."""
+    quotes: list[Span] = []
+    joins = False
+    for start, end in _sentences(text) if spans else ():
+        touched = any(a < end and b > start if a < b else start <= a <= end for a, b in spans)
+        if touched and joins and end - quotes[-1][0] <= _LONGEST_QUOTE:
+            quotes[-1] = quotes[-1][0], end
+        elif touched:
+            quotes.append((start, end))
+        joins = touched
+    return quotes
+
+
+def _sentences(text: str) -> Iterator[Span]:
+    for sentence in sentence_spans(text):
+        yield from pieces(text, sentence, _LONGEST_QUOTE)
+
+
+def _citation(number: int, document: Document, line: Line, start: int, end: int, context: str) -> Citation:
+    page, block = line.page, line.block
+    start, end = block.start + start, block.start + end
+    return Citation(
+        number,
+        document.id,
+        document.file,
+        document.path,
+        page.number,
+        " ".join(page.text[start:end].split()),
+        "\n".join(filter(None, (context, " | ".join(cell.heading for cell in block.cells if cell.heading)))),
+        page.boxes(start, end),
+        start,
+        end,
+        page.place_of(start, end),
+        ocr=block.ocr,
+        figure=block.figure,
+    )
