@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import pymupdf
+from PIL import Image
 
 from engine.reading.characters import clean
 from engine.reading.formats import IMAGE_SUFFIXES
@@ -12,11 +13,13 @@ from engine.reading.kinds.passwords import unlocked
 from engine.reading.pages import Box, Unreadable
 from engine.reading.pdf.opening import PDF_ERRORS, open_pdf
 from engine.reading.source import Source
-from engine.reading.views import Layout, Matrix, PageImage
+from engine.reading.views import Across, Layout, Matrix, PageImage
 from models.saving import saving
 from models.trouble import Trouble
 
 MAX_DRAWN_PIXELS = 40_000_000  # 120 MB. A poster at a high zoom is drawn smaller than asked.
+_FAINT = 24  # Of 255. A scan's paper varies by less, and a hairline that is shrunk by _SPECK still differs by more.
+_SPECK = 4  # Pixels that are averaged, so that dust is no ink.
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
 
@@ -54,7 +57,7 @@ class Renderer:
             width, height = pictures.page_size(picture.size)
             scale = _bounded(scale, width, height)
             picture = picture.resize((max(1, round(width * scale)), max(1, round(height * scale))), reducing_gap=2)
-            return PageImage(picture.width, picture.height, 3 * picture.width, picture.tobytes())
+            return _measured(picture.width, picture.height, 3 * picture.width, picture.tobytes())
         document = self._document(source)
         if not 1 <= page <= document.page_count:
             raise Unreadable(f"This document has no page {page}.")
@@ -66,7 +69,7 @@ class Renderer:
             raise Unreadable(
                 f"Page {page} is damaged and cannot be shown. Download or export the file again."
             ) from None
-        return PageImage(drawn.width, drawn.height, drawn.stride, drawn.samples)
+        return _measured(drawn.width, drawn.height, drawn.stride, drawn.samples)
 
     def highlighted_copy(
         self, content: Path | bytes, out: Path, marks: list[tuple[int, tuple[Box, ...]]], password: str | None = None
@@ -101,6 +104,15 @@ class Renderer:
             self.forget()
             self._open = source, open_pdf(source)
         return self._open[1]
+
+
+def _measured(width: int, height: int, stride: int, rgb: bytes) -> PageImage:
+    grey = Image.frombuffer("RGB", (width, height), rgb, "raw", "RGB", stride, 1).reduce(_SPECK).convert("L")
+    tones = grey.histogram()
+    paper = tones.index(max(tones))
+    box = grey.point([255 * (abs(tone - paper) > _FAINT) for tone in range(256)]).getbbox()
+    ink: Across | None = (box[0] / grey.width, box[2] / grey.width) if box else None
+    return PageImage(width, height, stride, rgb, ink)
 
 
 def _bounded(scale: float, width: float, height: float) -> float:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 Matrix = tuple[float, float, float, float, float, float]  # x' = a*x + c*y + e, y' = b*x + d*y + f
+Across = tuple[float, float]  # From left to right, as shares of a page's width.
 
 
 @dataclass(frozen=True)
@@ -18,3 +19,4 @@ class PageImage:
     height: int
     stride: int
     rgb: bytes
+    ink: Across | None = None  # How far anything is drawn on it. None for a blank page.

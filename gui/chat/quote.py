@@ -44,7 +44,9 @@ class QuoteCard(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        setting = one_line(citation.context).rpartition(" › ")[2]  # The nearest heading; the tooltip has all.
+        heading, *more = citation.context.split("\n")
+        lines = [one_line(line) for line in (heading.rpartition(" › ")[2], *more) if line]  # The tooltip has all.
+        setting = " ".join(lines)
         place = Line(where(citation.place, citation.page), "small")
         place.setMinimumWidth(min(place.sizeHint().width(), theme().px(64)))  # A long file name gives way first.
         marks = [label(tag, "tag", wrap=False) for tag in tags]
@@ -52,12 +54,12 @@ class QuoteCard(QAbstractButton):
         self.setLayout(layout)
         if show_quote and not folded:
             layout.addWidget(label(shortened(citation.quote, _PREVIEW_CHARACTERS)))
-        elif (
-            setting and not folded
-        ):  # The quote stands above as the answer, and this is what it needs: a row's column headings.
-            layout.addWidget(label(setting[-_PREVIEW_CHARACTERS:], "muted"))
+        elif setting and not folded:
+            # The quote stands above as the answer, and this is what it needs: a row's column headings.
+            each = _PREVIEW_CHARACTERS if len(setting) <= _PREVIEW_CHARACTERS else _PREVIEW_CHARACTERS // len(lines)
+            layout.addWidget(label(" ".join(shortened(line, each) for line in lines), "muted"))
         adds = (show_quote or folded) and setting not in place.text()  # A section is named after its heading.
-        context = Line(f"· {setting}" if adds else "", "small", Qt.TextElideMode.ElideLeft)
+        context = Line(f"· {setting}" if adds else "", "small", Qt.TextElideMode.ElideRight)
         context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Takes only spare room.
         layout.addLayout(row(Line(citation.file, "source"), place, context, *marks, gap=6, grow=context))
         if citation.context:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.library.records import Document, Progress
 from engine.reading.pages import Block, Box
-from engine.reading.views import Layout
+from engine.reading.views import Across, Layout
 
 MOST_MATCHES = 2000  # Of Find in the viewer; "All matches" in Search has no limit.
 
@@ -55,6 +55,7 @@ class Opened:
     layout: Layout | None
     problem: str = ""  # Why the original pages cannot be shown.
     locked: bool = False
+    written: Across | None = None  # How far its words reach on a sample of its pages.
 
 
 @dataclass(frozen=True)

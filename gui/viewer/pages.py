@@ -59,6 +59,7 @@ class PageView(QAbstractScrollArea):
         self.deselect()
         if sheets:
             sheets.arrived.connect(self._arrived)
+            sheets.widened.connect(self._arrange)
             sheets.arrange(self.viewport().width(), self.scale)
             self._arrange()
 
@@ -223,9 +224,11 @@ class PageView(QAbstractScrollArea):
         self.viewport().update()
 
     def _paint_page(self, painter: QPainter, sheets: Sheets, page: int) -> None:
-        rect = sheets.rect(page)
-        painter.fillRect(rect.adjusted(-1, -1, 1, 1), theme().colour("line"))
-        painter.fillRect(rect, Qt.GlobalColor.white)
+        rect, frame = sheets.rect(page), sheets.frame(page)
+        painter.setClipping(False)
+        painter.fillRect(frame.adjusted(-1, -1, 1, 1), theme().colour("line"))
+        painter.setClipRect(frame)
+        painter.fillRect(frame, Qt.GlobalColor.white)
         if page in sheets.pictures:
             picture = sheets.pictures[page][1]
             size = QSizeF(picture.size()) / self.devicePixelRatioF()
@@ -236,7 +239,7 @@ class PageView(QAbstractScrollArea):
             painter.setPen(QColor(LIGHT.muted))
             text = sheets.failures.get(page, f"Page {page}")
             painter.drawText(
-                rect.adjusted(24, 0, -24, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
+                frame.adjusted(24, 0, -24, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
             )
         inks = [(spot, LIGHT.saved_mark) for spot in self._marks if spot.page == page]
         inks += [
@@ -256,4 +259,4 @@ class PageView(QAbstractScrollArea):
         painter.restore()
         if self.quote and self.quote.page == page:  # A bar in the margin, for those who cannot see the colour.
             for line in sheets.rects(self.quote):
-                painter.fillRect(QRectF(rect.left(), line.top() - 4, 4, line.height() + 8), QColor(LIGHT.accent))
+                painter.fillRect(QRectF(frame.left(), line.top() - 4, 4, line.height() + 8), QColor(LIGHT.accent))

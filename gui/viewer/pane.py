@@ -227,7 +227,7 @@ class ViewerPane(QWidget):
         self._name.setToolTip(tip(document.path))
         self.text.load(document.id)
         if layout:
-            self.pages.load(Sheets(self._bridge, document.id, layout))
+            self.pages.load(Sheets(self._bridge, document.id, layout, opened.written))
             self.outline.addItems(["    " * (level - 1) + shortened(title, 120) for level, title, _ in layout.outline])
         self._contents.setVisible(self.outline.count() > 0)
         self.number.setMaximum(max(1, document.pages))

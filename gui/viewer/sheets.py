@@ -10,13 +10,15 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QImage, QTransform
 
 from engine.reading.pages import WORD, Box, Page
-from engine.reading.views import Layout, PageImage
+from engine.reading.views import Across, Layout, PageImage
 from gui.link.bridge import Bridge
 from gui.link.records import Spot
 from gui.link.remote import ENGINE
 
 GAP = 14
 _MOST_PIXELS = 12_000_000  # Of one picture: sharp at 400% on a plain screen, and 36 MB.
+_LEGIBLE = 1.5  # Pixels to the point, at which 10-point type is as large as the window's. No more is trimmed for.
+_MARGIN = 14  # Points that stay beside the ink.
 _KEPT_AROUND = 2  # Pages kept on each side of those in view.
 
 
@@ -24,8 +26,9 @@ class Sheets(QObject):
     """Pages are numbered from 1. Rectangles are in pixels of the whole column of pages."""
 
     arrived = Signal()
+    widened = Signal()  # A page has ink in the margins that were trimmed, and must be arranged again.
 
-    def __init__(self, bridge: Bridge, document_id: str, layout: Layout) -> None:
+    def __init__(self, bridge: Bridge, document_id: str, layout: Layout, written: Across | None = None) -> None:
         super().__init__()
         self._bridge, self.document_id, self._layout = bridge, document_id, layout
         self.count = len(layout.sizes)
@@ -33,6 +36,8 @@ class Sheets(QObject):
         self.pictures: dict[int, tuple[float, QImage]] = {}
         self.failures: dict[int, str] = {}
         self.texts: dict[int, Page] = {}
+        self._ink: list[Across] = [written or (0.0, 1.0)] * self.count
+        self._fitted = False
         self._scales: list[float] = []
         self._tops: list[float] = []
         self._wanted, self._density = range(0), 1.0
@@ -40,9 +45,12 @@ class Sheets(QObject):
         self._reading: set[int] = set()
 
     def arrange(self, width: int, scale: float | None) -> None:
-        """Without a scale, each page fits the width."""
-        sizes = self._layout.sizes
-        self._scales = [scale or max(50, width - 2 * GAP) / max(1, across) for across, _ in sizes]
+        """Without a scale, each page fits the width, and loses blank margins where it would be too small to read."""
+        sizes, room, self._fitted = self._layout.sizes, max(50, width - 2 * GAP), scale is None
+        self._scales = [
+            scale or max(room / max(1, across), min(_LEGIBLE, room / (across * (right - left) + 2 * _MARGIN)))
+            for (across, _), (left, right) in zip(sizes, self._ink, strict=True)
+        ]
         heights = (round(down * one) + GAP for (_, down), one in zip(sizes, self._scales, strict=True))
         self._tops = list(accumulate(heights, initial=GAP))
         self.height = self._tops[-1]
@@ -55,8 +63,18 @@ class Sheets(QObject):
         return min(self.count, max(1, bisect_right(self._tops, y + GAP / 2)))
 
     def rect(self, page: int) -> QRectF:
+        """The whole page, with any margins that are trimmed."""
         across, down = (round(side * self.scale(page)) for side in self._layout.sizes[page - 1])
-        return QRectF((self.width - across) // 2, self._tops[page - 1], across, down)
+        left = (self.width - across) // 2
+        if self._fitted:
+            centred = round(self.width / 2 - across * sum(self._ink[page - 1]) / 2)
+            left = min(GAP, max(self.width - GAP - across, centred))
+        return QRectF(left, self._tops[page - 1], across, down)
+
+    def frame(self, page: int) -> QRectF:
+        """What is shown of the page."""
+        rect = self.rect(page)
+        return rect.intersected(QRectF(GAP, rect.top(), max(50, self.width - 2 * GAP), rect.height()))
 
     def rects(self, spot: Spot) -> list[QRectF]:
         text = self.texts.get(spot.page)
@@ -124,7 +142,16 @@ class Sheets(QObject):
     def _drawn(self, page: int, scale: float, image: PageImage) -> None:
         picture = QImage(image.rgb, image.width, image.height, image.stride, QImage.Format.Format_RGB888)
         self.pictures[page] = (scale, picture.convertToFormat(QImage.Format.Format_RGB32))
+        if image.ink:
+            self._make_room(page, image.ink)
         self._next()
+
+    def _make_room(self, page: int, ink: Across) -> None:
+        left, right = self._ink[page - 1]
+        slack = _MARGIN / 2 / max(1, self._layout.sizes[page - 1][0])
+        if ink[0] < left - slack or ink[1] > right + slack:
+            self._ink[page - 1] = min(left, ink[0]), max(right, ink[1])
+            self.widened.emit()
 
     def _failed(self, page: int, message: str) -> None:
         self.failures[page] = message

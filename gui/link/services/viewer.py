@@ -4,18 +4,22 @@ import itertools
 import re
 
 from engine.library.records import Document
-from engine.reading.pages import Locked
+from engine.reading.pages import WORD, Locked
+from engine.reading.views import Across, Layout
 from gui.link.host import Service
 from gui.link.records import MOST_MATCHES, Excerpt, Opened, Spot
 from gui.link.services.excerpt import excerpt
 from models.trouble import Trouble
+
+_SAMPLED_PAGES = 12
 
 
 class ViewerService(Service):
     def open(self, document_id: str) -> Opened:
         document = self._document(document_id)
         try:
-            return Opened(document, self.engine.layout(document_id))
+            layout = self.engine.layout(document_id)
+            return Opened(document, layout, written=self._written(document, layout) if layout else None)
         except Locked:
             return Opened(document, None, "The original pages need the password.", locked=True)
         except Trouble as trouble:
@@ -38,6 +42,15 @@ class ViewerService(Service):
         texts[-1] = texts[-1][: last.end]
         texts[0] = texts[0][first.start :]
         return "\n".join(texts)
+
+    def _written(self, document: Document, layout: Layout) -> Across | None:
+        """Known before any page is drawn, so that the pages need not change their size as they arrive."""
+        count, reach = min(document.pages, len(layout.sizes)), []
+        for number in sorted({1 + step * count // _SAMPLED_PAGES for step in range(_SAMPLED_PAGES)} if count else ()):
+            (a, _, c, _, e, _), (width, _) = layout.matrices[number - 1], layout.sizes[number - 1]
+            for _, _, x0, y0, x1, y1 in WORD.iter_unpack(self.engine.library.page(document.id, number).words):
+                reach += [(a * x + c * y + e) / max(1, width) for x, y in ((x0, y0), (x1, y1))]
+        return (min(reach), max(reach)) if reach else None
 
     def _document(self, document_id: str) -> Document:
         if document := self.engine.library.document(document_id):

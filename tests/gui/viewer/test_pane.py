@@ -66,6 +66,22 @@ def test_outline_page_number_find_zoom_and_copy(window: MainWindow) -> None:
     assert window.shelf.selection is None
 
 
+def test_fit_to_width_trims_blank_margins_and_nothing_else(window: MainWindow, tmp_path: Path) -> None:
+    with pymupdf.open() as document:
+        for _ in range(2):
+            document.new_page().insert_textbox((130, 72, 470, 400), "The tide turns twice a day. " * 30, fontsize=9)
+        document[1].draw_rect((20, 100, 40, 300), fill=(0, 0, 0))
+        document.save(tmp_path / "margins.pdf")
+    window.documents.open(margins := added(window, tmp_path / "margins.pdf"))
+    view = window.panes.viewer.pages
+    sheets = until(lambda: view.sheets if view.sheets and {1, 2} <= view.sheets.pictures.keys() else None)
+    assert window.panes.viewer.document_id == margins.id
+    assert sheets.rect(1).width() > 1.3 * view.viewport().width() and not view.horizontalScrollBar().maximum()
+    view.show_quote(Spot(1, 0, len(until(lambda: sheets.texts.get(1)).text)))
+    assert sheets.rects(view.quote) and all(sheets.frame(1).contains(line) for line in sheets.rects(view.quote))
+    assert sheets.rect(2).left() + 20 * sheets.scale(2) > sheets.frame(2).left()  # The drawing in the margin.
+
+
 def test_text_chosen_in_the_text_view_is_known_by_its_place_in_the_page(window: MainWindow) -> None:
     view = window.panes.viewer.text
     click_document(window, papers.NOTES)
