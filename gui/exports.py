@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVarTuple
 
 from PySide6.QtWidgets import QWidget
 
+from engine.compare.records import Comparison
 from engine.library.records import Document
 from engine.records import Answer, Citation
 from engine.search.records import Results
@@ -36,6 +37,9 @@ class Exports:
 
     def draft(self, answer: Answer, suffix: str, source: str) -> None:
         self._save(f"{Path(answer.question).stem} checked", suffix, EXPORTS.draft, answer, source)
+
+    def comparison(self, comparison: Comparison) -> None:
+        self._save(f"{Path(comparison.new.file).stem} changes", ".docx", EXPORTS.comparison, comparison)
 
     def notes(self, ids: Sequence[int], suffix: str) -> None:
         self._save("Notes", suffix, EXPORTS.notes, ids)

@@ -1,4 +1,4 @@
-"""The middle pane: Ask, Search, Table, Draft and Notes, under one header."""
+"""The middle pane: Ask, Search, Table, Draft, Notes and Compare, under one header."""
 
 from __future__ import annotations
 
@@ -17,14 +17,16 @@ from gui.look.controls import Button, Line, Segments, column, entry, row
 from gui.look.notices import Notices
 
 if TYPE_CHECKING:
+    from engine.library.records import Document
+    from gui.compare.view import CompareView
     from gui.draft.view import DraftView
     from gui.notes.notebook import Notebook
     from gui.notes.view import NotesView
     from gui.search import SearchView
     from gui.table.view import TableView
 
-VIEWS = ("Ask", "Search", "Table", "Draft", "Notes")
-ASK, SEARCH, TABLE, DRAFT, NOTES = range(len(VIEWS))
+VIEWS = ("Ask", "Search", "Table", "Draft", "Notes", "Compare")
+ASK, SEARCH, TABLE, DRAFT, NOTES, COMPARE = range(len(VIEWS))
 
 
 class Workspace(QWidget):
@@ -43,10 +45,10 @@ class Workspace(QWidget):
         self._notices = notices
         self.fold = Button("Show or hide the library", kind="icon", glyph="sidebar")
         self.tabs, self._title = Segments(*VIEWS), Line(kind="muted")
-        self._new = Button("New", self.new, "quiet", "add")
+        self._new = Button("New", self.new, "icon", "add")
         self._more = Button("Export, rename or delete", kind="icon", glyph="more").opens(self._fill_menu)
         self._views = QStackedWidget()
-        controls = (self.fold, 4, self.tabs, 10, self._title, self._new, self._more)
+        controls = (self.fold, 4, self.tabs, 8, self._title, self._new, self._more)
         header = row(*controls, gap=2, margins=(10, 10, 10, 10), grow=self._title)
         self.setLayout(column(header, notices, self._views, gap=0, grow=self._views))
         self.chat = ChatView(shelf, actions, exports)
@@ -59,6 +61,7 @@ class Workspace(QWidget):
         self.chat.tabulate.connect(self.new_table)
         self.chat.pinned.connect(lambda answer: self.notebook.pin(answer))
         actions.tabulate.connect(self.new_table)
+        actions.compare.connect(self._compare)
         actions.summarise.connect(self._summarise)
         actions.erased.connect(self.outdated)
         history.opened.connect(self._open)
@@ -111,8 +114,20 @@ class Workspace(QWidget):
         notes.cited.connect(self.cited)
         return notes
 
+    @cached_property
+    def compare(self) -> CompareView:
+        from gui.compare.view import CompareView
+
+        compare = CompareView(self._shelf, self._exports)
+        self._views.addWidget(compare)
+        compare.cited.connect(self.cited)
+        self._actions.erasing.connect(compare.forget)
+        return compare
+
     @property
-    def view(self) -> ChatView | SearchView | TableView | DraftView | NotesView:
+    def view(self) -> ChatView | SearchView | TableView | DraftView | NotesView | CompareView:
+        if self.tabs.current == COMPARE:
+            return self.compare
         if self.tabs.current == NOTES:
             return self.notes
         if self.tabs.current == SEARCH:
@@ -190,6 +205,10 @@ class Workspace(QWidget):
     def _summarise(self, document_id: str) -> None:
         self.go(ASK)
         self.chat.summarise(document_id)
+
+    def _compare(self, documents: list[Document]) -> None:
+        self.go(COMPARE)
+        self.compare.start(documents)
 
     def _open(self, saved: Saved) -> None:
         self.tabs.choose(TABLE if saved.kind == "table" else ASK)

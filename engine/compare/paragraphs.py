@@ -105,7 +105,8 @@ def _in_sequence(count: str, marks: set[str]) -> bool:
     if not last.isdecimal():
         return True
     neighbours = {f"{stem}{dot}{int(last) + step:0{width}}" for step in (-1, 1) for width in (1, len(last))}
-    return bool(marks & neighbours) or (int(last) == 1 and stem in marks)
+    opens = int(last) == 1 and dot and any(one == stem or ("." in one and one != count) for one in marks)
+    return bool(marks & neighbours or opens)
 
 
 def _in_columns(words: list[Word], line: Line) -> Iterator[Word]:

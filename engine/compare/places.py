@@ -25,7 +25,7 @@ def place_of(paragraph: Paragraph) -> str:
 
 
 def cited(document: Document, paragraphs: Sequence[Paragraph], spans: Sequence[Span], first: int) -> list[Citation]:
-    """Numbered from `first`. `spans` are in the paragraphs' joined text, and an empty one is where words were put in."""
+    """Numbered from `first`. `spans` are in the paragraphs' joined text. An empty one is where words were put in."""
     citations: list[Citation] = []
     offset = 0
     for paragraph in paragraphs:

@@ -1,4 +1,4 @@
-"""Paired paragraphs, word by word. This alone decides that two words are the same, so nothing else can miss a change."""
+"""Paired paragraphs, word by word. This alone decides what is the same, so nothing else can miss a change."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import groupby

@@ -17,7 +17,9 @@ def summary(comparison: Comparison) -> str:
 
 
 def verb(row: Row) -> str:
-    return "Moved and changed" if row.kind == "moved" and row.edited else row.kind.capitalize()
+    if row.move:
+        return "Moved and changed" if row.edited else "Moved"
+    return row.kind.capitalize()
 
 
 def abridged(parts: Sequence[Part]) -> list[Part]:
@@ -37,4 +39,4 @@ def _ends(text: str, head: bool, tail: bool) -> str:
         return text
     first, last = text[:_CONTEXT], text[-_CONTEXT:]
     first, last = first.rpartition(" ")[0] or first, last.partition(" ")[2] or last
-    return " ".join([*[first] * head, "…", *[last] * tail])
+    return " ".join([*[first] * head, "[…]", *[last] * tail])

@@ -33,6 +33,7 @@ class DocumentActions(QObject):
     read = Signal(str, bool)  # A document's id, and whether to show it as text.
     summarise = Signal(str)
     tabulate = Signal()
+    compare = Signal(list)  # One version, or both.
     erasing = Signal(list)
     erased = Signal()
     exposing = Signal(str, object)  # A locked file's name, and what reads its text into a library with no passphrase.
@@ -136,6 +137,10 @@ class DocumentActions(QObject):
             entry(menu, "Try again", partial(self.retry, failed))
         entry(menu, "Ask only about " + ("this" if len(ids) == 1 else "these"), partial(self._only, ids))
         entry(menu, "Make a table", partial(self._tabulate, ids))
+        if len(documents) <= 2:
+            read = all(document.state in ("searchable", "complete") for document in documents)
+            title = "Compare these versions" if len(documents) == 2 else "Compare with a newer version…"
+            entry(menu, title, lambda: self.compare.emit(documents), enabled=read)
         groups = menu.addMenu("Add to collection")
         for name in self._shelf.collections:
             entry(groups, shortened(name, 50), partial(self._collect, name, ids))

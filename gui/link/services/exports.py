@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from engine.compare.records import Comparison
 from engine.export import files
 from engine.export.guard import exporting
 from engine.library.destinations import check_destination
@@ -29,6 +30,10 @@ class ExportService(Service):
     def draft(self, answer: Answer, source: str, out: Path, replace: bool = False) -> None:
         with exporting(out, self.engine.library, replace=replace):
             files.export_draft(answer, out, Path(source) if source else None)
+
+    def comparison(self, comparison: Comparison, out: Path, replace: bool = False) -> None:
+        with exporting(out, self.engine.library, replace=replace):
+            files.export_comparison(comparison, out)
 
     def notes(self, ids: Sequence[int], out: Path, replace: bool = False) -> None:
         with exporting(out, self.engine.library, replace=replace):
