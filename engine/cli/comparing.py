@@ -12,7 +12,7 @@ from engine.cli.terminal import Terminal
 from engine.compare.records import Comparison, Row
 from engine.export.changes import abridged, summary, verb
 from engine.export.files import export_comparison
-from engine.export.wording import cited_place, one_line, printable
+from engine.export.wording import one_line, printable
 from engine.library.library import Library
 from models.trouble import Trouble
 
@@ -58,8 +58,8 @@ def _title(row: Row) -> str:
     concerns = f" ({', '.join(row.concerns)})" if row.concerns else ""
     origin = f", from {row.old.place}" if row.kind == "moved" and row.old else ""
     sides = {"old": row.old, "new": row.new}
-    pages = "; ".join(f"{name}: {cited_place(side.citations[0])}" for name, side in sides.items() if side)
-    return f"{verb(row)}{concerns}: {row.place}{origin} [{pages}]"
+    pages = "; ".join(f"{name}: {side.page}" for name, side in sides.items() if side and side.page)
+    return f"{verb(row)}{concerns}: {row.place}{origin}" + (f" [{pages}]" if pages else "")
 
 
 def _marked(row: Row) -> Text:

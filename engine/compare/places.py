@@ -42,7 +42,9 @@ def _quotes(text: str, spans: Sequence[Span]) -> list[Span]:
     quotes: list[Span] = []
     joins = False
     for start, end in _sentences(text) if spans else ():
-        touched = any(a < end and b > start if a < b else start <= a <= end for a, b in spans)
+        touched = any(
+            a < end and b > start if text[max(0, a) : b].strip() else a <= end and b >= start for a, b in spans
+        )
         if touched and joins and end - quotes[-1][0] <= _LONGEST_QUOTE:
             quotes[-1] = quotes[-1][0], end
         elif touched:

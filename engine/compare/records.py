@@ -29,6 +29,7 @@ class Side:
     place: str  # For people: "7.2 Payment", or "page 4" where nothing has a number or a heading.
     heading: bool = False
     citations: tuple[Citation, ...] = ()  # Of the lines that differ.
+    page: str = ""  # Of the first of those, for people. Empty in a format without pages, where all is "page 1".
 
 
 @dataclass(frozen=True)

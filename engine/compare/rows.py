@@ -117,7 +117,9 @@ def _side(document: Document, paragraphs: list[Paragraph], texts: list[str], ent
     differing = [span for span, part in zip(spans, entry.parts, strict=True) if entry.moved or part.kind == "changed"]
     citations = cited(document, paragraphs, differing, first) if entry.kind in CHANGES else []
     heading = len(paragraphs) == 1 and paragraphs[0].lines[0].is_heading
-    return Side(place_of(paragraphs[0]), heading, tuple(citations))
+    page = citations[0].place if citations else ""
+    pageless = document.pages == 1 and page == "page 1"
+    return Side(place_of(paragraphs[0]), heading, tuple(citations), "" if pageless else page)
 
 
 def _trace(moved: Row) -> Row:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.compare.records import Row
 from engine.export.changes import abridged, verb
-from engine.export.wording import printable, where
+from engine.export.wording import printable
 
 OLD, NEW = 0, 1
 _TONES = {"added": "accent", "removed": "danger"}
@@ -34,10 +34,7 @@ def cell_of(row: Row, version: int, whole: bool) -> Cell:
     stretches = tuple((printable(part.old if version == OLD else part.new), part.kind) for part in parts)
     if not side.citations:
         return Cell(stretches=stretches, heading=side.heading)
-    first = side.citations[0]
-    page = where(first.place, first.page)
-    said = side.place in page or "".join(text for text, _ in stretches).startswith(side.place)
-    place = page if said else f"{page} · {side.place}"
+    place = side.page if side.place in side.page else " · ".join(filter(None, (side.place, side.page)))
     named = version == OLD or apart or other is None
     chips = ((verb(row), _TONES.get(row.kind, "muted")), *((one, "warning") for one in row.concerns))
     return Cell(chips if named else (), place, stretches, side.heading)

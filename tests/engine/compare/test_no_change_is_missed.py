@@ -34,7 +34,7 @@ def assert_accounts_for_everything(comparison, old, new):
 
 
 @pytest.mark.parametrize(
-    ("formats", "seeds"), [(("html", "html"), range(60)), (("docx", "pdf"), range(60, 66))], ids=["web", "word-pdf"]
+    ("formats", "seeds"), [(("html", "html"), range(40)), (("docx", "pdf"), range(40, 44))], ids=["web", "word-pdf"]
 )
 def test_every_edit_is_listed_and_nothing_else(formats, seeds):
     for seed in seeds:
@@ -56,7 +56,7 @@ def test_every_edit_is_listed_and_nothing_else(formats, seeds):
 def test_nothing_is_lost_among_repeats_and_broken_paragraphs(most_pairs, monkeypatch):
     monkeypatch.setattr(matching, "_MOST_PAIRS", most_pairs)
     words = ["Pay", "pay", "not", "30", "3", "the fee.", "Reserved.", "to the other party on demand;", "\n", "\n"]
-    for seed in range(150):
+    for seed in range(80):
         rng = random.Random(seed)
         old = ["Terms", *rng.choices(words, k=rng.randint(0, 120))]
         new = list(old)

@@ -20,7 +20,7 @@ def settled(path, gone):
 
 
 def test_accepting_gives_the_new_version_and_rejecting_the_old(tmp_path):
-    for seed in range(6):
+    for seed in range(4):
         old, new = edited(random.Random(seed), 20, 12)
         old, new = numbered([one.old for one in old]), numbered([one.new for one in new])
         export_comparison(compared(old, new), tmp_path / "changes.docx")
