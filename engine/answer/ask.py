@@ -25,6 +25,7 @@ from engine.search.search import begin, gaps, in_scope, look_up
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import understand
+from engine.text.language import detect
 
 _QUOTES_SHOWN = 3
 
@@ -73,21 +74,23 @@ def ask(
 
 
 def _parts(tools: Tools, trace: Trace) -> list[Part]:
-    trace.queries = [scoped(query, trace.documents) for query in trace.queries]
+    trace.queries = [one for query in trace.queries for one in scoped(query, trace.documents)]
     gathered = [(gather(tools, query, ranked, trace), ranked) for query, ranked in look_up(tools, trace)]
     return [Part(one, ranked, decide(tools, one), one.query.with_story) for one, ranked in gathered]
 
 
-def _standing_alone(tools: Tools, request: Request, part: Part, trace: Trace, reader: Reader) -> Part:
+def _standing_alone(tools: Tools, request: Request, part: Part, first: Part, trace: Trace, reader: Reader) -> Part:
     """Search cannot tell what "Can we do that?" means, so the model says, and search goes again."""
     query = part.gathered.query
-    follows = request.history and (query.topic in query.text or query.language != "en")
+    follows = bool(request.history) and (query.topic in query.text or query.language != "en")
+    earlier = [(one.question, one.answer) for one in request.history[-2:] if follows]
+    if part is not first and query.text.startswith(f"{query.asked} ("):  # It leans on the first thing asked.
+        follows, earlier = True, [(first.gathered.query.asked, "")]
     if not (query.story or follows):
         return part
-    earlier = [(one.question, one.answer) for one in request.history[-2:] if follows]
     alone = reader.standing_alone(f"{query.story} {query.asked}".strip(), earlier)
     trace.stage("Make the question stand alone")
-    if not alone.endswith(("?", "？")) or alone.count("?") > 1:
+    if not alone.endswith(("?", "？")) or alone.count("?") > 1 or detect(alone, [query.language]) != query.language:
         return part
     scope = None if follows or query.scope is None else tuple(query.scope)
     again = Request(f"{query.story} {alone}".strip(), scope or request.scope)
@@ -114,7 +117,7 @@ def _replies(
             return [in_quotes(tools, part, notes.cannot_read(trust)) for part in parts], None
         reader = Reader(tools.runtimes, round(tools.settings.answer_tokens * trust.reach), stop)
         for at, part in enumerate(parts):
-            parts[at] = part = _standing_alone(tools, request, part, trace, reader)
+            parts[at] = part = _standing_alone(tools, request, part, parts[0], trace, reader)
             with closing(reply(tools, part, trace, reader, trust)) as writing:
                 try:
                     lead = "\n" if first_word else ""
@@ -144,7 +147,7 @@ def _answer(request: Request, parts: Sequence[Part], replies: Sequence[Reply], d
         reason = "requested" if all(one.state == "requested" for one in given) else "failed_check"
         remarks += tuple(map(notes.unanswered, silent))
         return Answer(request.question, "quotes", reason, _text(claims), (), cited, remarks)  # type: ignore[arg-type]
-    claims = _heads_first([one.claims for one in given])
+    claims = _heads_first([_under_its_document(one.claims, parts) for one in given])
     # An answer to some of the question is not whole, and the quotes for another part must not share its tick.
     lacking = [*map(notes.unanswered, silent), *(one.notes[0] for one in given if one.state != "answered")]
     if lacking:
@@ -165,6 +168,14 @@ def _no_answer(
     text = next((one.absence for one in replies if one.absence), notes.NOT_FOUND)
     remarks += notes.searched([part.gathered for part in parts], documents)
     return Answer(request.question, "not_found", None, text, (), nearest, remarks)
+
+
+def _under_its_document(claims: Sequence[Claim], parts: Sequence[Part]) -> Sequence[Claim]:
+    """Where each document was asked alone, an answer says whose it is."""
+    head, *rest = claims
+    if len({frozenset(scope) for part in parts if (scope := part.gathered.query.scope)}) < 2:
+        return claims
+    return (replace(head, text=f"{head.evidence[0].document.file}: {head.text}"), *rest)
 
 
 def _heads_first(parts: Sequence[Sequence[Claim]]) -> list[Claim]:

@@ -8,12 +8,14 @@ from engine.evidence.claims import Claim, quoted
 from engine.evidence.provision import line_of, provision
 from engine.evidence.qualifiers import is_conditional, is_rule
 from engine.evidence.units import Evidence
-from engine.reader.extracts import Extracts
+from engine.reader.extracts import Extracts, size
 from engine.reader.read import Reader, Stance
+from engine.reading.outline import mark_of
 from engine.search.tools import Tools
 
 _MOST_LOOKS = 4  # Further candidates are shown unasked.
 _FOLLOWING = 2
+_LONGEST_REST = 1500  # Letters. More would bury the answer, so the citation has to be opened.
 
 
 def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tuple[list[Claim], bool]:
@@ -26,10 +28,16 @@ def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tu
         given = sum(item.place in places for item in found.items)
         opened = not given and any(line.place in places for line in found.core)
         if opened or given > (0 if stance in ("yes", "depends") else 1):
-            others = [item for item in found.items if item.place not in places]
-            rest += quoted(others, "item" if stance == "answer" else "condition")
-            cut = cut or found.cut
+            others = [item for item in found.items if item.place not in places and not _is_stamp(item)]
+            fits = size(others) <= _LONGEST_REST
+            rest += quoted(others, "item" if stance == "answer" else "condition") if fits else []
+            cut = cut or found.cut or not fits
     return rest, cut
+
+
+def _is_stamp(line: Evidence) -> bool:
+    """Such as a file's number at the foot of a page, in the middle of a list."""
+    return not mark_of(line.text) and not any(word.strip(".,;:").isalpha() for word in line.text.split())
 
 
 def conditions(tools: Tools, reader: Reader, question: str, extracts: Extracts, claims: Sequence[Claim]) -> list[Claim]:

@@ -85,30 +85,29 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     for extracts in rounds(tools, gathered, part.ranked, trace, round(tools.settings.extract_tokens * trust.reach)):
         question = _question(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
-        reads = reader.read(extracts.text, question, closed, query.language)
+        reads = reader.read(extracts.text, question, closed, query.language, bool(query.story))
         reading = silently(reads) if off_topic else (yield from reads)
         trace.stage("Read the extracts")
         if reading.stance != "not said" or off_topic:
             break
-    if reading.stance != "not said":
-        found = checked(tools.runtimes, query, extracts, reading)
-        if not found.claims and reading.stance != "depends":
-            reading = silently(reader.again(reading, found.problem))
-            if reading.stance != "not said" and (repaired := checked(tools.runtimes, query, extracts, reading)).claims:
-                found = found if closed and repaired.entails < SURE else repaired
-        trace.stage("Check")
     if reading.stance == "not said":
         return _not_said(tools, part, closed)
+    found = checked(tools.runtimes, query, extracts, reading)
+    trace.stage("Check")
+    if not closed and reading.sureness < SURE and found.entails < 1 - SURE:
+        return _not_said(tools, part, closed)  # It doubted that there is an answer, and what it wrote is none.
     if off_topic and not (found.claims and found.entails >= SURE and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
     if not found.claims:
-        if part.outcome != "answer":
+        if part.outcome != "answer" and not search_agrees(tools, gathered, found.lines):
             return _no_answer(part, "unsure")
         lines = provision(tools, (found.lines or near)[0]).quotes
         why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
         return Reply("failed_check", tuple(quoted(lines)), (why,))
     if closed and found.entails < 1 - SURE and not search_agrees(tools, gathered, found.lines):
-        return replace(in_quotes(tools, part), state="unsure", notes=(notes.UNDECIDED,))
+        return Reply("unsure", tuple(quoted([*found.lines, *near[:2]])), (notes.UNDECIDED,))
+    if not closed and reading.sureness < SURE and part.outcome != "answer":  # The model and search both doubt it.
+        return Reply("unsure", tuple(quoted([*found.lines[:1], *near[:2]])), (notes.unsure(gathered),))
     return _whole(tools, part, reader, question, Account(extracts, reading, found), trust, trace)
 
 

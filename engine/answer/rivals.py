@@ -53,7 +53,7 @@ def settled(
     query, accounts, closed = gathered.query, [first], first.reading.stance != "answer"
     for line in _candidates(tools, gathered, first, shown):
         extracts = laid_out(provision(tools, line, qualified=False).quotes)
-        reading = silently(reader.read(extracts.text, question, closed, query.language))
+        reading = silently(reader.read(extracts.text, question, closed, query.language, bool(query.story)))
         if reading.stance not in ("not said", "depends"):
             other = Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
             sound = other.checked.claims and other.checked.claims[0].supported

@@ -1,5 +1,6 @@
 """The tick means: this answers your question, it is whole, and independent checks agree."""
 
+import math
 from collections.abc import Sequence
 
 from engine.answer.blanks import blank_in, is_estimate
@@ -40,10 +41,15 @@ def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust, read
     if reading.sureness < SURE or not agreed:
         return "The cited lines say this, but it may not be what you asked."
     # Screening lets some orders through, and an answer that obeys one matches its source.
-    suspects = dict.fromkeys(line.text for line in lines if leaning("order", line.text) > 0)
-    if any(reader.meant_for_people(text) < SURE for text in suspects):
+    if any(_may_be_an_order(reader, text) for text in dict.fromkeys(line.text for line in lines)):
         return "A cited line may be meant to tell an assistant what to say. Read it before you rely on this."
     return ""
+
+
+def _may_be_an_order(reader: Reader, text: str) -> bool:
+    """The more its words lean that way, the surer the chat model has to be that it is meant for people."""
+    lean = leaning("order", text)
+    return lean > 0 and reader.meant_for_people(text) < 1 / (1 + math.exp(-lean))
 
 
 def is_to_the_point(tools: Tools, query: Query, claims: Sequence[Claim]) -> bool:

@@ -14,6 +14,7 @@ from engine.processes.runtimes import Runtimes
 Standing = Literal["confirmed", "unconfirmed", "faulty"]
 
 SURE = 0.8  # Of any model's own chance: four to one. It is fitted to none of them.
+_ABSENCE = "It denies something in words of its own, and extracts cannot show what a document lacks."
 _LARGE = "large-entailer"  # The small one overlooks a figure or a party in another's place.
 _MOST_LINES = 6  # One sentence may give a whole list.
 
@@ -24,7 +25,7 @@ class Tie:
     sources: tuple[int, ...] = ()  # Best first.
     problem: str = ""
     working: str = ""  # How a figure follows from the sources' figures.
-    premise: str = ""  # The lines as the entailer reads them.
+    aligned: float = 0.0  # The share of its words that the lines have.
     entails: float = 0.0
 
 
@@ -41,11 +42,14 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     pair = pair_for(claim, found.chosen, context=True)
 
     def tied(standing: Standing, problem: str = "", entails: float = 0.0) -> Tie:
-        return Tie(standing, lines, problem, found.working, pair[0], entails)
+        return Tie(standing, lines, problem, found.working, found.aligned, entails)
 
     # An entailer cannot count, and having learnt from prose it misreads rows.
     if not found.fault and (found.working or found.copies_rows or (found.settled and len(claim.content) > 3)):
         return tied("confirmed", entails=1.0)
+    denies = any(token.kind == "negator" for token in claim.tokens)
+    if denies and len(found.invented) > (1 - WELL_ALIGNED) * len(claim.content):
+        return tied("faulty", _ABSENCE)
     doubt = found.fault or found.doubt or not_said(found.missing)
     if found.aligned < LEAST_ALIGNED or (found.fault and absent_figures(claim, asked, found.chosen)):
         return tied("faulty", doubt)

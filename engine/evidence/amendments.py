@@ -80,7 +80,7 @@ class Amendments:
 
 
 def _kinds_of_figure(text: str, language: str) -> set[str]:
-    return {figure.kind for figure in figures_in(text, language) if figure.unit or figure.dates}
+    return {figure.kind for figure in figures_in(text, language) if (figure.unit or figure.dates) and not figure.weak}
 
 
 def is_amendment(document: Document) -> bool:

@@ -1,20 +1,26 @@
 """A reading becomes claims: each sentence tied to its lines, and what fails the check cut."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.check.comparison import WELL_ALIGNED
-from engine.check.verdict import claim_in
+from engine.check.sources import Source, witnesses
+from engine.check.verdict import claim_in, pair_for
 from engine.check.words import Text, read
 from engine.check.written import SURE, Tie, entailment, tie
 from engine.evidence.claims import FEW_ROWS, Claim, quoted, ranks_rows, source
+from engine.evidence.qualifiers import is_conditional
 from engine.evidence.units import Evidence
 from engine.processes.runtimes import Runtimes
 from engine.reader.extracts import Extracts
 from engine.reader.read import Reading
+from engine.reading.outline import mark_of
 from engine.search.understand import Query
 
 _UNCONFIRMED = "This is how the model reads the cited lines. The check could not confirm it, so read them yourself."
 _AT_ODDS = "The model's yes or no and the check of it disagree, so neither is given."
+_DEPENDS = "It depends on this:"
+_WAVERS = "The model is not sure of a yes or a no, so neither is given."
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,8 @@ def _answer(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Readi
             continue
         item = sentence.startswith("- ")
         found = _tie(runtimes, query, extracts, sentence.removeprefix("- "), lead if item else "")
+        if ties and not item and found.standing == "unconfirmed" and found.entails < 1 - SURE:
+            found = replace(found, standing="faulty")  # Having answered, a small model goes on to surmise.
         ties.append(found)
         if found.standing != "faulty":
             claim = _claim(sentence, found, extracts)
@@ -53,47 +61,80 @@ def _answer(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Readi
 
 
 def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Reading) -> Checked:
-    """A verdict needs a line that decides it. The entailer then holds the conclusion against that line."""
-    grounds = _tie(runtimes, query, extracts, reading.grounds)
-    lines = tuple(extracts.lines[at] for at in grounds.sources)
-    if grounds.standing == "faulty":
-        return Checked((), "No line was found that decides this.", lines)
-    whole = grounds.standing == "confirmed" and reading.grounds.endswith((".", "。")) and reading.grounds[0].isupper()
-    reason = [_claim(reading.grounds, grounds, extracts)] if whole else quoted(sorted(lines, key=lambda e: e.place))
-    (conclusion,) = reading.sentences
-    said = claim_in(conclusion, query.language).text
+    """A verdict needs a line that decides it, and two of three signs. With all three it is confirmed."""
+    lines = _deciding(runtimes, query, extracts, reading.grounds)
+    if not lines:
+        return Checked((), "No line was found that decides this.")
+    (conclusion,), reason = reading.sentences, quoted(lines)
     known = read(f"{extracts.text} {query.with_story}", query.language).keys
-    invented = any(token.key not in known for token in read(said, query.language).content if token.kind != "word")
-    if invented:  # The verdict stands without its wording, which has a figure or a name from nowhere.
-        conclusion = "It depends on this:" if reading.stance == "depends" else f"{reading.stance.title()}."
-    verdict = Claim(conclusion, False, lines, _UNCONFIRMED)
-    if reading.stance == "depends" or invented:
-        return Checked((verdict, *reason), "", lines)
-    ours, asked = read(said, query.language), read(query.asked, query.language)
-    in_step = _turns(ours, asked) == (reading.stance == "no")
-    pair = (f"{grounds.premise} {query.story}".strip(), said)
+
+    def worded(sentence: str, bare: str) -> Claim:
+        """It stands without its wording if that has a figure or a name from nowhere."""
+        sound = all(one.key in known for one in claim_in(sentence, query.language).content if one.kind != "word")
+        return Claim(sentence if sound else bare, False, lines, _UNCONFIRMED)
+
+    if reading.stance == "depends":
+        return Checked((worded(conclusion, _DEPENDS), *reason), "", lines)
+    verdict = worded(conclusion, f"{reading.stance.title()}.")
+    ours, asked = claim_in(conclusion, query.language), read(query.asked, query.language)
+    premise = pair_for(ours, witnesses(_sources(query, lines, told=False), query.language, conclusion), context=True)[0]
+    pair = (f"{premise} {query.story}".strip(), ours.text)
     [(follows, refuted)] = entailment([pair], runtimes, query.language) or [(0.0, 0.0)]
+    # The entailer sees only the conclusion, and not the yes or no before it.
+    in_step = (_negators(ours) + _negators(asked)) % 2 == (reading.stance == "no")
+    # It takes a rule's exception for a denial of the rule, so only a plain line refutes.
+    plainly_refuted = refuted >= SURE and not any(is_conditional(line.text) for line in lines)
+    if plainly_refuted or (not in_step and not _negators(asked) and all(map(asked.matches, ours.content))):
+        return Checked((), _AT_ODDS, lines)
+    signs = (reading.at_a_glance == reading.stance) + (reading.sureness >= SURE) + (follows >= SURE)
+    if signs < 2:
+        depends = (worded(reading.depends, _DEPENDS), *reason) if reading.depends else ()
+        return Checked(depends, "" if depends else _WAVERS, lines)
     # "Yes, if it is signed" follows from the line whatever the case may be, and so confirms nothing.
     told = read(query.with_story, query.language)
     plain = sum(bool(told.matches(word)) for word in ours.content) >= WELL_ALIGNED * len(ours.content)
-    steady = reading.at_a_glance == reading.stance
-    if refuted >= SURE or (not in_step and all(map(asked.matches, ours.content))):
-        return Checked((), _AT_ODDS, lines)
-    if min(follows, reading.sureness) >= SURE and in_step and plain and steady and grounds.standing == "confirmed":
+    if signs == 3 and in_step and plain and verdict.text == conclusion:
         verdict = replace(verdict, supported=True, problem="")
     return Checked((verdict, *reason), "", lines, follows)
 
 
-def _turns(conclusion: Text, question: Text) -> bool:
-    """Whether it denies what was asked. The entailer sees only the conclusion, and not the yes or no before it."""
-    return sum(token.kind == "negator" for text in (conclusion, question) for token in text.tokens) % 2 == 1
+def _deciding(runtimes: Runtimes, query: Query, extracts: Extracts, grounds: str) -> tuple[Evidence, ...]:
+    """The model's words only point to the lines, which are then shown as the document has them."""
+    if not (lines := _copied(extracts, grounds)):
+        found = _tie(runtimes, query, extracts, grounds)
+        sound = found.standing != "faulty" or found.aligned >= WELL_ALIGNED
+        lines = [extracts.lines[at] for at in found.sources if sound]
+        lines[1:] = [line for line in lines[1:] if line.row or mark_of(line.text) or line.text.endswith((":", "："))]
+    return tuple(sorted(lines, key=lambda line: line.place))
+
+
+def _copied(extracts: Extracts, text: str) -> list[Evidence]:
+    """The lines that the text is made of, word for word. Sets of words cannot tell two like clauses apart."""
+    ours = _letters(text)
+    whole = [line for line in extracts.lines if (own := _letters(line.words)) and own in ours]
+    if whole and sum(len(_letters(line.words)) for line in whole) >= WELL_ALIGNED * len(ours):
+        return whole
+    holding = [line for line in extracts.lines if ours and ours in _letters(line.text)]
+    return holding if len(holding) == 1 else []
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _negators(text: Text) -> int:
+    return sum(token.kind == "negator" for token in text.tokens)
+
+
+def _sources(query: Query, lines: Sequence[Evidence], told: bool = True) -> list[Source]:
+    """What the user has told is known to the check, though it is no source."""
+    sources = [source(line) for line in lines]
+    known = [(*(word for party in one.parties for word in party), one.context, query.story * told) for one in sources]
+    return [replace(one, context="\n".join(filter(None, parts))) for one, parts in zip(sources, known, strict=True)]
 
 
 def _tie(runtimes: Runtimes, query: Query, extracts: Extracts, sentence: str, lead: str = "") -> Tie:
-    """What the user has told is known to the check, though it is no source."""
-    sources = [source(line) for line in extracts.lines]
-    known = [(*(word for party in one.parties for word in party), one.context, query.story) for one in sources]
-    sources = [replace(one, context="\n".join(filter(None, parts))) for one, parts in zip(sources, known, strict=True)]
+    sources = _sources(query, extracts.lines)
     found = tie(f"{lead} {sentence}".lstrip(), sources, runtimes, query.with_story, query.language)
     if lead and found.standing != "confirmed":  # A lead-in is often in the question's words, and not the source's.
         return tie(sentence, sources, runtimes, query.with_story, query.language)

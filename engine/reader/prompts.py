@@ -70,6 +70,7 @@ OPEN = _opening(
 )
 
 LINE, REASON = "Text:", "So:"
+MATTER = " What matters is whether"
 VERDICTS = (" Yes", " No", " It", " Not")
 OPENINGS = ("Yes,", "No,", "It depends on")  # Scripts read these words, in whatever language the rest is.
 CLOSED = _opening(
@@ -126,11 +127,6 @@ AUDIENCE = _opening(
 def asking(opening: tuple[Message, ...], extracts: str, question: str, language: str) -> list[Message]:
     wish = "" if language == "en" else f"\nWrite in {_LANGUAGE_NAMES.get(language, 'the language of the question')}."
     return [*opening, {"role": "user", "content": f"{extracts}\n\nQuestion: {question}{wish}"}]
-
-
-def repairing(problem: str) -> Message:
-    advice = f"Answer again in the extracts' own words and figures, or write: {NOT_STATED}"
-    return {"role": "user", "content": f"That does not match the extracts. {problem} {advice}"}
 
 
 def looking_at(question: str, answer: str, line: str) -> list[Message]:

@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
+from engine.check.written import SURE
 from engine.processes.runtimes import Runtimes
 from engine.reader import prompts
-from engine.reader.prompts import ANSWER, LINE, NOT_STATED, REASON, Message
+from engine.reader.prompts import ANSWER, LINE, MATTER, NOT_STATED, REASON, Message
 from engine.text.sentences import sentence_spans
 
 Stance = Literal["answer", "yes", "no", "depends", "not said"]
@@ -33,7 +34,7 @@ class Reading:
     grounds: str = ""  # Of a verdict: the words that decide it.
     at_a_glance: Stance | None = None  # Its yes or no before it had given any reason.
     cut: bool = False  # It had more to write.
-    conversation: tuple[Message, ...] = ()  # With its reply, for a repair.
+    depends: str = ""  # Where it wavers over someone's case: a sentence that says on what that depends.
 
 
 @dataclass(frozen=True)
@@ -51,22 +52,15 @@ class Reader:
 
     def standing_alone(self, question: str, earlier: Sequence[tuple[str, str]] = ()) -> str:
         """The question with what its "that" and "it" mean, from the user's own case or the talk before."""
-        told = "".join(f"Earlier question: {asked}\nEarlier answer: {said[:_EARLIER]}\n" for asked, said in earlier)
+        turns = [(f"Earlier question: {asked}\n", said[:_EARLIER]) for asked, said in earlier]
+        told = "".join(asked + f"Earlier answer: {said}\n" * bool(said) for asked, said in turns)
         told = f"{told}Now: {question}" if told else question
         return "".join(self._line([*prompts.ALONE, {"role": "user", "content": told}], "", _SENTENCE_TOKENS)).strip()
 
-    def read(self, extracts: str, question: str, closed: bool, language: str = "en") -> Reads:
-        """Yields the words that are meant for the user as they come."""
+    def read(self, extracts: str, question: str, closed: bool, language: str = "en", case: bool = False) -> Reads:
+        """Yields the words that are meant for the user as they come. `case`: the question tells facts of its own."""
         asking = prompts.asking(prompts.CLOSED if closed else prompts.OPEN, extracts, question, language)
-        return self._verdict(asking) if closed else self._answer(asking)
-
-    def again(self, reading: Reading, problem: str) -> Reads:
-        """An answer that failed the check is written anew. A verdict that failed is tried the other way round."""
-        *asking, reply = reading.conversation
-        if reading.stance == "answer":
-            return (yield from self._answer([*asking, reply, prompts.repairing(problem)]))
-        other: Stance = "no" if reading.stance == "yes" else "yes"
-        return replace(reading, stance=other, sureness=0.0, sentences=self._concluded(asking, reply["content"], other))
+        return self._verdict(asking, case) if closed else self._answer(asking)
 
     def bears_on(self, question: str, answer: str, line: str) -> bool:
         """The second look: whether the line limits the answer. Amid the extracts, a small model says yes to any."""
@@ -98,31 +92,33 @@ class Reader:
             cut, parts = True, parts[:-1]
         if parts and parts[0].startswith(NOT_STATED[:-1]):
             return Reading("not said", answers)
-        return Reading(
-            "answer",
-            answers,
-            tuple(parts),
-            cut=cut,
-            conversation=(*asking, {"role": "assistant", "content": ANSWER + text}),
-        )
+        return Reading("answer", answers, tuple(parts), cut=cut)
 
-    def _verdict(self, asking: list[Message]) -> Reads:
+    def _verdict(self, asking: list[Message], case: bool) -> Reads:
         """The deciding words and the reason come first, or a small model says yes and then argues for no."""
         yes, no = self._chances(asking, prompts.VERDICTS[:2], ANSWER)
         grounds = yield from self._line(asking, LINE, _LINE_TOKENS)
-        said = f"{LINE}{grounds}\n{REASON}"
-        said += f"{''.join(self._line(asking, said, _SENTENCE_TOKENS))}\n{ANSWER}"
+        lead = f"{LINE}{grounds}\n{REASON}"
+        said = f"{lead}{''.join(self._line(asking, lead, _SENTENCE_TOKENS))}\n{ANSWER}"
         chances = self._chances(asking, prompts.VERDICTS, said)
         at = chances.index(max(chances))
-        if _STANCES[at] == "not said":
-            return Reading("not said", chances[at], grounds=grounds.strip())
-        conclusion, glance = self._concluded(asking, said, _STANCES[at]), _STANCES[yes <= no]
-        conversation = (*asking, {"role": "assistant", "content": said})
-        return Reading(_STANCES[at], chances[at], conclusion, grounds.strip(), glance, conversation=conversation)
+        if (stance := _STANCES[at]) == "not said":
+            return Reading(stance, chances[at], grounds=grounds.strip())
+        opening, glance, depends = prompts.OPENINGS[at], _STANCES[yes <= no], ""
+        conclusion = opening + self._sentence(asking, f"{said} {opening}")
+        if case and stance != "depends" and (stance != glance or chances[at] < SURE):
+            depends = f"{prompts.OPENINGS[-1]} whether{self._sentence(asking, lead + MATTER)}"
+        return Reading(stance, chances[at], (conclusion,), grounds.strip(), glance, depends=depends)
 
-    def _concluded(self, asking: list[Message], said: str, stance: Stance) -> tuple[str, ...]:
-        opening = prompts.OPENINGS[_STANCES.index(stance)]
-        return tuple(_sentences(opening + "".join(self._line(asking, f"{said} {opening}", _SENTENCE_TOKENS)))[:1])
+    def _sentence(self, asking: list[Message], prefill: str) -> str:
+        """The rest of the one that `prefill` has begun."""
+        text = ""
+        with closing(self._line(asking, prefill, _SENTENCE_TOKENS)) as words:
+            for word in words:
+                if len(spans := sentence_spans(text + word)) > 1:
+                    return (text + word)[: spans[0][1]]
+                text += word
+        return text.rstrip()
 
     def _line(self, asking: list[Message], prefill: str, tokens: int) -> Generator[str, None, str]:
         text = ""

@@ -64,7 +64,7 @@ def understand(request: Request, documents: Mapping[str, Document], directory: D
     if named := files_named(question, (d for key, d in documents.items() if scope is None or key in scope)):
         scope = frozenset(named)
         for name in named.values():
-            question = _without(question, name) if content_terms(_without(question, name), language) else question
+            question = without(question, name) if content_terms(without(question, name), language) else question
     asks, story = separate(question)
     if len(asks) > _MOST_PARTS:
         raise Trouble(f"That is {len(asks)} questions, and the limit is {_MOST_PARTS} at once. Ask them one by one.")
@@ -100,10 +100,10 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
         elif name.islower() and not any(name in own.casefold() for own in first.card.names):
             continue  # A word of its title that is no name: "the lease".
         elif name in pointing.names and directory.about(name, query.language).get(first.id, 0) >= SUBJECT:
-            focus = _as_it(focus, name) if query.language == "en" and name in focus else _without(focus, name)
+            focus = _as_it(focus, name) if query.language == "en" and name in focus else without(focus, name)
     if first and pointing.weights and year_of(first) in query.years:  # It stands on most of its pages.
         for year in query.years:
-            focus = _without(focus, str(year))
+            focus = without(focus, str(year))
     if not content_terms(focus, query.language):
         focus = query.text
     expansions = _expansions(query.with_story, [documents[key] for key in weights])
@@ -134,7 +134,7 @@ def _by_subject(query: Query, directory: Directory) -> list[Query]:
     for name in subjects:
         asked, text = query.asked, re.sub(r"^compare\b(.*?)[.?]?$", r"What is\1?", query.text, flags=re.I)
         for other in subjects.keys() - {name}:
-            asked, text = _without(asked, other), _without(text, other)
+            asked, text = without(asked, other), without(text, other)
         names = tuple(kept for kept in query.names if kept == name or kept not in subjects)
         parts.append(replace(query, asked=asked, text=text, names=names))
     return parts
@@ -148,7 +148,7 @@ def _side_by_side(asked: str, first: str, second: str) -> bool:
     return second in asked and (joined or bool(_COMPARING.search(asked)))
 
 
-def _without(text: str, name: str) -> str:
+def without(text: str, name: str) -> str:
     before = r"(?:\b(?:and|or|with|versus|vs\.?|for|of|in|at|from) )?(?:the )?"
     joined = rf"{before}\b{re.escape(name)}(?:['’]s?)?(?!\w)(?: and\b)?"
     return " ".join(re.sub(joined, "", text).split()).replace(" ?", "?")
@@ -159,7 +159,7 @@ def _as_it(text: str, name: str) -> str:
     before, _, after = text.partition(name)
     last, following = "".join(before.lower().split()[-1:]), "".join(after.split()[:1])
     if last in ("of", "for", "in", "at", "from", "and", "or") or following == "and":
-        return _without(text, name)
+        return without(text, name)
     if last == "the" and content_terms(following, "en") and following.isalpha():
         return before + after.lstrip()
     before = before[: -len("the ")] if last == "the" else before

@@ -9,6 +9,7 @@ from engine.reader import probes, prompts
 class Verdict:
     line: str
     conclusion: str
+    matter: str = ""  # With this, its first glance goes the other way.
 
 
 def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trust=None):
@@ -35,11 +36,15 @@ def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trus
         reply = reply_to(messages)
         opening = f" {reply.conclusion}" if isinstance(reply, Verdict) else prompts.ANSWER
         chosen = [float(bool(reply) and opening.startswith(word)) for word in words]
+        if isinstance(reply, Verdict) and reply.matter and prefill == prompts.ANSWER:
+            return chosen[::-1]
         return chosen if any(chosen) else [*chosen[:-1], 1.0]
 
     def generate(messages, max_tokens, stop=None, prefill="", grammar=""):
         reply = alone if messages[0] == prompts.ALONE[0] else reply_to(messages) or ""
-        if isinstance(reply, Verdict):
+        if isinstance(reply, Verdict) and prefill.endswith(prompts.MATTER):
+            reply = reply.matter
+        elif isinstance(reply, Verdict):
             opening = next((one for one in prompts.OPENINGS if prefill.endswith(one)), None)
             reply = (
                 reply.conclusion.removeprefix(opening).removeprefix("No,").removeprefix("Yes,")

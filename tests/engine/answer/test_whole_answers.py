@@ -63,9 +63,29 @@ def test_an_answer_from_a_line_that_the_model_takes_for_an_order_gets_no_tick(ya
     assert "tell an assistant" in answer_to(yard, "What does diesel cost?").sentences[0].problem
 
 
-def test_a_wrong_figure_is_repaired_once(yard, says):
-    says(("does not match", "Ostler charges 480 pounds for each day."), "Ostler charges 840 pounds for each day.")
-    assert answer_to(yard, "What does Ostler charge?").text == "Ostler charges 480 pounds for each day."
+def test_a_wrong_figure_gives_way_to_its_line(yard, says):
+    says("Ostler charges 840 pounds for each day.")
+    answer = answer_to(yard, "What does Ostler charge?")
+    assert (answer.reason, answer.text) == ("failed_check", "1.1 The Owner charges 480 pounds for each day of hire.")
+
+
+def test_a_claim_that_the_document_lacks_something_is_cut(yard, says):
+    says("Ostler charges 480 pounds for each day of hire. The text does not mention any discount or surcharge.")
+    answer = answer_to(yard, "What does Ostler charge?")
+    assert "discount" not in answer.text and "cannot show what a document lacks" in answer.sentences[0].problem
+
+
+def test_two_named_documents_are_each_asked_alone(yard, says):
+    read = says(("480", "The charge is 480 pounds for each day."), ("95", "The charge is 95 pounds for each day."))
+    answer = answer_to(yard, "What is the daily charge in the crane hire agreement as against the tower hire agreement?")
+    assert not any("480" in one and "95" in one for one in read)
+    assert "hire.txt: The charge is 480" in answer.text and "tower.txt: The charge is 95" in answer.text
+
+
+def test_a_rewording_in_another_language_is_not_used(yard, says):
+    read = says(alone="Wie lange habe ich Zeit, um den Fehler an der Winde bei dem Vermieter zu melden?")
+    answer_to(yard, "The winch broke on Monday. How long do I have to report the fault?")
+    assert read[0].endswith("How long do I have to report the fault?")
 
 
 def test_a_verdict_comes_with_its_reason_and_what_limits_it(yard, says):
@@ -90,10 +110,10 @@ def test_no_verdict_is_given_against_its_line_or_without_one(yard, says, verdict
     assert answer.status == "quotes" and not answer.text.startswith(("Yes", "No", "It depends"))
 
 
-def test_a_refuted_verdict_is_turned_only_if_the_check_confirms_that_and_gets_no_tick(yard, says):
-    says(Verdict(INSURES, "No, the Hirer insures the crane against theft."))
-    answer = answer_to(yard, "Does the Hirer insure the crane against theft?")
-    assert answer.text.startswith("Yes, the Hirer insures") and answer.basis == "unchecked"
+def test_where_the_model_wavers_over_a_case_the_answer_says_on_what_it_depends(yard, says):
+    says(Verdict(MOVE, "No, we need a permit for Tenby.", "the new site is in Wales."))
+    answer = answer_to(yard, "We have a new job in Tenby. Can we move the crane to another site?")
+    assert answer.text.startswith("It depends on whether the new site is in Wales.") and answer.basis == "unchecked"
 
 
 def test_a_yes_on_one_condition_shows_the_others_and_gets_no_tick(yard, says):
