@@ -30,6 +30,7 @@ def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tu
         if opened or given > (0 if stance in ("yes", "depends") else 1):
             others = [item for item in found.items if item.place not in places and not _is_stamp(item)]
             fits = size(others) <= _LONGEST_REST
+            others = others if given else [*found.core, *others]  # Alone, its items would mean nothing.
             rest += quoted(others, "item" if stance == "answer" else "condition") if fits else []
             cut = cut or found.cut or not fits
     return rest, cut

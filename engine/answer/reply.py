@@ -98,13 +98,16 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         return _not_said(tools, part, closed)  # It doubted that there is an answer, and what it wrote is none.
     if off_topic and not (found.claims and found.entails >= SURE and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
+    agreed = search_agrees(tools, gathered, found.lines)
     if not found.claims:
-        if part.outcome != "answer" and not search_agrees(tools, gathered, found.lines):
+        if part.outcome != "answer" and not agreed:
             return _no_answer(part, "unsure")
-        lines = provision(tools, (found.lines or near)[0]).quotes
+        # Where search and the model point to different lines, both are shown.
+        lines = [line for one in (*near[: not agreed], *found.lines[:1]) for line in provision(tools, one).quotes]
         why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
-        return Reply("failed_check", tuple(quoted(lines)), (why,))
-    if closed and found.entails < 1 - SURE and not search_agrees(tools, gathered, found.lines):
+        return Reply("failed_check", tuple(distinct(quoted(lines))), (why,))
+    # Search seldom picks the sentence that decides someone's case, so there the right topic is enough.
+    if closed and found.entails < 1 - SURE and not (agreed or (query.story and part.outcome == "answer")):
         return Reply("unsure", tuple(quoted([*found.lines, *near[:2]])), (notes.UNDECIDED,))
     if not closed and reading.sureness < SURE and part.outcome != "answer":  # The model and search both doubt it.
         return Reply("unsure", tuple(quoted([*found.lines[:1], *near[:2]])), (notes.unsure(gathered),))

@@ -15,6 +15,7 @@ Standing = Literal["confirmed", "unconfirmed", "faulty"]
 
 SURE = 0.8  # Of any model's own chance: four to one. It is fitted to none of them.
 _ABSENCE = "It denies something in words of its own, and extracts cannot show what a document lacks."
+_DIVIDED = "The two checks disagree about this sentence, so read the cited lines yourself."
 _LARGE = "large-entailer"  # The small one overlooks a figure or a party in another's place.
 _MOST_LINES = 6  # One sentence may give a whole list.
 
@@ -60,12 +61,12 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     [(entails, contradicts)] = chances
     if found.fault:
         overruled = entails >= SURELY_ENTAILED and (not found.opposed or runtimes.has(_LARGE))
-        return tied("unconfirmed" if overruled else "faulty", doubt, entails)
+        return tied("unconfirmed", _DIVIDED, entails) if overruled else tied("faulty", doubt, entails)
     if entails >= (SURELY_ENTAILED if found.doubt else SURE):
         return tied("confirmed", entails=entails)
     if contradicts >= SURE:
         return tied("faulty", found.doubt or "The source seems to say something different.")
-    return tied("unconfirmed", doubt, entails)
+    return tied("faulty", _ABSENCE) if denies and entails < 1 - SURE else tied("unconfirmed", doubt, entails)
 
 
 def entailment(pairs: Sequence[tuple[str, str]], runtimes: Runtimes, language: str) -> list[tuple[float, float]]:

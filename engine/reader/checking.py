@@ -19,6 +19,7 @@ from engine.search.understand import Query
 
 _UNCONFIRMED = "This is how the model reads the cited lines. The check could not confirm it, so read them yourself."
 _AT_ODDS = "The model's yes or no and the check of it disagree, so neither is given."
+_OPENS = (":", "：")
 _DEPENDS = "It depends on this:"
 _WAVERS = "The model is not sure of a yes or a no, so neither is given."
 
@@ -39,7 +40,7 @@ def _answer(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Readi
     sentences = [one for one in reading.sentences if not one.endswith(("?", "？"))]
     claims, ties, lead = list[Claim](), list[Tie](), ""
     for sentence in sentences:
-        if sentence.endswith((":", "：")):  # It is checked with each of its items.
+        if sentence.endswith(_OPENS):  # It is checked with each of its items.
             lead = sentence
             continue
         item = sentence.startswith("- ")
@@ -104,16 +105,23 @@ def _deciding(runtimes: Runtimes, query: Query, extracts: Extracts, grounds: str
         found = _tie(runtimes, query, extracts, grounds)
         sound = found.standing != "faulty" or found.aligned >= WELL_ALIGNED
         lines = [extracts.lines[at] for at in found.sources if sound]
-        lines[1:] = [line for line in lines[1:] if line.row or mark_of(line.text) or line.text.endswith((":", "："))]
-    return tuple(sorted(lines, key=lambda line: line.place))
+        lines[1:] = [line for line in lines[1:] if line.row or mark_of(line.text) or line.text.endswith(_OPENS)]
+    leads = [lead for line in lines if (lead := _lead_in(extracts, line))]
+    return tuple(sorted({line.place: line for line in (*leads, *lines)}.values(), key=lambda line: line.place))
+
+
+def _lead_in(extracts: Extracts, line: Evidence) -> Evidence | None:
+    before = reversed(extracts.lines[: extracts.lines.index(line)]) if mark_of(line.text) else ()
+    lead = next((one for one in before if not mark_of(one.text) or one.text.endswith(_OPENS)), None)
+    return lead if lead and lead.text.endswith(_OPENS) and lead.document == line.document else None
 
 
 def _copied(extracts: Extracts, text: str) -> list[Evidence]:
     """The lines that the text is made of, word for word. Sets of words cannot tell two like clauses apart."""
     ours = _letters(text)
-    whole = [line for line in extracts.lines if (own := _letters(line.words)) and own in ours]
-    if whole and sum(len(_letters(line.words)) for line in whole) >= WELL_ALIGNED * len(ours):
-        return whole
+    whole = {own: line for line in extracts.lines if (own := _letters(line.words)) and own in ours}
+    if whole and sum(map(len, whole)) >= WELL_ALIGNED * len(ours):
+        return list(whole.values())
     holding = [line for line in extracts.lines if ours and ours in _letters(line.text)]
     return holding if len(holding) == 1 else []
 

@@ -77,7 +77,7 @@ def test_a_claim_that_the_document_lacks_something_is_cut(yard, says):
 
 def test_two_named_documents_are_each_asked_alone(yard, says):
     read = says(("480", "The charge is 480 pounds for each day."), ("95", "The charge is 95 pounds for each day."))
-    answer = answer_to(yard, "What is the daily charge in the crane hire agreement as against the tower hire agreement?")
+    answer = answer_to(yard, "What is the charge in the crane hire agreement as against the tower hire agreement?")
     assert not any("480" in one and "95" in one for one in read)
     assert "hire.txt: The charge is 480" in answer.text and "tower.txt: The charge is 95" in answer.text
 
