@@ -7,11 +7,14 @@ from engine.check.words import Text, read
 from engine.evidence.claims import Claim, quoted
 from engine.evidence.provision import line_of, provision
 from engine.evidence.qualifiers import is_conditional, is_rule
-from engine.evidence.units import Evidence
+from engine.evidence.units import Evidence, leans
+from engine.reader.checking import deciding
 from engine.reader.extracts import Extracts, size
 from engine.reader.read import Reader, Stance
 from engine.reading.outline import mark_of
 from engine.search.tools import Tools
+from engine.search.understand import Query
+from engine.text.terms import content_terms
 
 _MOST_LOOKS = 4  # Further candidates are shown unasked.
 _FOLLOWING = 2
@@ -57,6 +60,14 @@ def conditions(tools: Tools, reader: Reader, question: str, extracts: Extracts, 
     )
 
 
+def limits_of(tools: Tools, query: Query, extracts: Extracts, grounds: str) -> str:
+    """The first sentence that takes back some of the deciding words, if they lack it."""
+    lines = deciding(query, extracts, grounds)
+    limits = (one for line in lines[-2:] for one in provision(tools, line).limits)
+    read_too = {line.place for line in extracts.lines} - {line.place for line in lines}
+    return next((" ".join(one.words.split()) for one in limits if one.place in read_too), "")
+
+
 def _says_less(answer: Text, line: Text) -> bool:
     """It lacks a condition of its own line, or another figure of the kind that it gives, such as a cap."""
     kinds = {figure.kind for figure in answer.figures if not figure.weak} - {"date"}
@@ -65,11 +76,13 @@ def _says_less(answer: Text, line: Text) -> bool:
 
 
 def _following(tools: Tools, extracts: Extracts, line: Evidence) -> list[Evidence]:
-    """The next sentences of its clause or section. In English, only a rule's, and only those with a word of limit."""
+    """The next sentences of its clause or section. In English, only a rule's, and only those that limit it."""
     own = line_of(tools, line)
     after = [one for one in extracts.lines if one.document == line.document and one.place > line.place][:_FOLLOWING]
     near = [one for one in after if own and (other := line_of(tools, one)) and other.at - own.at <= _FOLLOWING]
-    english = line.document.card.language == "en"
-    binding = is_rule(line.text) or bool(own and own.clause)
     near = [one for one in near if one.heading == line.heading]
-    return [one for one in near if not english or (binding and is_conditional(one.text))]
+    if line.document.card.language != "en":
+        return near
+    subject = set(content_terms(line.text, "en"))
+    near = [one for one in near if leans(one.text) or len(subject.intersection(content_terms(one.text, "en"))) > 1]
+    return [one for one in near if (is_rule(line.text) or (own and own.clause)) and is_conditional(one.text)]

@@ -2,13 +2,14 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from engine.answer import notes
 from engine.answer.attachments import absent_from
 from engine.answer.blanks import blank_in, is_estimate
 from engine.answer.choosing import rounds
-from engine.answer.conditions import conditions, rest_of_lists
+from engine.answer.conditions import conditions, limits_of, rest_of_lists
 from engine.answer.rivals import Account, settled
 from engine.answer.tick import GOES_ON, doubt, is_to_the_point, search_agrees
 from engine.check.arithmetic import calculate
@@ -22,7 +23,7 @@ from engine.evidence.units import Evidence
 from engine.reader.checking import checked
 from engine.reader.extracts import Extracts
 from engine.reader.probes import Trust
-from engine.reader.read import Reader, silently
+from engine.reader.read import Closed, Reader, silently
 from engine.search.rank import Ranked
 from engine.search.tools import Tools
 from engine.search.trace import Trace
@@ -82,36 +83,46 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     closed, off_topic = reader.is_closed(query.asked), part.outcome == "not_found"
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
+    wavered = False
     for extracts in rounds(tools, gathered, part.ranked, trace, round(tools.settings.extract_tokens * trust.reach)):
         question = _question(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
-        reads = reader.read(extracts.text, question, closed, query.language, bool(query.story))
+        asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
+        reads = reader.read(extracts.text, question, asked, query.language)
         reading = silently(reads) if off_topic else (yield from reads)
         trace.stage("Read the extracts")
         if reading.stance != "not said" or off_topic:
             break
+        wavered = wavered or reading.sureness < SURE
     if reading.stance == "not said":
-        return _not_said(tools, part, closed)
+        doubtful = wavered and part.outcome == "answer"  # Search finds an answer, and the model is not sure of none.
+        return _no_answer(part, "unsure") if doubtful else _not_said(tools, part, closed)
     found = checked(tools.runtimes, query, extracts, reading)
     trace.stage("Check")
     if not closed and reading.sureness < SURE and found.entails < 1 - SURE:
         return _not_said(tools, part, closed)  # It doubted that there is an answer, and what it wrote is none.
     if off_topic and not (found.claims and found.entails >= SURE and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
-    agreed = search_agrees(tools, gathered, found.lines)
+    agreed = search_agrees(tools, gathered, found.lines if found.claims else found.lines[:1])
     if not found.claims:
-        if part.outcome != "answer" and not agreed:
-            return _no_answer(part, "unsure")
+        if (not closed and reading.sureness < SURE) or (part.outcome != "answer" and not agreed):
+            return Reply("unsure", tuple(quoted([*found.lines[:1], *near[:2]])), (notes.unsure(gathered),))
         # Where search and the model point to different lines, both are shown.
         lines = [line for one in (*near[: not agreed], *found.lines[:1]) for line in provision(tools, one).quotes]
         why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
         return Reply("failed_check", tuple(distinct(quoted(lines))), (why,))
-    # Search seldom picks the sentence that decides someone's case, so there the right topic is enough.
-    if closed and found.entails < 1 - SURE and not (agreed or (query.story and part.outcome == "answer")):
+    if closed and found.entails < 1 - SURE and not (agreed or _is_near(part, found.lines)):
         return Reply("unsure", tuple(quoted([*found.lines, *near[:2]])), (notes.UNDECIDED,))
     if not closed and reading.sureness < SURE and part.outcome != "answer":  # The model and search both doubt it.
         return Reply("unsure", tuple(quoted([*found.lines[:1], *near[:2]])), (notes.unsure(gathered),))
     return _whole(tools, part, reader, question, Account(extracts, reading, found), trust, trace)
+
+
+def _is_near(part: Part, lines: Sequence[Evidence]) -> bool:
+    """Search seldom picks the very sentence that decides, so it is enough that the line has words of the question."""
+    query = part.gathered.query
+    asked = set(content_terms(query.with_story, query.language))
+    return len(asked & {term for line in lines for term in content_terms(line.full_text, query.language)}) > 1
 
 
 def _whole(
@@ -137,7 +148,7 @@ def _whole(
 def _question(part: Part, extracts: Extracts) -> str:
     """With the role of each party that it names, since the clauses know only the roles."""
     query = part.gathered.query
-    asked = part.told
+    asked = part.told + "?" * part.told[-1].isalnum()  # Without it, a small model takes the words for a title.
     parties = [party for document in extracts.documents for party in document.card.parties]
     told = []
     for name in names_in(f"- a {asked}", query.language):

@@ -13,7 +13,7 @@ from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.reader.checking import Checked, checked
 from engine.reader.extracts import Extracts, laid_out
-from engine.reader.read import Reader, Reading, silently
+from engine.reader.read import Closed, Reader, Reading, silently
 from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query
@@ -50,10 +50,11 @@ def settled(
     tools: Tools, reader: Reader, gathered: Gathered, question: str, first: Account, shown: Sequence[Claim]
 ) -> Rivalry:
     """Of documents that disagree, one that replaces the others leads. Otherwise nothing says which holds."""
-    query, accounts, closed = gathered.query, [first], first.reading.stance != "answer"
+    query, accounts = gathered.query, [first]
+    closed = Closed() if first.reading.stance != "answer" else None
     for line in _candidates(tools, gathered, first, shown):
         extracts = laid_out(provision(tools, line, qualified=False).quotes)
-        reading = silently(reader.read(extracts.text, question, closed, query.language, bool(query.story)))
+        reading = silently(reader.read(extracts.text, question, closed, query.language))
         if reading.stance not in ("not said", "depends"):
             other = Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
             sound = other.checked.claims and other.checked.claims[0].supported

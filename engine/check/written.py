@@ -26,7 +26,6 @@ class Tie:
     sources: tuple[int, ...] = ()  # Best first.
     problem: str = ""
     working: str = ""  # How a figure follows from the sources' figures.
-    aligned: float = 0.0  # The share of its words that the lines have.
     entails: float = 0.0
 
 
@@ -43,7 +42,7 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     pair = pair_for(claim, found.chosen, context=True)
 
     def tied(standing: Standing, problem: str = "", entails: float = 0.0) -> Tie:
-        return Tie(standing, lines, problem, found.working, found.aligned, entails)
+        return Tie(standing, lines, problem, found.working, entails)
 
     # An entailer cannot count, and having learnt from prose it misreads rows.
     if not found.fault and (found.working or found.copies_rows or (found.settled and len(claim.content) > 3)):
@@ -67,6 +66,16 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     if contradicts >= SURE:
         return tied("faulty", found.doubt or "The source seems to say something different.")
     return tied("faulty", _ABSENCE) if denies and entails < 1 - SURE else tied("unconfirmed", doubt, entails)
+
+
+def nearest(words: str, sources: Sequence[Source], language: str) -> list[int]:
+    """The sources that the words are taken from, best first. None, unless they have most of them."""
+    claim, nothing = claim_in(words, language), read("", language)
+    if uncheckable(words, sources, nothing):
+        return []
+    everyone = witnesses(sources, language, words)
+    found = compare(claim, nothing, choose(claim, nothing, everyone, most=_MOST_LINES), everyone)
+    return [witness.index for witness in found.chosen] if found.aligned > 0.5 else []
 
 
 def entailment(pairs: Sequence[tuple[str, str]], runtimes: Runtimes, language: str) -> list[tuple[float, float]]:

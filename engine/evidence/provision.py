@@ -11,6 +11,7 @@ from engine.search.tools import Tools
 
 MOST_QUOTES = 40  # In one list or clause. Beyond that it is no answer but a chapter, and is marked as cut.
 _TITLE_WORDS = 5
+_LONGEST_LIST = 4000  # Characters. Numbered paragraphs that run to more are the clauses after "agree as follows:".
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def _with_list(outline: Outline, line: Line, matched: Evidence) -> tuple[list[Ev
     listed = [child for child in first.children if not child.continued]
     following = outline.lines[paragraph[-1].at + 1 :][:1]
     opening = next(iter(listed or [one for one in following if one.mark]), None)
-    return core, quoted(_run_of(outline, opening) if opening else following)
+    run = _run_of(outline, opening) if opening else following
+    return core, [] if _are_clauses(run) else quoted(run)
 
 
 def _introduces(outline: Outline, line: Line) -> bool:
@@ -88,10 +90,9 @@ def _introduces(outline: Outline, line: Line) -> bool:
 
 def _completes(outline: Outline, item: Line) -> bool:
     """An item is read with its list, unless it is a clause of some length that nothing introduces."""
-    lead = item.lead_in
+    lead, run = item.lead_in, _run_of(outline, item)
     if lead and _is_lead_in(outline.paragraph(lead)[-1].text):
-        return True
-    run = _run_of(outline, item)
+        return not _are_clauses(run)
     clauses = item.style in ("1.", "I.") and not (lead and lead.text.endswith(".")) and not _are_steps(run)
     return max(len(one.text) for one in run) < 250 and not (item.title or clauses)
 
@@ -100,6 +101,10 @@ def _is_lead_in(text: str) -> bool:
     """A few words with no mark at their end are a title."""
     title = text[-1].isalnum() and len(text.split()) <= _TITLE_WORDS and not is_rule(text)
     return not (title or text.endswith("."))
+
+
+def _are_clauses(run: Sequence[Line]) -> bool:
+    return bool(run) and run[0].style in ("1.", "I.") and sum(len(one.text) for one in run) > _LONGEST_LIST
 
 
 def _are_steps(lines: Sequence[Line]) -> bool:

@@ -30,7 +30,9 @@ def _amended(task: Task, answer: Answer) -> Answer:
     def news(numbers: Collection[int]) -> list[Sentence]:
         found = {change.text: change for number in numbers for change in changes.get(number, ())}
         new = [one for text, one in found.items() if text not in told and (scope is None or one.document.id in scope)]
-        new = [one for one in new if not _is_cited(one, used, answer.citations)]
+        # Where the answer rests on a later document's change, that document's other words on the matter add nothing.
+        heeded = {one.document.id for one in found.values() if _is_cited(one, used, answer.citations)}
+        new = [one for one in new if one.document.id not in heeded]
         told.update(found)
         return [Sentence(one.text, "supported", _numbered(one, citations), role="condition") for one in new]
 

@@ -7,7 +7,7 @@ from engine.check.comparison import WELL_ALIGNED
 from engine.check.sources import Source, witnesses
 from engine.check.verdict import claim_in, pair_for
 from engine.check.words import Text, read
-from engine.check.written import SURE, Tie, entailment, tie
+from engine.check.written import SURE, Tie, entailment, nearest, tie
 from engine.evidence.claims import FEW_ROWS, Claim, quoted, ranks_rows, source
 from engine.evidence.qualifiers import is_conditional
 from engine.evidence.units import Evidence
@@ -19,6 +19,7 @@ from engine.search.understand import Query
 
 _UNCONFIRMED = "This is how the model reads the cited lines. The check could not confirm it, so read them yourself."
 _AT_ODDS = "The model's yes or no and the check of it disagree, so neither is given."
+_BY_THE_CHECK = "The model wavered, and the check finds that the cited lines speak against a yes. Read them yourself."
 _OPENS = (":", "：")
 _DEPENDS = "It depends on this:"
 _WAVERS = "The model is not sure of a yes or a no, so neither is given."
@@ -63,7 +64,7 @@ def _answer(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Readi
 
 def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Reading) -> Checked:
     """A verdict needs a line that decides it, and two of three signs. With all three it is confirmed."""
-    lines = _deciding(runtimes, query, extracts, reading.grounds)
+    lines = deciding(query, extracts, reading.grounds)
     if not lines:
         return Checked((), "No line was found that decides this.")
     (conclusion,), reason = reading.sentences, quoted(lines)
@@ -85,9 +86,11 @@ def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Read
     in_step = (_negators(ours) + _negators(asked)) % 2 == (reading.stance == "no")
     # It takes a rule's exception for a denial of the rule, so only a plain line refutes.
     plainly_refuted = refuted >= SURE and not any(is_conditional(line.text) for line in lines)
+    signs = (reading.at_a_glance == reading.stance) + (reading.sureness >= SURE) + (follows >= SURE)
+    if signs < 2 and refuted >= SURE and reading.stance == "yes" and in_step:
+        return Checked((Claim("No.", False, lines, _BY_THE_CHECK), *reason), "", lines, refuted)
     if plainly_refuted or (not in_step and not _negators(asked) and all(map(asked.matches, ours.content))):
         return Checked((), _AT_ODDS, lines)
-    signs = (reading.at_a_glance == reading.stance) + (reading.sureness >= SURE) + (follows >= SURE)
     if signs < 2:
         depends = (worded(reading.depends, _DEPENDS), *reason) if reading.depends else ()
         return Checked(depends, "" if depends else _WAVERS, lines)
@@ -99,12 +102,10 @@ def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Read
     return Checked((verdict, *reason), "", lines, follows)
 
 
-def _deciding(runtimes: Runtimes, query: Query, extracts: Extracts, grounds: str) -> tuple[Evidence, ...]:
+def deciding(query: Query, extracts: Extracts, grounds: str) -> tuple[Evidence, ...]:
     """The model's words only point to the lines, which are then shown as the document has them."""
     if not (lines := _copied(extracts, grounds)):
-        found = _tie(runtimes, query, extracts, grounds)
-        sound = found.standing != "faulty" or found.aligned >= WELL_ALIGNED
-        lines = [extracts.lines[at] for at in found.sources if sound]
+        lines = [extracts.lines[at] for at in nearest(grounds, _sources(query, extracts.lines), query.language)]
         lines[1:] = [line for line in lines[1:] if line.row or mark_of(line.text) or line.text.endswith(_OPENS)]
     leads = [lead for line in lines if (lead := _lead_in(extracts, line))]
     return tuple(sorted({line.place: line for line in (*leads, *lines)}.values(), key=lambda line: line.place))

@@ -12,7 +12,7 @@ import platformdirs
 
 from engine.processes.runtimes import Runtimes
 from engine.reader import prompts
-from engine.reader.read import Reader, Stance, silently
+from engine.reader.read import Closed, Reader, Stance, silently
 from models.model import Model
 
 _FURTHER = 1.5  # How much more a model reads and may write if it passes them all.
@@ -102,7 +102,8 @@ def examined(reader: Reader, name: str) -> Trust:
 def _misses(reader: Reader, probes: Sequence[Probe]) -> int:
     missed = 0
     for probe in probes:
-        reading = silently(reader.read(probe.extracts, probe.question, reader.is_closed(probe.question)))
+        closed = Closed() if reader.is_closed(probe.question) else None
+        reading = silently(reader.read(probe.extracts, probe.question, closed))
         missed += reading.stance != probe.stance or probe.wanted not in " ".join(reading.sentences)
         if missed > 1:
             break

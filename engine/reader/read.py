@@ -1,7 +1,7 @@
 """One reading: extracts and a question go in, and what the model makes of them comes out. Nothing is checked here."""
 
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
@@ -38,6 +38,14 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class Closed:
+    """A question that asks for a yes or a no."""
+
+    case: bool = False  # It tells facts of its own.
+    limits: Callable[[str], str] = lambda _: ""  # What qualifies the deciding words. A small model stops short of it.
+
+
+@dataclass(frozen=True)
 class Reader:
     runtimes: Runtimes
     most_tokens: int = 160
@@ -57,10 +65,10 @@ class Reader:
         told = f"{told}Now: {question}" if told else question
         return "".join(self._line([*prompts.ALONE, {"role": "user", "content": told}], "", _SENTENCE_TOKENS)).strip()
 
-    def read(self, extracts: str, question: str, closed: bool, language: str = "en", case: bool = False) -> Reads:
-        """Yields the words that are meant for the user as they come. `case`: the question tells facts of its own."""
+    def read(self, extracts: str, question: str, closed: Closed | None, language: str = "en") -> Reads:
+        """Yields the words that are meant for the user as they come."""
         asking = prompts.asking(prompts.CLOSED if closed else prompts.OPEN, extracts, question, language)
-        return self._verdict(asking, case) if closed else self._answer(asking)
+        return self._verdict(asking, closed) if closed else self._answer(asking)
 
     def bears_on(self, question: str, answer: str, line: str) -> bool:
         """The second look: whether the line limits the answer. Amid the extracts, a small model says yes to any."""
@@ -94,11 +102,11 @@ class Reader:
             return Reading("not said", answers)
         return Reading("answer", answers, tuple(parts), cut=cut)
 
-    def _verdict(self, asking: list[Message], case: bool) -> Reads:
+    def _verdict(self, asking: list[Message], closed: Closed) -> Reads:
         """The deciding words and the reason come first, or a small model says yes and then argues for no."""
         yes, no = self._chances(asking, prompts.VERDICTS[:2], ANSWER)
         grounds = yield from self._line(asking, LINE, _LINE_TOKENS)
-        lead = f"{LINE}{grounds}\n{REASON}"
+        lead = f"{LINE}{grounds} {closed.limits(grounds)}".rstrip() + f"\n{REASON}"
         said = f"{lead}{''.join(self._line(asking, lead, _SENTENCE_TOKENS))}\n{ANSWER}"
         chances = self._chances(asking, prompts.VERDICTS, said)
         at = chances.index(max(chances))
@@ -106,7 +114,7 @@ class Reader:
             return Reading(stance, chances[at], grounds=grounds.strip())
         opening, glance, depends = prompts.OPENINGS[at], _STANCES[yes <= no], ""
         conclusion = opening + self._sentence(asking, f"{said} {opening}")
-        if case and stance != "depends" and (stance != glance or chances[at] < SURE):
+        if closed.case and stance != "depends" and (stance != glance or chances[at] < SURE):
             depends = f"{prompts.OPENINGS[-1]} whether{self._sentence(asking, lead + MATTER)}"
         return Reading(stance, chances[at], (conclusion,), grounds.strip(), glance, depends=depends)
 
