@@ -80,11 +80,18 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         yield sum_.text
         return Reply("answered", (Claim(sum_.text, not any(map(is_estimate, used)), used),))
 
-    closed, off_topic = reader.is_closed(query.asked), part.outcome == "not_found"
+    closed = reader.is_closed(query.asked)
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
-    wavered = False
-    for extracts in rounds(tools, gathered, part.ranked, trace, round(tools.settings.extract_tokens * trust.reach)):
+    return (yield from _read(tools, part, trace, reader, trust, closed))
+
+
+def _read(
+    tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, closed: bool
+) -> Generator[str, None, Reply]:
+    query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
+    tokens = round(tools.settings.extract_tokens * trust.reach)
+    for extracts in rounds(tools, part.gathered, part.ranked, trace, tokens):
         question = _question(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
         asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
@@ -97,25 +104,35 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     if reading.stance == "not said":
         doubtful = wavered and part.outcome == "answer"  # Search finds an answer, and the model is not sure of none.
         return _no_answer(part, "unsure") if doubtful else _not_said(tools, part, closed)
-    found = checked(tools.runtimes, query, extracts, reading)
+    account = Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
     trace.stage("Check")
-    if not closed and reading.sureness < SURE and found.entails < 1 - SURE:
-        return _not_said(tools, part, closed)  # It doubted that there is an answer, and what it wrote is none.
-    if off_topic and not (found.claims and found.entails >= SURE and is_to_the_point(tools, query, found.claims)):
+    return _withheld(tools, part, account) or _whole(tools, part, reader, question, account, trust, trace)
+
+
+def _withheld(tools: Tools, part: Part, account: Account) -> Reply | None:
+    """What is given instead, if the model's answer cannot stand."""
+    gathered, found, closed = part.gathered, account.checked, account.reading.stance != "answer"
+    query, near = gathered.query, gathered.evidence
+    doubted = not closed and account.reading.sureness < SURE  # That there is an answer at all.
+    if doubted and found.entails < 1 - SURE:
+        return _not_said(tools, part, closed)
+    confirmed = found.claims and found.entails >= SURE
+    if part.outcome == "not_found" and not (confirmed and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
-    agreed = search_agrees(tools, gathered, found.lines if found.claims else found.lines[:1])
-    if not found.claims:
-        if (not closed and reading.sureness < SURE) or (part.outcome != "answer" and not agreed):
-            return Reply("unsure", tuple(quoted([*found.lines[:1], *near[:2]])), (notes.unsure(gathered),))
-        # Where search and the model point to different lines, both are shown.
-        lines = [line for one in (*near[: not agreed], *found.lines[:1]) for line in provision(tools, one).quotes]
-        why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
-        return Reply("failed_check", tuple(distinct(quoted(lines))), (why,))
-    if closed and found.entails < 1 - SURE and not (agreed or _is_near(part, found.lines)):
-        return Reply("unsure", tuple(quoted([*found.lines, *near[:2]])), (notes.UNDECIDED,))
-    if not closed and reading.sureness < SURE and part.outcome != "answer":  # The model and search both doubt it.
-        return Reply("unsure", tuple(quoted([*found.lines[:1], *near[:2]])), (notes.unsure(gathered),))
-    return _whole(tools, part, reader, question, Account(extracts, reading, found), trust, trace)
+    nearest = tuple(quoted([*found.lines[:1], *near[:2]]))
+    if found.refuted or (doubted and (part.outcome != "answer" or not found.claims)):
+        return Reply("unsure", nearest, (notes.unsure(gathered),))
+    if found.claims:
+        stands = not closed or found.entails >= 1 - SURE or _is_near(part, found.lines)
+        stands = stands or search_agrees(tools, gathered, found.lines)
+        return None if stands else Reply("unsure", nearest, (notes.UNDECIDED,))
+    agreed = search_agrees(tools, gathered, found.lines[:1])
+    if part.outcome != "answer" and not agreed:
+        return Reply("unsure", nearest, (notes.unsure(gathered),))
+    # Where search and the model point to different lines, both are shown.
+    lines = [line for one in (*near[: not agreed], *found.lines[:1]) for line in provision(tools, one).quotes]
+    why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)
+    return Reply("failed_check", tuple(distinct(quoted(lines))), (why,))
 
 
 def _is_near(part: Part, lines: Sequence[Evidence]) -> bool:

@@ -1,7 +1,7 @@
 """The check of what the reader wrote. Code ties a sentence to its lines and compares; then an entailer reads both."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from engine.check.comparison import WELL_ALIGNED, compare, not_said
@@ -15,6 +15,7 @@ Standing = Literal["confirmed", "unconfirmed", "faulty"]
 
 SURE = 0.8  # Of any model's own chance: four to one. It is fitted to none of them.
 _ABSENCE = "It denies something in words of its own, and extracts cannot show what a document lacks."
+_DIFFERENT = "The source seems to say something different."
 _DIVIDED = "The two checks disagree about this sentence, so read the cited lines yourself."
 _LARGE = "large-entailer"  # The small one overlooks a figure or a party in another's place.
 _MOST_LINES = 6  # One sentence may give a whole list.
@@ -27,6 +28,7 @@ class Tie:
     problem: str = ""
     working: str = ""  # How a figure follows from the sources' figures.
     entails: float = 0.0
+    refuted: bool = False  # By the entailer: the lines mean something else.
 
 
 def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: str, language: str) -> Tie:
@@ -58,13 +60,13 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
         copied = found.copied and len(found.chosen) == 1
         return tied("confirmed", entails=1.0) if copied else tied("unconfirmed" if sound else "faulty", doubt, 0.5)
     [(entails, contradicts)] = chances
+    if contradicts >= SURE:
+        return replace(tied("faulty", found.fault or found.doubt or _DIFFERENT), refuted=True)
     if found.fault:
         overruled = entails >= SURELY_ENTAILED and (not found.opposed or runtimes.has(_LARGE))
         return tied("unconfirmed", _DIVIDED, entails) if overruled else tied("faulty", doubt, entails)
     if entails >= (SURELY_ENTAILED if found.doubt else SURE):
         return tied("confirmed", entails=entails)
-    if contradicts >= SURE:
-        return tied("faulty", found.doubt or "The source seems to say something different.")
     return tied("faulty", _ABSENCE) if denies and entails < 1 - SURE else tied("unconfirmed", doubt, entails)
 
 

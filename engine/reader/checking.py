@@ -31,6 +31,7 @@ class Checked:
     problem: str = ""  # Why it did, or why something was cut from it.
     lines: tuple[Evidence, ...] = ()  # Those that it was written from, even if it failed.
     entails: float = 0.0  # The entailer's chance that the direct answer follows from them.
+    refuted: bool = False
 
 
 def checked(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Reading) -> Checked:
@@ -58,7 +59,7 @@ def _answer(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Readi
     lines = tuple(extracts.lines[at] for at in ties[0].sources)
     faults = [one.problem for one in ties if one.standing == "faulty"]
     if not claims or (ties[0].standing == "faulty" and not sentences[0].endswith(":") and sentences[0][:2] != "- "):
-        return Checked((), faults[0], lines, ties[0].entails)
+        return Checked((), faults[0], lines, ties[0].entails, ties[0].refuted)
     return Checked(tuple(claims), next(iter(faults), ""), lines, max(one.entails for one in ties))
 
 
