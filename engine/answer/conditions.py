@@ -14,6 +14,7 @@ from engine.reader.read import Reader, Stance
 from engine.reading.outline import mark_of
 from engine.search.tools import Tools
 from engine.search.understand import Query
+from engine.text.documents import DOCUMENT_NOUNS
 from engine.text.terms import content_terms
 
 _MOST_LOOKS = 4  # Further candidates are shown unasked.
@@ -29,7 +30,10 @@ def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tu
     places, rest, cut = {line.place for line in cited}, list[Claim](), False
     for found in {one.items[0].place: one for line in cited if (one := provision(tools, line, False)).items}.values():
         given = sum(item.place in places for item in found.items)
-        opened = not given and any(line.place in places for line in found.core)
+        led = any(line.place in places for line in found.core)
+        opened = led and not given
+        # Where items are plain paragraphs, nothing shows which is the last.
+        cut = cut or (led and stance == "answer" and not any(_is_item(tools, item) for item in found.items))
         if opened or given > (0 if stance in ("yes", "depends") else 1):
             others = [item for item in found.items if item.place not in places and not _is_stamp(item)]
             fits = size(others) <= _LONGEST_REST
@@ -37,6 +41,11 @@ def rest_of_lists(tools: Tools, cited: Sequence[Evidence], stance: Stance) -> tu
             rest += quoted(others, "item" if stance == "answer" else "condition") if fits else []
             cut = cut or found.cut or not fits
     return rest, cut
+
+
+def _is_item(tools: Tools, line: Evidence) -> bool:
+    own = line_of(tools, line)
+    return not own or own.is_item or own.block.kind != "paragraph"
 
 
 def _is_stamp(line: Evidence) -> bool:
@@ -49,15 +58,39 @@ def conditions(tools: Tools, reader: Reader, question: str, extracts: Extracts, 
     shown = {line.place for claim in claims for line in claim.evidence}
     said = read(" ".join(claim.text for claim in claims), cited[0].document.card.language)
     found = [line for line in cited if not line.row and _says_less(said, read(line.text, said.language))]
-    found += [one for line in cited[:2] for one in provision(tools, line).limits if one.place not in shown]
-    found += [one for line in cited[:2] for one in _following(tools, extracts, line) if one.place not in shown]
+    limits = [one for line in cited[:2] for one in provision(tools, line).limits]
+    limits += [one for line in cited[:2] for one in _following(tools, extracts, line)]
+    subject = _subject(f"{question} {claims[0].text}", cited[0])
+    # The second look leans to yes, so a line from elsewhere must also have a word of the matter.
+    found += [
+        one
+        for one in limits
+        if one.place not in shown and not one.is_heading and not one.words.isupper()
+        if any(_stands_after(tools, line, one) for line in cited) or not subject.isdisjoint(_subject(one.text, one))
+    ]
     candidates = list({line.place: line for line in found}.values())
     bearing = [line for line in candidates[:_MOST_LOOKS] if reader.bears_on(question, claims[0].text, line.text)]
     bearing += candidates[_MOST_LOOKS:]
-    whole = [one for line in bearing for one in ([line] if line in cited else provision(tools, line, False).quotes)]
+    whole = [one for line in bearing for one in ([line] if line in cited else _with_its_list(tools, line))]
     return quoted(
         sorted((one for one in whole if one in cited or one.place not in shown), key=lambda e: e.place), "condition"
     )
+
+
+def _stands_after(tools: Tools, line: Evidence, other: Evidence) -> bool:
+    own, theirs = line_of(tools, line), line_of(tools, other)
+    return bool(own and theirs and other.document == line.document and 0 <= theirs.at - own.at <= _FOLLOWING)
+
+
+def _subject(text: str, line: Evidence) -> set[str]:
+    card = line.document.card
+    idle = " ".join((*DOCUMENT_NOUNS, *(word for party in card.parties for word in party)))
+    return set(content_terms(text, card.language)) - set(content_terms(idle, card.language))
+
+
+def _with_its_list(tools: Tools, line: Evidence) -> Sequence[Evidence]:
+    quotes = provision(tools, line, False).quotes
+    return quotes if size(quotes) <= _LONGEST_REST else [line]
 
 
 def limits_of(tools: Tools, query: Query, extracts: Extracts, grounds: str) -> str:
@@ -79,8 +112,7 @@ def _following(tools: Tools, extracts: Extracts, line: Evidence) -> list[Evidenc
     """The next sentences of its clause or section. In English, only a rule's, and only those that limit it."""
     own = line_of(tools, line)
     after = [one for one in extracts.lines if one.document == line.document and one.place > line.place][:_FOLLOWING]
-    near = [one for one in after if own and (other := line_of(tools, one)) and other.at - own.at <= _FOLLOWING]
-    near = [one for one in near if one.heading == line.heading]
+    near = [one for one in after if _stands_after(tools, line, one) and one.heading == line.heading]
     if line.document.card.language != "en":
         return near
     subject = set(content_terms(line.text, "en"))

@@ -28,6 +28,10 @@ def is_conditional(text: str) -> bool:
     return bool(_EXCEPTING.search(text) or _LIMITING.search(text))
 
 
+def has_exception(text: str) -> bool:
+    return bool(_EXCEPTING.search(text))
+
+
 def is_rule(text: str) -> bool:
     return bool(_RULE.search(text))
 

@@ -9,7 +9,7 @@ from engine.check.verdict import claim_in, pair_for
 from engine.check.words import Text, read
 from engine.check.written import SURE, Tie, entailment, nearest, tie
 from engine.evidence.claims import FEW_ROWS, Claim, quoted, ranks_rows, source
-from engine.evidence.qualifiers import is_conditional
+from engine.evidence.qualifiers import has_exception, is_conditional, is_rule
 from engine.evidence.units import Evidence
 from engine.processes.runtimes import Runtimes
 from engine.reader.extracts import Extracts
@@ -20,6 +20,7 @@ from engine.search.understand import Query
 _UNCONFIRMED = "This is how the model reads the cited lines. The check could not confirm it, so read them yourself."
 _AT_ODDS = "The model's yes or no and the check of it disagree, so neither is given."
 _BY_THE_CHECK = "The model wavered, and the check finds that the cited lines speak against a yes. Read them yourself."
+_LIMITED = "The cited rule has a limit or an exception that a plain yes or no leaves out. Read it."
 _OPENS = (":", "：")
 _DEPENDS = "It depends on this:"
 _WAVERS = "The model is not sure of a yes or a no, so neither is given."
@@ -99,8 +100,15 @@ def _verdict(runtimes: Runtimes, query: Query, extracts: Extracts, reading: Read
     told = read(query.with_story, query.language)
     plain = sum(bool(told.matches(word)) for word in ours.content) >= WELL_ALIGNED * len(ours.content)
     if signs == 3 and in_step and plain and verdict.text == conclusion:
-        verdict = replace(verdict, supported=True, problem="")
+        limited = any(_is_limited(line, told) for line in lines)
+        verdict = replace(verdict, supported=not limited, problem=_LIMITED * limited)
     return Checked((verdict, *reason), "", lines, follows)
+
+
+def _is_limited(line: Evidence, told: Text) -> bool:
+    """A bare yes or no misleads where the rule has an exception, or a bound that the question gives no figure for."""
+    bounded = any(figure.bound for figure in read(line.text, told.language).figures) and not told.figures
+    return is_rule(line.text) and (has_exception(line.text) or bounded)
 
 
 def deciding(query: Query, extracts: Extracts, grounds: str) -> tuple[Evidence, ...]:

@@ -116,6 +116,17 @@ def test_where_the_model_wavers_over_a_case_the_answer_says_on_what_it_depends(y
     assert answer.text.startswith("It depends on whether the new site is in Wales.") and answer.basis == "unchecked"
 
 
+def test_a_plain_no_from_a_rule_with_a_bound_gets_no_tick(yard, says):
+    says(Verdict("A trader may not rent more than two stalls.", "No, a trader may not rent stalls."))
+    answer = answer_to(yard, "May a trader rent stalls?")
+    assert answer.basis != "checked" and "more than two" in answer.text
+
+
+def test_a_list_of_plain_paragraphs_gets_no_tick_since_its_end_is_unknown(yard, says):
+    says("The porter opens a locker in these cases:\n- Its key has been lost.")
+    assert "goes on" in answer_to(yard, "When does the porter open a locker?").sentences[0].problem
+
+
 def test_a_yes_on_one_condition_shows_the_others_and_gets_no_tick(yard, says):
     says(Verdict("It keeps the receipt.", "Yes, the Hirer may deduct the cost of the repair."))
     answer = answer_to(yard, "We kept the receipt. Can the Hirer deduct the cost of a repair?")
