@@ -115,20 +115,19 @@ def _withheld(tools: Tools, part: Part, account: Account) -> Reply | None:
     query, near = gathered.query, gathered.evidence
     doubted = not closed and account.reading.sureness < SURE  # That there is an answer at all.
     if doubted and found.entails < 1 - SURE:
-        return _not_said(tools, part, closed)
+        return _no_answer(part, "unsure") if part.outcome == "answer" else _not_said(tools, part, closed)
     confirmed = found.claims and found.entails >= SURE
     if part.outcome == "not_found" and not (confirmed and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
     nearest = tuple(quoted([*found.lines[:1], *near[:2]]))
-    if found.refuted or (doubted and (part.outcome != "answer" or not found.claims)):
+    # It takes two of three to put anything forward: search finds an answer, the model is sure, and the check passes.
+    if found.refuted or (part.outcome == "answer") + (not doubted) + bool(found.claims) < 2:
         return Reply("unsure", nearest, (notes.unsure(gathered),))
     if found.claims:
         stands = not closed or found.entails >= 1 - SURE or _is_near(part, found.lines)
         stands = stands or search_agrees(tools, gathered, found.lines)
         return None if stands else Reply("unsure", nearest, (notes.UNDECIDED,))
     agreed = search_agrees(tools, gathered, found.lines[:1])
-    if part.outcome != "answer" and not agreed:
-        return Reply("unsure", nearest, (notes.unsure(gathered),))
     # Where search and the model point to different lines, both are shown.
     lines = [line for one in (*near[: not agreed], *found.lines[:1]) for line in provision(tools, one).quotes]
     why = blank_in(query, near[0]) or notes.mismatch(found.problem, closed)

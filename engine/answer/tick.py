@@ -54,9 +54,14 @@ def _may_be_an_order(reader: Reader, text: str) -> bool:
 
 def is_to_the_point(tools: Tools, query: Query, claims: Sequence[Claim]) -> bool:
     """A true sentence about something else passes every other check. The reranker's logit is below 0 for one."""
-    said, multilingual = " ".join(claim.text for claim in claims), query.language != "en"
+    said, multilingual = " ".join(map(_in_full, claims)), query.language != "en"
     able = tools.runtimes.has("multilingual-reranker" if multilingual else "reranker")
     return able and tools.runtimes.rerank(query.text, [said], multilingual)[0] > 0
+
+
+def _in_full(claim: Claim) -> str:
+    """A bare name or figure shows its point only in the line that it is copied from."""
+    return next((line.text for line in claim.evidence if claim.text.rstrip(".") in line.text), claim.text)
 
 
 def search_agrees(tools: Tools, gathered: Gathered, lines: Sequence[Evidence]) -> bool:

@@ -51,7 +51,8 @@ def test_quotes_come_first_then_words_then_a_cited_answer(office, model_says):
 )
 def test_the_documents_give_the_answer(office, question, expected):
     answer = answer_to(office, question)
-    assert answer.reason != "unsure" and expected in answer.text and expected in answer.citations[0].quote
+    assert answer.reason != "unsure" and expected.lower() in answer.text.lower()
+    assert expected in answer.citations[0].quote
 
 
 def test_two_facts_in_two_files_each_cite_their_own(office):

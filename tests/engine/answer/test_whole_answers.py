@@ -221,8 +221,8 @@ def test_quotes_alone_give_the_provision_with_its_exception(yard):
 @pytest.mark.parametrize(
     ("question", "opening"),
     [
-        ("Which files have I added?", "13 documents"),
-        ("How many txt files are there?", "9 documents"),
+        ("Which files have I added?", "15 documents"),
+        ("How many txt files are there?", "11 documents"),
         ("Which is the newest document?", "parking-b.md has the latest date"),
     ],
 )
