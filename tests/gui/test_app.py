@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.library.library import Library
-from engine.library.store.folder import CATALOGUE
+from engine.library.store.folder import CATALOGUE, LOCK
 from gui.app import Launcher
 from gui.library.libraries import recent_libraries
 from gui.link import log
@@ -64,7 +63,8 @@ def test_a_damaged_library_says_so_and_is_repaired(
     open_window: Callable[[Path], MainWindow], tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "no models"))  # Spares the test their checksums.
-    Library(tmp_path / "library").close()
+    (tmp_path / "library").mkdir()
+    (tmp_path / "library" / LOCK).touch()  # Without it, the file could be another program's.
     (tmp_path / "library" / CATALOGUE).write_bytes(b"not a database" * 100)
     window = open_window(tmp_path / "library")
     until(window.broken.isVisible)
