@@ -3,13 +3,12 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from engine.citing import LONGEST_QUOTE, citation_of
 from engine.compare.paragraphs import Paragraph
 from engine.library.records import Document
-from engine.reading.outline import Line
 from engine.records import Citation
 from engine.text.sentences import Span, pieces, sentence_spans
 
-_LONGEST_QUOTE = 600  # As for every citation.
 _LONGEST_TITLE = 60
 
 
@@ -32,7 +31,8 @@ def cited(document: Document, paragraphs: Sequence[Paragraph], spans: Sequence[S
         for line in paragraph.lines:
             own = [(a - offset, b - offset) for a, b in spans if a <= offset + len(line.text) and b >= offset]
             for start, end in _quotes(line.text, own):
-                citations.append(_citation(first + len(citations), document, line, start, end, place_of(paragraph)))
+                span = line.block.start + start, line.block.start + end
+                citations.append(citation_of(first + len(citations), document, line.page, *span, place_of(paragraph)))
             offset += len(line.text) + 1
     return citations
 
@@ -45,7 +45,7 @@ def _quotes(text: str, spans: Sequence[Span]) -> list[Span]:
         touched = any(
             a < end and b > start if text[max(0, a) : b].strip() else a <= end and b >= start for a, b in spans
         )
-        if touched and joins and end - quotes[-1][0] <= _LONGEST_QUOTE:
+        if touched and joins and end - quotes[-1][0] <= LONGEST_QUOTE:
             quotes[-1] = quotes[-1][0], end
         elif touched:
             quotes.append((start, end))
@@ -55,24 +55,4 @@ def _quotes(text: str, spans: Sequence[Span]) -> list[Span]:
 
 def _sentences(text: str) -> Iterator[Span]:
     for sentence in sentence_spans(text):
-        yield from pieces(text, sentence, _LONGEST_QUOTE)
-
-
-def _citation(number: int, document: Document, line: Line, start: int, end: int, context: str) -> Citation:
-    page, block = line.page, line.block
-    start, end = block.start + start, block.start + end
-    return Citation(
-        number,
-        document.id,
-        document.file,
-        document.path,
-        page.number,
-        " ".join(page.text[start:end].split()),
-        "\n".join(filter(None, (context, " | ".join(cell.heading for cell in block.cells if cell.heading)))),
-        page.boxes(start, end),
-        start,
-        end,
-        page.place_of(start, end),
-        ocr=block.ocr,
-        figure=block.figure,
-    )
+        yield from pieces(text, sentence, LONGEST_QUOTE)

@@ -25,7 +25,7 @@ _DEFINITION_CHARACTERS = 300
 
 
 def is_conditional(text: str) -> bool:
-    return bool(_EXCEPTING.search(text) or _LIMITING.search(text))
+    return has_exception(text) or bool(_LIMITING.search(text))
 
 
 def has_exception(text: str) -> bool:

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from engine.citing import LONGEST_QUOTE, citation_of
 from engine.library.library import Library
-from engine.library.records import Document
-from engine.reading.pages import Page
 from engine.records import Citation
 from models.trouble import Trouble
 
 LONGEST_SELECTION = 6_000  # Characters: about two pages.
-_LONGEST_QUOTE = 600  # As for every citation; a longer selection becomes several.
-_QUOTE = re.compile(rf"\S(?:.{{0,{_LONGEST_QUOTE - 2}}}\S)?(?!\S)|\S{{1,{_LONGEST_QUOTE}}}", re.DOTALL)
+_QUOTE = re.compile(rf"\S(?:.{{0,{LONGEST_QUOTE - 2}}}\S)?(?!\S)|\S{{1,{LONGEST_QUOTE}}}", re.DOTALL)
 
 Position = tuple[int, int]  # A page's number, and an offset in its text.
 
@@ -25,7 +23,7 @@ def selected(library: Library, document_id: str, first: Position, last: Position
         page = library.page(document_id, number)
         start, end = first[1] if number == first[0] else 0, last[1] if number == last[0] else len(page.text)
         for quote in _QUOTE.finditer(page.text, start, end):
-            found.append(_citation(len(found) + 1, document, page, *quote.span()))
+            found.append(citation_of(len(found) + 1, document, page, *quote.span()))
             if sum(len(citation.quote) for citation in found) > LONGEST_SELECTION:
                 raise Trouble(f"That is more than {LONGEST_SELECTION:,} characters. Select a shorter passage.")
     if not found:
@@ -45,25 +43,6 @@ def found_again(library: Library, document_id: str, citations: Sequence[Citation
         ]
         if document and places:
             *_, number, span = min(places)
-            yield _citation(citation.id, document, library.page(document_id, number), *span)
+            yield citation_of(citation.id, document, library.page(document_id, number), *span)
         else:
             yield None
-
-
-def _citation(number: int, document: Document, page: Page, start: int, end: int) -> Citation:
-    block = page.block_at(start)
-    return Citation(
-        number,
-        document.id,
-        document.file,
-        document.path,
-        page.number,
-        " ".join(page.text[start:end].split()),
-        " | ".join(cell.heading for cell in block.cells if cell.heading) if block else "",
-        page.boxes(start, end),
-        start,
-        end,
-        page.place_of(start, end),
-        ocr=bool(block and block.ocr),
-        figure=bool(block and block.figure),
-    )
