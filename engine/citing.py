@@ -1,7 +1,7 @@
 """A citation of any stretch of a page."""
 
 from engine.library.records import Document
-from engine.reading.pages import Page
+from engine.parsing.pages import Page
 from engine.records import Citation
 
 LONGEST_QUOTE = 600  # As for every citation.

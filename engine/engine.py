@@ -8,17 +8,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from engine.answer.history import turns_of, with_lenders
-from engine.compare.compare import compare
-from engine.compare.records import Comparison
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
 from engine.library.store.keys import Key
-from engine.plan import route
-from engine.plan.task import Task
+from engine.matter.versions.compare import compare
+from engine.matter.versions.records import Comparison
+from engine.parsing.views import Layout, PageImage
+from engine.plan.history import turns_of, with_lenders
 from engine.processes.runtimes import Runtimes
-from engine.reader import probes, prompts
-from engine.reading.views import Layout, PageImage
+from engine.reader import probes
+from engine.reader.prompts import answers as prompts
 from engine.records import Answer, Citation, Done, Event, Record, Step, Table, TableCell
 from engine.saved.library import WorkingLibrary
 from engine.search.directory import Directory
@@ -27,13 +26,15 @@ from engine.search.records import Request, Results
 from engine.search.search import gaps, search
 from engine.search.tools import Settings, Tools
 from engine.search.within import OpenDocuments
-from engine.summary.summarize import summarize
-from engine.table import fill as tables
-from engine.text.wording import counted
-from engine.verify.draft import verify_draft
-from engine.verify.reading import read_draft
-from engine.verify.records import Draft, DraftEvent
-from engine.verify.statement import verify
+from engine.tasks import route
+from engine.tasks.summary.summarize import summarize
+from engine.tasks.table import fill as tables
+from engine.tasks.task import Task
+from engine.tasks.verify.draft import verify_draft
+from engine.tasks.verify.files import read_draft
+from engine.tasks.verify.records import Draft, DraftEvent
+from engine.tasks.verify.statement import verify
+from engine.text.counts import counted
 from engine.viewing import Viewer
 from models.processor import require_avx2
 from models.store.installed import ModelStore
@@ -74,8 +75,6 @@ class Engine:
     def tools(self) -> Tools:
         settings = Settings.chosen(self.thorough, self.runtimes.searches_on_gpu, self.runtimes.writes_on_gpu)
         return Tools(self.library, self.runtimes, settings, self._directory, self._open_documents)
-
-    bench = tools  # Its name in released programs.
 
     def set_thorough(self, thorough: bool) -> None:
         self.thorough = thorough

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.reading.pages import Box
+from engine.parsing.pages import Box
 from engine.search.records import Explanation
 
 
@@ -26,6 +26,21 @@ class Citation:
 
 Role = Literal["answer", "condition", "item", "step", "definition"]
 Basis = Literal["checked", "calculated", "unchecked", "quoted", "listed", "none"]
+Operation = Literal[
+    "answer",  # From the best passages.
+    "each",  # Every document in scope is asked alone.
+    "compare",  # So are a few, which are set side by side.
+    "calculate",
+    "changes",  # What an amendment or a new version changed.
+    "mentions",  # Where, or how often, some very words stand.
+    "summary",
+    "write",
+    "reword",  # The last answer.
+    "library",  # About the files, and not what they say.
+    "chronology",
+    "review",
+    "other",  # Something that no reading of documents does.
+]
 Verdict = Literal["supported", "contradicted", "not_stated"]
 
 

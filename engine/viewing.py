@@ -9,8 +9,8 @@ from engine.library.destinations import check_destination
 from engine.library.library import Library
 from engine.library.store.originals import Original
 from engine.library.store.sealed import Opener
+from engine.parsing.views import Layout, PageImage
 from engine.processes.workers import Worker
-from engine.reading.views import Layout, PageImage
 from engine.records import Citation
 from models.trouble import Trouble
 
@@ -56,7 +56,7 @@ class _Drawing:
     """In the worker: a renderer that is given the library's copies, encrypted or not."""
 
     def __init__(self) -> None:
-        from engine.reading.render import Renderer
+        from engine.parsing.render import Renderer
 
         self._renderer, self._opener = Renderer(), Opener()
 

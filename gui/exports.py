@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVarTuple
 
 from PySide6.QtWidgets import QWidget
 
-from engine.compare.records import Comparison
 from engine.library.records import Document
+from engine.matter.versions.records import Comparison
 from engine.records import Answer, Citation
 from engine.search.records import Results
 from gui.link.bridge import Bridge

@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, QSize, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QTextCharFormat, QTextLayout, QTextOption
 from PySide6.QtWidgets import QMenu, QStackedWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.export.wording import where
+from engine.export.phrases import where
 from engine.search.records import Found, Request, Results
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.chat.explanation import show_explanation
 from gui.exports import Exports
 from gui.library.scope import ScopeButton

@@ -9,11 +9,11 @@ from rich.text import Text
 from engine.cli import shapes
 from engine.cli.opening import open_engine
 from engine.cli.terminal import Terminal
-from engine.compare.records import Comparison, Row
 from engine.export.changes import abridged, summary, verb
 from engine.export.files import export_comparison
-from engine.export.wording import one_line, printable
+from engine.export.phrases import one_line, printable
 from engine.library.library import Library
+from engine.matter.versions.records import Comparison, Row
 from models.trouble import Trouble
 
 

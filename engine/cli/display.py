@@ -10,11 +10,11 @@ from rich.text import Text
 
 from engine.cli.terminal import Terminal, indented
 from engine.export.outline import Kind, Line, answer_lines, source_lines
+from engine.export.phrases import one_line, printable, where
 from engine.export.plain import INDENTS, explanation_text
-from engine.export.wording import one_line, printable, where
 from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
 from engine.search.records import Explanation, Found, Results
-from engine.text.wording import counted, step_kind
+from engine.text.counts import counted, step_kind
 from models.trouble import Trouble
 
 _STYLES: dict[Kind, str] = {

@@ -9,9 +9,9 @@ from engine.cli import shapes
 from engine.cli.opening import open_engine
 from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
-from engine.export.wording import one_line, where
+from engine.export.phrases import one_line, where
 from engine.library.records import Document
-from engine.text.wording import counted, page_ranges
+from engine.text.counts import counted, page_ranges
 from models.trouble import Trouble
 
 _STRUCK_SHOWN = 600  # Characters for each page.

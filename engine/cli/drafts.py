@@ -12,8 +12,8 @@ from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
 from engine.export.files import export_draft
 from engine.records import Done
-from engine.text.wording import counted
-from engine.verify.records import Checked, Planned
+from engine.tasks.verify.records import Checked, Planned
+from engine.text.counts import counted
 
 
 def verify(args: Namespace, terminal: Terminal) -> int:

@@ -11,9 +11,9 @@ from engine.cli.scope import scope_of
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.evaluation.scoring import MEASURES, Outcome, read_questions, score, totals
-from engine.export.wording import one_line, where
+from engine.export.phrases import one_line, where
 from engine.library.upkeep.temporary import temporary_library
-from engine.text.wording import counted
+from engine.text.counts import counted
 from models.trouble import Trouble
 
 _EXCERPT = 200  # Characters: enough to recognise a passage.

@@ -14,13 +14,13 @@ from engine.cli.progress import progress
 from engine.cli.terminal import Terminal
 from engine.cli.unlocking import unlock
 from engine.engine import Engine
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from engine.library.indexing.walking import located, titled
 from engine.library.records import Document
 from engine.library.store.folder import shown
-from engine.reading.formats import ARCHIVE_SUFFIXES, SUFFIXES
+from engine.parsing.formats import ARCHIVE_SUFFIXES, SUFFIXES
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
-from engine.text.wording import counted, duration
+from engine.text.counts import counted, duration
 from models.trouble import Trouble
 
 _POLL_SECONDS = 0.25

@@ -8,7 +8,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TaskProgressColumn
 from rich.table import Column
 
 from engine.cli.terminal import Terminal
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 
 _BAR_WIDTH = 12
 _LINE_SECONDS = 15.0  # Often enough to show life in a log, and a job shorter than this prints nothing.

@@ -5,10 +5,10 @@ from argparse import Namespace
 from engine.cli import shapes
 from engine.cli.opening import open_engine
 from engine.cli.terminal import Terminal
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.text.wording import counted
+from engine.text.counts import counted
 
 
 def remove(args: Namespace, terminal: Terminal) -> int:

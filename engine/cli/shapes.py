@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from engine.compare.records import Comparison, Row
 from engine.library.library import Library
 from engine.library.records import Document
-from engine.reading.pages import Page
+from engine.matter.versions.records import Comparison, Row
+from engine.parsing.pages import Page
 from engine.records import Answer, Citation, Record, Sentence, Table, TableCell
 from engine.search.records import Candidate, Explanation, Found, Results
 

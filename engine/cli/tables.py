@@ -12,7 +12,7 @@ from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.export.files import export_table
 from engine.export.outline import Line, source_lines
-from engine.export.wording import cell_text, one_line
+from engine.export.phrases import cell_text, one_line
 from engine.library.library import Library
 from engine.library.records import Document
 from engine.records import Citation, Table, TableCell
@@ -22,7 +22,7 @@ from engine.review.pace import Pace
 from engine.review.tables import carry_over
 from engine.saved.library import WorkingLibrary
 from engine.search.search import check_question
-from engine.text.wording import counted, duration
+from engine.text.counts import counted, duration
 from models.trouble import Trouble
 
 _TITLE = "From the terminal: "  # Only tables with this title are extended; those made in the window are left alone.

@@ -14,7 +14,7 @@ from rich.prompt import Confirm
 from rich.table import Table
 from rich.text import Text
 
-from engine.export.wording import UNPRINTABLE, one_line, printable
+from engine.export.phrases import UNPRINTABLE, one_line, printable
 
 
 class _Console(Console):

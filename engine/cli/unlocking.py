@@ -8,10 +8,10 @@ from rich.prompt import Prompt
 from engine.cli.encryption import choose_passphrase, recovery_text
 from engine.cli.opening import Opened
 from engine.cli.terminal import Terminal
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from engine.library.records import Document
 from engine.library.store import conversion, keys
-from engine.reading.pages import Locked
+from engine.parsing.pages import Locked
 from engine.viewing import try_password
 from models.trouble import Trouble
 

@@ -9,14 +9,14 @@ from engine.cli.opening import folder_of, warn_of_remains
 from engine.cli.passphrases import key_of, read_passphrase
 from engine.cli.replacing import with_leave
 from engine.cli.terminal import Terminal
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from engine.library.destinations import check_destination
 from engine.library.library import Library
 from engine.library.store import ownership
 from engine.library.store.folder import ORIGINALS, is_encrypted, is_library
 from engine.library.upkeep import maintenance as upkeep
 from engine.processes.runtimes import Runtimes
-from engine.text.wording import counted
+from engine.text.counts import counted
 from models import hardware
 from models.store.installed import ModelStore
 from models.trouble import Trouble

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import msgspec
 
-from engine.reading.pages import Unreadable
+from engine.parsing.pages import Unreadable
 from engine.search.records import Turn
 from models.trouble import Trouble
 
@@ -24,7 +24,7 @@ Line = TypeVar("Line", bound=QuestionLine)
 
 def file_lines(path: Path) -> list[bytes]:
     """The lines in UTF-8, however the file was saved."""
-    from engine.reading.kinds.text import decode
+    from engine.parsing.kinds.text import decode
 
     try:
         return decode(path.read_bytes()).encode().splitlines()

@@ -5,9 +5,9 @@ from typing import Literal
 
 from engine.calibration.decisions import Decision
 from engine.evidence.gather import Gathered, has_its_key
+from engine.search.questions import wants_explanation, words_of, yes_or_no
 from engine.search.rank import coverage
 from engine.search.tools import Tools
-from engine.search.wording import wants_explanation, words_of, yes_or_no
 from engine.text.terms import content_terms
 
 Outcome = Literal["answer", "unsure", "not_found"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.evidence.qualifiers import definitions, is_rule, qualifiers
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, leans, sentences_in, whole_sentence
-from engine.reading.outline import Line, Outline
+from engine.parsing.outline import Line, Outline
 from engine.search.tools import Tools
 
 MOST_QUOTES = 40  # In one list or clause. Beyond that it is no answer but a chapter, and is marked as cut.

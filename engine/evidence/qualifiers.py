@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.evidence.units import Evidence, leans, sentences_in
-from engine.reading.outline import Line, Outline, references_in
+from engine.parsing.outline import Line, Outline, references_in
 from engine.search.tools import Tools
 from engine.text.terms import content_terms
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.reading.pages import Passage
+from engine.parsing.pages import Passage
 from engine.search.directory import SUBJECT, year_of
 from engine.search.tools import Tools
 from engine.search.understand import Query

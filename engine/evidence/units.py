@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from engine.library.records import Document
-from engine.reading.outline import Line, mark_of
-from engine.reading.pages import Block, Page, Passage
+from engine.parsing.outline import Line, mark_of
+from engine.parsing.pages import Block, Page, Passage
 from engine.text.dates import years_in
 from engine.text.sentences import pieces, sentence_spans
 from engine.text.terms import content_terms

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from engine.compare.records import CHANGES, Comparison, Part, Row
-from engine.text.wording import counted
+from engine.matter.versions.records import CHANGES, Comparison, Part, Row
+from engine.text.counts import counted
 
 _CONTEXT = 100  # Characters on each side of a change: about a line.
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from engine.compare.records import Comparison
 from engine.export import guard, notebook
 from engine.export.markdown import markdown
 from engine.export.marked import draft_lines
@@ -11,6 +10,7 @@ from engine.export.outline import Line, report_lines
 from engine.export.sheets import matches_csv, table_csv, table_xlsx
 from engine.library.destinations import check_destination
 from engine.library.records import Document
+from engine.matter.versions.records import Comparison
 from engine.processes.workers import Worker
 from engine.records import Answer, Record, Table
 from engine.review.records import Note

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.export.outline import Line, record_lines, source_lines
-from engine.export.wording import VERDICTS, printable
+from engine.export.phrases import VERDICTS, printable
 from engine.records import Answer, Citation, Sentence
-from engine.text.wording import counted
+from engine.text.counts import counted
 
 Stretch = tuple[str, Sentence | None]  # Some of the draft's text, and the verdict on it if it was checked.
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from engine.export.outline import Line, answer_lines, record_lines
-from engine.export.wording import cited_place
+from engine.export.phrases import cited_place
 from engine.review.records import Note
 
 TITLE = "Notes"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from engine.export.wording import (
+from engine.export.phrases import (
     BODY_HEADINGS,
     CONTRADICTED,
     NEAREST,

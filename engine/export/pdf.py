@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 
 from engine.export.outline import Line
-from engine.export.wording import TINTS
+from engine.export.phrases import TINTS
 
 _MARGIN = 56  # Points; 2 cm.
 _CSS = """

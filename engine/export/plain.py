@@ -1,7 +1,7 @@
 """Plain text, for the clipboard and the terminal."""
 
 from engine.export.outline import Kind, answer_lines
-from engine.export.wording import one_line, printable
+from engine.export.phrases import one_line, printable
 from engine.records import Answer
 from engine.search.records import Explanation
 

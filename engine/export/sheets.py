@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from engine.export.wording import (
+from engine.export.phrases import (
     caution,
     cell_text,
     cell_tint,

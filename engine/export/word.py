@@ -16,7 +16,7 @@ from docx.shared import Cm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
 from engine.export.outline import BULLET, Kind, Line
-from engine.export.wording import one_line, source_name
+from engine.export.phrases import one_line, source_name
 from engine.records import Citation
 
 AUTHOR = "Stackroom"

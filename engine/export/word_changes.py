@@ -8,10 +8,10 @@ from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.text.paragraph import Paragraph
 
-from engine.compare.records import Comparison, Row
 from engine.export.changes import summary
+from engine.export.phrases import one_line, printable
 from engine.export.word import AUTHOR, WordFile
-from engine.export.wording import one_line, printable
+from engine.matter.versions.records import Comparison, Row
 from models.version import VERSION
 
 _PARAGRAPH_MARKS = {"added": "ins", "removed": "del", "moved": "moveTo", "left": "moveFrom"}

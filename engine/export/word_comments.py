@@ -16,12 +16,12 @@ from rapidfuzz.distance import Indel
 
 from engine.export.marked import opening_lines
 from engine.export.outline import record_lines
+from engine.export.phrases import one_line
 from engine.export.word import AUTHOR
 from engine.export.word_draft import comment_text
-from engine.export.wording import one_line
-from engine.reading.kinds.comments import COMMENT_LINE
+from engine.parsing.kinds.comments import COMMENT_LINE
 from engine.records import Answer
-from engine.verify.reading import read_draft
+from engine.tasks.verify.files import read_draft
 from models.trouble import Trouble
 
 Letter = tuple[BaseOxmlElement, int]  # A text element, and an offset in it.

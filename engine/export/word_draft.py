@@ -2,8 +2,8 @@
 
 from engine.export.marked import finding, opening_lines, paragraphs, sources
 from engine.export.outline import record_lines
+from engine.export.phrases import TINTS, one_line
 from engine.export.word import AUTHOR, WordFile, quoted, shading
-from engine.export.wording import TINTS, one_line
 from engine.records import Answer, Sentence
 
 

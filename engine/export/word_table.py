@@ -8,9 +8,9 @@ from docx.shared import Cm, Length
 from docx.table import _Cell
 
 from engine.export.outline import Line, record_lines
+from engine.export.phrases import cell_text, cell_tint, one_line, review_text
 from engine.export.sheets import table_rows
 from engine.export.word import WordFile, shading
-from engine.export.wording import cell_text, cell_tint, one_line, review_text
 from engine.library.records import Document
 from engine.records import Record, Table, TableCell
 from engine.review.cells import nothing_found, progress_text

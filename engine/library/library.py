@@ -16,7 +16,7 @@ from engine.library.store.keys import Key
 from engine.library.store.originals import Original
 from engine.library.store.page_rows import unpack
 from engine.library.store.snapshot import Snapshots
-from engine.reading.pages import Page
+from engine.parsing.pages import Page
 from models.trouble import Trouble
 
 
@@ -99,7 +99,7 @@ class Library:
 
         Kept copies of members that have left it count too.
         """
-        from engine.reading.archive import ARCHIVE_SUFFIXES
+        from engine.parsing.archive import ARCHIVE_SUFFIXES
 
         name, place = shown(name), Path(shown(os.path.realpath(os.path.expanduser(name))))
         held: dict[Path, dict[str, Document]] = {}

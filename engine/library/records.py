@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from engine.reading.pages import Card, Passage
+from engine.parsing.pages import Card, Passage
 
 State = Literal["queued", "reading", "searchable", "complete", "locked", "failed"]
 

@@ -1,1 +1,1 @@
-"""Questions that need more than one look-up. It stands above the four uses, and combines them."""
+"""A request becomes a plan: the operation, the documents meant, and the question made to stand alone."""

@@ -11,10 +11,10 @@ from engine.check.written import SURE, Tie, entailment, nearest, tie
 from engine.evidence.claims import FEW_ROWS, Claim, quoted, ranks_rows, source
 from engine.evidence.qualifiers import has_exception, is_conditional, is_rule
 from engine.evidence.units import Evidence
+from engine.parsing.outline import mark_of
 from engine.processes.runtimes import Runtimes
 from engine.reader.extracts import Extracts
 from engine.reader.read import Reading
-from engine.reading.outline import mark_of
 from engine.search.understand import Query
 
 _UNCONFIRMED = "This is how the model reads the cited lines. The check could not confirm it, so read them yourself."

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
-from engine.evidence.amendments import Amendments, amends
 from engine.evidence.cite import cite
 from engine.evidence.provision import line_of, outline_of, provision
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, sentences_in
 from engine.library.records import Document
-from engine.reading.outline import mark_of
+from engine.matter.amendments import Amendments, amends
+from engine.parsing.outline import mark_of
 from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query

@@ -11,7 +11,7 @@ import msgspec
 import platformdirs
 
 from engine.processes.runtimes import Runtimes
-from engine.reader import prompts
+from engine.reader.prompts import answers as prompts
 from engine.reader.read import Closed, Reader, Stance, silently
 from models.model import Model
 

@@ -8,8 +8,9 @@ from typing import Literal
 
 from engine.check.written import SURE
 from engine.processes.runtimes import Runtimes
-from engine.reader import prompts
-from engine.reader.prompts import ANSWER, LINE, MATTER, NOT_STATED, REASON, Message
+from engine.reader.prompts import answers as prompts
+from engine.reader.prompts.answers import ANSWER, LINE, MATTER, NOT_STATED, REASON
+from engine.reader.prompts.opening import Message, after
 from engine.text.sentences import sentence_spans
 
 Stance = Literal["answer", "yes", "no", "depends", "not said"]
@@ -53,7 +54,7 @@ class Reader:
 
     def is_closed(self, question: str) -> bool:
         """Whether the question asks for a yes or a no."""
-        asking = [*prompts.FORM, {"role": "user", "content": question[-_STORY_CHARACTERS:]}]
+        asking = after(prompts.FORM, question[-_STORY_CHARACTERS:])
         chances = self.runtimes.chances(asking, prompts.WHETHER, prompts.ASKS, self.stop)
         self.go_on()
         return sum(chances or ()) > 0.5
@@ -63,7 +64,7 @@ class Reader:
         turns = [(f"Earlier question: {asked}\n", said[:_EARLIER]) for asked, said in earlier]
         told = "".join(asked + f"Earlier answer: {said}\n" * bool(said) for asked, said in turns)
         told = f"{told}Now: {question}" if told else question
-        return "".join(self._line([*prompts.ALONE, {"role": "user", "content": told}], "", _SENTENCE_TOKENS)).strip()
+        return self.says(after(prompts.ALONE, told))
 
     def read(self, extracts: str, question: str, closed: Closed | None, language: str = "en") -> Reads:
         """Yields the words that are meant for the user as they come."""
@@ -72,15 +73,19 @@ class Reader:
 
     def bears_on(self, question: str, answer: str, line: str) -> bool:
         """The second look: whether the line limits the answer. Amid the extracts, a small model says yes to any."""
-        limit, other = self._chances(prompts.looking_at(question, answer, line), prompts.BEARINGS)
+        limit, other = self.chances(prompts.looking_at(question, answer, line), prompts.BEARINGS)
         return limit > other
 
     def meant_for_people(self, line: str) -> float:
         """The chance that the line is no order to an assistant."""
-        return self._chances([*prompts.AUDIENCE, {"role": "user", "content": line}], prompts.AUDIENCES)[1]
+        return self.chances(after(prompts.AUDIENCE, line), prompts.AUDIENCES)[1]
+
+    def says(self, asking: list[Message], prefill: str = "", tokens: int = _SENTENCE_TOKENS) -> str:
+        """One line, without the `prefill` that begins it."""
+        return "".join(self._line(asking, prefill, tokens)).strip()
 
     def _answer(self, asking: list[Message]) -> Reads:
-        answers, silent = self._chances(asking, [ANSWER, NOT_STATED])
+        answers, silent = self.chances(asking, [ANSWER, NOT_STATED])
         if silent > answers:
             return Reading("not said", silent)
         text, cut, pieces = "", False, 0
@@ -104,11 +109,11 @@ class Reader:
 
     def _verdict(self, asking: list[Message], closed: Closed) -> Reads:
         """The deciding words and the reason come first, or a small model says yes and then argues for no."""
-        yes, no = self._chances(asking, prompts.VERDICTS[:2], ANSWER)
+        yes, no = self.chances(asking, prompts.VERDICTS[:2], ANSWER)
         grounds = yield from self._line(asking, LINE, _LINE_TOKENS)
         lead = f"{LINE}{grounds} {closed.limits(grounds)}".rstrip() + f"\n{REASON}"
         said = f"{lead}{''.join(self._line(asking, lead, _SENTENCE_TOKENS))}\n{ANSWER}"
-        chances = self._chances(asking, prompts.VERDICTS, said)
+        chances = self.chances(asking, prompts.VERDICTS, said)
         at = chances.index(max(chances))
         if (stance := _STANCES[at]) == "not said":
             return Reading(stance, chances[at], grounds=grounds.strip())
@@ -140,7 +145,7 @@ class Reader:
         self.go_on()
         return text
 
-    def _chances(self, asking: Sequence[Message], words: Sequence[str], prefill: str = "") -> list[float]:
+    def chances(self, asking: Sequence[Message], words: Sequence[str], prefill: str = "") -> list[float]:
         """Among these words alone."""
         chances = self.runtimes.chances(asking, words, prefill, self.stop)
         if chances is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from engine.records import Citation, TableCell
-from engine.text.wording import counted
+from engine.text.counts import counted
 
 NOT_STATED, NOTHING_FOUND = "not stated", "nothing found"
 _YES_NO: dict[str, Literal["yes", "no"]] = {"yes": "yes", "no": "no"}

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import regex
 
 from engine.library.library import Library
-from engine.reading.pages import WORD, Page
+from engine.parsing.pages import WORD, Page
 from engine.records import Answer, Citation, TableCell
 
 T = TypeVar("T")

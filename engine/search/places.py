@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from engine.library.records import Document
-from engine.reading.outline import Line, Outline, references_in
+from engine.parsing.outline import Line, Outline, references_in
 
 _PAGE = re.compile(r"\b(?:page|slide|p\.) ?(\d{1,5})\b", re.I)
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from engine.library.records import Document, Hit
-from engine.reading.outline import Line
-from engine.reading.pages import Passage
+from engine.parsing.outline import Line
+from engine.parsing.pages import Passage
 from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.terms import content_terms, terms

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.reading.pages import Box
+from engine.parsing.pages import Box
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from engine.search.spelling import slips
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query, understand
+from engine.text.counts import counted
 from engine.text.terms import content_terms, marks
-from engine.text.wording import counted
 from models.trouble import Trouble
 
 MAX_QUESTION_CHARACTERS = 4000

@@ -8,8 +8,8 @@ from itertools import pairwise
 from engine.library.records import Document
 from engine.search.directory import SUBJECT, Directory, year_of
 from engine.search.places import Place, files_named, place_in
+from engine.search.questions import exact_in, is_personal, refers_back, separate, spelled_out, words_of
 from engine.search.records import Request, Turn
-from engine.search.wording import exact_in, is_personal, refers_back, separate, spelled_out, words_of
 from engine.text.dates import years_in
 from engine.text.language import detect
 from engine.text.names import names_in

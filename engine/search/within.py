@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.library.records import Document
-from engine.reading.outline import Outline
-from engine.reading.pages import Page, Passage
+from engine.parsing.outline import Outline
+from engine.parsing.pages import Page, Passage
 from engine.text.terms import content_terms
 
 if TYPE_CHECKING:

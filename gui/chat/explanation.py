@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from engine.search.records import Candidate, Explanation
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.look.controls import STRETCH, Item, Segments, label, row
 from gui.look.dialogs import Dialog, report
 from gui.look.wording import shortened

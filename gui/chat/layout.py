@@ -8,7 +8,7 @@ from itertools import groupby
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextListFormat, QTextOption
 
 from engine.export.outline import quotations
-from engine.export.wording import BODY_HEADINGS, WORKING
+from engine.export.phrases import BODY_HEADINGS, WORKING
 from engine.records import Answer, Role, Sentence, Verdict
 from gui.look.richtext import insert_chip, link, paragraph_format, table_format, text_format
 from gui.look.theme import theme

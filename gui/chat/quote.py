@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from engine.export.wording import one_line, where
+from engine.export.phrases import one_line, where
 from engine.records import Citation
 from gui.look.controls import Line, column, label, row
 from gui.look.icons import paint_chip

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.sample import SAMPLE, SAMPLE_QUESTIONS
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.library.actions import DocumentActions
 from gui.library.shelf import Shelf
 from gui.look.controls import STRETCH, Button, Glyph, centred, column, empty, label, panel, row

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
-from engine.export.wording import NEAREST, one_line
+from engine.export.phrases import NEAREST, one_line
 from engine.records import Answer, Citation
-from engine.text.wording import counted, step_kind
+from engine.text.counts import counted, step_kind
 from gui.chat.explanation import show_explanation
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard, source_tags

@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
 from gui.chat.composer import Composer
 from gui.chat.start import Start

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from engine.compare.records import Row
 from engine.export.changes import abridged, verb
-from engine.export.wording import printable
+from engine.export.phrases import printable
+from engine.matter.versions.records import Row
 
 OLD, NEW = 0, 1
 _TONES = {"added": "accent", "removed": "danger"}

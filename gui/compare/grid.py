@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QRect, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.compare.records import CHANGES, Row
+from engine.matter.versions.records import CHANGES, Row
 from gui.compare.cells import NEW, OLD, Cell, cell_of, spoken
 from gui.compare.painting import height_of, paint_cell
 from gui.look.rows import ROOT, Index

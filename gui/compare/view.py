@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from engine.compare.records import Comparison
 from engine.export.changes import summary
 from engine.library.records import Document
+from engine.matter.versions.records import Comparison
 from gui.compare.choice import VersionButton, VersionDialog
 from gui.compare.grid import SideBySide
 from gui.exports import Exports

@@ -9,8 +9,8 @@ from PySide6.QtGui import QHelpEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QToolTip
 
 from engine.records import Verdict
+from engine.tasks.verify.records import Checked, Draft
 from engine.text.sentences import Span
-from engine.verify.records import Checked, Draft
 from gui.chat.quote import source_tags, source_tip
 from gui.look.richtext import FILLS, ChipText, insert_chip, link, paragraph_format, text_format
 from gui.look.theme import theme

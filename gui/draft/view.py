@@ -9,8 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from engine.records import Answer
-from engine.text.wording import counted
-from engine.verify.records import Checked, Draft, DraftEvent, Planned
+from engine.tasks.verify.records import Checked, Draft, DraftEvent, Planned
+from engine.text.counts import counted
 from gui.draft.editor import DraftEditor
 from gui.draft.marked import VERDICTS, MarkedDraft
 from gui.exports import Exports

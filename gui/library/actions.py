@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.library.records import Added, Document, Removal
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.library.folders import WatchedFolders
 from gui.library.kept import KeptCopies
 from gui.library.report import show_report, show_skipped

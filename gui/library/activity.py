@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.text.wording import duration
+from engine.text.counts import duration
 from gui.library.shelf import Shelf
 from gui.link.remote import ENGINE
 from gui.look.controls import Button, column, label, progress_bar, row

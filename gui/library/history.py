@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QStyledItemDelegate, QStyle
 
 from engine.library.records import Conversation
 from engine.records import Table
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.link.bridge import Bridge, Call
 from gui.link.remote import ENGINE, LIBRARY
 from gui.look import dialogs

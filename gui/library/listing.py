@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOp
 
 from engine.library.records import Document
 from engine.review.names import Shortener
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.library.shelf import Shelf
 from gui.look.icons import paint_icon
 from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line

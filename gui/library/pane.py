@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.library.actions import DocumentActions
 from gui.library.activity import Activity
 from gui.library.listing import ORDERS, DocumentList

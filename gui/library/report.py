@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from engine.library.records import Document
-from engine.text.wording import counted, page_ranges
+from engine.text.counts import counted, page_ranges
 from gui.library.listing import state_of
 from gui.look.controls import Action, label
 from gui.look.dialogs import Dialog, report

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.library.records import Document
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Changes, Models, Selection, Status
 from gui.link.remote import ENGINE, LIBRARY

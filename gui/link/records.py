@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from engine.library.records import Document, Progress
-from engine.reading.pages import Block, Box
-from engine.reading.views import Across, Layout
+from engine.parsing.pages import Block, Box
+from engine.parsing.views import Across, Layout
 
 MOST_MATCHES = 2000  # Of Find in the viewer; "All matches" in Search has no limit.
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from gui.look.icons import icon, paint_icon
 from gui.look.theme import theme
 from gui.look.wording import caption, tip

@@ -4,7 +4,7 @@ import html
 
 from PySide6.QtCore import QLocale
 
-from engine.export.wording import one_line, printable
+from engine.export.phrases import one_line, printable
 
 
 def size(byte_count: int) -> str:

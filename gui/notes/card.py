@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from engine.records import Answer
 from engine.review.records import Note
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard
 from gui.chat.turn import verdict

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 
-from engine.export.wording import cell_text, review_text, source_name
+from engine.export.phrases import cell_text, review_text, source_name
 from engine.records import TableCell
 from engine.review.cells import NOTHING_FOUND, needs_a_look, nothing_found, said
 from engine.review.names import Shortener

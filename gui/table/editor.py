@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
-from engine.export.wording import where
+from engine.export.phrases import where
 from engine.records import Citation, TableCell
 from engine.review.cells import corrected, said
 from engine.review.records import LONGEST_VALUE

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.look.controls import Button, Field, entry, row, switch
 from gui.look.wording import shortened, tip
 from gui.table.cells import ALL, STATES, Cells

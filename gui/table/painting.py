@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.export.wording import one_line
+from engine.export.phrases import one_line
 from engine.records import TableCell
 from engine.review.cells import needs_a_look
 from gui.look.icons import paint_chip, paint_icon

@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine.records import TableCell
 from engine.review.cells import progress_text
 from engine.review.pace import Pace
-from engine.text.wording import counted, duration
+from engine.text.counts import counted, duration
 from gui.library.shelf import Shelf
 from gui.link.bridge import Call
 from gui.look.theme import preferences

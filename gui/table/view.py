@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
-from engine.export.wording import cell_text
+from engine.export.phrases import cell_text
 from engine.records import Table
-from engine.text.wording import counted
+from engine.text.counts import counted
 from gui.exports import Exports
 from gui.library.history import Saved
 from gui.library.scope import ScopeButton

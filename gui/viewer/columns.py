@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.reading.pages import Cell
+from engine.parsing.pages import Cell
 from gui.link.records import Piece
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QMenu, QSpinBox, QStackedWidget, QWidget
 
 from engine.library.records import Document
-from engine.reading.views import Layout
+from engine.parsing.views import Layout
 from engine.records import Citation
 from gui.exports import Exports
 from gui.library.actions import DocumentActions

@@ -9,8 +9,8 @@ from itertools import accumulate
 from PySide6.QtCore import QObject, QPointF, QRectF, Signal
 from PySide6.QtGui import QImage, QTransform
 
-from engine.reading.pages import WORD, Box, Page
-from engine.reading.views import Across, Layout, PageImage
+from engine.parsing.pages import WORD, Box, Page
+from engine.parsing.views import Across, Layout, PageImage
 from gui.link.bridge import Bridge
 from gui.link.records import Spot
 from gui.link.remote import ENGINE

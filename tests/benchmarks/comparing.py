@@ -6,11 +6,11 @@ import sys
 import time
 from collections.abc import Iterator
 
-from engine.compare.compare import compare_pages
 from engine.export.changes import summary
 from engine.export.word_changes import changes_word
-from tests.engine.compare.editing import REWORDINGS, edited
-from tests.engine.compare.versions import clause, numbered, version
+from engine.matter.versions.compare import compare_pages
+from tests.engine.matter.versions.editing import REWORDINGS, edited
+from tests.engine.matter.versions.versions import clause, numbered, version
 
 _CLAUSES_A_PAGE = 12
 _MOST_SECONDS = 10  # For 100 pages.

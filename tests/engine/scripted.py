@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.reader import probes, prompts
+from engine.reader import probes
+from engine.reader.prompts import answers as prompts
 
 
 @dataclass(frozen=True)

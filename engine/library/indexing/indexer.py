@@ -24,7 +24,7 @@ from engine.library.records import Added, Progress, Removal
 from engine.library.store import documents, erasure, sweeping, watched
 from engine.library.store.folder import shown, write_lock
 from engine.processes.workers import Worker
-from engine.text.wording import counted
+from engine.text.counts import counted
 from models.trouble import Trouble
 
 if TYPE_CHECKING:

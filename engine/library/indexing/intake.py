@@ -15,7 +15,7 @@ from engine.library.store.archive import is_backup
 from engine.library.store.folder import shown
 from engine.library.store.originals import SourceError, checksum_of
 from engine.library.store.versions import Place
-from engine.reading.pages import Locked, Unreadable
+from engine.parsing.pages import Locked, Unreadable
 
 _BATCH_SECONDS = 0.25  # Reading starts this soon, and a folder of small files does not cost a commit each.
 
@@ -112,7 +112,7 @@ def _whole(library: Library, file: File, unasked: bool) -> Iterator[_Item]:
 
 
 def _members(library: Library, archive: File, unasked: bool) -> Iterator[_Item]:
-    from engine.reading.formats import unpack
+    from engine.parsing.formats import unpack
 
     seen, known = set(), KnownMembers(library, archive.key)
     for member in unpack(archive.path, titled(archive.path).name):

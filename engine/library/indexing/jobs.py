@@ -9,7 +9,7 @@ from pathlib import Path
 from engine.library.store.originals import Original
 from engine.library.store.page_rows import Cutting, PageRow, PassageRow, pack, report_on, unpack
 from engine.library.store.sealed import Opener
-from engine.reading.pages import Page, Unreadable
+from engine.parsing.pages import Page, Unreadable
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Jobs:
 
         `recognised` are the pages that OCR read last time. Each stays in search until OCR has read it again.
         """
-        from engine.reading.formats import count_pages, read_pages
+        from engine.parsing.formats import count_pages, read_pages
 
         content = self._opener.content(original)
         yield count_pages(content, name, password)
@@ -57,14 +57,14 @@ class Jobs:
     def recognise(
         self, original: Original, name: str, row: PageRow, password: str | None, models: Sequence[Path]
     ) -> PageRow:
-        from engine.reading.ocr import recognise
+        from engine.parsing.ocr import recognise
 
         return pack(recognise(self._opener.content(original), name, unpack(row), password, models))[1]
 
 
 def _cut(pages: Sequence[Page], chunker: Chunker) -> Cutting:
-    from engine.reading.card import make_card
-    from engine.reading.passages import split_passages
+    from engine.parsing.card import make_card
+    from engine.parsing.passages import split_passages
 
     card = make_card(pages)
     rows = [

@@ -8,8 +8,8 @@ from functools import cached_property
 from engine.library.library import Library
 from engine.library.store import marks, versions, watched
 from engine.library.store.sealed import Tampered
-from engine.reading.limits import MAX_MEMBERS
-from engine.reading.mailbox import identity
+from engine.parsing.limits import MAX_MEMBERS
+from engine.parsing.mailbox import identity
 
 _NUMBERED = re.compile(r"(\d{4,})( .*)?\.eml")
 _LAST_ERASED = 50  # How many erased messages at the end of a mailbox are looked for under their earlier numbers.

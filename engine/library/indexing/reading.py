@@ -14,8 +14,8 @@ from engine.library.indexing.stages import Closing, Stages, log_fault
 from engine.library.library import Library
 from engine.library.store import documents, originals, pages
 from engine.library.store.page_rows import Cutting, PageRow
+from engine.parsing.pages import Locked, Unreadable
 from engine.processes.workers import Worker, WorkerLost, WorkerStuck
-from engine.reading.pages import Locked, Unreadable
 
 if TYPE_CHECKING:
     from models.store.installed import ModelStore

@@ -12,8 +12,8 @@ from engine.library.library import Library
 from engine.library.records import Document
 from engine.library.store import documents, pages
 from engine.library.store.page_rows import PageRow, pack, unpack
+from engine.parsing.pages import Locked, Unreadable, given_up
 from engine.processes.workers import Worker, WorkerLost
-from engine.reading.pages import Locked, Unreadable, given_up
 from models.model import SCAN_ROLES
 
 if TYPE_CHECKING:

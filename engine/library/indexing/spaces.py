@@ -19,7 +19,7 @@ def model_of(space: Space, store: "ModelStore") -> "Model | None":
 
 
 def chunker_for(model: "Model | None") -> Chunker:
-    from engine.reading.passages import CHUNKER_VERSION
+    from engine.parsing.passages import CHUNKER_VERSION
 
     if model is None:
         return Chunker(f"{CHUNKER_VERSION}/{_TOKENS_WITHOUT_A_MODEL}", None, _TOKENS_WITHOUT_A_MODEL)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.library.store.folder import CATALOGUE, ORIGINALS, is_encrypted, shown
 from engine.library.store.versions import Place
-from engine.reading.mailbox import is_apple_extra, is_apple_mailbox
+from engine.parsing.mailbox import is_apple_extra, is_apple_mailbox
 
 NO_SUCH_FILE = "There is no such file or folder. Check the name, and that its drive is connected."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
@@ -35,7 +35,7 @@ class File:
     @property
     def is_archive(self) -> bool:
         """Whether its members are the documents."""
-        from engine.reading.formats import ARCHIVE_SUFFIXES
+        from engine.parsing.formats import ARCHIVE_SUFFIXES
 
         return titled(self.path).suffix.lower() in ARCHIVE_SUFFIXES
 
@@ -107,7 +107,7 @@ def _hidden(status: os.stat_result) -> bool:
 
 
 def _judged(file: File) -> File | Skipped:
-    from engine.reading.formats import SUFFIXES, refusal
+    from engine.parsing.formats import SUFFIXES, refusal
 
     suffix = file.path.suffix.lower()
     if not stat.S_ISREG(file.status.st_mode):

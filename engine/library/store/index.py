@@ -9,7 +9,7 @@ from engine.library.records import Hit
 from engine.library.store.catalogue import Catalogue, storable
 from engine.library.store.page_rows import ORDINAL_BITS
 from engine.library.store.snapshot import Snapshot, Snapshots
-from engine.reading.pages import Passage
+from engine.parsing.pages import Passage
 from models.trouble import Trouble
 
 if TYPE_CHECKING:

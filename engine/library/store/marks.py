@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from engine.library.store.catalogue import AMONG, Catalogue, listed
 from engine.library.store.versions import Place
-from engine.reading.mailbox import identity
+from engine.parsing.mailbox import identity
 
 
 def of_place(file: Place) -> str:

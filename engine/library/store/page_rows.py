@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from engine.reading.pages import WORD, Card, Page
+from engine.parsing.pages import WORD, Card, Page
 
 # Raise it when a release reads files differently: libraries then offer to read their documents again.
 READING_VERSION = 3

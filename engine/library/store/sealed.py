@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.reading.pages import Unreadable
+from engine.parsing.pages import Unreadable
 
 BLOCK_BYTES = 1 << 20  # Part of the format.
 

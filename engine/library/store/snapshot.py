@@ -11,7 +11,7 @@ import msgspec
 from engine.library.records import Document
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.page_rows import READING_VERSION, Report
-from engine.reading.pages import Card
+from engine.parsing.pages import Card
 
 STILL_LOCKED = "It cannot be read again without its password, and keeps its earlier text."
 _CHANGED = """

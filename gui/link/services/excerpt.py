@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from engine.reading.pages import Block, Page
+from engine.parsing.pages import Block, Page
 from gui.link.records import Excerpt, Piece
 
 # In characters. A block or a cell costs Qt about as much as 80 of them; the whole is laid out in under 50 ms.

@@ -5,10 +5,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.compare.records import Comparison
 from engine.export import files
 from engine.export.guard import exporting
 from engine.library.destinations import check_destination
+from engine.matter.versions.records import Comparison
 from engine.records import Answer, Citation
 from engine.review.notes import Notes
 from engine.search.records import Results

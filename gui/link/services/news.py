@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from engine.engine import Engine
 from engine.library.records import Document
-from engine.reading.pages import Card
+from engine.parsing.pages import Card
 from gui.link.records import Changes, Status
 from models.trouble import Trouble
 

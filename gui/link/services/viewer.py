@@ -4,8 +4,8 @@ import itertools
 import re
 
 from engine.library.records import Document
-from engine.reading.pages import WORD, Locked
-from engine.reading.views import Across, Layout
+from engine.parsing.pages import WORD, Locked
+from engine.parsing.views import Across, Layout
 from gui.link.host import Service
 from gui.link.records import MOST_MATCHES, Excerpt, Opened, Spot
 from gui.link.services.excerpt import excerpt

@@ -18,7 +18,7 @@ from engine.processes.offline import go_offline
 from engine.records import Done
 from engine.sample import SAMPLE
 from engine.search.records import Request
-from engine.verify.records import Draft
+from engine.tasks.verify.records import Draft
 
 VERDICTS = {"+": "supported", "-": "contradicted", "?": "not_stated"}
 QUESTIONS = (

@@ -59,7 +59,7 @@ def build(folder: str, passages: int) -> dict:
     from engine.library.indexing import spaces
     from engine.library.store import documents, editions, sweeping, vectors, versions
     from engine.library.store.page_rows import ORDINAL_BITS, Cutting, PassageRow, Report, pack
-    from engine.reading.pages import Block, Card, Page
+    from engine.parsing.pages import Block, Card, Page
 
     with _open(folder) as engine:
         catalogue, index, size = engine.library.catalogue, engine.library.index, _DOCUMENT_PASSAGES

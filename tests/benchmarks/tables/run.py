@@ -25,7 +25,7 @@ from engine.engine import Engine
 from engine.processes.offline import go_offline
 from engine.records import Done, Table, TableCell
 from engine.search.records import Request
-from engine.table.column import column_of
+from engine.tasks.table.column import column_of
 
 SETS = ("contracts", "roles", "varied", "held_out", "clauses", "clauses_held_out")
 COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")

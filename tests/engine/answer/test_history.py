@@ -1,6 +1,6 @@
 import pytest
 
-from engine.answer.history import turns_of, with_lenders
+from engine.plan.history import turns_of, with_lenders
 from engine.records import Answer, Citation
 from engine.search.directory import Directory
 from engine.search.records import Explanation, Request

@@ -3,7 +3,7 @@ import pytest
 from engine.evidence.gather import Gathered
 from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
-from engine.reading.pages import Block, Cell, Page
+from engine.parsing.pages import Block, Cell, Page
 from engine.search.understand import Query
 
 

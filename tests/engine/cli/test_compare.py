@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.cli.conftest import invoke
-from tests.engine.compare.versions import DRAFT, SIGNED, as_pdf, as_word
+from tests.engine.matter.versions.versions import DRAFT, SIGNED, as_pdf, as_word
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +58,7 @@ def test_out_replaces_nothing_without_leave(run, folder, tmp_path):
 
 def test_what_cannot_be_compared_says_why(run, tmp_path, monkeypatch):
     (tmp_path / "later.txt").write_text("Not added.")
-    monkeypatch.setattr("engine.compare.compare.MOST_CHARACTERS", 100)
+    monkeypatch.setattr("engine.matter.versions.compare.MOST_CHARACTERS", 100)
     for name, cause in (
         ("lost.pdf", "No document in this library is called lost.pdf"),
         (tmp_path / "later.txt", "Add it first"),

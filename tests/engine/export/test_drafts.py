@@ -5,12 +5,12 @@ import pytest
 
 from engine.export.files import export_draft
 from engine.records import Answer, Sentence
-from engine.verify.reading import read_draft
+from engine.tasks.verify.files import read_draft
 from models.trouble import Trouble
 from tests.engine.export import word_files
 from tests.engine.export.examples import RECORD, RENT
 from tests.engine.export.test_answers import text_of
-from tests.engine.reading.office_files import paragraph, run, word_file
+from tests.engine.parsing.office_files import paragraph, run, word_file
 
 TEXT = (
     "Dear Ada 🙂,\r\n\r\nThe rent is\n1,200 euros. I like it. The rent is <b>900</b> euros.\nPets are allowed.\nYours"

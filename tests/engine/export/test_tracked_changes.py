@@ -3,9 +3,9 @@
 import random
 
 from engine.export.files import export_comparison
-from tests.engine.compare.editing import edited
-from tests.engine.compare.versions import DRAFT, SIGNED, compared, numbered
 from tests.engine.export.word_files import W, comments, part
+from tests.engine.matter.versions.editing import edited
+from tests.engine.matter.versions.versions import DRAFT, SIGNED, compared, numbered
 
 ACCEPTED, REJECTED = (f"{W}del", f"{W}moveFrom"), (f"{W}ins", f"{W}moveTo")  # What goes.
 

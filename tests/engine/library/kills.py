@@ -38,7 +38,7 @@ warnings.filterwarnings("ignore", "lancedb fork support")
 PARAGRAPHS = 6  # One passage each.
 _forks = multiprocessing.get_context("forkserver")
 _forks.set_forkserver_preload(
-    [__spec__.name, "engine.reading.passages", "engine.reading.card", "engine.reading.formats"]
+    [__spec__.name, "engine.parsing.passages", "engine.parsing.card", "engine.parsing.formats"]
 )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from engine.library.indexing.jobs import Jobs
-from engine.reading.pages import Block, Page
+from engine.parsing.pages import Block, Page
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from engine.library.store import marks
-from engine.reading import limits
+from engine.parsing import limits
 from models.trouble import Trouble
 from tests.engine.library.test_erasure import traces
 from tests.engine.library.test_folders import zipped

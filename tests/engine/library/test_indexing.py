@@ -10,8 +10,8 @@ from engine.library.indexing import embedding, indexer, reading
 from engine.library.indexing.indexer import Indexer
 from engine.library.library import Library
 from engine.library.store import lance
+from engine.parsing import formats, passages
 from engine.processes.runtimes import Runtimes
-from engine.reading import formats, passages
 from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.engine.library.conftest import PATIENCE, eventually, long_text

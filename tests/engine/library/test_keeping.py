@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.library.store.page_rows import pack, unpack
-from engine.reading.pages import WORD, Block, Cell, Page
+from engine.parsing.pages import WORD, Block, Cell, Page
 from engine.records import TableCell
 from models.trouble import Trouble
 from tests.engine.library.samples import answer

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from engine.library.store import documents
-from engine.reading import formats, ocr
-from engine.reading.pages import Block, Locked, Page
+from engine.parsing import formats, ocr
+from engine.parsing.pages import Block, Locked, Page
 from engine.records import Answer, Citation, Sentence
 from engine.saved.citations import MISREAD, relocated
 from tests.engine.library.stand_ins import QuickRuntimes

@@ -7,7 +7,7 @@ from engine.export.guard import exporting
 from engine.library.store import conversion, salvage
 from engine.library.store.folder import CATALOGUE
 from engine.library.upkeep import maintenance
-from engine.reading import formats
+from engine.parsing import formats
 from engine.records import Answer, TableCell
 from engine.review.cells import corrected
 from engine.review.notes import Notes

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.sample import SAMPLE
+from engine.search.questions import separate
 from engine.search.records import Request, Turn
-from engine.search.wording import separate
 from models.trouble import Trouble
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.verify.pronouns import standing_alone
-from engine.verify.records import Draft
-from engine.verify.statements import statements_in
+from engine.tasks.verify.pronouns import standing_alone
+from engine.tasks.verify.records import Draft
+from engine.tasks.verify.statements import statements_in
 
 
 @pytest.mark.parametrize(

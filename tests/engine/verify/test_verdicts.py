@@ -2,8 +2,8 @@ import pytest
 
 from engine.records import Done
 from engine.search.records import Request
-from engine.verify.reading import MAX_CHARACTERS
-from engine.verify.records import Checked, Draft, Planned
+from engine.tasks.verify.files import MAX_CHARACTERS
+from engine.tasks.verify.records import Checked, Draft, Planned
 from models.trouble import Trouble
 from tests.engine.indexed import indexed
 

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 
 from gui.compare.cells import NEW, OLD
 from gui.compare.grid import SideBySide
-from tests.engine.compare.versions import DRAFT, SIGNED, as_pdf, as_word, compared
 from tests.engine.export.word_files import W, part
+from tests.engine.matter.versions.versions import DRAFT, SIGNED, as_pdf, as_word, compared
 from tests.gui import papers
 from tests.gui.user import added, choosing, click_cell, dialog, enter, pick, press, until, words
 

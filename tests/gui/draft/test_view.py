@@ -7,7 +7,7 @@ import pymupdf
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from engine.verify.records import Draft
+from engine.tasks.verify.records import Draft
 from gui.draft.marked import MarkedDraft
 from gui.link.remote import ENGINE
 from gui.look.theme import theme

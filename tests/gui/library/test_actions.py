@@ -12,7 +12,7 @@ from engine.library.library import Library
 from engine.library.store import erasure
 from gui.link.remote import ENGINE
 from gui.window import MainWindow
-from tests.engine.reading.office_files import PASSWORD, saved_as
+from tests.engine.parsing.office_files import PASSWORD, saved_as
 from tests.gui import papers
 from tests.gui.user import (
     added,

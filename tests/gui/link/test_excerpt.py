@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.reading.pages import Block, Page
+from engine.parsing.pages import Block, Page
 from gui.link.services.excerpt import excerpt
 
 

@@ -1,4 +1,4 @@
-from engine.reading.pages import Block, Cell
+from engine.parsing.pages import Block, Cell
 from gui.link.records import Piece
 from gui.viewer.columns import tables_in
 
