@@ -79,6 +79,23 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Meant:
+    document_id: str
+    file: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a request was taken."""
+
+    operation: Operation = "answer"
+    question: str = ""  # Made to stand alone.
+    documents: tuple[Meant, ...] = ()  # Those that it names, or that were each asked.
+    sure: bool = True  # Otherwise the answer has no tick.
+
+
+@dataclass(frozen=True)
 class Answer:
     question: str
     status: Literal["answered", "quotes", "not_found"]
@@ -96,6 +113,7 @@ class Answer:
     record: Record = field(default_factory=Record)
     estimate_seconds: float | None = None  # Set when it would take so long that it waits to be confirmed.
     calculated: bool = False  # Code worked the head out, and the steps are its working.
+    plan: Plan | None = None
 
     @property
     def basis(self) -> Basis:

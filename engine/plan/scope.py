@@ -1,14 +1,18 @@
 """A document that the question names is the scope, with whatever amends it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations, takewhile
 from pathlib import PurePath
 
 from engine.library.records import Document
 from engine.matter.amendments import amends
+from engine.search.places import files_named
+from engine.search.tools import Tools
 from engine.search.understand import Query, without
 from engine.text.documents import DOCUMENT_NOUNS
+from engine.text.language import detect
+from engine.text.names import names_in
 from engine.text.terms import content_terms, terms
 
 _NOUNS = frozenset(terms(" ".join(DOCUMENT_NOUNS), "en"))
@@ -31,6 +35,21 @@ def scoped(query: Query, documents: Mapping[str, Document]) -> list[Query]:
             part = replace(part, asked=asked, text=text, focus=text, names=names)
         parts.append(_within(part, group, allowed))
     return parts
+
+
+def named_in(tools: Tools, question: str, documents: Sequence[Document]) -> list[Document]:
+    """By their files' names, by their titles, or by a party or subject that only one of them has."""
+    tools.directory.follow(tools.library.searchable())
+    language = detect(question, tools.directory.languages)
+    mentions = files_named(question, documents)
+    for group in _named(question, language, documents):
+        mentions = {one.id: _mention(question, language, one) for one in group} | mentions
+    for name in names_in(f"- a {question}", language):
+        wanted = set(content_terms(name, language)) - _NOUNS
+        holders = [one.id for one in documents if wanted and wanted <= _words_for(one)]
+        if len(holders) == 1 and not any(name in known for known in mentions.values()):
+            mentions.setdefault(holders[0], name)
+    return sorted((one for one in documents if one.id in mentions), key=lambda one: question.find(mentions[one.id]))
 
 
 def _within(query: Query, named: list[Document], allowed: list[Document]) -> Query:
@@ -59,7 +78,7 @@ def _mention(question: str, language: str, document: Document) -> str:
     return max(found, key=len)
 
 
-def _named(question: str, language: str, documents: list[Document]) -> list[list[Document]]:
+def _named(question: str, language: str, documents: Sequence[Document]) -> list[list[Document]]:
     """For each mention, such as "the Quill mooring agreement", those with most of its words in their names."""
     words = terms(question, language)
     meaningful = set(content_terms(question, language))
@@ -73,6 +92,14 @@ def _named(question: str, language: str, documents: list[Document]) -> list[list
 
 def _called(document: Document, noun: str) -> set[str]:
     """Nothing, unless it calls itself by the noun: "the annual report" of a contract is no document of the library."""
+    own = set(terms(_title(document), document.card.language))
+    return _words_for(document) if noun in own else set()
+
+
+def _words_for(document: Document) -> set[str]:
     card = document.card
-    own = set(terms(f"{PurePath(document.file).stem.replace('_', ' ')} {card.title}", card.language))
-    return own | set(terms(" ".join(name for _, name in card.parties), card.language)) if noun in own else set()
+    return set(terms(" ".join((_title(document), *(name for _, name in card.parties))), card.language))
+
+
+def _title(document: Document) -> str:
+    return f"{PurePath(document.file).stem.replace('_', ' ').replace('-', ' ')} {document.card.title}"

@@ -7,12 +7,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.library.records import Document
+from engine.plan.scope import named_in
+from engine.reader import probes
+from engine.reader.read import Reader
 from engine.records import Answer, Citation, Done, Event, Role, Sentence
 from engine.search.records import Request
 from engine.search.search import in_scope
 from engine.search.tools import Tools
 
 Events = Generator[Event, None, None]
+Attempt = Generator[
+    Event, None, bool
+]  # False if it has given no `Done`, and leaves the request to the ordinary answer.
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,23 @@ class Task:
     def documents(self) -> list[Document]:
         """Those in scope that can be searched."""
         return in_scope(self.tools.library.searchable(), self.request)
+
+    @cached_property
+    def named(self) -> list[Document]:
+        """Those of them that the request names, in its order."""
+        return named_in(self.tools, self.question, self.documents)
+
+    @cached_property
+    def trust(self) -> probes.Trust:
+        """The first use of a chat model tests it. Raises `Stopped`."""
+        runtimes = self.tools.runtimes
+        return probes.trust(runtimes, self.stop) if runtimes.has("chat") and not self.quotes_only else probes.Trust("")
+
+    @property
+    def reader(self) -> Reader | None:
+        """None without a chat model that has shown that it reads."""
+        tokens = round(self.tools.settings.answer_tokens * self.trust.reach)
+        return Reader(self.tools.runtimes, tokens, self.stop) if self.trust.reads else None
 
     @property
     def stopped(self) -> bool:
