@@ -18,7 +18,7 @@ from engine.plan.history import turns_of, with_lenders
 from engine.processes.runtimes import Runtimes
 from engine.reader import probes
 from engine.reader.prompts import answers as prompts
-from engine.records import Answer, Citation, Done, Event, Record, Step, Table, TableCell
+from engine.records import Answer, Citation, Done, Event, Operation, Record, Step, Table, TableCell
 from engine.saved.library import WorkingLibrary
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
@@ -28,8 +28,8 @@ from engine.search.tools import Settings, Tools
 from engine.search.within import OpenDocuments
 from engine.tasks import route
 from engine.tasks.summary.summarize import summarize
-from engine.tasks.table import fill as tables
-from engine.tasks.task import Task
+from engine.tasks import table as tables
+from engine.tasks.task import Events, Task
 from engine.tasks.verify.draft import verify_draft
 from engine.tasks.verify.files import read_draft
 from engine.tasks.verify.records import Draft, DraftEvent
@@ -106,9 +106,14 @@ class Engine:
         *,
         steps: bool = False,
         confirmed: bool = False,
+        operation: Operation | None = None,
     ) -> Iterator[Event]:
-        """With `steps` there are `Step` events too. `confirmed` goes ahead where the answer would be an estimate."""
-        return self._recorded(self._asked(request, quotes_only, stop, steps, confirmed), request.scope)
+        """With `steps` there are `Step` events too. `confirmed` goes ahead where the answer would be an estimate.
+
+        `operation` is how the user wants the request taken.
+        """
+        task = Task(self.tools, request, quotes_only, stop, confirmed, self.indexer.prefer)
+        return self._recorded(_shown(route.answer(task, operation), steps), request.scope)
 
     def converse(
         self,
@@ -119,10 +124,12 @@ class Engine:
         *,
         steps: bool = False,
         confirmed: bool = False,
+        operation: Operation | None = None,
     ) -> Iterator[Event]:
         """Ask in the light of the conversation so far, and keep the answer in it."""
         earlier = self.library.conversations.answers(conversation_id)
-        events = self._asked(Request(question, scope, turns_of(earlier)), False, stop, steps, confirmed)
+        task = Task(self.tools, Request(question, scope, turns_of(earlier)), False, stop, confirmed, self.indexer.prefer)
+        events = _shown(route.answer(task, operation, earlier[-1] if earlier else None), steps)
         tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
         return self._recorded(tied, scope, conversation_id)
 
@@ -217,13 +224,6 @@ class Engine:
         self._open_documents.forget()
         self._directory.follow(self.library.searchable())
 
-    def _asked(
-        self, request: Request, quotes_only: bool, stop: threading.Event | None, steps: bool, confirmed: bool
-    ) -> Iterator[Event]:
-        task = Task(self.tools, request, quotes_only, stop, confirmed, self.indexer.prefer)
-        with closing(route.answer(task)) as events:
-            yield from (event for event in events if steps or not isinstance(event, Step))
-
     def _recorded(
         self, events: Iterator[Event], scope: Sequence[str] | None, conversation_id: int | None = None
     ) -> Iterator[Event]:
@@ -234,3 +234,8 @@ class Engine:
                     if conversation_id is not None:
                         self.library.conversations.append(conversation_id, event.answer)
                 yield event
+
+
+def _shown(events: Events, steps: bool) -> Iterator[Event]:
+    with closing(events):
+        yield from (event for event in events if steps or not isinstance(event, Step))

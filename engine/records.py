@@ -93,6 +93,7 @@ class Plan:
     question: str = ""  # Made to stand alone.
     documents: tuple[Meant, ...] = ()  # Those that it names, or that were each asked.
     sure: bool = True  # Otherwise the answer has no tick.
+    instead: Operation | None = None  # The likeliest other way to take it.
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ class Answer:
     estimate_seconds: float | None = None  # Set when it would take so long that it waits to be confirmed.
     calculated: bool = False  # Code worked the head out, and the steps are its working.
     plan: Plan | None = None
+    declined: bool = False  # Of "not_found": it was not looked for, and the text says why.
 
     @property
     def basis(self) -> Basis:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.check.arithmetic import derive, operation_word
 from engine.check.names import wrong_name
 from engine.check.numbers import absent_figures, misplaced_figure, rival_figure, wrong_direction
 from engine.check.polarity import changed_negation, opposite_word
@@ -24,8 +23,7 @@ class Comparison:
     fault: str = ""  # No model overrules this.
     opposed: bool = False  # The fault is another value, direction or party, and not a gap.
     doubt: str = ""  # A negation or an opposite, which may be a rewording: "not late" for "on time".
-    settled: bool = False  # It repeats the source, or follows by arithmetic.
-    working: str = ""
+    settled: bool = False  # It repeats the source.
 
     @property
     def copied(self) -> bool:
@@ -50,13 +48,7 @@ def compare(claim: Text, question: Text, chosen: Sequence[Witness], everyone: Se
     invented = [word for word in missing if word.key not in question.keys]
     found = Comparison(chosen, missing, invented, 1 - len(missing) / len(words) if words else 0.0)
     if absent:
-        workings = [derive(figure, claim, question, everyone) for figure in absent]
-        if all(workings):
-            inputs = [everyone[index] for index in dict.fromkeys(at for w in workings if w for at in w.sources)]
-            fault = _around_result(claim, question, inputs)
-            working = "; ".join(w.text for w in workings if w)
-            return replace(found, chosen=inputs, fault=fault, settled=not fault, working=working)
-        figure = absent[workings.index(None)]
+        figure = absent[0]
         if not (rival := rival_figure(figure, claim, chosen)):
             return replace(found, fault=f"The source does not give {figure.text}.")
         alone = len(absent) == 1 and not wrong_name(claim, question, chosen)
@@ -99,14 +91,6 @@ def _unquoted(claim: Text, question: Text, found: Comparison) -> str:
     if found.invented and label and not any(text.matches(token) for token in label for text in (claim, question)):
         return not_said(found.invented)
     return ""
-
-
-def _around_result(claim: Text, question: Text, inputs: Sequence[Witness]) -> str:
-    """The words around a calculated figure. The entailer cannot count, so they rest on alignment."""
-    words = [token for token in claimed(claim) if not token.figure and not operation_word(token)]
-    missing = [word for word in words if word.key not in question.keys and not any(w.knows(word) for w in inputs)]
-    unsaid = not_said(missing) if 2 * len(missing) > len(words) else ""
-    return wrong_name(claim, question, inputs) or changed_negation(claim, inputs) or unsaid
 
 
 def _verbatim(claim: Text, quote: Text) -> bool:

@@ -1,19 +1,27 @@
-"""The check of what the reader wrote. Code ties a sentence to its lines and compares; then an entailer reads both."""
+"""The check of one sentence. Code ties a sentence to its lines and compares; then an entailer reads both."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import regex
+
 from engine.check.comparison import WELL_ALIGNED, compare, not_said
 from engine.check.numbers import absent_figures
-from engine.check.sources import Source, choose, witnesses
-from engine.check.verdict import LEAST_ALIGNED, SURELY_ENTAILED, claim_in, entailer_role, pair_for, uncheckable
-from engine.check.words import read
+from engine.check.sources import Source, Witness, choose, witnesses
+from engine.check.words import Text, read
 from engine.processes.runtimes import Runtimes
 
 Standing = Literal["confirmed", "unconfirmed", "faulty"]
 
 SURE = 0.8  # Of any model's own chance: four to one. It is fitted to none of them.
+SURELY_ENTAILED = 0.9  # Enough to clear a doubt of the exact check.
+LEAST_ALIGNED = 0.25  # Below this share of its words, the entailer is agreeing from its own knowledge.
+LONGEST_SENTENCE = 2000  # Characters. The comparisons are quadratic, and the entailer reads no more than this.
+_LEAD_IN = regex.compile(
+    r"(?i)^\W*(?:(?:(?P<yes>yes)|(?P<no>no)|it depends)[,.:] +)?(?:(?:according to|based on) the [\w ]{1,30}, *"
+    r"|(?:the )?answer(?: is:?|:) +|the (?:document|text|passage|source)s? (?:says?|states?|mentions?) that )?(?=\S)"
+)
 _ABSENCE = "It denies something in words of its own, and extracts cannot show what a document lacks."
 _DIFFERENT = "The source seems to say something different."
 _DIVIDED = "The two checks disagree about this sentence, so read the cited lines yourself."
@@ -26,9 +34,9 @@ class Tie:
     standing: Standing
     sources: tuple[int, ...] = ()  # Best first.
     problem: str = ""
-    working: str = ""  # How a figure follows from the sources' figures.
     entails: float = 0.0
     refuted: bool = False  # By the entailer: the lines mean something else.
+    opposed: bool = False  # By the exact check: they say the same, but for one value, direction or party.
 
 
 def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: str, language: str) -> Tie:
@@ -44,10 +52,10 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     pair = pair_for(claim, found.chosen, context=True)
 
     def tied(standing: Standing, problem: str = "", entails: float = 0.0) -> Tie:
-        return Tie(standing, lines, problem, found.working, entails)
+        return Tie(standing, lines, problem, entails, opposed=found.refutes)
 
-    # An entailer cannot count, and having learnt from prose it misreads rows.
-    if not found.fault and (found.working or found.copies_rows or (found.settled and len(claim.content) > 3)):
+    # Having learnt from prose, an entailer misreads rows.
+    if not found.fault and (found.copies_rows or (found.settled and len(claim.content) > 3)):
         return tied("confirmed", entails=1.0)
     denies = any(token.kind == "negator" for token in claim.tokens)
     if denies and len(found.invented) > (1 - WELL_ALIGNED) * len(claim.content):
@@ -87,3 +95,38 @@ def entailment(pairs: Sequence[tuple[str, str]], runtimes: Runtimes, language: s
     else:
         chances = runtimes.entail(pairs, language != "en") if runtimes.has(entailer_role(language)) else []
     return [(entails, contradicts) for entails, _, contradicts in chances]
+
+
+def entailer_role(language: str) -> str:
+    return "entailer" if language == "en" else "multilingual-entailer"
+
+
+def claim_in(sentence: str, language: str) -> Text:
+    lead = _LEAD_IN.match(sentence)
+    return read(sentence[lead.end() :] if lead and any(map(str.isalpha, lead[0])) else sentence, language)
+
+
+def uncheckable(sentence: str, sources: Sequence[Source], question: Text) -> str:
+    if not sources:
+        return "No passage was found to compare it with."
+    if len(sentence) > LONGEST_SENTENCE:
+        return "The sentence is too long to check. Split it into shorter ones."
+    claim, lead = claim_in(sentence, question.language), _LEAD_IN.match(sentence)
+    if not claim.content:
+        return "It states nothing that can be compared with the source."
+    # "Yes, dogs are not allowed": the question's own words, turned the other way than it says.
+    echoes = {token.key for token in claim.content} == {token.key for token in question.content}
+    if lead and echoes and lead["yes" if any(token.kind == "negator" for token in claim.tokens) else "no"]:
+        return "Its “yes” or “no” does not agree with the rest of it."
+    return ""
+
+
+def pair_for(claim: Text, chosen: Sequence[Witness], context: bool = False) -> tuple[str, str]:
+    """The premise, and the claim with figures as the sources write them: 14,500,000 would contradict 14.5 million."""
+    texts = [chosen[0].context] * context + [w.quote for w in sorted(chosen, key=lambda witness: witness.index)]
+    premise = " ".join(text.text if text.text.endswith((".", "!", "?", "。")) else f"{text.text}." for text in texts)
+    hypothesis = claim.text
+    for token in reversed(claim.figure_tokens):
+        if same := [match for witness in chosen for match in witness.find(token, witness.quote)]:
+            hypothesis = hypothesis[: token.start] + same[0].text + hypothesis[token.end :]
+    return premise, hypothesis

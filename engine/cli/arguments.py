@@ -21,6 +21,7 @@ _EXAMPLES = """examples:
 "stackroom COMMAND --help" describes a command.
 Exit status: 0 done; 1 an error, or some files failed; 2 wrong usage."""
 
+_WAYS = ("answer", "each", "calculate", "changes", "mentions", "summary", "write", "library")
 _NAME = "a document's file name, or its path or id where two share a name"
 
 
@@ -217,6 +218,7 @@ def _question_commands(group: Any) -> None:
     ask.add_argument("--quotes-only", action="store_true", help="show the best quotes and write nothing; faster")
     ask.add_argument("--thorough", action="store_true", help="weigh more passages for this question; slower")
     ask.add_argument("--yes", action="store_true", help="go ahead with an answer that will take long, without asking")
+    ask.add_argument("--as", dest="operation", choices=_WAYS, help="take the request this way, whatever its words")
     for parser in (search, ask):
         parser.add_argument("--explain", action="store_true", help="show how this was found, stage by stage")
 

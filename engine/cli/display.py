@@ -10,7 +10,7 @@ from rich.text import Text
 
 from engine.cli.terminal import Terminal, indented
 from engine.export.outline import Kind, Line, answer_lines, source_lines
-from engine.export.phrases import one_line, printable, where
+from engine.export.phrases import how_taken, one_line, printable, where
 from engine.export.plain import INDENTS, explanation_text
 from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
 from engine.search.records import Explanation, Found, Results
@@ -81,6 +81,9 @@ def show_lines(terminal: Terminal, lines: Iterable[Line]) -> None:
 
 def show_answer(terminal: Terminal, answer: Answer) -> None:
     show_lines(terminal, answer_lines(answer))
+    if answer.plan and (answer.plan.instead or answer.plan.question not in answer.question):
+        other = f" For another way, add --as {answer.plan.instead}." * bool(answer.plan.instead)
+        terminal.tell(f"{how_taken(answer.plan, answer.question)}.{other}", "dim")
     if answer.estimate_seconds is not None:
         terminal.tell("To go ahead, ask again with --yes.")
     if answer.table_column:

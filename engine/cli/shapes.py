@@ -99,6 +99,8 @@ def answer_json(answer: Answer) -> Json:
         "citations": [citation_json(citation) for citation in answer.citations],
         "notes": answer.notes,
         "table_column": answer.table_column or None,
+        "plan": asdict(answer.plan) if answer.plan else None,
+        "declined": answer.declined,
         "calculated": answer.calculated,
         "estimate_seconds": answer.estimate_seconds,
         "seconds": asdict(answer.seconds),

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from engine.calibration.decisions import observing
-from engine.calibration.fitting import Example, fit, report, save
+from engine.evidence.decisions import observing
+from engine.evaluation.fitting import Example, fit, report, save
 from engine.engine import Engine
 from engine.evaluation.scoring import Labelled, is_right, read_questions
 from engine.records import Table
@@ -16,28 +16,18 @@ from engine.search.records import Request
 _FEWEST_EXAMPLES = 20
 
 
-def _verdict(labelled: Labelled, verdict: str) -> bool | None:
-    if not labelled.verdicts or (verdict == "contradicted" and len(labelled.verdicts) > 1):
-        return None
-    return verdict in labelled.verdicts
-
-
-def _on_topic(labelled: Labelled, _: str) -> bool | None:
+def _on_topic(labelled: Labelled) -> bool | None:
     return {None: True, "off-topic": False}.get(labelled.unanswerable or None)  # type: ignore[arg-type]
 
 
-# For each decision, up to any colon in its name: whether it should have said yes about a text. None if unknown.
-_LABELS: dict[str, Callable[[Labelled, str], bool | None]] = {
+# For each decision, up to any colon in its name: whether it should have said yes. None if unknown.
+_LABELS: dict[str, Callable[[Labelled], bool | None]] = {
     "on topic": _on_topic,
-    "answerable": lambda labelled, _: not labelled.unanswerable,
-    "supported": lambda labelled, _: _verdict(labelled, "supported"),
-    "contradicted": lambda labelled, _: _verdict(labelled, "contradicted"),
-    "cell value": lambda labelled, value: False if labelled.unanswerable else is_right(labelled, value),
-    "cell clause": lambda labelled, _: labelled.present,
+    "answerable": lambda labelled: not labelled.unanswerable,
 }
 
 
-def _examples(engine: Engine, folder: Path, cells: bool) -> Iterator[tuple[str, str, Example]]:
+def _examples(engine: Engine, folder: Path) -> Iterator[tuple[str, str, Example]]:
     questions = read_questions(folder)
     engine.indexer.start(watch=False)
     engine.indexer.add([folder / "docs"])
@@ -46,15 +36,10 @@ def _examples(engine: Engine, folder: Path, cells: bool) -> Iterator[tuple[str, 
         scope = tuple(engine.library.resolve(name).id for name in labelled.names) if labelled.names else None
         request = Request(labelled.question, scope, labelled.history or ())
         with observing() as seen:
-            if cells:
-                list(engine.fill(Table(0, "", (labelled.question,), scope or ())))
-            elif labelled.verdicts:
-                engine.verify(request)
-            else:
-                list(engine.ask(request, quotes_only=True))
+            list(engine.ask(request, quotes_only=True))
         document = next(iter((*(labelled.names or ()), *(place.file for place in labelled.evidence))), str(line))
         for one in seen:
-            if (label := _LABELS[one.decision.partition(":")[0]](labelled, one.about)) is not None:
+            if (label := _LABELS[one.decision.partition(":")[0]](labelled)) is not None:
                 yield one.decision, one.models, Example(one.signals, label, f"{folder.name}/{document}")
 
 
@@ -62,20 +47,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="each with docs/ and questions.jsonl")
     parser.add_argument("--only", action="append", help="refit just this decision; may be repeated")
-    parser.add_argument("--cells", action="store_true", help="put each question as a table's column")
     parser.add_argument("--libraries", type=Path, help="keep each folder's library here, for the next run")
     args = parser.parse_args()
     found: dict[tuple[str, str], list[Example]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         for folder in args.folders:
             with Engine(Path(args.libraries or scratch) / folder.resolve().name) as engine:
-                for decision, models, example in _examples(engine, folder, args.cells):
+                for decision, models, example in _examples(engine, folder):
                     found[decision, models].append(example)
     for (decision, models), examples in sorted(found.items()):
         if args.only and decision not in args.only:
             continue
-        if len(examples) < _FEWEST_EXAMPLES or len({example.label for example in examples}) < 2:
-            print(f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds.")
+        if len(examples) < _FEWEST_EXAMPLES or len({example.label for example in examples}) < 2 or len({one.group for one in examples}) < 2:
+            print(f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds, from several documents.")
             continue
         print(f"{decision} ({models}): {report(examples)}")
         save(decision, models, fit(examples))

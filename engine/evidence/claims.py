@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.check.verdict import Source, check_sentence
+from engine.check.sources import Source
 from engine.evidence.cite import Citations
-from engine.evidence.draft import claim_of
 from engine.evidence.units import Evidence
 from engine.records import Role, Sentence
 from engine.search.directory import subjects_of
@@ -27,16 +26,6 @@ class Claim:
     problem: str = ""
     role: Role = "answer"
     contradicted: bool = False
-
-
-def checked(tools: Tools, sentence: str, evidence: Sequence[Evidence], query: Query, asked: bool = True) -> Claim:
-    sources = [source(item) for item in evidence]
-    verdict = check_sentence(claim_of(sentence), sources, tools.runtimes, query.text if asked else "", query.language)
-    text = f"{sentence} ({verdict.working})" if verdict.working and asked else sentence
-    cited = tuple(evidence[at] for at in verdict.sources)
-    if verdict.supported and ranks_rows(sentence, cited):
-        return Claim(text, False, cited, FEW_ROWS)
-    return Claim(text, verdict.supported, cited, verdict.problem)
 
 
 def ranks_rows(sentence: str, cited: Sequence[Evidence]) -> bool:

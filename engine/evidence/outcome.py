@@ -3,7 +3,7 @@
 import math
 from typing import Literal
 
-from engine.calibration.decisions import Decision
+from engine.evidence.decisions import Decision
 from engine.evidence.gather import Gathered, has_its_key
 from engine.search.questions import wants_explanation, words_of, yes_or_no
 from engine.search.rank import coverage

@@ -2,8 +2,9 @@
 
 import re
 
-from engine.records import Citation, Record, Role, TableCell, Verdict
+from engine.records import Citation, Operation, Plan, Record, Role, TableCell, Verdict
 from engine.review.cells import NOT_STATED, said, standing
+from engine.text.counts import counted
 
 SUPPORTED = "matches the source"
 UNSUPPORTED = "NOT SUPPORTED"
@@ -17,6 +18,30 @@ WORKING = "Working"  # In place of "Steps", under a calculated answer.
 BODY_HEADINGS: dict[Role, str] = {"condition": "Conditions", "step": "Steps", "definition": "Definitions"}
 VERDICTS: dict[Verdict, str] = {"supported": "Supported", "contradicted": "Contradicted", "not_stated": "Not stated"}
 TINTS: dict[Verdict, str] = {"supported": "DFEEEA", "contradicted": "FBD5D0", "not_stated": "FDEBC8"}
+# The ways in which a user can have a request taken.
+WAYS: dict[Operation, str] = {
+    "answer": "Answer from the best passages",
+    "each": "Ask each document",
+    "calculate": "Calculate",
+    "changes": "List what changed",
+    "mentions": "Count the very words",
+    "summary": "Summarise",
+    "write": "Write a draft",
+    "library": "List the files",
+}
+_TAKEN: dict[Operation, str] = {
+    "answer": "Answered from the best passages",
+    "calculate": "Taken as a calculation",
+    "changes": "Taken as a question of what changed",
+    "mentions": "Counted the very words",
+    "summary": "Taken as a request for a summary",
+    "write": "Taken as a request for a draft",
+    "reword": "Reworded the last answer",
+    "library": "Taken as a question about your files",
+    "chronology": "Taken as a request for a chronology",
+    "review": "Taken as a request for a review",
+    "other": "Not taken as a question about your documents",
+}
 
 # Control characters but tab and line feed, line separators, direction overrides (which disguise a file's name),
 # and what UTF-8 or XML cannot hold.
@@ -31,6 +56,16 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """Text that cannot start a line of its own, and so cannot pose as one of ours."""
     return " ".join(printable(text).split())
+
+
+def how_taken(plan: Plan, typed: str) -> str:
+    """In plain words, with the question as it was understood if that is not how it was typed."""
+    files = [one.file for one in plan.documents]
+    if plan.operation in ("each", "compare"):
+        return f"Asked each of {counted(len(files), 'document')}: “{one_line(plan.question)}”"
+    named = f" ({one_line(', '.join(files)) if len(files) < 3 else counted(len(files), 'document')})" * bool(files)
+    same = plan.operation == "reword" or one_line(plan.question) in one_line(typed)
+    return f"{_TAKEN[plan.operation]}{named}" + f": “{one_line(plan.question)}”" * (not same)
 
 
 def where(place: str, page: int) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 from engine.check.comparison import WELL_ALIGNED
 from engine.check.sources import Source, witnesses
-from engine.check.verdict import claim_in, pair_for
 from engine.check.words import Text, read
-from engine.check.written import SURE, Tie, entailment, nearest, tie
+from engine.check.written import SURE, Tie, claim_in, entailment, nearest, pair_for, tie
 from engine.evidence.claims import FEW_ROWS, Claim, quoted, ranks_rows, source
 from engine.evidence.qualifiers import has_exception, is_conditional, is_rule
 from engine.evidence.units import Evidence
@@ -161,7 +160,6 @@ def _tie(runtimes: Runtimes, query: Query, extracts: Extracts, sentence: str, le
 
 def _claim(sentence: str, found: Tie, extracts: Extracts) -> Claim:
     lines = tuple(extracts.lines[at] for at in found.sources)
-    text = f"{sentence} ({found.working})" if found.working else sentence
     if ranks_rows(sentence, lines):
-        return Claim(text, False, lines, FEW_ROWS)
-    return Claim(text, found.standing == "confirmed", lines, found.problem)
+        return Claim(sentence, False, lines, FEW_ROWS)
+    return Claim(sentence, found.standing == "confirmed", lines, found.problem)

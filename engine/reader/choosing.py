@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from engine.evidence.gather import Gathered, sifted
 from engine.evidence.links import links
 from engine.evidence.units import Evidence
-from engine.reader.extracts import Extracts, extracts_for
+from engine.reader.extracts import Extracts, extracts_for, provisions_of
+from engine.reader.parts import Part
 from engine.search.directory import subjects_of
 from engine.search.rank import Ranked
 from engine.search.search import retrieve
@@ -17,10 +18,22 @@ from engine.search.understand import Query
 from engine.text.terms import content_terms
 
 _TOKENS_A_PASSAGE = 85  # By which the room decides how many are considered.
+_SHARE_FOR_A_VERDICT = 0.55  # Of the room. One provision decides it.
 
 
-def rounds(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, tokens: int) -> Iterator[Extracts]:
-    """At most two. The second has nothing of the first."""
+def rounds(tools: Tools, part: Part, trace: Trace, tokens: int) -> Iterator[Extracts]:
+    """At most two. There is no second where search finds little."""
+    found = _by_rank(tools, part.gathered, part.ranked, trace, tokens) if part.gathered.evidence else iter(())
+    if part.alike:
+        best = part.gathered.evidence[:1] if part.outcome == "answer" else ()
+        lines = [*part.alike[:2], *best, *part.alike[2:]]
+        found = chain([provisions_of(tools, part.gathered.query, lines, round(tokens * _SHARE_FOR_A_VERDICT))], found)
+    further = part.outcome == "answer" if part.alike else part.outcome != "not_found"
+    return islice(found, 1 + further)
+
+
+def _by_rank(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, tokens: int) -> Iterator[Extracts]:
+    """The second has nothing of the first."""
     query, most = gathered.query, tokens // _TOKENS_A_PASSAGE
 
     def usable(found: Sequence[Ranked]) -> Iterator[list[Evidence]]:

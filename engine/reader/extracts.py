@@ -1,7 +1,7 @@
 """What the model is given to read: whole provisions, under the name, date and parties of their document."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePath
 
@@ -46,15 +46,24 @@ def extracts_for(
     tokens: int,
     first: Sequence[Evidence] = (),
     linked: Sequence[Evidence] = (),
+    reranked: bool = True,
 ) -> Extracts:
     """`passages` come best first. `first` is read whatever else is, and `linked` is what another search has found."""
     room, chosen, ranks = tokens * _WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
-    for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, linked, room)):
+    scored = _best_of_each(tools, query, passages) if reranked else [(one[0], one[0].score) for one in passages]
+    worthy = _by_worth(tools, query, passages, scored, linked, room)
+    for rank, group in (*((0, [line]) for line in first), *worthy):
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]
         new = [line for line in new if not chosen or _says_something(line)]
         if new and (not chosen or size(new) <= room):
             chosen, ranks, room = chosen + new, ranks + [rank] * len(new), room - size(new)
     return laid_out(chosen, ranks)
+
+
+def provisions_of(tools: Tools, query: Query, lines: Sequence[Evidence], tokens: int) -> Extracts:
+    """Around these very lines, which come best first."""
+    ahead = (replace(line, score=-at) for at, line in enumerate(lines))
+    return extracts_for(tools, query, [[line] for line in ahead], tokens, reranked=False)
 
 
 def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts:
@@ -90,11 +99,10 @@ def size(lines: Iterable[Evidence]) -> int:
 
 
 def _by_worth(
-    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], linked: Sequence[Evidence], room: float
+    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], scored: Sequence[tuple[Evidence, float]], linked: Sequence[Evidence], room: float
 ) -> Iterator[tuple[float, Sequence[Evidence]]]:
     """Stretches that are read whole or not at all, the most needed first, each with the rank of its passage."""
     amendments, asked = Amendments(tools), set(content_terms(query.focus, query.language))
-    scored = _best_of_each(tools, query, passages)
     floor = max(score for _, score in scored) - _FAR_BEHIND
     ranked = sorted(zip(scored, passages, strict=True), key=lambda pair: -pair[0][1])
     near = [(anchor, passage) for (anchor, score), passage in ranked if score >= floor or passage is passages[0]]

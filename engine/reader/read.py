@@ -3,23 +3,23 @@
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeVar
 
 from engine.check.written import SURE
 from engine.processes.runtimes import Runtimes
 from engine.reader.prompts import answers as prompts
 from engine.reader.prompts.answers import ANSWER, LINE, MATTER, NOT_STATED, REASON
-from engine.reader.prompts.opening import Message, after
+from engine.reader.prompts.opening import Message, Opening, after
 from engine.text.sentences import sentence_spans
 
 Stance = Literal["answer", "yes", "no", "depends", "not said"]
 Reads = Generator[str, None, "Reading"]
+Result = TypeVar("Result")
 
 _STANCES: tuple[Stance, ...] = ("yes", "no", "depends", "not said")
 _MOST_SENTENCES, _MOST_ITEMS = 3, 12
 _LINE_TOKENS, _SENTENCE_TOKENS = 90, 50
-_EARLIER = 120  # Characters of an earlier answer, whose names a follow-up may mean.
 _STORY_CHARACTERS = 300  # Of a long question, the end tells what kind it is.
 
 
@@ -51,20 +51,27 @@ class Reader:
     runtimes: Runtimes
     most_tokens: int = 160
     stop: threading.Event | None = None
+    _known: dict[tuple[str, str], Any] = field(default_factory=dict)  # A table asks one question of many documents.
 
     def is_closed(self, question: str) -> bool:
         """Whether the question asks for a yes or a no."""
-        asking = after(prompts.FORM, question[-_STORY_CHARACTERS:])
-        chances = self.runtimes.chances(asking, prompts.WHETHER, prompts.ASKS, self.stop)
-        self.go_on()
-        return sum(chances or ()) > 0.5
+        if (key := ("closed", question)) not in self._known:
+            asking = after(prompts.FORM, question[-_STORY_CHARACTERS:])
+            chances = self.runtimes.chances(asking, prompts.WHETHER, prompts.ASKS, self.stop)
+            self.go_on()
+            self._known[key] = sum(chances or ()) > 0.5
+        return self._known[key]
 
-    def standing_alone(self, question: str, earlier: Sequence[tuple[str, str]] = ()) -> str:
-        """The question with what its "that" and "it" mean, from the user's own case or the talk before."""
-        turns = [(f"Earlier question: {asked}\n", said[:_EARLIER]) for asked, said in earlier]
-        told = "".join(asked + f"Earlier answer: {said}\n" * bool(said) for asked, said in turns)
-        told = f"{told}Now: {question}" if told else question
+    def standing_alone(self, question: str, earlier: str = "") -> str:
+        """The question with what its "that" and "it" mean, from the user's own case or the question before."""
+        told = f"Earlier question: {earlier}\nNow: {question}" if earlier else question
         return self.says(after(prompts.ALONE, told))
+
+    def affirmed(self, question: str) -> tuple[str, str]:
+        """The question's yes as a statement, and as a document might word it, which is seldom in the same words."""
+        if (key := ("affirmed", question)) not in self._known:
+            self._known[key] = tuple(self.says(after(one, question)) for one in (prompts.STATEMENT, prompts.WORDING))
+        return self._known[key]
 
     def read(self, extracts: str, question: str, closed: Closed | None, language: str = "en") -> Reads:
         """Yields the words that are meant for the user as they come."""
@@ -83,6 +90,17 @@ class Reader:
     def says(self, asking: list[Message], prefill: str = "", tokens: int = _SENTENCE_TOKENS) -> str:
         """One line, without the `prefill` that begins it."""
         return "".join(self._line(asking, prefill, tokens)).strip()
+
+    def writes(self, asking: list[Message], tokens: int) -> tuple[list[str], bool]:
+        """Its sentences, and whether it had more to write."""
+        pieces = list(self.runtimes.generate(asking, tokens, self.stop))
+        self.go_on()
+        parts, cut = list(dict.fromkeys(_sentences("".join(pieces)))), len(pieces) >= tokens - 2
+        return parts[: len(parts) - cut], cut
+
+    def picks(self, start: Opening, content: str, words: Sequence[str]) -> str:
+        chances = self.chances(after(start, content), words)
+        return words[chances.index(max(chances))]
 
     def _answer(self, asking: list[Message]) -> Reads:
         answers, silent = self.chances(asking, [ANSWER, NOT_STATED])
@@ -157,7 +175,7 @@ class Reader:
             raise Stopped
 
 
-def silently(reads: Reads) -> Reading:
+def silently(reads: Generator[str, None, Result]) -> Result:
     while True:
         try:
             next(reads)

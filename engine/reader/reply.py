@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from engine.check.arithmetic import calculate
 from engine.check.sources import shortens
 from engine.check.written import SURE
 from engine.evidence.claims import Claim, distinct, quoted, source
 from engine.evidence.gather import Gathered
-from engine.evidence.outcome import Outcome
 from engine.evidence.provision import provision
 from engine.evidence.units import Evidence
 from engine.reader import notes
@@ -20,11 +18,11 @@ from engine.reader.checking import checked
 from engine.reader.choosing import rounds
 from engine.reader.conditions import conditions, limits_of, rest_of_lists
 from engine.reader.extracts import Extracts
+from engine.reader.parts import Part
 from engine.reader.probes import Trust
 from engine.reader.read import Closed, Reader, silently
 from engine.reader.rivals import Account, settled
 from engine.reader.tick import GOES_ON, doubt, is_to_the_point, search_agrees
-from engine.search.rank import Ranked
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.names import names_in
@@ -39,16 +37,6 @@ class Reply:
     claims: tuple[Claim, ...] = ()
     notes: tuple[str, ...] = ()
     absence: str = ""  # Why the documents do not say, if that is known.
-
-
-@dataclass(frozen=True)
-class Part:
-    """One thing asked, and what search found for it."""
-
-    gathered: Gathered
-    ranked: Sequence[Ranked]
-    outcome: Outcome  # As the small models see it.
-    told: str = ""  # The question as the model gets it.
 
 
 def in_quotes(tools: Tools, part: Part, *remarks: str) -> Reply:
@@ -74,11 +62,6 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
         return Reply("not_found", tuple(quoted([absent.mention])), absence=absent.note)
     if part.outcome == "answer" and near[0].row and (blank := blank_in(query, near[0])):
         return Reply("failed_check", tuple(quoted(near[:1])), (blank,))
-    if part.outcome == "answer" and not query.story and (sum_ := calculate(query.asked, list(map(source, near)))):
-        trace.stage("Calculate")
-        used = tuple(near[at] for at in sum_.sources)
-        yield sum_.text
-        return Reply("answered", (Claim(sum_.text, not any(map(is_estimate, used)), used),))
 
     closed = reader.is_closed(query.asked)
     if closed and not trust.judges:
@@ -91,8 +74,8 @@ def _read(
 ) -> Generator[str, None, Reply]:
     query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
     tokens = round(tools.settings.extract_tokens * trust.reach)
-    for extracts in rounds(tools, part.gathered, part.ranked, trace, tokens):
-        question = _question(part, extracts)
+    for extracts in rounds(tools, part, trace, tokens):
+        question = question_for(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
         asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
         reads = reader.read(extracts.text, question, asked, query.language)
@@ -161,7 +144,7 @@ def _whole(
     return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else ())
 
 
-def _question(part: Part, extracts: Extracts) -> str:
+def question_for(part: Part, extracts: Extracts) -> str:
     """With the role of each party that it names, since the clauses know only the roles."""
     query = part.gathered.query
     asked = part.told + "?" * part.told[-1].isalnum()  # Without it, a small model takes the words for a title.

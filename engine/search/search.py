@@ -48,20 +48,20 @@ def look_up(tools: Tools, trace: Trace, top: int = 10) -> list[tuple[Query, list
     """Each thing asked, with its slips mended, and its passages."""
     found = []
     for query in trace.queries:
-        fused = _fused(tools, query, trace, top)
-        if mended := slips(tools, query, fused):
+        hits = fused(tools, query, trace, top)
+        if mended := slips(tools, query, hits):
             query = query.respelled(mended)
-            fused = _fused(tools, query, trace, top)
-        found.append((query, _reranked(tools, query, fused, trace)))
+            hits = fused(tools, query, trace, top)
+        found.append((query, _reranked(tools, query, hits, trace)))
     trace.queries = [query for query, _ in found]
     return found
 
 
 def retrieve(tools: Tools, query: Query, trace: Trace, top: int = 10) -> list[Ranked]:
-    return _reranked(tools, query, _fused(tools, query, trace, top), trace)
+    return _reranked(tools, query, fused(tools, query, trace, top), trace)
 
 
-def _fused(tools: Tools, query: Query, trace: Trace, top: int) -> list[Hit]:
+def fused(tools: Tools, query: Query, trace: Trace, top: int = 10) -> list[Hit]:
     if not trace.documents or query.scope == frozenset():
         return []
     rankings = []
@@ -69,13 +69,13 @@ def _fused(tools: Tools, query: Query, trace: Trace, top: int) -> list[Hit]:
         # A document that became searchable during the question waits for the next one.
         rankings.append(replace(ranking, hits=[hit for hit in ranking.hits if hit.document_id in trace.documents]))
         trace.stage(ranking.name, rankings[-1].hits)
-    fused = distinct(fuse(rankings), max(top, tools.settings.rerank_depth))
-    trace.stage("Fuse", fused)
-    return fused
+    hits = distinct(fuse(rankings), max(top, tools.settings.rerank_depth))
+    trace.stage("Fuse", hits)
+    return hits
 
 
-def _reranked(tools: Tools, query: Query, fused: list[Hit], trace: Trace) -> list[Ranked]:
-    ranked = rerank(tools, query, fused, trace.documents)
+def _reranked(tools: Tools, query: Query, hits: list[Hit], trace: Trace) -> list[Ranked]:
+    ranked = rerank(tools, query, hits, trace.documents)
     trace.stage("Rerank", [item.hit for item in ranked])
     return ranked
 

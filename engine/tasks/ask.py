@@ -13,11 +13,12 @@ from engine.evidence.outcome import decide
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.parsing.outline import mark_of
-from engine.plan.intent import table_column
+from engine.tasks.task import Events, Task
 from engine.plan.scope import scoped
 from engine.reader import notes, probes
 from engine.reader.read import Reader, Stopped
-from engine.reader.reply import Part, Reply, in_quotes, reply
+from engine.reader.parts import Part, parts_of
+from engine.reader.reply import Reply, in_quotes, reply
 from engine.records import Answer, Done, Event, Quotes, Seconds, Step, Words
 from engine.search.records import Request
 from engine.search.search import begin, gaps, in_scope, look_up
@@ -29,30 +30,20 @@ from engine.text.language import detect
 _QUOTES_SHOWN = 3
 
 
-def ask(
-    tools: Tools,
-    request: Request,
-    quotes_only: bool = False,
-    stop: threading.Event | None = None,
-    prefer: Callable[[list[str]], None] | None = None,
-) -> Generator[Event, None, None]:
-    trace = begin(tools, request, prefer)
+def ask(task: Task) -> Events:
+    tools, request = task.tools, task.request
+    trace = begin(tools, request, task.prefer)
     documents, parts = in_scope(trace.documents, request), _parts(tools, trace)
     first_quote = first_word = None
     if quotes := _nearest(parts):
-        first_quote = trace.elapsed()
+        first_quote = task.elapsed()
         yield Quotes(Citations(quotes).all())
 
-    if column := table_column(trace.queries[0], documents):
-        offer = Reply("unsure", tuple(quoted(quotes)), (notes.every_document(len(documents)),))
-        answer = _answer(request, parts, [offer], documents) if quotes else Answer(request.question, "not_found")
-        answer = replace(answer, text=answer.text or offer.notes[0], table_column=column)
+    if task.quotes_only or not tools.runtimes.has("chat"):
+        replies = [in_quotes(tools, part, *[notes.NO_CHAT_MODEL] * (not task.quotes_only)) for part in parts]
     else:
-        if quotes_only or not tools.runtimes.has("chat"):
-            replies = [in_quotes(tools, part, *[notes.NO_CHAT_MODEL] * (not quotes_only)) for part in parts]
-        else:
-            replies, first_word = yield from _replies(tools, request, parts, trace, stop)
-        answer = _answer(request, parts, replies, documents)
+        replies, first_word = yield from _replies(task, parts, trace)
+    answer = _answer(request, parts, replies, documents)
 
     gathered_parts = [part.gathered for part in parts]
     warnings = notes.warnings(gathered_parts, answer.citations, trace.documents)
@@ -60,13 +51,12 @@ def ask(
     mentioned = {one.document_id for one in answer.citations} | {
         e.document.id for g in gathered_parts for e in g.orders
     }
-    yield Done(
+    yield task.done(
         replace(
             answer,
-            notes=(*answer.notes, *warnings, *unseen, *tools.runtimes.notices()),
-            stopped=bool(stop and stop.is_set()),
-            documents=tuple(sorted(trace.prompted | mentioned)),
-            seconds=Seconds(first_quote, first_word, trace.elapsed()),
+            notes=(*answer.notes, *warnings, *unseen),
+            documents=tuple(trace.prompted | mentioned),
+            seconds=Seconds(first_quote, first_word),
             explanation=trace.explanation(),
         )
     )
@@ -74,20 +64,16 @@ def ask(
 
 def _parts(tools: Tools, trace: Trace) -> list[Part]:
     trace.queries = [one for query in trace.queries for one in scoped(query, trace.documents)]
-    gathered = [(gather(tools, query, ranked, trace), ranked) for query, ranked in look_up(tools, trace)]
-    return [Part(one, ranked, decide(tools, one), one.query.with_story) for one, ranked in gathered]
+    return parts_of(tools, trace)
 
 
 def _standing_alone(tools: Tools, request: Request, part: Part, first: Part, trace: Trace, reader: Reader) -> Part:
     """Search cannot tell what "Can we do that?" means, so the model says, and search goes again."""
     query = part.gathered.query
-    follows = bool(request.history) and (query.topic in query.text or query.language != "en")
-    earlier = [(one.question, one.answer) for one in request.history[-2:] if follows]
-    if part is not first and query.text.startswith(f"{query.asked} ("):  # It leans on the first thing asked.
-        follows, earlier = True, [(first.gathered.query.asked, "")]
+    follows = part is not first and query.text.startswith(f"{query.asked} (")  # It leans on the first thing asked.
     if not (query.story or follows):
         return part
-    alone = reader.standing_alone(f"{query.story} {query.asked}".strip(), earlier)
+    alone = reader.standing_alone(f"{query.story} {query.asked}".strip(), first.gathered.query.asked * follows)
     trace.stage("Make the question stand alone")
     if not alone.endswith(("?", "？")) or alone.count("?") > 1 or detect(alone, [query.language]) != query.language:
         return part
@@ -101,28 +87,22 @@ def _standing_alone(tools: Tools, request: Request, part: Part, first: Part, tra
     return replace(found, told=found.told if follows else part.told) if found.gathered.evidence else part
 
 
-def _replies(
-    tools: Tools, request: Request, parts: list[Part], trace: Trace, stop: threading.Event | None
-) -> Generator[Event, None, tuple[list[Reply], float | None]]:
-    replies: list[Reply] = []
-    first_word = None
+def _replies(task: Task, parts: list[Part], trace: Trace) -> Generator[Event, None, tuple[list[Reply], float | None]]:
+    tools, request, replies, first_word = task.tools, task.request, list[Reply](), None
     try:
         if not any(part.gathered.evidence or part.gathered.set_aside for part in parts):
             return [in_quotes(tools, part) for part in parts], None
-        if not probes.on_record(tools.runtimes):
-            yield Step("Testing how well the chat model reads. This is done once…")
-        trust = probes.trust(tools.runtimes, stop)
-        if not trust.reads:
-            return [in_quotes(tools, part, notes.cannot_read(trust)) for part in parts], None
-        reader = Reader(tools.runtimes, round(tools.settings.answer_tokens * trust.reach), stop)
+        yield from task.testing()
+        if not (reader := task.reader):
+            return [in_quotes(tools, part, notes.cannot_read(task.trust)) for part in parts], None
         for at, part in enumerate(parts):
             parts[at] = part = _standing_alone(tools, request, part, parts[0], trace, reader)
-            with closing(reply(tools, part, trace, reader, trust)) as writing:
+            with closing(reply(tools, part, trace, reader, task.trust)) as writing:
                 try:
                     lead = "\n" if first_word else ""
                     while True:
                         words = next(writing)
-                        first_word = first_word or trace.elapsed()
+                        first_word = first_word or task.elapsed()
                         yield Words(lead + words)
                         lead = ""
                 except StopIteration as finished:

@@ -1,170 +1,140 @@
-"""Which of these…? Do any…? How many…? Every document in scope is asked, and each is named with what it said."""
+"""A question for several documents. Each is asked alone, as a table asks it, and code counts or orders the answers."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import replace
 
+from engine.check.words import read
 from engine.library.records import Document
-from engine.records import TableCell
-from engine.search.questions import yes_or_no
+from engine.reader.prompts import requests as prompts
+from engine.reader.prompts.opening import after
+from engine.reader.read import Reader
+from engine.records import Answer, Event, Plan, Step, Table, TableCell
 from engine.search.search import in_scope
-from engine.tasks.cells import cells_of, fully_read, waiting
-from engine.tasks.compare import compared
-from engine.tasks.ranking import DEGREE
+from engine.tasks.table import estimate, fill
 from engine.tasks.task import Events, Lines, Task
-from engine.text.documents import DOCUMENT_NOUNS
+from engine.text.counts import counted, duration
+from engine.text.language import detect
+from engine.text.order import sizes
+from engine.text.sentences import sentence_spans
 from engine.text.terms import content_terms
 
-_ABOUT_ALL = re.compile(
-    r"(?:(?P<inside>in |under )?(?:which|what|how many)|(?:list|show|find|name)(?: me)?(?: all)?"
-    r"|(?P<verb>do|does|is|are|was|were|has|have|can|will|must)(?P<there> there)? (?P<many>any|all|each|every))"
-    r"(?: (?:one )?of)?(?: (?:the|(?P<these>these|those|them|my|our)))?(?: \d+)? (?P<rest>[^?]+?)[ ?.]*",
-    re.I,
-)
-_RANKING = re.compile(rf"(?:have|has|with) the {DEGREE} (?P<label>.+)")
-# The verb as it opens a question about one document, and what then follows the subject.
-_OPENINGS = {
-    "are": "is",
-    "were": "was",
-    "do": "does",
-    "aren't": "is not",
-    "isn't": "is not",
-    "don't": "does not",
-    "doesn't": "does not",
-    "cannot": "can not",
-    "can't": "can not",
-    "has": "does have",
-    "with": "does have",
-    "without": "does not have",
-    "lack": "does not have",
-}
-_AUXILIARIES = ("is", "was", "does", "can", "could", "may", "must", "shall", "should", "will")
-_CONTAINING = ("have", "has", "with", "contain", "include", "mention", "refer")
-_SUBJECTS = ("i", "we", "you", "he", "she", "they", "it", "there")
-_ANY_FILE = DOCUMENT_NOUNS[:4]
-_MOST_NOUN_WORDS = 3
-_OF_THE_KIND = 0.5  # The share of documents that a noun must name, unless the question points at them ("these").
-_CLOSE = "This was a close decision. Read the quote."
+ASK_FIRST_ABOVE = 50  # Documents.
+_MOST_QUESTIONS, _NAMED_IN_THE_HEAD = 4, 3
+_CLOSE = "The check could not confirm this. Read the quote."
+_UNSEEN = "Only the likeliest passages were read, so it may stand elsewhere in other words."
+_NO_READER = "Nothing has read these quotes, since that takes a chat model that reads well."
+
+Cells = Mapping[str, TableCell]  # By document.
 
 
-@dataclass(frozen=True)
-class Survey:
-    column: str  # The question as it is put to one document.
-    noun: str
-    negated: bool  # Those that do not are asked for.
-    quantifier: str  # "any", "all", or empty where no yes or no is asked for.
-    verb: str  # What ends "3 of the 12 contracts…".
-
-
-def every_document(task: Task) -> Events | None:
-    found = _ABOUT_ALL.fullmatch(task.question.replace("’", "'"))
-    if not found or len(task.documents) < 2 or not (parts := _noun_and_rest(found, task)):
-        return None
-    noun, rest = parts
-    if ranking := _RANKING.fullmatch(" ".join(rest)):
-        return compared(task, task.documents, [ranking["label"].capitalize()])
-    survey = _survey(found, noun, rest)
-    return _surveyed(task, survey) if survey else None
-
-
-def _noun_and_rest(found: re.Match[str], task: Task) -> tuple[str, list[str]] | None:
-    """None unless the noun means the documents themselves: "Which documents must I send?" asks what one says."""
-    words = re.sub(r" in (?:my|the|this) (?:library|folder)\b", "", found["rest"]).split()
-    pointed = bool(found["these"])
-    for at, word in enumerate(map(str.lower, words[:_MOST_NOUN_WORDS])):
-        noun, rest = re.sub(r"ies$", "y", word).removesuffix("s"), words[at + 1 :]
-        if word in (*_AUXILIARIES, *_OPENINGS, *_CONTAINING):
-            return (
-                ("document", words) if not at and pointed and task.request.scope and not task.request.history else None
-            )
-        rest = rest[1:] if rest[:1] in (["that"], ["which"]) else rest
-        if not rest or (noun == word and not found["many"]):
-            continue
-        holding = noun in _ANY_FILE and rest[0].lower() in _CONTAINING
-        if holding or (pointed and noun in DOCUMENT_NOUNS) or _of_the_kind(noun, task.documents, pointed):
-            return noun, rest
-    return None
-
-
-def _survey(found: re.Match[str], noun: str, rest: Sequence[str]) -> Survey | None:
-    many = (found["many"] or "").lower()
-    quantifier = "all" if many in ("each", "every") else many
-    if found["inside"]:  # "In which contracts is liability capped?" has the question ready.
-        column = f"{rest[0].capitalize()} {' '.join(rest[1:])}?"
-        return Survey(column, noun, False, quantifier, "say so") if yes_or_no(column) else None
-    words: list[str] = [found["verb"]] if found["verb"] and not found["there"] else []
-    words += rest
-    words = _OPENINGS.get(words[0].lower(), words[0].lower()).split() + words[1:]
-    verb, others = words[0], words[1:]
-    if not others or verb == "did" or others[0].lower() in _SUBJECTS:
-        return None
-    if verb not in _AUXILIARIES:
-        verb, others = "does", [re.sub(r"(?<!s)s$", "", verb), *others]
-    asked = " ".join(others)
-    affirmed = re.sub(r"^(have|contain|include) no ", r"\1 any ", asked.removeprefix("not "))
-    plural = {"does": "do", "is": "are", "was": "were"}.get(verb, verb)
-    return Survey(f"{verb.capitalize()} the {noun} {affirmed}?", noun, affirmed != asked, quantifier, plural)
-
-
-def calls_itself(noun: str, document: Document) -> bool:
-    """A contract is as often called an agreement."""
-    wanted = set(content_terms("contract agreement" if noun in ("contract", "agreement") else noun, "en"))
-    called = f"{document.file.replace('_', ' ')} {document.card.title} {document.card.opening[:300]}"
-    return not wanted.isdisjoint(content_terms(called, "en"))
-
-
-def _of_the_kind(noun: str, documents: Sequence[Document], pointed: bool = False) -> bool:
-    alike = sum(calls_itself(noun, one) for one in documents)
-    return alike > 1 and (pointed or alike >= _OF_THE_KIND * len(documents))
-
-
-def _surveyed(task: Task, survey: Survey) -> Events:
-    if estimate := waiting(task, task.documents, [survey.column]):
-        yield task.done(estimate)
+def each(task: Task, documents: Sequence[Document]) -> Events:
+    reader = task.reader
+    columns = _questions(reader, task.question) if reader else [task.question]
+    table = Table(0, "", tuple(columns), tuple(one.id for one in documents))
+    marks = {"table_column": columns[0], "plan": Plan(question=" ".join(columns), documents=task.meant(documents))}
+    if not task.confirmed and len(documents) > ASK_FIRST_ABOVE:
+        seconds = estimate(task.tools, table)
+        text = f"This means asking each of {counted(len(documents), 'document')}, which takes {duration(seconds)}."
+        yield task.done(replace(Answer("", "not_found", text=text, estimate_seconds=seconds), **marks))
         return
-    found = yield from cells_of(task, task.documents, [survey.column])
-    everything = in_scope({one.id: one for one in task.tools.library.documents()}, task.request)
-    cells = {one.id: found[one.id, survey.column] for one in everything if (one.id, survey.column) in found}
-    # Unread pages cannot take back a clause that was found.
-    settled = [(one, cells[one.id]) for one in everything if one.id in cells]
-    settled = [(one, cell) for one, cell in settled if cell.citations or fully_read(one)]
-    unread = [one for one in everything if all(one is not other for other, _ in settled)]
-    yes = [(one, cell) for one, cell in settled if cell.yes_no == "yes"]
-    no = [(one, cell) for one, cell in settled if cell.yes_no != "yes"]
-    wanted = no if survey.negated else yes
-
+    wanted = reader.picks(prompts.WANTED, task.question, prompts.WANTS) if reader else ""
+    found = yield from _filled(task, table, documents)
+    everything = list(documents)
+    if everything == task.documents:  # A file that could not be read may be the very one.
+        everything = in_scope({one.id: one for one in task.tools.library.documents()}, task.request)
     lines = Lines()
-    close = sum(cell.doubtful for _, cell in settled)
-    problem = "Some documents were not fully read." if unread else "Some decisions were close." if close else ""
-    grounds = [citation for _, cell in wanted for citation in cell.citations[:1]]
-    lines.add(_head(survey, len(wanted), len(everything), bool(unread)), grounds, problem)
-    for group, word in ((no, "No"), (yes, "Yes")) if survey.negated else ((yes, "Yes"), (no, "No")):
-        _list(lines, group, word)
-    if unread:
-        lines.add(f"Not fully read: {_files(unread)}.", problem="What was not read may change the answer.")
-    note = f"Each document was asked: “{survey.column}” Finding nothing in a long one is weaker than a clear no."
-    yield task.done(replace(lines.answer([note], everything), table_column=survey.column))
+    for column in columns:
+        cells = {one.id: found[one.id, column] for one in everything if (one.id, column) in found}
+        if not reader or not task.trust.judges:
+            lines.add("The nearest quote of each document:", problem=_NO_READER)
+        elif any(cell.yes_no for cell in cells.values()):
+            _count(lines, column, wanted, _negates(task.question) != _negates(column), everything, cells)
+        elif wanted in ("Most", "Least") and len(columns) == 1:
+            _leader(lines, wanted == "Most", everything, cells)
+        else:
+            lines.add(column if len(columns) > 1 else f"Asked of each: {column}")
+        _list(lines, everything, cells)
+    yield task.done(replace(lines.answer([], everything), **marks))
 
 
-def _head(survey: Survey, count: int, total: int, incomplete: bool) -> str:
-    holds = count > 0 if survey.quantifier == "any" else count == total
-    opening = "" if not survey.quantifier or (incomplete and not holds) else "Yes. " if holds else "No. "
-    singular = {"do": "does", "are": "is", "were": "was", "say so": "says so"}
-    verb = singular.get(survey.verb, survey.verb) if count == 1 else survey.verb
-    nouns = re.sub(r"(?<![aeiou])y$", "ie", survey.noun) + "s"
-    share = f"At least {count:,}" if incomplete else f"{count:,}" if count else "None"
-    return f"{opening}{share} of the {total:,} {nouns} {verb}{' not' * survey.negated}."
+def _questions(reader: Reader, request: str) -> list[str]:
+    said = reader.says(after(prompts.ONE_ALONE, request))
+    found = [said[a:b] for a, b in sentence_spans(said) if said[a:b].endswith(("?", "？"))]
+    return list(dict.fromkeys(found))[:_MOST_QUESTIONS] or [request]
 
 
-def _list(lines: Lines, group: Sequence[tuple[Document, TableCell]], word: str) -> None:
-    for document, cell in sorted(group, key=lambda pair: pair[1].doubtful):
-        if cell.citations:
-            said = f"Probably {word.lower()}" if cell.doubtful else word
-            lines.add(f"- {document.file}: {said}. “{cell.value}”", cell.citations, _CLOSE * cell.doubtful)
-    if silent := [document for document, cell in group if not cell.citations and not cell.doubtful]:
-        lines.add(f"No, nothing of the kind was found: {_files(silent)}.")
-    if unsure := [document for document, cell in group if not cell.citations and cell.doubtful]:
-        lines.add(f"Probably not: {_files(unsure)}.", problem="Something came close in these. Ask each one to see it.")
+def _filled(
+    task: Task, table: Table, documents: Sequence[Document]
+) -> Generator[Event, None, dict[tuple[str, str], TableCell]]:
+    """What was not reached before a stop is absent."""
+    found, cells = {}, fill(task.tools, table, task.stop)
+    for number, document in enumerate(documents, 1):
+        yield Step(f"Reading {document.file} ({number:,} of {len(documents):,})…")
+        for cell in cells:
+            found[cell.document_id, cell.column] = cell
+            if cell.column == table.columns[-1]:
+                break
+    return found
+
+
+def _negates(text: str) -> bool:
+    return sum(token.kind == "negator" for token in read(text, detect(text, ["en"])).tokens) % 2 == 1
+
+
+def _count(lines: Lines, column: str, wanted: str, negated: bool, documents: Sequence[Document], cells: Cells) -> None:
+    """It says what was counted, so that a question which was turned round wrongly shows."""
+    hits = [one for one in documents if one.id in cells and cells[one.id].yes_no == ("no" if negated else "yes")]
+    undecided = sum(one.id not in cells or not cells[one.id].yes_no or cells[one.id].doubtful for one in documents)
+    holds = bool(hits) if wanted == "Any" else len(hits) == len(documents)
+    opening = "" if wanted not in ("Any", "All") or (undecided and not holds) else "Yes. " if holds else "No. "
+    says = ("says no or nothing", "say no or nothing") if negated else ("says yes", "say yes")
+    names = f": {_files(hits)}" * (0 < len(hits) <= _NAMED_IN_THE_HEAD)
+    head = f"{opening}To “{column}”, {len(hits) or 'none'} of the {len(documents):,} documents {says[len(hits) != 1]}"
+    lines.add(f"{head}{names}.", [cited for one in hits for cited in cells[one.id].citations[:1]], _doubt(documents, cells))
+
+
+def _leader(lines: Lines, most: bool, documents: Sequence[Document], cells: Cells) -> None:
+    stated = {one.id: (value, one.card.language) for one in documents if one.id in cells if (value := cells[one.id].value)}
+    if len(found := sizes(stated)) < 2:
+        lines.add("These values cannot be put in order.", problem="Fewer than two of them are figures of one kind.")
+        return
+    leaders = [one for one in documents if found.get(one.id) == (max if most else min)(found.values())]
+    # £500 a week is more than £900 a month.
+    beside = {frozenset(content_terms(_without_figures(*value), value[1])) for value in stated.values()}
+    problem = _doubt(documents, cells) or "The values are worded differently, and may not compare." * (len(beside) > 1)
+    head = f"The {'greatest' if most else 'least'} is {stated[leaders[0].id][0]}, in {_files(leaders)}."
+    lines.add(head, [cited for one in leaders for cited in cells[one.id].citations[:1]], problem)
+
+
+def _without_figures(value: str, language: str) -> str:
+    for figure in read(value, language).figures:
+        value = value.replace(figure.text, " ")
+    return value
+
+
+def _doubt(documents: Sequence[Document], cells: Cells) -> str:
+    if any(one.id not in cells or one.unread_pages or one.pending_pages for one in documents):
+        return "Some documents were not fully read."
+    if any(cell.doubtful for cell in cells.values()):
+        return "Some of the answers below are in doubt."
+    return "Finding nothing in a document is weaker than a clear answer." * any(not c.value for c in cells.values())
+
+
+def _list(lines: Lines, documents: Sequence[Document], cells: Cells) -> None:
+    stated = [one for one in documents if one.id in cells and cells[one.id].value]
+    for one in sorted(stated, key=lambda one: cells[one.id].yes_no == "no"):
+        cell = cells[one.id]
+        quotes = " ".join(cited.quote for cited in cell.citations)  # They may hold a condition.
+        said = cell.yes_no.title() if cell.yes_no else "" if cell.value == quotes else str(cell.value).rstrip(".")
+        lines.add(f"- {one.file}: {said}{'. ' * bool(said)}“{quotes}”", cell.citations, _CLOSE * cell.doubtful)
+    empty = [one for one in documents if one.id in cells and one not in stated]
+    if near := [one for one in empty if cells[one.id].doubtful]:
+        nearest = [cited for one in near for cited in cells[one.id].citations[:1]]
+        lines.add(f"Not settled: {_files(near)}.", nearest, "Something came close. Open the nearest lines.")
+    if silent := [one for one in empty if one not in near]:
+        lines.add(f"Nothing on this was found: {_files(silent)}.", problem=_UNSEEN)
+    if unread := [one for one in documents if one.id not in cells]:
+        lines.add(f"Not read: {_files(unread)}.", problem="What was not read may change the answer.")
 
 
 def _files(documents: Sequence[Document]) -> str:

@@ -10,7 +10,7 @@ from engine.library.records import Document
 from engine.plan.scope import named_in
 from engine.reader import probes
 from engine.reader.read import Reader
-from engine.records import Answer, Citation, Done, Event, Role, Sentence
+from engine.records import Answer, Citation, Done, Event, Meant, Role, Sentence, Step
 from engine.search.records import Request
 from engine.search.search import in_scope
 from engine.search.tools import Tools
@@ -18,7 +18,7 @@ from engine.search.tools import Tools
 Events = Generator[Event, None, None]
 Attempt = Generator[
     Event, None, bool
-]  # False if it has given no `Done`, and leaves the request to the ordinary answer.
+]  # False if it gives no `Done`, and leaves that to the ordinary answer.
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Task:
         runtimes = self.tools.runtimes
         return probes.trust(runtimes, self.stop) if runtimes.has("chat") and not self.quotes_only else probes.Trust("")
 
-    @property
+    @cached_property
     def reader(self) -> Reader | None:
         """None without a chat model that has shown that it reads."""
         tokens = round(self.tools.settings.answer_tokens * self.trust.reach)
@@ -61,6 +61,18 @@ class Task:
     def stopped(self) -> bool:
         return bool(self.stop and self.stop.is_set())
 
+    def elapsed(self) -> float:
+        return round(time.perf_counter() - self.began, 3)
+
+    def testing(self) -> Events:
+        """Says so, if the chat model's one test is about to keep the user waiting."""
+        if self.tools.runtimes.has("chat") and not self.quotes_only and not probes.on_record(self.tools.runtimes):
+            yield Step("Testing how well the chat model reads. This is done once…")
+
+    @staticmethod
+    def meant(documents: Sequence[Document]) -> tuple[Meant, ...]:
+        return tuple(Meant(one.id, one.file, one.path) for one in documents)
+
     def done(self, answer: Answer) -> Done:
         return Done(
             replace(
@@ -69,7 +81,7 @@ class Task:
                 notes=tuple(dict.fromkeys((*answer.notes, *self.tools.runtimes.notices()))),
                 stopped=self.stopped,
                 documents=tuple(sorted({*answer.documents, *(one.document_id for one in answer.citations)})),
-                seconds=replace(answer.seconds, total=time.perf_counter() - self.began),
+                seconds=replace(answer.seconds, total=self.elapsed()),
             )
         )
 

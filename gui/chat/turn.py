@@ -10,6 +10,7 @@ from engine.export.phrases import NEAREST, one_line
 from engine.records import Answer, Citation
 from engine.text.counts import counted, step_kind
 from gui.chat.explanation import show_explanation
+from gui.chat.plan import HowTaken
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard, source_tags
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, entry, label, row
@@ -36,6 +37,8 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         return "Stopped", "info", "muted"
     if answer.estimate_seconds is not None:
         return "Waiting for your go-ahead", "info", "muted"
+    if answer.declined:
+        return "Not answered", "info", "muted"
     if answer.status == "not_found":
         return "Not found in your documents", "search", "muted"
     if answer.reason == "unsure":
@@ -48,6 +51,8 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         return "Calculated, but check that this is what you asked", "warning", "warning"
     if answer.calculated:
         return f"Calculated from the {sources}", "check", "accent"
+    if answer.basis == "listed":
+        return "From your library", "document", "accent"
     if contradicted:
         whole = len(answer.sentences) == 1
         which = "Not supported" if whole else f"{unsupported} of {len(answer.sentences)} sentences not supported"
@@ -73,6 +78,7 @@ class Turn(QWidget):
     export = Signal(str)
     tabulate = Signal(str)
     go_ahead = Signal()
+    retake = Signal(str)  # The operation as which to take the request.
 
     def __init__(self, question: str, kind: str = "answer") -> None:
         super().__init__()
@@ -98,7 +104,9 @@ class Turn(QWidget):
         top = row(title, self.edit_button, grow=title)
         top.setAlignment(self.edit_button, Qt.AlignmentFlag.AlignTop)
         status = row(self._glyph, self.state, gap=6, grow=self.state)
-        body = column(top, self._trail, status, self.prose, self._remarks, self._cards, self._tools, STRETCH, gap=10)
+        self._taken = column()
+        parts = (top, self._taken, self._trail, status, self.prose, self._remarks, self._cards, self._tools)
+        body = column(*parts, STRETCH, gap=10)
         self._floor = QSpacerItem(0, 0)
         layout = row(body, gap=0, grow=body)
         layout.addSpacerItem(self._floor)
@@ -138,6 +146,8 @@ class Turn(QWidget):
             self._remarks.addWidget(callout(about + sentence.problem, warning=True))
         if answer.notes:
             self._remarks.addWidget(label("\n".join(answer.notes), "muted", select=True))
+        if answer.plan:
+            self._taken.addWidget(HowTaken(answer.plan, self.question, self.retake.emit))
         self._show_offers(answer, live)
         self._show_cards()
         if answer.estimate_seconds is None:

@@ -14,7 +14,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.export.phrases import one_line
-from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
+from engine.records import Answer, Citation, Done, Event, Operation, Quotes, Step, Words
 from gui.chat.composer import Composer
 from gui.chat.start import Start
 from gui.chat.transcript import COLUMN_WIDTH, Transcript
@@ -163,13 +163,19 @@ class ChatView(QWidget):
             export = partial(self._exports.answers, self.answers, self.title, suffix)
             entry(menu, f"Export as {name}…", export, enabled=bool(self.answers))
 
-    def _ask(self, question: str, scope: tuple[str, ...] | None, confirmed: bool) -> None:
+    def _ask(
+        self, question: str, scope: tuple[str, ...] | None, confirmed: bool, operation: Operation | None = None
+    ) -> None:
         turn = _turn(question)
-        turn.go_ahead.connect(partial(self._go_ahead, turn, partial(self._ask, question, scope, True)))
-        self._begin(turn, CHAT.ask, question, scope, confirmed)
+        turn.go_ahead.connect(partial(self._go_ahead, turn, partial(self._ask, question, scope, True, operation)))
+        turn.retake.connect(lambda other: self._go_ahead(turn, partial(self._ask, question, scope, False, other)))
+        self._begin(turn, CHAT.ask, question, scope, confirmed, operation)
+
+    def _retake(self, turn: Turn, operation: Operation) -> None:
+        self._go_ahead(turn, partial(self._ask, turn.question, self._shelf.scope(), False, operation))
 
     def _go_ahead(self, turn: Turn, ask: Callable[[], None]) -> None:
-        """The answer takes its estimate's place, unless that would drop later turns."""
+        """The answer takes the turn's place, unless that would drop later turns."""
         if not self.busy:
             self._editing = turn if turn is self.turns[-1] else None
             ask()
@@ -268,6 +274,7 @@ class ChatView(QWidget):
             turn.finish(answers[position], retired)
             # Not confirmed: the documents in scope may no longer be those that were estimated.
             turn.go_ahead.connect(partial(self._go_ahead, turn, partial(self.ask, turn.question)))
+            turn.retake.connect(partial(self._retake, turn))
             self._add(turn)
             self._order_tabs(turn)
             QTimer.singleShot(0, self, partial(show, position + 1))

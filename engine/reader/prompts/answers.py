@@ -27,6 +27,22 @@ ALONE = opening(
     ("Ich will die Halle mieten. Wie geht das?", "Wie mietet man die Halle?"),
 )
 
+STATEMENT = opening(
+    "Turn the question into the plain statement that answers it with yes. Keep its words and its language.",
+    ("Is the gate of the old mill locked at night?", "The gate of the old mill is locked at night."),
+    ("Does a member have to pay for a key?", "A member has to pay for a key."),
+    ("any rule on dogs?", "There is a rule on dogs."),
+)
+
+# This is only searched for, and never shown.
+WORDING = opening(
+    "Write the usual heading and the usual sentence by which a formal document would say yes to the question. "
+    "Use the document's words, not the question's. Leave out conditions, exceptions and figures.",
+    ("Is there a no-smoking rule?", "Smoking: No person shall light or use tobacco, cigarettes or pipes indoors."),
+    ("Can the work be passed on?", "Subcontracting: The Builder may delegate or subcontract any of its duties."),
+    ("Does the roof leak?", "Defects: Water ingress and damp staining were observed at the roof."),
+)
+
 OPEN = opening(
     f"Answer the question from the extracts. {ONLY_EXTRACTS} Write one to three full sentences in the extracts' own "
     "words, with every limit and exception that they attach, and nothing else. "

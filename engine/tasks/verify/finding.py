@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.calibration.decisions import caution
+from engine.evidence.decisions import caution
 from engine.check.judgement import DECISIONS, judge
 from engine.check.verdict import Source, Verdict, check_sentence, entailer_role
 from engine.evidence.claims import source

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 
 from engine.export import plain
-from engine.records import Answer, Done, Event
+from engine.records import Answer, Done, Event, Operation
 from engine.search.records import Request
 from gui.link.host import Service
 
@@ -20,14 +20,22 @@ class ChatService(Service):
         return {one.id: str(one.retired) for one in self.engine.library.retired()}
 
     def ask(
-        self, conversation_id: int, question: str, scope: tuple[str, ...] | None, confirmed: bool, stop: threading.Event
+        self,
+        conversation_id: int,
+        question: str,
+        scope: tuple[str, ...] | None,
+        confirmed: bool,
+        operation: Operation | None,
+        stop: threading.Event,
     ) -> Iterator[Event]:
-        return self.engine.converse(conversation_id, question, scope, stop, steps=True, confirmed=confirmed)
+        return self.engine.converse(
+            conversation_id, question, scope, stop, steps=True, confirmed=confirmed, operation=operation
+        )
 
     def check(
         self, conversation_id: int, statement: str, scope: tuple[str, ...] | None, stop: threading.Event
     ) -> Iterator[Event]:
-        answer = self.engine.verify(Request(statement, scope))
+        answer = self.engine.verify(Request(statement, scope), stop)
         if not stop.is_set():
             self.engine.library.conversations.append(conversation_id, answer)
             yield Done(answer)

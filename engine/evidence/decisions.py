@@ -35,7 +35,6 @@ class Observation:
     decision: str
     models: str
     signals: Mapping[str, float]
-    about: str  # The text that was decided on, by which a labelled question tells whether it was right.
 
 
 _observations: ContextVar[list[Observation] | None] = ContextVar("observations", default=None)
@@ -46,10 +45,10 @@ class Decision:
     name: str
     roles: tuple[str, ...]  # The models whose scores are among its signals.
 
-    def chance(self, store: Choices, signals: Mapping[str, float], about: str = "") -> float:
+    def chance(self, store: Choices, signals: Mapping[str, float]) -> float:
         models, known = self.models(store), fits().get(self.name, {})
         if (seen := _observations.get()) is not None:
-            seen.append(Observation(self.name, models, dict(signals), about))
+            seen.append(Observation(self.name, models, dict(signals)))
         if models in known:
             logit = known[models].logit(signals)
         else:
@@ -58,17 +57,6 @@ class Decision:
 
     def models(self, store: Choices) -> str:
         return " + ".join(model.name for role in self.roles if (model := store.chosen(role)))
-
-    def uncalibrated(self, store: Choices) -> list[str]:
-        """The chosen models that this was never fitted with."""
-        fitted = {name for models in fits().get(self.name, {}) for name in models.split(" + ")}
-        return [model.name for role in self.roles if (model := store.chosen(role)) and model.name not in fitted]
-
-
-def caution(store: Choices, *decisions: Decision) -> tuple[str, ...]:
-    """What to say beside a result that these decisions made."""
-    names = dict.fromkeys(name for decision in decisions for name in decision.uncalibrated(store))
-    return tuple(f"The model {name} has not been calibrated, so less is marked as sure." for name in names)
 
 
 @cache
