@@ -1,0 +1,1 @@
+"""The prompts for telling what a request asks for."""
