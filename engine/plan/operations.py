@@ -1,4 +1,4 @@
-"""Which operation a request asks for, by two linear models: one over its spelling, one over its meaning.
+"""Which operation a request asks for, by a linear model over its spelling and its meaning.
 
 tests/benchmarks/requests/fit.py makes operations.json.
 """
@@ -6,7 +6,7 @@ tests/benchmarks/requests/fit.py makes operations.json.
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import cast
@@ -21,7 +21,8 @@ from engine.records import Operation
 from engine.text.sentences import sentence_spans
 
 FITTED = Path(__file__).with_name("operations.json")
-SURE = 0.8  # The chance from which about one guess in a hundred is wrong, on requests left out of the fit.
+NO_EMBEDDER = ""  # This fit also serves an embedder that has none.
+SURE = 0.9  # The chance from which about one guess in a hundred is wrong, on requests left out of the fit.
 _ENDS = 200  # Characters read from each end of a long request. Its middle tells a case, and asks for nothing.
 
 
@@ -33,38 +34,23 @@ class Guess:
 
 
 @dataclass(frozen=True)
-class Meaning:
-    weights: list[list[float]]  # For each label.
-    bias: list[float]
-    spelling: float  # What the other model's scores count for beside these.
-
-
-@dataclass(frozen=True)
 class Classifier:
-    weights: dict[str, dict[str, int]]  # By label and feature.
-    bias: list[float]
-    spelling: float  # What its scores count for when the embedder in use has no fit.
-    meanings: dict[str, Meaning]  # By embedder.
+    spelling: dict[str, dict[int, str]]  # By label and weight, the features with spaces between: half the bytes.
+    meaning: list[list[int]]  # For each label, a weight for each number of the embedder's vector.
+    bias: list[int]
+    scale: float  # Turns the scores into chances that are borne out.
 
-    def scores(self, text: str) -> np.ndarray:
-        found = features(text).items()
-        sums = [sum(weights.get(name, 0) * value for name, value in found) for weights in self.weights.values()]
-        return np.add(sums, self.bias)
+    @cached_property
+    def rows(self) -> list[dict[str, int]]:
+        return [{name: weight for weight in row for name in row[weight].split()} for row in self.spelling.values()]
 
-    def chances(self, text: str, runtimes: Runtimes) -> dict[str, float]:
-        embedder = runtimes.store.chosen("embedder")
-        if meaning := self.meanings.get(embedder.name if embedder else ""):
-            vector = runtimes.embed_sentences([ends(text)])[0]
-            scores = meaning.spelling * self.scores(text) + np.dot(meaning.weights, vector) + meaning.bias
-        else:
-            scores = self.spelling * self.scores(text)
-        odds = np.exp(scores - scores.max())
-        return dict(zip(self.weights, map(float, odds / odds.sum()), strict=True))
+
+Fits = dict[str, dict[str, Classifier]]  # By task and embedder.
 
 
 def guessed(request: str, follows: bool, runtimes: Runtimes) -> Guess:
     """Without the chat model. `follows`: there is an earlier answer."""
-    return decided(cast(dict[Operation, float], _fitted()["operation"].chances(request, runtimes)), follows)
+    return decided(cast(dict[Operation, float], _chances("operation", request, runtimes)), follows)
 
 
 def settled(guess: Guess, request: str, follows: bool, reader: Reader) -> Guess:
@@ -74,7 +60,7 @@ def settled(guess: Guess, request: str, follows: bool, reader: Reader) -> Guess:
 
 def is_form(sentence: str, runtimes: Runtimes) -> bool:
     """Whether this part of a request says only how the answer should be worded."""
-    return _fitted()["form"].chances(sentence, runtimes)["form"] > 0.5
+    return _chances("form", sentence, runtimes)["form"] > 0.5
 
 
 def decided(chances: Mapping[Operation, float], follows: bool) -> Guess:
@@ -96,10 +82,22 @@ def features(text: str) -> dict[str, float]:
     text = ends(text)
     spans = sentence_spans(text)
     words, last = _words(text), _words(text[spans[-1][0] :] if spans else text)
-    whole = {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
-    closing = {f">{word}" for word in last} | {">" + " ".join(["^", *last[:size]]) for size in (1, 2, 3)}
-    letters = {f"#{f' {word} '[at : at + size]}" for word in words for size in (3, 4) for at in range(len(word) + 3 - size)}
-    return {name: len(group) ** -0.5 for group in (whole, closing, letters) for name in group}
+    whole = {*words, *map("_".join, pairwise(["^", *words, "$"]))}
+    closing = {f">{word}" for word in last} | {">" + "_".join(["^", *last[:size]]) for size in (1, 2, 3)}
+    letters = {f"#{f'_{word}_'[at : at + size]}" for word in words for size in (3, 4) for at in range(len(word) + 3 - size)}
+    groups = ((whole, 0.9), (closing, 0.5), (letters, 1.4))  # By cross-validation. Letters carry across languages.
+    return {name: worth / len(group) ** 0.5 for group, worth in groups for name in group}
+
+
+def _chances(task: str, text: str, runtimes: Runtimes) -> dict[str, float]:
+    fits, embedder = _fitted()[task], runtimes.store.chosen("embedder")
+    fit = fits.get(embedder.name if embedder else NO_EMBEDDER, fits[NO_EMBEDDER])
+    found = features(text).items()
+    scores = np.add([sum(row.get(name, 0) * value for name, value in found) for row in fit.rows], fit.bias)
+    if fit is not fits[NO_EMBEDDER]:
+        scores = scores + np.dot(fit.meaning, runtimes.embed_sentences([ends(text)])[0])
+    odds = np.exp(fit.scale * (scores - scores.max()))
+    return dict(zip(fit.spelling, map(float, odds / odds.sum()), strict=True))
 
 
 def _words(text: str) -> list[str]:
@@ -116,5 +114,5 @@ def _words(text: str) -> list[str]:
 
 
 @cache
-def _fitted() -> dict[str, Classifier]:
-    return msgspec.json.decode(FITTED.read_bytes(), type=dict[str, Classifier])
+def _fitted() -> Fits:
+    return msgspec.json.decode(FITTED.read_bytes(), type=Fits)

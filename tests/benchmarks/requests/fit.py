@@ -13,20 +13,22 @@ from typing import get_args
 
 import msgspec
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy import sparse
+from scipy.optimize import minimize_scalar
+from scipy.special import softmax
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import LinearSVC
 
-from engine.plan.operations import FITTED, SURE, Classifier, Meaning, ends, features
+from engine.plan.operations import FITTED, NO_EMBEDDER, SURE, Classifier, Fits, ends, features
 from engine.records import Operation
 
 EXAMPLES = Path(__file__).with_name("examples")
 FOLDS = 5
-STEPS = 50  # Weights are stored as whole numbers, so many to the unit.
-MOST_WEIGHTS = {"operation": 33_000, "form": 2_500}  # The largest are kept, so that the file stays under 600 KB.
+STEPS = 100  # Weights are stored as whole numbers, so many to the unit.
+# The weights that are kept, without an embedder and with one, so that the file stays under 600 KB.
+MOST_WEIGHTS = {"operation": (24_000, 44_000), "form": (2_500, 3_500)}
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 Example = tuple[str, str, str]  # Its text, label and folder.
@@ -41,30 +43,19 @@ def examples(task: str) -> list[Example]:
     return [(text, "form" if name == "form" else "matter", folder) for text, name, folder in rows if name != "reword"]
 
 
-def by_label(model) -> tuple[np.ndarray, np.ndarray]:
-    """A row for each label, which scikit-learn does not give when there are two."""
-    if len(model.classes_) > 2:
-        return model.coef_, model.intercept_
-    return np.vstack([-model.coef_, model.coef_]) / 2, np.hstack([-model.intercept_, model.intercept_]) / 2
-
-
-def by_spelling(inputs, labels: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    weights, bias = by_label(LinearSVC(C=0.5, random_state=0).fit(inputs, labels))
-    worth = np.abs(weights) * np.sqrt(inputs.getnnz(axis=0))
-    return np.round(weights * STEPS) * (worth > np.sort(worth, axis=None)[-most]), bias * STEPS
-
-
-def by_meaning(inputs: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return by_label(LogisticRegression(C=10, max_iter=300, tol=1e-3).fit(inputs, labels))
-
-
-def blend(scores: list[np.ndarray], truth: np.ndarray) -> np.ndarray:
-    """What each model's scores must count for, to give chances that are borne out."""
-
-    def loss(shares: np.ndarray) -> float:
-        return -log_softmax(np.tensordot(shares, scores, 1), axis=1)[np.arange(len(truth)), truth].mean()
-
-    return minimize(loss, [1 / one.std() for one in scores], method="Nelder-Mead").x
+def weighed(spelt, meant: np.ndarray, truth: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """A row of weights for each label, those of the spelling first, and the labels' biases."""
+    inputs = sparse.hstack([spelt, meant], format="csr")
+    inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
+    model = LinearSVC(C=0.5, dual=True, tol=0.05, random_state=0).fit(inputs, truth)
+    weights = np.column_stack([model.coef_, model.intercept_])
+    if len(weights) == 1:  # Of two labels, scikit-learn scores only the second.
+        weights = np.vstack([0 * weights, weights])
+    spelling = weights[:, : spelt.shape[1]]
+    worth = np.abs(spelling) * spelt.getnnz(axis=0) ** 0.25
+    spelling[worth < np.sort(worth, axis=None)[-most]] = 0
+    weights = np.round(weights * STEPS).astype(int)
+    return weights[:, :-1], weights[:, -1]
 
 
 def report(title: str, chances: np.ndarray, truth: np.ndarray, folders: np.ndarray) -> None:
@@ -81,37 +72,33 @@ def fit(task: str, embedder: str, embed: Embed) -> tuple[Classifier, np.ndarray]
     """Also each example's chances from a fit that did not see it."""
     texts, labels, folders = zip(*examples(task), strict=True)
     names, truth = np.unique(labels, return_inverse=True)
-    vectorizer = DictVectorizer()
-    spelt, meant = vectorizer.fit_transform(map(features, texts)), embed([ends(text) for text in texts])
-    spelt.indices, spelt.indptr = spelt.indices.astype(np.int32), spelt.indptr.astype(np.int32)
+    vectorizer, most = DictVectorizer(), MOST_WEIGHTS[task][embedder != NO_EMBEDDER]
+    spelt = vectorizer.fit_transform(map(features, texts))
+    meant = np.zeros((len(texts), 0)) if embedder == NO_EMBEDDER else embed([ends(text) for text in texts])
 
-    spelling, meaning = np.zeros((2, len(texts), len(names)))
+    scores = np.zeros((len(texts), len(names)))
     for train, test in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(spelt, truth):
-        weights, bias = by_spelling(spelt[train], truth[train], MOST_WEIGHTS[task])
-        spelling[test] = spelt[test] @ weights.T + bias
-        weights, bias = by_meaning(meant[train], truth[train])
-        meaning[test] = meant[test] @ weights.T + bias
-    (alone,), (beside, share) = blend([spelling], truth), blend([spelling, meaning], truth)
-    unseen = softmax(beside * spelling + share * meaning, axis=1)
-    report(f"{task}, no embedder", softmax(alone * spelling, axis=1), truth, np.array(folders))
-    report(f"{task}, {embedder}", unseen, truth, np.array(folders))
+        weights, bias = weighed(spelt[train], meant[train], truth[train], most)
+        scores[test] = sparse.hstack([spelt[test], meant[test]]) @ weights.T + bias
+    scale = minimize_scalar(lambda one: log_loss(truth, softmax(one * scores, axis=1)), bounds=(0, 20 / STEPS)).x
+    unseen = softmax(scale * scores, axis=1)
+    report(f"{task}, {embedder or 'no embedder'}", unseen, truth, np.array(folders))
 
-    weights, bias = by_meaning(meant, truth)
-    stored = [np.round(share * part.astype(float), 2).tolist() for part in (weights, bias)]
-    meanings = {embedder: Meaning(*stored, round(float(beside), 4))}
-    weights, bias = by_spelling(spelt, truth, MOST_WEIGHTS[task])
+    weights, bias = weighed(spelt, meant, truth, most)
+    spelling, meaning = np.hsplit(weights, [spelt.shape[1]])
+    found = vectorizer.get_feature_names_out()
     kept = {
-        str(name): {vectorizer.feature_names_[at]: int(row[at]) for at in np.flatnonzero(row)}
-        for name, row in zip(names, weights, strict=True)
+        str(name): {int(weight): " ".join(found[row == weight]) for weight in np.unique(row) if weight}
+        for name, row in zip(names, spelling, strict=True)
     }
-    return Classifier(kept, bias.round(1).tolist(), round(float(alone), 4), meanings), unseen
+    return Classifier(kept, meaning.tolist(), bias.tolist(), round(float(scale), 4)), unseen
 
 
-def save(fits: dict[str, Classifier]) -> None:
-    before = msgspec.json.decode(FITTED.read_bytes(), type=dict[str, Classifier]) if FITTED.exists() else {}
+def save(fits: Fits) -> None:
+    before = msgspec.json.decode(FITTED.read_bytes(), type=Fits) if FITTED.exists() else {}
     for task, old in before.items():
-        if old.weights == fits[task].weights:  # Otherwise the examples have changed, and the other fits are stale.
-            fits[task].meanings.update(old.meanings | fits[task].meanings)
+        if old[NO_EMBEDDER] == fits[task][NO_EMBEDDER]:  # Otherwise the examples have changed, and the rest are stale.
+            fits[task] = old | fits[task]
     FITTED.write_bytes(msgspec.json.encode(fits) + b"\n")
 
 
@@ -123,8 +110,8 @@ def main() -> None:
     go_offline()
     runtimes = Runtimes(ModelStore())
     try:
-        embedder = runtimes.store.chosen("embedder").name
-        save({task: fit(task, embedder, runtimes.embed_sentences)[0] for task in MOST_WEIGHTS})
+        names = (NO_EMBEDDER, runtimes.store.chosen("embedder").name)
+        save({task: {name: fit(task, name, runtimes.embed_sentences)[0] for name in names} for task in MOST_WEIGHTS})
     finally:
         runtimes.close()
 
