@@ -5,7 +5,7 @@ tests/benchmarks/requests/fit.py makes operations.json.
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -16,13 +16,18 @@ import numpy as np
 
 from engine.processes.runtimes import Runtimes
 from engine.reader.prompts import plans as prompts
+from engine.reader.prompts.opening import after
 from engine.reader.read import Reader
 from engine.records import Operation
+from engine.text.language import detect
 from engine.text.sentences import sentence_spans
 
 FITTED = Path(__file__).with_name("operations.json")
 NO_EMBEDDER = ""  # This fit also serves an embedder that has none.
-SURE = 0.9  # The chance from which about one guess in a hundred is wrong, on requests left out of the fit.
+SURE = 0.95  # From this chance, under 2 in 100 requests left out of the fit are guessed wrongly and surely.
+_CHOICES = 3  # The chat model chooses among the likeliest few: alone, it is often wrong.
+_SLIP = 0.01  # The least that it can leave of an operation's chance.
+_ENGLISH_TOKENS = 25
 _ENDS = 200  # Characters read from each end of a long request. Its middle tells a case, and asks for nothing.
 
 
@@ -50,12 +55,22 @@ Fits = dict[str, dict[str, Classifier]]  # By task and embedder.
 
 def guessed(request: str, follows: bool, runtimes: Runtimes) -> Guess:
     """Without the chat model. `follows`: there is an earlier answer."""
-    return decided(cast(dict[Operation, float], _chances("operation", request, runtimes)), follows)
+    return _decided(cast(dict[Operation, float], _chances("operation", request, runtimes)), follows)
 
 
 def settled(guess: Guess, request: str, follows: bool, reader: Reader) -> Guess:
     """A guess that was not sure, once the chat model has weighed in. Raises `Stopped`."""
-    return guess
+    chances, request = dict(guess.chances), ends(request)[-_ENDS:]
+    if detect(request) != "en":  # Most examples are English, and so is the default embedder.
+        english = reader.says(after(prompts.TRANSLATING, request), prompts.ENGLISH, _ENGLISH_TOKENS)
+        again = guessed(english or request, follows, reader.runtimes).chances
+        chances = {name: again[name] * chance**0.5 for name, chance in chances.items()}
+    likeliest = sorted(chances, key=chances.__getitem__)[-_CHOICES:]
+    words = [word for word, _ in prompts.KINDS.values()]
+    votes = dict(zip(prompts.KINDS, reader.chances(after(prompts.SORTING, request), words, prompts.KIND), strict=True))
+    both = _decided({name: chances[name] * (_SLIP + votes[name] * (name in likeliest)) for name in chances}, follows)
+    agreed = both.operation == likeliest[-1] == max(votes, key=votes.__getitem__)
+    return replace(both, sure=both.sure and agreed)
 
 
 def is_form(sentence: str, runtimes: Runtimes) -> bool:
@@ -63,17 +78,17 @@ def is_form(sentence: str, runtimes: Runtimes) -> bool:
     return _chances("form", sentence, runtimes)["form"] > 0.5
 
 
-def decided(chances: Mapping[Operation, float], follows: bool) -> Guess:
+def _decided(chances: Mapping[Operation, float], follows: bool) -> Guess:
     possible = {name: chance if follows or name != "reword" else 0.0 for name, chance in chances.items()}
     total = sum(possible.values())
     shares = {name: chance / total for name, chance in possible.items()}
     best = max(shares, key=shares.__getitem__)
     # What is left of a request to reword nothing is no ground for being sure.
-    return Guess(best, shares[best] >= SURE and total > 0.5, shares)
+    return Guess(best, shares[best] >= SURE and total > sum(chances.values()) / 2, shares)
 
 
 def ends(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(text.encode(errors="replace").decode().split())
     return text if len(text) <= 2 * _ENDS else f"{text[:_ENDS]} {text[-_ENDS:]}"
 
 
@@ -84,7 +99,8 @@ def features(text: str) -> dict[str, float]:
     words, last = _words(text), _words(text[spans[-1][0] :] if spans else text)
     whole = {*words, *map("_".join, pairwise(["^", *words, "$"]))}
     closing = {f">{word}" for word in last} | {">" + "_".join(["^", *last[:size]]) for size in (1, 2, 3)}
-    letters = {f"#{f'_{word}_'[at : at + size]}" for word in words for size in (3, 4) for at in range(len(word) + 3 - size)}
+    padded = [f"_{word}_" for word in words]
+    letters = {"#" + word[at : at + size] for word in padded for size in (3, 4) for at in range(len(word) + 1 - size)}
     groups = ((whole, 0.9), (closing, 0.5), (letters, 1.4))  # By cross-validation. Letters carry across languages.
     return {name: worth / len(group) ** 0.5 for group, worth in groups for name in group}
 
@@ -107,7 +123,7 @@ def _words(text: str) -> list[str]:
         kind = unicodedata.category(character)
         if kind[0] in "PS" or unicodedata.east_asian_width(character) == "W":
             spaced.append(' " ' if kind in ("Pi", "Pf") and character != "’" else f" {character} ".replace("’", "'"))
-        elif kind not in ("Mn", "Cf", "Cs"):
+        elif kind not in ("Mn", "Cf"):
             spaced.append("0" if kind == "Nd" else character)
     # People type the closing mark or not, as they please.
     return "".join(spaced).rstrip(" .?!。؟").lstrip(" ¿¡").split()
