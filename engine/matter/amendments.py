@@ -1,41 +1,33 @@
-"""What a later document says in place of a quoted clause."""
+"""A contract as amended: which documents change it, and what they have made of some lines of it."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cache
+from weakref import WeakKeyDictionary
 
-from engine.evidence.provision import provision
+import regex
+
 from engine.evidence.screening import screened
-from engine.evidence.units import Evidence, evidence_in
+from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.parsing.outline import references_in
+from engine.matter.instructions import Change
+from engine.matter.placing import applied, located
+from engine.parsing.outline import Outline
 from engine.records import Citation
 from engine.search.tools import Tools
-from engine.text.documents import DOCUMENT_NOUNS
+from engine.text.dates import dates_in
 from engine.text.figures import figures_in
-from engine.text.terms import content_terms, terms
+from engine.text.terms import content_terms
 
-_AMENDING = re.compile(r"(?i)\b(?:amendment|addendum|variation|modification|supplement|codicil|side letter)\b")
-_QUOTED = re.compile(r'(?<!\S)["“]([^"”]*[a-z\d] [a-z\d][^"”]*)["”]')  # Not a defined term.
-_HEAD_CHARACTERS = 300  # Of its opening, where a document says what it is.
-_PASSAGES = 6
-_SHARED, _FEWEST_SHARED = 0.4, 3  # Of the shorter sentence's own words, by which two are on one matter.
-
-
-@dataclass(frozen=True)
-class Change:
-    quotes: tuple[Evidence, ...]  # The later provision.
-    sure: bool  # It names the clause, quotes from it or has a figure in place of its own, and not only its words.
-
-    @property
-    def document(self) -> Document:
-        return self.quotes[0].document
-
-    @property
-    def text(self) -> str:
-        document = self.document
-        dated = f" ({document.card.date})" if document.card.date else ""
-        return f"{document.file}{dated} later says: “{' '.join(' '.join(one.words for one in self.quotes).split())}”"
+Cited = Evidence | Citation
+_AMENDING = regex.compile(
+    r"(?i)(?:(?<=^.{0,300})|(?<=\bthis (?:\w+ )?))\b(?:amendment|addendum|variation|modification|supplement|codicil"
+    r"|side letter)\b|\bto (?:amend|vary)\b(?! and restate)"
+)
+_DELETED = "Deleted by an amendment, and no longer applies:"
+_NEAREST = 3  # Sentences of the new wording that are read for one of the old.
+# Kept by the contract's outline, so that it is dropped when the contract is closed or anything is erased.
+_WORKED_OUT: WeakKeyDictionary[Outline, tuple[list[Document], list[Change]]] = WeakKeyDictionary()
 
 
 class Amendments:
@@ -43,73 +35,107 @@ class Amendments:
 
     def __init__(self, tools: Tools) -> None:
         self._tools, self._documents = tools, tools.library.searchable()
-        self._later: dict[str, list[str]] = {}
+        self.around = cache(self._around)
 
-    def of(self, citation: Citation) -> list[Change]:
-        """The latest first."""
-        key = citation.document_id
-        if (document := self._documents.get(key)) is None:
-            return []
-        if key not in self._later:
-            self._later[key] = [other.id for other in self._documents.values() if amends(other, document)]
-        if not self._later[key]:
-            return []
-        about = sorted(self._about(document, citation), key=lambda pair: pair[1])
-        changes = (Change(provision(self._tools, item, qualified=False).quotes, sure) for item, sure in about)
-        found = {change.quotes[0].place: change for change in changes if change.quotes}
-        return sorted(found.values(), key=lambda change: change.document.card.date, reverse=True)
+    def of(self, line: Cited, scope: Collection[str] | None = None) -> list[Change]:
+        """What changes the line or may touch it, and what changes those changes. The earliest first."""
+        found = list[Change]()
+        for change in self.around(_span(line)[0]):
+            if overlap(change.old, [line, *(quote for one in found if one.placed for quote in one.quotes)]):
+                found.append(change)
+        return [one for one in found if scope is None or one.quotes[0].document.id in scope]
 
-    def _about(self, document: Document, citation: Citation) -> Iterator[tuple[Evidence, bool]]:
-        """Sentences that name the clause by its number, quote from it, or have its words."""
-        tools, language = self._tools, document.card.language
-        line = tools.open_documents.get(tools.library, document).outline.line_at(citation.page, citation.start)
-        numbers = {one.number for one in (line, *line.ancestors) if one.number} if line else set()
-        own, wording = _own_words(citation.quote, document), " ".join(citation.quote.split())
-        kinds = _kinds_of_figure(citation.quote, language)
-        wanted = [*terms(" ".join(numbers), language), *own]
-        for hit in tools.library.index.keyword(wanted, _PASSAGES, self._later[document.id]) if wanted else ():
-            page = tools.library.page(hit.document_id, hit.passage.page)
-            for item in evidence_in(self._documents[hit.document_id], page, hit.passage):
-                named = {number.partition("(")[0] for number in references_in(item.text)}
-                theirs = _own_words(item.text, document)
-                alike = len(own & theirs) >= max(_FEWEST_SHARED, _SHARED * min(len(own), len(theirs)))
-                quotes_it = any(phrase in wording for phrase in _QUOTED.findall(item.text)) and not (named and numbers)
-                if (named & numbers or alike or quotes_it) and not is_preamble(item):
-                    sure = bool(named & numbers or quotes_it or kinds & _kinds_of_figure(item.words, language))
-                    yield from ((one, sure) for one in screened([item], tools.runtimes)[0])
+    def gone(self, line: Cited, scope: Collection[str] | None = None) -> Change | None:
+        return next((one for one in self.of(line, scope) if one.place.itself and overlap(one.old, [line])), None)
+
+    def doubt(self, evidence: Sequence[Cited], scope: Collection[str] | None) -> str:
+        """Why the lines may not be in force. Empty if they are, or if all that changes them is among them."""
+        for change in (one for line in evidence for one in self.of(line)[::-1] if not overlap(one.quotes, evidence)):
+            if scope is not None and change.quotes[0].document.id not in scope:
+                return "A document that is not among those chosen may change this. Ask again in the whole library."
+            return f"{change.text}, {'on which this rests' if change.placed else 'and which may change this'}."
+        return ""
+
+    def in_force(self, lines: Sequence[Evidence], scope: Collection[str] | None) -> list[Evidence]:
+        """The lines as they now read, with what changed them. A deleted one is kept, and says that it is deleted."""
+        found = []
+        for line in lines:
+            changes, gone = self.of(line, scope), self.gone(line, scope)
+            for old, new in (one.words for one in changes if one.words):
+                line = replace(line, text=line.text.replace(old, new))
+            found += [line] if not gone else [replace(line, context=_DELETED)] * (gone.kind == "delete")
+            found += [quote for one in changes for quote in self.wording(one, line.text)]
+        return found
+
+    def wording(self, change: Change, about: str) -> list[Evidence]:
+        """The instruction, and those sentences of its wording that are nearest to some text and still stand."""
+        wanted = set(content_terms(about, "en"))
+        new = sorted(change.new, key=lambda one: -len(wanted & set(content_terms(one.quote.text, "en"))))[:_NEAREST]
+        quotes = [one.quote for one in (*change.said, *new) if not self.gone(one.quote)]
+        return screened(sorted(quotes, key=lambda one: one.place), self._tools.runtimes)[0]
+
+    def _around(self, key: str) -> list[Change]:
+        """Every instruction in the families of this document, in the order in which they were given."""
+        everyone, found = self._documents.values(), []
+        for root in _roots(self._documents[key], everyone) if key in self._documents else ():
+            later = [one for one in everyone if amends(one, root) and root in _roots(one, everyone)]
+            if not (later or is_amendment(root)):
+                continue
+            family = [root, *sorted(later, key=_turn)]
+            if (known := _WORKED_OUT.get(outline := self._outline(root))) is None or known[0] != family:
+                texts = [located(one, self._outline(one)) for one in family]
+                known = _WORKED_OUT[outline] = family, applied(texts, is_amendment(root))
+            found += known[1]
+        return found
+
+    def _outline(self, document: Document) -> Outline:
+        return self._tools.open_documents.get(self._tools.library, document).outline
 
 
-def _kinds_of_figure(text: str, language: str) -> set[str]:
-    return {figure.kind for figure in figures_in(text, language) if (figure.unit or figure.dates) and not figure.weak}
+def overlap(ours: Sequence[Cited], theirs: Sequence[Cited]) -> bool:
+    return any(a[:2] == b[:2] and a[2] < b[3] and b[2] < a[3] for b in map(_span, theirs) for a in map(_span, ours))
+
+
+def _span(one: Cited) -> tuple[str, int, int, int]:
+    return (*one.place, one.end) if isinstance(one, Evidence) else (one.document_id, one.page, one.start, one.end)
 
 
 def is_amendment(document: Document) -> bool:
-    return bool(_AMENDING.search(f"{document.card.title} {document.card.opening[:_HEAD_CHARACTERS]}"))
+    return bool(_AMENDING.search(document.card.title) or _AMENDING.search(document.card.opening))
 
 
 def amends(other: Document, document: Document) -> bool:
-    """Whether the other calls itself an amendment or is dated later, and names this one's parties or its title."""
-    card, theirs = document.card, other.card
-    if other.id == document.id or not (theirs.date > card.date if card.date and theirs.date else is_amendment(other)):
-        return False
-    if not (card.date and theirs.date) and is_amendment(document):
-        return False  # Nothing says which of two amendments is the later.
-    if len({name for _, name in card.parties}) > 1:
-        wanted = content_terms(" ".join(name for _, name in card.parties[:2]), card.language)
-        same_kind = theirs.title == card.title and not is_amendment(other)  # Another deal of the same parties.
-        return not same_kind and set(wanted) <= set(terms(theirs.opening, card.language))
-    return bool(card.title) and card.title.casefold() in theirs.opening.casefold() and is_amendment(other)
+    return _ties(other, document) > 0
 
 
-def _own_words(text: str, document: Document) -> set[str]:
-    """Without figures, which are what changes, and without what every clause has."""
-    card = document.card
-    idle = " ".join((card.title, *DOCUMENT_NOUNS, "party", *(word for party in card.parties for word in party)))
-    found = set(content_terms(text, card.language)) - set(content_terms(idle, card.language))
-    return {term for term in found if term.isalpha()}
+def _roots(document: Document, everyone: Collection[Document]) -> list[Document]:
+    """The contracts that it is most closely tied to, or else the first of its chain, which may be itself."""
+    ties = {one: count for one in everyone if (count := _ties(document, one))}
+    contracts = {one: count for one, count in ties.items() if not is_amendment(one)}
+    return [one for one in contracts if ties[one] == max(contracts.values())] or [min((document, *ties), key=_turn)]
 
 
-def is_preamble(item: Evidence) -> bool:
-    """It repeats the parties and their addresses, and changes nothing."""
-    names = {name for _, name in item.document.card.parties[:2]}
-    return item.is_heading or (len(names) > 1 and all(name in " ".join(item.text.split()) for name in names))
+def _ties(other: Document, document: Document) -> int:
+    """How much of the document's parties, title and date the other gives. None, unless it is a later one about it."""
+    card, opening = document.card, other.card.opening.casefold()
+    names = {name.casefold().replace(",", "").split()[0] for _, name in card.parties}
+    parties, titled = sum(name in opening for name in names), len(card.title) > 8 and card.title.casefold() in opening
+    if other.id == document.id or not (parties > 1 or (parties == len(names) and (titled or names))):
+        return 0
+    days = ("-".join(f"{part:02}" for part in day if part) for one in dates_in(opening, "en") for day in one.readings)
+    later = _turn(other) > _turn(document) if is_amendment(document) else not "" < other.card.date < card.date
+    later = (
+        later if is_amendment(other) else titled and other.card.title != card.title and other.card.date > card.date > ""
+    )
+    return later * ((parties > 1) + titled + (card.date in days))
+
+
+def _turn(document: Document) -> tuple[float, str]:
+    """An amendment's number comes before its date, which is easily taken from the contract that it names."""
+    return number_in(document.card.opening) or 1, document.card.date
+
+
+def number_in(text: str) -> float | None:
+    """Of "the second amendment" or "Amendment No. 2"."""
+    near = text[max(0, found.start() - 9) : found.end() + 10] if (found := _AMENDING.search(text)) else ""
+    return next((one.number for one in figures_in(near, "en") if one.number in range(1, 40) and not one.dates), None)

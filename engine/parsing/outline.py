@@ -248,11 +248,11 @@ class Outline:
             line.title = title[1].strip()
 
     def _is_next(self, line: Line, number: str) -> bool:
-        own = _figures(number)
+        own = numerals(number)
         if len(own) == 1 and (line.block.kind != "heading" or any(not one.start for one in dates_in(line.text, "en"))):
             return False
         before = (*own[:-1], own[-1] - 1) if own[-1] > 1 else own[:-1]
-        numbers = [_figures(one.number) for one in self._open if one.number and "(" not in one.number]
+        numbers = [numerals(one.number) for one in self._open if one.number and "(" not in one.number]
         return any(one[: len(own)] == before for one in numbers) or not (before or numbers)
 
     def _kind_of(self, count: str, close: str) -> str:
@@ -304,9 +304,9 @@ class Outline:
 
     def _depth_of_clause(self, line: Line) -> int:
         """Numbers outrank type sizes: clause 12.1 cannot stand under heading 2, whatever became of heading 12."""
-        stack, own = self._open, _figures(line.number)
+        stack, own = self._open, numerals(line.number)
         for at, one in enumerate(stack):
-            theirs = _figures(one.number) if one.number[:1].isalnum() and "(" not in one.number else ()
+            theirs = numerals(one.number) if one.number[:1].isalnum() and "(" not in one.number else ()
             if theirs and own[: len(theirs)] == theirs != own:
                 continue
             # "Part II" holds "Section 5", and a heading of a higher rank holds a numbering that starts again.
@@ -330,7 +330,7 @@ def references_in(text: str) -> list[str]:
     return [number + items.replace(" ", "") for number, items in _POINTER.findall(text)]
 
 
-def _figures(number: str) -> tuple[int, ...]:
+def numerals(number: str) -> tuple[int, ...]:
     if number[0].isdigit():
         return tuple(map(int, number.split(".")))
     values = [_ROMAN[letter] for letter in number.lower()]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
-from engine.evidence.cite import cite
 from engine.evidence.provision import line_of, outline_of, provision
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, sentences_in
@@ -49,7 +48,9 @@ def extracts_for(
 ) -> Extracts:
     """`passages` come best first. `first` is read whatever else is, and `linked` is what another search has found."""
     room, chosen, ranks = tokens * _WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
-    for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, linked, room)):
+    amendments = Amendments(tools)
+    for rank, stretch in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, linked, room)):
+        group = amendments.in_force(stretch, query.scope)
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]
         new = [line for line in new if not chosen or _says_something(line)]
         if new and (not chosen or size(new) <= room):
@@ -93,7 +94,7 @@ def _by_worth(
     tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], linked: Sequence[Evidence], room: float
 ) -> Iterator[tuple[float, Sequence[Evidence]]]:
     """Stretches that are read whole or not at all, the most needed first, each with the rank of its passage."""
-    amendments, asked = Amendments(tools), set(content_terms(query.focus, query.language))
+    asked = set(content_terms(query.focus, query.language))
     scored = _best_of_each(tools, query, passages)
     floor = max(score for _, score in scored) - _FAR_BEHIND
     ranked = sorted(zip(scored, passages, strict=True), key=lambda pair: -pair[0][1])
@@ -107,9 +108,6 @@ def _by_worth(
             yield from ((at, [line]) for line in (*found.limits, *near[0][1]))
         if at == min(1, len(near) - 1):
             yield from ((at + 0.5, [line]) for line in linked)
-        for change in amendments.of(cite(found.matched, 0)) if at < _READ_WHOLE else ():
-            if change.sure and (query.scope is None or change.document.id in query.scope):
-                yield at - 0.5, change.quotes
     for at, (found, (anchor, passage)) in enumerate(zip(provisions[:_READ_WHOLE], near, strict=False)):
         yield from ((at, [line]) for line in (*found.limits, *passage, *_around(tools, anchor, 0)))
     defined = provisions[0].definitions

@@ -10,7 +10,7 @@ from engine.evidence.gather import Gathered
 from engine.evidence.provision import line_of, provision
 from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.matter.amendments import amends
+from engine.matter.amendments import Amendments, amends
 from engine.reader.checking import Checked, checked
 from engine.reader.extracts import Extracts, laid_out
 from engine.reader.read import Closed, Reader, Reading, silently
@@ -75,13 +75,13 @@ def settled(
 
 def _candidates(tools: Tools, gathered: Gathered, first: Account, shown: Sequence[Claim]) -> list[Evidence]:
     """For each document, the line nearest to the question, if it is near enough and may be at odds with the answer."""
-    query, best = gathered.query, first.checked.lines[0]
+    query, best, amendments = gathered.query, first.checked.lines[0], Amendments(tools)
     cited = {line.place for claim in (*first.checked.claims, *shown) for line in claim.evidence}
     # Rows of one table, and items of one list, are about different things.
     lines = [
         line
         for line in {one.place: one for one in (*gathered.evidence, *first.extracts.lines)}.values()
-        if line.place not in cited and not line.is_heading
+        if line.place not in cited and not line.is_heading and not amendments.gone(line, query.scope)
         if line.document != best.document or not (line.row or best.row or _is_item(tools, line))
     ]
     texts = [line.full_text for line in (best, *lines)]

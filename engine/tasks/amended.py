@@ -1,76 +1,59 @@
-"""No answer gives a clause as current that a later document changes."""
+"""No answer gives a clause as current that an amendment has changed, and one from amended text names both sources."""
 
-from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 
 from engine.evidence.cite import cite
-from engine.matter.amendments import Amendments, Change
+from engine.matter.amendments import Amendments, overlap
 from engine.records import Answer, Citation, Done, Sentence
 from engine.tasks.task import Events, Task
 
-_CHANGED = "A later document changes this clause, or speaks of the same matter."
-_ELSEWHERE = "A later document that is not among those chosen seems to change this. Ask again in the whole library."
+_WITHDRAWN = "What was written rested on a clause that is no longer in force, so the change is given instead."
 
 
 def noting_amendments(task: Task, events: Events) -> Events:
     with closing(events):
         for event in events:
-            yield Done(_amended(task, event.answer)) if isinstance(event, Done) else event
+            listed = not isinstance(event, Done) or (event.answer.plan and event.answer.plan.operation == "changes")
+            yield Done(_amended(task, event.answer)) if isinstance(event, Done) and not listed else event
 
 
 def _amended(task: Task, answer: Answer) -> Answer:
-    amendments, scope = Amendments(task.tools), task.request.scope
-    changes = {one.id: found for one in answer.citations if (found := amendments.of(one))}
-    if not changes or answer.basis == "none":
-        return answer
-    citations, told = list(answer.citations), set[str]()
-    used = [number for sentence in answer.sentences for number in sentence.citations]
+    amendments, scope, citations = Amendments(task.tools), task.request.scope, list(answer.citations)
+    quotes = [Sentence(one.quote, "supported", (one.id,)) for one in citations if one.quote in answer.text]
+    sentences, text, told = list[Sentence](), answer.text, set[int]()
 
-    def news(numbers: Collection[int]) -> list[Sentence]:
-        found = {change.text: change for number in numbers for change in changes.get(number, ())}
-        new = [one for text, one in found.items() if text not in told and (scope is None or one.document.id in scope)]
-        # Where the answer rests on a later document's change, that document's other words on the matter add nothing.
-        heeded = {one.document.id for one in found.values() if _is_cited(one, used, answer.citations)}
-        new = [one for one in new if one.document.id not in heeded]
-        told.update(found)
-        return [Sentence(one.text, "supported", _numbered(one, citations), role="condition") for one in new]
+    def number(quote: Citation) -> int:
+        citations.extend([] if overlap([quote], citations) else [replace(quote, id=len(citations) + 1)])
+        return next(one.id for one in citations if overlap([quote], [one]))
 
-    sentences, text = [], answer.text
-    for at, sentence in enumerate(answer.sentences):
-        stale = [change for number in sentence.citations for change in changes.get(number, ())]
-        later = news(sentence.citations)
-        outdated = answer.kind == "answer" and at and stale and _is_cited(stale[0], used, answer.citations)
-        if stale and not outdated and not any(_is_cited(change, sentence.citations, citations) for change in stale[:1]):
-            chosen = scope is None or any(change.document.id in scope for change in stale)
-            sentence = replace(sentence, support="unsupported", problem=_CHANGED if chosen else _ELSEWHERE)
-        # A change of this very clause leads an answer. In a list or a draft it stands under the point that it changes.
-        leads = not at and answer.kind == "answer" and not sentence.text.startswith("- ")
-        leads = leads and any(change.sure for change in stale)
-        together = [*(replace(one, role="answer") for one in later), sentence] if leads else [sentence, *later]
-        text = text.replace(sentence.text, "\n".join(one.text for one in together), 1)
-        sentences += together
-    notes = answer.notes
+    for at, sentence in enumerate(answer.sentences or quotes):
+        own, news = [one for one in citations if one.id in sentence.citations], []
+        changes = [one for line in own for one in amendments.of(line, scope)][::-1]
+        sources = [one for line in own for one in amendments.around(line.document_id) if overlap(one.quotes, [line])]
+        problem = amendments.doubt(own, scope)
+        gone = [line for line in own if problem and amendments.gone(line, scope)]
+        for change in (one for one in (*changes, *sources) if id(one) not in told and (one.placed or one in changes)):
+            told.add(id(change))
+            now = [cite(one, 0) for one in amendments.wording(change, sentence.text)]
+            was = [cite(one, 0) for one in change.old[:1] if scope is None or one.document.id in scope]
+            said = f": “{' '.join(one.quote for one in now)}”" if not overlap(change.quotes, own) else "."
+            said = (
+                f", which said: “{' '.join(one.quote for one in gone)}”" if gone and change.kind == "delete" else said
+            )
+            cited = tuple(map(number, (*now, *(gone or was * change.placed))))
+            news.append(Sentence(change.text + said, "supported", tuple(dict.fromkeys(cited)), role="condition"))
+        if gone and news and (not at or amendments.doubt([*own, *answer.citations], scope)):
+            news[0] = replace(news[0], support="unsupported", problem=_WITHDRAWN, role=sentence.role)
+        sentence = replace(sentence, support="unsupported", problem=problem) if problem else sentence
+        leads = problem and any(one.placed and one.kind != "insert" for one in changes)
+        together = news if gone else [*news, sentence] if leads else [sentence, *news]
+        text, sentences = text.replace(sentence.text, "\n".join(one.text for one in together), 1), sentences + together
     if not answer.sentences:
-        later = news([one.id for one in answer.citations if one.quote in text and one.id in changes])
-        text, notes = "\n".join((*(one.text for one in later), text)), (*notes, _CHANGED if later else _ELSEWHERE)
-        notes = notes if told else answer.notes
+        sentences, answer = (
+            [],
+            replace(answer, notes=(*answer.notes, *dict.fromkeys(o.problem for o in sentences if o.problem))),
+        )
     documents = tuple(sorted({*answer.documents, *(one.document_id for one in citations)}))
-    return replace(
-        answer, text=text, sentences=tuple(sentences), citations=tuple(citations), notes=notes, documents=documents
-    )
-
-
-def _is_cited(change: Change, numbers: Collection[int], citations: Sequence[Citation]) -> bool:
-    cited = {(one.document_id, one.page, one.start) for one in citations if one.id in numbers}
-    return any(quote.place in cited for quote in change.quotes)
-
-
-def _numbered(change: Change, citations: list[Citation]) -> tuple[int, ...]:
-    """Adds those of its quotes that are new."""
-    known = {(one.document_id, one.page, one.start): one.id for one in citations}
-    for quote in change.quotes:
-        if quote.place not in known:
-            citations.append(cite(quote, len(citations) + 1))
-            known[quote.place] = len(citations)
-    return tuple(known[quote.place] for quote in change.quotes)
+    text = "\n".join(filter(str.strip, text.split("\n"))) if text != answer.text else text
+    return replace(answer, text=text, sentences=tuple(sentences), citations=tuple(citations), documents=documents)

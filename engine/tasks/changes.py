@@ -1,69 +1,67 @@
-"""What did the second amendment change? All that it provides is quoted, since any part left out would mislead."""
+"""What did this amendment, or this new version, change? Every change is listed, since one left out would mislead."""
 
-import re
+from collections.abc import Sequence
+from dataclasses import replace
+from textwrap import shorten
 
-from engine.evidence.cite import Citations
-from engine.evidence.screening import screened
-from engine.evidence.units import sentences_in
+from engine.evidence.cite import cite
 from engine.library.records import Document
-from engine.matter.amendments import is_amendment, is_preamble
-from engine.plan.intent import documents_named
-from engine.search.places import files_named
-from engine.tasks.cells import fully_read
-from engine.tasks.task import Events, Lines, Task
-from engine.text.figures import figures_in
-from engine.text.terms import content_terms
+from engine.matter.amendments import Amendments, amends, is_amendment, number_in
+from engine.matter.versions.compare import UNRELATED, compare
+from engine.records import Plan
+from engine.tasks.task import Attempt, Lines, Task
+from engine.text.counts import counted
 
-_ASKED = re.compile(
-    r"(?:what|which \w+) (?:did|does|do|has|have) (?P<what>.+?) (?:change|amend|alter|do)\w*(?P<of> (?:in|to) .+)?"
-    r"|what (?:(?:is|was|has been) )?(?:changed|amended) (?:by|in|with) (?P<by>.+)"
-    r"|what (?:are|were) the changes (?:made )?(?:by|in) (?P<made>.+)",
-    re.I,
-)
-_MOST_LINES, _FEWEST_WORDS = 30, 6
+_SHOWN, _CITED = 400, 4  # Characters and quotes, of each side of a change.
+_PARTLY = "Long wording is cut short. Open its citation to read the rest."
 
 
-def changes(task: Task) -> Events | None:
-    if not (asked := _ASKED.fullmatch(task.question.rstrip(" ?."))):
-        return None
-    named = _meant(task, f"{asked['what'] or asked['by'] or asked['made']}{asked['of'] or ''}")
-    return _quoted(task, named[0]) if len(named) == 1 else None
+def changes(task: Task) -> Attempt:
+    meant, lines = task.named or task.documents, Lines()
+    later = [one for one in meant if is_amendment(one)]
+    later = later or [one for one in task.documents if is_amendment(one) and any(amends(one, other) for other in meant)]
+    later = [one for one in later if number_in(task.question) in (None, number_in(one.card.opening) or 1)]
+    notes = _amendments(task, later, lines) if later else _versions(task, meant, lines)
+    if found := (answer := lines.answer(notes, later)).sentences:
+        yield task.done(replace(answer, plan=Plan("changes", task.question)))
+    return bool(found)
 
 
-def _meant(task: Task, words: str) -> list[Document]:
-    """ "The second amendment" is also "Amendment No. 2"."""
-    amendments = list(filter(is_amendment, task.documents))
-    if files := files_named(words, amendments):
-        return [one for one in amendments if one.id in files]
-    figures = list(figures_in(words, "en"))
-    for figure in figures:
-        words = words.replace(figure.text, "")
-    wanted = set(content_terms(words, "en"))
-    titled = documents_named(words, amendments)
-    named = titled or [one for one in amendments if wanted <= set(content_terms(one.card.opening, "en"))]
-    numbers = {figure.value for figure in figures}
-    return [one for one in named if wanted and numbers <= {n.value for n in figures_in(_heading(one), "en")}]
+def _amendments(task: Task, later: Sequence[Document], lines: Lines) -> Sequence[str]:
+    amendments, chosen = Amendments(task.tools), {one.id for one in task.documents}
+    for document in later:
+        own = [one for one in amendments.around(document.id) if one.quotes[0].document.id == document.id]
+        unread = "Some of its pages have not been read." * bool(document.unread_pages or document.pending_pages)
+        for at, change in enumerate(sorted(own, key=lambda one: not one.placed)):
+            lines.add(f"{document.file} makes {counted(len(own), 'change')}:", problem=unread) if not at else None
+            old = [one for one in change.old if change.placed and one.document.id in chosen]
+            new = change.quotes[len(change.said) if change.new and change.place.itself else 0 :]
+            text, cut = _sides(" ".join(one.text for one in old), " ".join(one.text for one in new))
+            again = "".join(f" Since then, {one.text}." for one in amendments.of(change.quotes[-1], chosen)[-1:])
+            cited = [cite(one, 0) for one in (*change.quotes[:_CITED], *old[:_CITED])]
+            problem = cut if change.placed else "Read it beside the contract to see what it changes."
+            lines.add(f"- It {change.does}.{text}{again}", cited, problem, "item")
+    return ()
 
 
-def _heading(document: Document) -> str:
-    """Its title, or where that is only a filing's label, its first words."""
-    card = document.card
-    return card.title if "mend" in card.title.casefold() else " ".join(card.opening.split()[:12])
+def _versions(task: Task, meant: Sequence[Document], lines: Lines) -> Sequence[str]:
+    kept = [one for one in task.tools.library.retired() if len(meant) == 1 and one.path == meant[0].path]
+    pair = [*sorted(kept, key=lambda one: one.added)[-1:], *sorted(meant, key=lambda one: (one.card.date, one.added))]
+    if len(pair) != 2 or UNRELATED in (found := compare(task.tools.library, pair[0].id, pair[1].id)).notes:
+        return ()
+    lines.add(
+        f"From {pair[0].file} to {pair[1].file}: {counted(len(found.changes), 'change')}.", (), "".join(found.notes[:1])
+    )
+    for row in found.changes:
+        text, cut = _sides(row.old_text, row.new_text)
+        lines.add(f"- {row.place}: {row.kind}.{text}", row.citations, cut, "item")
+    return found.notes[1:]
 
 
-def _quoted(task: Task, document: Document) -> Events:
-    outline = task.tools.open_documents.get(task.tools.library, document).outline
-    paragraphs = [screened(sentences_in(document, line), task.tools.runtimes)[0] for line in outline.lines]
-    provisions = [
-        found
-        for found in paragraphs
-        if sum(len(item.text.split()) for item in found) >= _FEWEST_WORDS and not is_preamble(found[0])
-    ]
-    lines, quotes = Lines(), [Citations(found).all() for found in provisions[:_MOST_LINES]]
-    cut = len(provisions) > _MOST_LINES or not fully_read(document)
-    dated = f", dated {document.card.date}," if document.card.date else ""
-    problem = "There is more than is shown. Open the document to read the rest." * cut
-    lines.add(f"{document.file}{dated} provides:", quotes[0][:1] if quotes else (), problem)
-    for cited in quotes:
-        lines.add(" ".join(one.quote for one in cited), cited, role="item")
-    yield task.done(lines.answer([], [document]))
+def _sides(old: str, new: str) -> tuple[str, str]:
+    sides = (
+        f" {name}: “{shorten(text, _SHOWN, placeholder=' …')}”"
+        for name, text in (("Before", old), ("Now", new))
+        if text
+    )
+    return "".join(sides), _PARTLY * (max(len(old), len(new)) > _SHOWN)

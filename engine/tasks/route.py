@@ -6,7 +6,6 @@ from engine.search.search import check_question
 from engine.tasks.amended import noting_amendments
 from engine.tasks.ask import ask
 from engine.tasks.calculate import Calculator
-from engine.tasks.changes import changes
 from engine.tasks.charts import Charts, noting_figures
 from engine.tasks.compare import comparison
 from engine.tasks.each import every_document
@@ -17,7 +16,6 @@ from engine.tasks.write import writing
 # Each returns None for a question that is not of its kind, and tells so from its grammar, without a model or a search.
 _PLANS: tuple[Callable[[Task], Events | None], ...] = (
     holdings,
-    changes,
     writing,
     every_document,
     comparison,

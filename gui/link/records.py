@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from engine.library.records import Document, Progress
 from engine.parsing.pages import Block, Box
 from engine.parsing.views import Across, Layout
+from engine.records import Citation
 
 MOST_MATCHES = 2000  # Of Find in the viewer; "All matches" in Search has no limit.
 
@@ -85,6 +86,18 @@ class Spot:
     start: int = 0
     end: int = 0
     boxes: tuple[Box, ...] = ()
+
+
+@dataclass(frozen=True)
+class Amended:
+    """An amendment's instruction, as it bears on the open document."""
+
+    text: str
+    does: str  # The same, without the amendment's name.
+    spots: tuple[Spot, ...]  # What it changes there. None, if it adds a clause or could not be placed.
+    sources: tuple[Citation, ...]  # The instruction, the start of its wording, and the way back to the clause.
+    placed: bool
+    gone: bool  # Those lines are no longer in force.
 
 
 @dataclass(frozen=True)

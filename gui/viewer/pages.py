@@ -15,13 +15,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QMenu
 
-from gui.link.records import Spot
+from gui.link.records import Amended, Spot
 from gui.look.controls import entry
 from gui.look.theme import LIGHT, theme
 from gui.viewer.sheets import GAP, Sheets
 
 # Paper is white in both schemes, so these do not follow the theme. They multiply, like a highlighter's ink.
 _QUOTE, _MATCH, _CURRENT_MATCH, _SELECTION = LIGHT.mark, "#c9ece6", "#ffb866", "#b9d7fb"
+_AMENDED = "#d9a05b"  # Pale enough for the words under it to be read.
 _MIN_SCALE, _MAX_SCALE, _ZOOM_STEP = 0.25, 6.0, 1.2
 _END_OF_PAGE = 2**31
 
@@ -30,6 +31,7 @@ class PageView(QAbstractScrollArea):
     turned = Signal(int)
     zoomed = Signal()
     selected = Signal(object)  # The first and the last word, or None.
+    pointed = Signal(Spot)  # The word that was clicked.
     copied = Signal(Spot, Spot)
     menu_opening = Signal(QMenu)
 
@@ -44,6 +46,7 @@ class PageView(QAbstractScrollArea):
         self.scale: float | None = None  # None fits the width.
         self.quote: Spot | None = None
         self._marks: Sequence[Spot] = ()
+        self._changes: Sequence[Amended] = ()
         self._matches: Sequence[Spot] = ()
         self._match: Spot | None = None
         self._sought: Spot | None = None  # Kept in view until the user scrolls.
@@ -73,6 +76,10 @@ class PageView(QAbstractScrollArea):
 
     def show_marks(self, marks: Sequence[Spot]) -> None:
         self._marks = marks
+        self.viewport().update()
+
+    def show_changes(self, changes: Sequence[Amended]) -> None:
+        self._changes = changes
         self.viewport().update()
 
     def deselect(self) -> None:
@@ -151,6 +158,10 @@ class PageView(QAbstractScrollArea):
             near = self._word_near(event)
             self._pressed = near[0] if near else None
             self.deselect()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self._pressed and not self._selection:
+            self.pointed.emit(self._pressed)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if (near := self._word_near(event)) and near[1]:
@@ -241,7 +252,9 @@ class PageView(QAbstractScrollArea):
             painter.drawText(
                 frame.adjusted(24, 0, -24, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
             )
-        inks = [(spot, LIGHT.saved_mark) for spot in self._marks if spot.page == page]
+        changed = [(spot, one.gone) for one in self._changes for spot in one.spots if spot.page == page]
+        inks = [(spot, LIGHT.warning_tint) for spot, _ in changed]
+        inks += [(spot, LIGHT.saved_mark) for spot in self._marks if spot.page == page]
         inks += [
             (spot, _CURRENT_MATCH if spot == self._match else _MATCH) for spot in self._matches if spot.page == page
         ]
@@ -256,6 +269,10 @@ class PageView(QAbstractScrollArea):
         for spot, ink in inks:
             for line in sheets.rects(spot):
                 painter.fillRect(line.adjusted(-2, -0.5, 2, 0.5), QColor(ink))
+        for spot, gone in changed:  # Struck through if it is out of force, and otherwise underlined.
+            for line in sheets.rects(spot):
+                height = line.top() + line.height() * (0.55 if gone else 0.95)
+                painter.fillRect(QRectF(line.left(), round(height), line.width(), 1), QColor(_AMENDED))
         painter.restore()
         if self.quote and self.quote.page == page:  # A bar in the margin, for those who cannot see the colour.
             for line in sheets.rects(self.quote):

@@ -19,6 +19,7 @@ from gui.link.remote import VIEWER
 from gui.look.controls import STRETCH, Button, Line, Placeholder, column, empty, entry, label, panel, row, rule
 from gui.look.notices import callout
 from gui.look.wording import shortened, tip
+from gui.viewer.amended import AmendedBar
 from gui.viewer.find import FindBar
 from gui.viewer.pages import PageView
 from gui.viewer.sheets import Sheets
@@ -62,9 +63,14 @@ class ViewerPane(QWidget):
         self.outline.hide()
         self.finder = FindBar(self._bridge, lambda: (self.document_id, self.view.page))
         self._remarks = column()
-        parts = (self._header(), self._toolbar(), self.finder, self.outline, self._remarks, rule(), self._body)
-        self.setLayout(column(*parts, gap=0, grow=self._body))
+        self.amended = AmendedBar(self._bridge)
+        parts = (self._header(), self._toolbar(), self.finder, self.outline, self._remarks, self.amended)
+        self.setLayout(column(*parts, rule(), self._body, gap=0, grow=self._body))
+        self.amended.sought.connect(lambda spot: self.view.go(spot))
+        self.amended.opening.connect(lambda sources: self.cite(sources, 0))
         for view in (self.pages, self.text):
+            self.amended.marked.connect(view.show_changes)
+            view.pointed.connect(self.amended.point)
             view.turned.connect(self._turned)
             view.selected.connect(self._select)
             shelf.selection_used.connect(view.deselect)
@@ -213,6 +219,7 @@ class ViewerPane(QWidget):
         self.document, self.document_id, self._layout = None, "", None
         self.pages.load(None)
         self.text.load("")
+        self.amended.load("")
         self.outline.clear()
         self._contents.setChecked(False)
         self._tools.setEnabled(False)
@@ -226,6 +233,7 @@ class ViewerPane(QWidget):
         self._name.setText(document.file)
         self._name.setToolTip(tip(document.path))
         self.text.load(document.id)
+        self.amended.load(document.id)
         if layout:
             self.pages.load(Sheets(self._bridge, document.id, layout, opened.written))
             self.outline.addItems(["    " * (level - 1) + shortened(title, 120) for level, title, _ in layout.outline])
@@ -241,6 +249,7 @@ class ViewerPane(QWidget):
         (self.text if self.view is self.pages else self.pages).deselect()
         self._body.setCurrentWidget(self.view)
         self.view.show_quote(self._spot)
+        self.amended.point(self._spot)
         self._fit.setChecked(self.view is self.pages and self.pages.scale is None)
         empty(self._remarks)
         if retired := self.document.retired:

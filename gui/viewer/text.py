@@ -1,15 +1,15 @@
 """A document's text as it was read: for formats without page images, and for checking what was read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMenu, QTextEdit, QWidget
 
 from gui.link.bridge import Bridge, Call
-from gui.link.records import Excerpt, Piece, Spot
+from gui.link.records import Amended, Excerpt, Piece, Spot
 from gui.link.remote import VIEWER
 from gui.look.controls import Button, column, entry
 from gui.look.richtext import paragraph_format, table_format, text_format
@@ -43,6 +43,12 @@ class _Run:
 
 class _Sheet(QTextEdit):
     resized = Signal()
+    clicked = Signal()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if not self.textCursor().hasSelection():
+            self.clicked.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -53,6 +59,7 @@ class TextView(QWidget):
     turned = Signal(int)
     failed = Signal(str)
     selected = Signal(object)  # Where the selection starts and ends, or None.
+    pointed = Signal(Spot)  # The letter that was clicked.
     menu_opening = Signal(QMenu)
 
     def __init__(self, bridge: Bridge) -> None:
@@ -65,6 +72,7 @@ class TextView(QWidget):
         self._zoom = 1.0
         self.quote: Spot | None = None
         self._marks: Sequence[Spot] = ()
+        self._changes: Sequence[Amended] = ()
         self._matches: Sequence[Spot] = ()
         self._match: Spot | None = None
         self._sought: Spot | None = None  # Kept in view until the user scrolls.
@@ -78,6 +86,7 @@ class TextView(QWidget):
         bar.valueChanged.connect(lambda: self.turned.emit(self._sought.page if self._sought else self.page))
         bar.actionTriggered.connect(self._let_go)
         self.sheet.resized.connect(self._seek)
+        self.sheet.clicked.connect(self._point)
         self.sheet.selectionChanged.connect(lambda: self.selected.emit(self._selection()))
         self.sheet.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.sheet.customContextMenuRequested.connect(self._show_menu)
@@ -100,6 +109,10 @@ class TextView(QWidget):
 
     def show_marks(self, marks: Sequence[Spot]) -> None:
         self._marks = marks
+        self._mark()
+
+    def show_changes(self, changes: Sequence[Amended]) -> None:
+        self._changes = changes
         self._mark()
 
     def deselect(self) -> None:
@@ -138,6 +151,12 @@ class TextView(QWidget):
         start, end = cursor.selectionStart(), cursor.selectionEnd()
         runs = [run for run in self._runs if start < end and run.position < end and start < run.end_position]
         return (runs[0].spot(start), runs[-1].spot(end)) if runs else None
+
+    def _point(self) -> None:
+        position = self.sheet.textCursor().position()
+        if run := next((run for run in self._runs if run.end_position >= position), None):
+            spot = run.spot(position)
+            self.pointed.emit(Spot(spot.page, spot.start - 1, spot.start + 1))
 
     def _show_menu(self, point: QPoint) -> None:
         menu = QMenu(self)
@@ -241,7 +260,7 @@ class TextView(QWidget):
     def _mark(self) -> None:
         near = [spot for spot in self._matches if spot != self._match and self._holds(spot)][:300]
         inks = [(spot, "saved_mark") for spot in self._marks] + [(spot, "tint") for spot in near]
-        marks = []
+        marks = [mark for one in self._changes for spot in one.spots for mark in self._amended(spot, one.gone)]
         for spot, fill in (*inks, (self.quote, "mark"), (self._match, "accent")):
             for cursor in self._cursors(spot) if spot else ():
                 style = QTextCharFormat()
@@ -251,6 +270,16 @@ class TextView(QWidget):
                 mark.cursor, mark.format = cursor, style
                 marks.append(mark)
         self.sheet.setExtraSelections(marks)
+
+    def _amended(self, spot: Spot, gone: bool) -> Iterator[QTextEdit.ExtraSelection]:
+        """Struck through if it is out of force, and otherwise underlined."""
+        for cursor in self._cursors(spot):
+            mark, style = QTextEdit.ExtraSelection(), QTextCharFormat()
+            style.setBackground(theme().colour("warning_tint"))
+            style.setFontStrikeOut(gone)
+            style.setFontUnderline(not gone)
+            mark.cursor, mark.format = cursor, style
+            yield mark
 
     def _seek(self) -> None:
         if not (spot := self._sought):

@@ -14,6 +14,7 @@ from models.trouble import Trouble
 # About 1,000 pages. Where two documents share nothing, the diff's time grows with the square of their length.
 MOST_CHARACTERS = 3_000_000
 _RELATED = 0.25  # Of the text. Two contracts on different matters share under a tenth.
+UNRELATED = "These documents have little text in common. They may not be versions of each other."
 
 
 def compare(library: Library, old_id: str, new_id: str) -> Comparison:
@@ -27,7 +28,7 @@ def compare_pages(old: Document, old_pages: Sequence[Page], new: Document, new_p
         return Comparison(old, new, rows, ("These are one document: the files are the same, byte for byte.",))
     notes = [*_cautions(old), *_cautions(new)]
     if _share_kept(rows) < _RELATED:
-        notes.insert(0, "These documents have little text in common. They may not be versions of each other.")
+        notes.insert(0, UNRELATED)
     return Comparison(old, new, rows, tuple(notes))
 
 

@@ -3,11 +3,13 @@
 import itertools
 import re
 
+from engine.evidence.cite import Citations
 from engine.library.records import Document
+from engine.matter.amendments import Amendments
 from engine.parsing.pages import WORD, Locked
 from engine.parsing.views import Across, Layout
 from gui.link.host import Service
-from gui.link.records import MOST_MATCHES, Excerpt, Opened, Spot
+from gui.link.records import MOST_MATCHES, Amended, Excerpt, Opened, Spot
 from gui.link.services.excerpt import excerpt
 from models.trouble import Trouble
 
@@ -24,6 +26,18 @@ class ViewerService(Service):
             return Opened(document, None, "The original pages need the password.", locked=True)
         except Trouble as trouble:
             return Opened(document, None, str(trouble))
+
+    def amended(self, document_id: str) -> list[Amended]:
+        """What later documents do to this one. Of an amendment, only what they do to its own wording."""
+        found, changes = [], Amendments(self.engine.tools).around(document_id)
+        amends = any(one.quotes[0].document.id == document_id for one in changes)
+        for one in (one for one in changes if one.quotes[0].document.id != document_id):
+            lines = [line for line in one.old if one.placed and line.document.id == document_id]
+            if lines or not (amends or (one.placed and one.old)):
+                spots = tuple(Spot(line.page.number, line.start, line.end) for line in lines)
+                sources = Citations((*one.quotes[: len(one.said) + 1], *lines[:1])).all()
+                found.append(Amended(one.text, one.does, spots, sources, one.placed, one.place.itself))
+        return found
 
     def excerpt(self, document_id: str, spot: Spot) -> Excerpt:
         library = self.engine.library

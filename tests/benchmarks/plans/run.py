@@ -58,7 +58,11 @@ def is_right(case, answer):
 
 def answers(cases, args, scratch):
     filings = [args.filings / case["filing"] for case in cases if "filing" in case]
-    libraries = {"contracts": [args.contracts], "amended": [args.contracts, HERE / "amendments"], "filings": filings}
+    libraries = {
+        "contracts": [args.contracts],
+        "amended": [args.contracts, HERE.parent / "amendments" / "invented"],
+        "filings": filings,
+    }
     for name, paths in libraries.items():
         if not (own := [case for case in cases if library_of(case) == name]):
             continue
