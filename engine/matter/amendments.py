@@ -13,21 +13,23 @@ from engine.library.records import Document
 from engine.matter.instructions import Change
 from engine.matter.placing import applied, located
 from engine.parsing.outline import Outline
+from engine.parsing.pages import Card
 from engine.records import Citation
 from engine.search.tools import Tools
 from engine.text.dates import dates_in
 from engine.text.figures import figures_in
-from engine.text.terms import content_terms
+from engine.text.terms import WORD, content_terms
 
 Cited = Evidence | Citation
 _AMENDING = regex.compile(
     r"(?i)(?:(?<=^.{0,300})|(?<=\bthis (?:\w+ )?))\b(?:amendment|addendum|variation|modification|supplement|codicil"
-    r"|side letter)\b|\bto (?:amend|vary)\b(?! and restate)"
+    r"|side letter)\b|\b(?:to|hereby) (?:amend(?:ed)?|vary)\b(?! and restate)"
 )
 _DELETED = "Deleted by an amendment, and no longer applies:"
 _NEAREST = 3  # Sentences of the new wording that are read for one of the old.
 # Kept by the contract's outline, so that it is dropped when the contract is closed or anything is erased.
 _WORKED_OUT: WeakKeyDictionary[Outline, tuple[list[Document], list[Change]]] = WeakKeyDictionary()
+_DECLARED: WeakKeyDictionary[Card, bool] = WeakKeyDictionary()
 
 
 class Amendments:
@@ -35,7 +37,7 @@ class Amendments:
 
     def __init__(self, tools: Tools) -> None:
         self._tools, self._documents = tools, tools.library.searchable()
-        self.around = cache(self._around)
+        self._later, self.around = list(filter(is_amendment, self._documents.values())), cache(self._around)
 
     def of(self, line: Cited, scope: Collection[str] | None = None) -> list[Change]:
         """What changes the line or may touch it, and what changes those changes. The earliest first."""
@@ -70,15 +72,16 @@ class Amendments:
     def wording(self, change: Change, about: str) -> list[Evidence]:
         """The instruction, and those sentences of its wording that are nearest to some text and still stand."""
         wanted = set(content_terms(about, "en"))
-        new = sorted(change.new, key=lambda one: -len(wanted & set(content_terms(one.quote.text, "en"))))[:_NEAREST]
-        quotes = [one.quote for one in (*change.said, *new) if not self.gone(one.quote)]
+        said, new = ([one.quote for one in part if not self.gone(one.quote)] for part in (change.said, change.new))
+        new.sort(key=lambda one: -len(wanted & set(content_terms(one.text, "en"))))
+        quotes = [*said, *new[:_NEAREST]] if new or not change.new else []
         return screened(sorted(quotes, key=lambda one: one.place), self._tools.runtimes)[0]
 
     def _around(self, key: str) -> list[Change]:
         """Every instruction in the families of this document, in the order in which they were given."""
         everyone, found = self._documents.values(), []
         for root in _roots(self._documents[key], everyone) if key in self._documents else ():
-            later = [one for one in everyone if amends(one, root) and root in _roots(one, everyone)]
+            later = [one for one in self._later if amends(one, root) and root in _roots(one, everyone)]
             if not (later or is_amendment(root)):
                 continue
             family = [root, *sorted(later, key=_turn)]
@@ -101,7 +104,9 @@ def _span(one: Cited) -> tuple[str, int, int, int]:
 
 
 def is_amendment(document: Document) -> bool:
-    return bool(_AMENDING.search(document.card.title) or _AMENDING.search(document.card.opening))
+    if (card := document.card) not in _DECLARED:
+        _DECLARED[card] = bool(_AMENDING.search(card.title) or _AMENDING.search(card.opening))
+    return _DECLARED[card]
 
 
 def amends(other: Document, document: Document) -> bool:
@@ -110,24 +115,25 @@ def amends(other: Document, document: Document) -> bool:
 
 def _roots(document: Document, everyone: Collection[Document]) -> list[Document]:
     """The contracts that it is most closely tied to, or else the first of its chain, which may be itself."""
-    ties = {one: count for one in everyone if (count := _ties(document, one))}
+    ties = {one: count for one in everyone if (count := _ties(document, one))} if is_amendment(document) else {}
     contracts = {one: count for one, count in ties.items() if not is_amendment(one)}
     return [one for one in contracts if ties[one] == max(contracts.values())] or [min((document, *ties), key=_turn)]
 
 
 def _ties(other: Document, document: Document) -> int:
-    """How much of the document's parties, title and date the other gives. None, unless it is a later one about it."""
-    card, opening = document.card, other.card.opening.casefold()
-    names = {name.casefold().replace(",", "").split()[0] for _, name in card.parties}
-    parties, titled = sum(name in opening for name in names), len(card.title) > 8 and card.title.casefold() in opening
-    if other.id == document.id or not (parties > 1 or (parties == len(names) and (titled or names))):
+    """How much of the document's parties, title and date the other gives. None, unless it is a later amendment."""
+    if other.id == document.id or not is_amendment(other):
         return 0
-    days = ("-".join(f"{part:02}" for part in day if part) for one in dates_in(opening, "en") for day in one.readings)
-    later = _turn(other) > _turn(document) if is_amendment(document) else not "" < other.card.date < card.date
-    later = (
-        later if is_amendment(other) else titled and other.card.title != card.title and other.card.date > card.date > ""
+    card, opening = document.card, other.card.opening.casefold()
+    ours, theirs = (
+        {first for _, name in one.card.parties for first in WORD.findall(name.casefold())[:1]}
+        for one in (document, other)
     )
-    return later * ((parties > 1) + titled + (card.date in days))
+    shared = max(sum(name in opening for name in ours), sum(name in card.opening.casefold() for name in theirs))
+    days = ("-".join(f"{part:02}" for part in day if part) for one in dates_in(opening, "en") for day in one.readings)
+    titled, dated = len(card.title) > 8 and card.title.casefold() in opening, shared > 0 and card.date in days
+    later = _turn(other) > _turn(document) if is_amendment(document) else not "" < other.card.date < card.date
+    return later * ((shared > 1) + dated + (titled and (shared > 1 or dated or shared >= len(ours))))
 
 
 def _turn(document: Document) -> tuple[float, str]:

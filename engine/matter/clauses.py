@@ -64,7 +64,8 @@ def steps(mark: str) -> Address:
 
 def mark_on(line: Line) -> str:
     """Also of a table's row, and of a clause in quotation marks, which the outline leaves unnumbered."""
-    return line.mark or mark_of(line.text.lstrip('"“')).strip()
+    mark = line.mark or mark_of(line.text.lstrip('"“')).strip()
+    return "" if mark[:4].lower() == "part" else mark  # Clauses are numbered on through the parts.
 
 
 def name_of(line: Line) -> str:
@@ -79,7 +80,7 @@ def addressed(sentences: Iterable[Located], base: Address = ()) -> Iterator[Loca
     for line, group in groupby(sentences, lambda one: one.line):
         own, named = steps(mark := mark_on(line)), _REFERENCE.match(line.text)
         follows = stack and stack[0][0] == "1." and own == (str(int(stack[0][1]) + 1),)
-        nested = line.style in ("1.", "I.") and (base or (line.parent and line.parent.clause)) and not follows
+        nested = line.style in ("1.", "I.") and (base or (stack and line.parent and line.parent.clause)) and not follows
         if named and named["annex"] and not named["led"] and len(line.text) < 80 and line.text[-1] not in ".:,":
             stack = [("", places_in(named[0])[0].address[0])]
         elif line.text.upper().startswith("IN WITNESS"):

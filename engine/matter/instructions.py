@@ -14,7 +14,7 @@ _VERB = regex.compile(
     r"(?i)(?<!\b(?:as|not|may|(?:wish|desire)\w* to) (?:\w+ )?)\b(?:(?P<replace>replac|substitut|restat|supersed)"
     r"|(?P<delete>delet|remov|str[iu]c?k(?:en)?|cancell?|omitt?)|(?P<insert>add|insert|(?<=ed to )includ)|"
     r"(?P<read>read)|(?P<vary>amend|modifi|revis|vari(?=ed))|(?P<move>chang|extend|increas|reduc|rais))"
-    r"(?:e?s?|ing|ed(?<=^\w+|\b(?:is|are|be|and|hereby)(?: \w+){1,3}))\b"
+    r"(?:e?s?|ing|ed(?<=^\w+|\b(?:is|are|be|and|hereby)(?: \w+){1,5}))\b"
 )
 _QUOTED = regex.compile(r"(?P<name>(?:definition of|titled|headed|\() ?)?(?<!\w)[\"“]([^\"“”]{2,})[\"”]")
 _FORMAL = regex.compile(  # What an amendment says of itself, and that it leaves the rest alone.
@@ -57,7 +57,7 @@ def instructions_in(pieces: Sequence[Located]) -> list[Change]:
     quoting, ended, above, last = False, False, "", None
     for sentence in _sentences(pieces):
         (said, wording, _), line, text = found[-1] if found else ([], [], ""), sentence[0].line, _text(sentence)
-        opens, bare, own, last = line is not last, _masked(text), steps(line.mark), sentence[-1].line
+        opens, bare, own, last = line is not last, _masked(text), steps(mark_on(line)), sentence[-1].line
         verb, formal, parties = _VERB.search(bare), _FORMAL.search(bare), sentence[0].quote.document.card.parties
         preamble = parties and not own and all(name in text for _, name in parties)
         quotes = any(one["name"] != "(" for one in _QUOTED.finditer(text)) and not (formal or preamble)
@@ -72,7 +72,7 @@ def instructions_in(pieces: Sequence[Located]) -> list[Change]:
         if awaited and not resumes:
             above = _text(found.pop()[0])  # It only leads to the instructions under it.
         elif own and own != marks.get((line.style, len(own))):
-            above = f"{line.mark * (len(own) > 1)} {line.title}" if line.title else above * (line.mark[-1] == ")")
+            above = f"{line.mark * (len(own) > 1)} {line.title}" if line.title else above * (mark_on(line)[-1] == ")")
         marks[line.style, len(own)], quoting, ended = own, False, ended or bool(formal and formal["ends"] and found)
         figures = any((one.unit or (one.dates and verb)) and not one.weak for one in figures_in(text, "en"))
         if formal and formal["begins"] and not any(_VERB.search(_text(one[0])) for one in found):
@@ -92,7 +92,7 @@ def instructions_in(pieces: Sequence[Located]) -> list[Change]:
 def _read(said: list[Located], new: list[Located], title: str) -> Iterator[Change]:
     text, above = _text(said), places_in(title)
     first = _VERB.search(_masked(text))
-    for part in _parts(text[: f"{_masked(text)}:".index(":", first.end() if first else 0)]):
+    for part in (parts := _parts(text[: f"{_masked(text)}:".index(":", first.end() if first else 0)])):
         bare, quotes = _masked(part), [(one["name"], one[2].strip(" ,.")) for one in _QUOTED.finditer(part)]
         verbs = list(_VERB.finditer(bare))
         kinds, start = {verb.lastgroup for verb in verbs}, verbs[0].start() if verbs else len(bare)
@@ -103,7 +103,7 @@ def _read(said: list[Located], new: list[Located], title: str) -> Iterator[Chang
         inner = len(outer) == 1 and (outer is subjects or outer[0].address[0].isupper())
         places = [one.within(outer[0]) if outer and (inner or one.label[0] == "(") else one for one in places]
         acted_on = bare[act.end() :].partition(" and ")[0].partition(" in ")[0].split() if act else ()
-        direct = len(acted_on) < 3 if act else not start or bare.startswith("This ")  # "It", and not "the last word".
+        direct = len(acted_on) < 3 and "following" not in acted_on if act else not start or bare.startswith("This ")
         above, about = subjects or above, (title, bare[:start].replace("hereby", ""))
         for name in [words for told, words in quotes if told and (told[0] == "d" or (told[0] != "(" and not places))]:
             places = objects = [Place(f"“{name}”", (*(places[0].address if places else ()), name.casefold()), True)]
@@ -113,7 +113,7 @@ def _read(said: list[Located], new: list[Located], title: str) -> Iterator[Chang
             kind = next((one for one in ("delete", "insert") if one in kinds), "vary")
             rewrites = kind == "vary" and ("read" in kinds or restated or ("entire" in bare and "vary" in kinds))
             kind = "replace" if rewrites or "replace" in kinds or {"delete", "insert"} <= kinds else kind
-            wording = list(addressed(new, place.address[: -1 if restated else None])) if kind != "delete" else []
+            wording = list(addressed(new if part is parts[-1] else (), place.address[: -1 if restated else None]))
             wording = [one for one in wording if one.address[: len(place.address)] == place.address] or wording
             words = tuple(words for told, words in quotes if not told)
             whole = place.itself and bool(objects or not act or direct or restated) and "sentence" not in bare

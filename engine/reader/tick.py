@@ -9,6 +9,7 @@ from engine.evidence.claims import Claim, source
 from engine.evidence.gather import Gathered
 from engine.evidence.provision import line_of, outline_of
 from engine.evidence.units import Evidence
+from engine.matter.amendments import Amendments
 from engine.reader.blanks import blank_in, is_estimate
 from engine.reader.probes import Trust
 from engine.reader.read import Reader
@@ -65,7 +66,8 @@ def _in_full(claim: Claim) -> str:
 
 
 def search_agrees(tools: Tools, gathered: Gathered, lines: Sequence[Evidence]) -> bool:
-    found = {_paragraph(tools, line) for line in gathered.evidence[:_AGREEING]}
+    best = Amendments(tools).in_force(gathered.evidence[:_AGREEING], gathered.query.scope)
+    found = {_paragraph(tools, line) for line in best}
     return any(_paragraph(tools, line) in found for line in lines)
 
 

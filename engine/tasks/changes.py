@@ -19,7 +19,7 @@ _PARTLY = "Long wording is cut short. Open its citation to read the rest."
 def changes(task: Task) -> Attempt:
     meant, lines = task.named or task.documents, Lines()
     later = [one for one in meant if is_amendment(one)]
-    later = later or [one for one in task.documents if is_amendment(one) and any(amends(one, other) for other in meant)]
+    later = later or [one for one in task.documents if any(amends(one, other) for other in meant)]
     later = [one for one in later if number_in(task.question) in (None, number_in(one.card.opening) or 1)]
     notes = _amendments(task, later, lines) if later else _versions(task, meant, lines)
     if found := (answer := lines.answer(notes, later)).sentences:

@@ -25,6 +25,7 @@ class AmendedBar(QWidget):
         self._call: Call | None = None
         self._spot = Spot(1)
         self._words = label()
+        self._words.setContentsMargins(8, 0, 0, 0)  # In line with the links' own padding.
         self._open = Button("Open the change", self._open_current, "link")
         self._all = Button("All changes", lambda: self._unfold(self.list.isHidden()), "link")
         self.list = QListWidget()
@@ -34,7 +35,7 @@ class AmendedBar(QWidget):
         self.list.currentRowChanged.connect(self._chosen)
         self.list.itemActivated.connect(self._open_current)
         words = column(self._words, row(self._open, self._all, STRETCH, gap=4), gap=0)
-        bar = panel(row(Glyph("warning", "warning"), words, gap=10, margins=(12, 8, 8, 4), grow=words), "warning")
+        bar = panel(row(Glyph("warning", "warning"), words, gap=2, margins=(12, 8, 8, 4), grow=words), "warning")
         self.setLayout(column(bar, self.list, gap=4, margins=(10, 0, 10, 8)))
         self.load("")
 
@@ -70,7 +71,7 @@ class AmendedBar(QWidget):
     def _say(self) -> None:
         at, unplaced = self.list.currentRow(), sum(not one.placed for one in self.changes)
         lost = f" {unplaced:,} could not be tied to a clause." if unplaced else ""
-        summary = f"Amended later, by {counted(len(self.changes), 'change')}.{lost}"
+        summary = f"Amendments make {counted(len(self.changes), 'change')} to this.{lost}"
         hint = " Click a marked clause to see what changed it." * any(one.spots for one in self.changes)
         self._words.setText(f"{self.changes[at].text}." if at >= 0 else summary + hint)
         self._open.setVisible(at >= 0)

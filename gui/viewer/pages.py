@@ -253,6 +253,7 @@ class PageView(QAbstractScrollArea):
                 frame.adjusted(24, 0, -24, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text
             )
         changed = [(spot, one.gone) for one in self._changes for spot in one.spots if spot.page == page]
+        changed = changed if page in sheets.pictures else []
         inks = [(spot, LIGHT.warning_tint) for spot, _ in changed]
         inks += [(spot, LIGHT.saved_mark) for spot in self._marks if spot.page == page]
         inks += [
@@ -269,10 +270,11 @@ class PageView(QAbstractScrollArea):
         for spot, ink in inks:
             for line in sheets.rects(spot):
                 painter.fillRect(line.adjusted(-2, -0.5, 2, 0.5), QColor(ink))
-        for spot, gone in changed:  # Struck through if it is out of force, and otherwise underlined.
+        for spot, gone in changed:  # A bar in the margin, and a line through what is out of force.
             for line in sheets.rects(spot):
-                height = line.top() + line.height() * (0.55 if gone else 0.95)
-                painter.fillRect(QRectF(line.left(), round(height), line.width(), 1), QColor(_AMENDED))
+                painter.fillRect(QRectF(frame.left(), line.top() - 4, 4, line.height() + 8), QColor(_AMENDED))
+                if gone:
+                    painter.fillRect(QRectF(line.left(), round(line.center().y()), line.width(), 1), QColor(_AMENDED))
         painter.restore()
         if self.quote and self.quote.page == page:  # A bar in the margin, for those who cannot see the colour.
             for line in sheets.rects(self.quote):

@@ -272,12 +272,10 @@ class TextView(QWidget):
         self.sheet.setExtraSelections(marks)
 
     def _amended(self, spot: Spot, gone: bool) -> Iterator[QTextEdit.ExtraSelection]:
-        """Struck through if it is out of force, and otherwise underlined."""
         for cursor in self._cursors(spot):
             mark, style = QTextEdit.ExtraSelection(), QTextCharFormat()
             style.setBackground(theme().colour("warning_tint"))
             style.setFontStrikeOut(gone)
-            style.setFontUnderline(not gone)
             mark.cursor, mark.format = cursor, style
             yield mark
 

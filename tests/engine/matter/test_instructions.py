@@ -124,6 +124,7 @@ def test_a_clause_goes_out_of_force_whole_and_alone(body, kind, old):
         ('For "Leeds" read "York".', ["Leeds"]),
         ("The last sentence of Section 2.1 is deleted in its entirety.", FEE),
         ("Section 2.1 is amended by deleting the last sentence in its entirety.", FEE),
+        ("Section 2.1 is amended by deleting the following:\nIt is payable within 30 days.", FEE),
         ("The rate in Section 2.2 is replaced by the base rate.", INTEREST),
         ("The following is added at the end of Section 2.3:\nFerries count as tolls.", ["tolls"]),
         ("A new Section 3.2(d) is added:\n(d) on a flood.", ["insolvency", "takeover", "strike"]),

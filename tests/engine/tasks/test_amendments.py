@@ -39,7 +39,7 @@ PAPERS = {
         "2. From now on the monthly fee payable in advance shall be £1,720.",
     ),
 }
-TERM = "How long is the term of the Cleaning Agreement?"
+TERM = "How many years is the term of the Cleaning Agreement?"
 
 
 @pytest.fixture(scope="module")
@@ -63,7 +63,7 @@ def line(engine, file, words):
 
 
 def test_the_reader_gets_the_text_in_force_and_the_answer_names_both_sources(engine, monkeypatch):
-    read = script(monkeypatch, engine.runtimes, "The term of this agreement is eight years.")
+    read = script(monkeypatch, engine.runtimes, ("eight years", "The term of this agreement is eight years."))
     found = answer(engine, TERM)
     assert not any("three years" in text or "five years" in text for text in read)
     assert found.basis == "checked" and found.text.startswith("The term of this agreement is eight years.")
@@ -84,6 +84,7 @@ def test_no_verdict_is_given_from_a_deleted_clause(engine, monkeypatch):
     found = answer(engine, "Can the Customer terminate the Cleaning Agreement on 90 days' notice?")
     assert "Deleted by an amendment" in read[0].partition(clause)[0].splitlines()[-1]
     assert found.text.startswith("one.txt (2026-01-09) deletes Clause 5") and "Yes" not in found.text
+    assert found.text.count(clause) == 1 and f"which said: “{clause}" in found.text
     assert found.basis != "checked" and any("Clause 5 is deleted" in one.quote for one in found.citations)
 
 

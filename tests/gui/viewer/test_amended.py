@@ -25,7 +25,7 @@ def test_a_changed_clause_leads_to_its_change_and_the_unplaced_are_listed(window
     try:
         for as_text in (False, True):
             viewer.open(contract.id, None, as_text)
-            until(lambda: "2 changes. 1 could not be tied" in words(bar))
+            until(lambda: "2 changes to this. 1 could not be tied" in words(bar))
             press(bar, "All changes")
             assert bar.list.item(0).text().startswith("Not placed: “2. The <b>Carrier</b> washes")
             click_cell(bar.list, 1)
