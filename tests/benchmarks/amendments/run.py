@@ -3,8 +3,9 @@
     python -m tests.benchmarks.amendments.run FOLDER... [--set tuned] [--misses]
 
 The folders hold contracts from CUAD (Hendrycks et al. 2021, CC BY 4.0). docs/amendments.md says what counts as right.
-A label names the amendment (`by`), some words of the instruction (`says`), and the first and last words of the clause
-(`clause`) in the file that has it (`of`). A new clause has none. `gone` says that all of the clause goes out of force.
+A label names the amendment (`by`), the contract (`of`) and some words of the instruction (`says`). `clause` gives the
+first and last words of the clause that it names, and `gone` those of what it takes out of force. Its `kind` is
+"replaced", "changed", "new", "elsewhere" for a clause of another contract, or "free" if it names no clause.
 """
 
 import argparse
@@ -32,20 +33,27 @@ def document_of(engine, pattern):
     return document
 
 
-def clause_of(engine, label):
+def stretch(engine, label, key):
+    if not (ends := label[key]):
+        return []
     document = document_of(engine, label["of"])
-    quotes = [one.quote for one in located(document, engine.tools.open_documents.get(engine.library, document).outline)]
-    first = next(at for at, one in enumerate(quotes) if label["clause"][0] in one.text)
-    last = next(at for at, one in enumerate(quotes) if at >= first and label["clause"][-1] in one.text)
+    outline = engine.tools.open_documents.get(engine.library, document).outline
+    quotes = [one.quote for one in located(document, outline)]
+    first = next(at for at, one in enumerate(quotes) if ends[0] in one.text)
+    last = next(at for at, one in enumerate(quotes) if at >= first and ends[-1] in one.text)
     return quotes[first : last + 1]
 
 
-def is_right(change, clause, label):
-    if not clause:
-        return change.placed and change.kind == "insert" and not change.old
-    own = [one for one in change.old if one.document.id == clause[0].document.id and not one.is_heading]
-    whole = change.place.itself and all(overlap(change.old, [one]) for one in clause)
-    return change.placed and own and all(overlap(clause, [one]) for one in own) and whole == label["gone"]
+def is_right(changes, kind, clause, gone):
+    if kind in ("free", "elsewhere"):
+        return changes and not any(one.placed and one.old for one in changes)
+    if kind == "new":
+        return any(one.placed and one.kind == "insert" and not one.old for one in changes)
+    for change in (one for one in changes if one.placed):
+        own = [one for one in change.old if one.document.id == clause[0].document.id and not one.is_heading]
+        if own and all(overlap(gone if change.place.itself else clause, [one]) for one in own):
+            return True
+    return False
 
 
 def main():
@@ -69,15 +77,16 @@ def main():
             changes = [one for one in amendments.around(by.id) if one.quotes[0].document.id == by.id]
             slowest = max(slowest, time.perf_counter() - began)
             changes = [one for one in changes if label["says"] in text_of(one.quotes)]
-            clause = clause_of(engine, label) if label["clause"] else []
-            right = any(is_right(one, clause, label) for one in changes)
-            doubted = [bool(amendments.doubt([one], None)) for one in clause]
-            stale = not all(doubted) if label["gone"] else bool(clause) and not any(doubted)
-            kind = "replaced or deleted" if label["gone"] else "changed in part" if clause else "new"
-            marks = {"instructions": True, "placed rightly": right, "listed": changes, "could be ticked": stale}
+            kind, clause, gone = label["kind"], stretch(engine, label, "clause"), stretch(engine, label, "gone")
+            right = is_right(changes, kind, clause, gone)
+            stale = not all(amendments.doubt([one], None) for one in gone) or (
+                clause and not amendments.doubt(clause, None)
+            )
+            marks = {"instructions": True, "listed": changes, "right": right, "could be ticked": stale}
+            marks["read as current"] = not all(map(amendments.gone, gone))
             counts.update((group, mark) for group in (kind, "all") for mark in marks if marks[mark])
             if args.misses and (stale or not right):
-                print(f"{label['says']}: {[one.does for one in changes]}{', could be ticked' * stale}")
+                print(f"{label['says']}: {[one.does for one in changes]}{', could be ticked' * bool(stale)}")
     for group in dict.fromkeys(group for group, _ in sorted(counts)):
         print(f"{group}: " + ", ".join(f"{counts[group, mark]} {mark}" for mark in marks))
     print(f"The slowest family took {slowest:.2f} s.")
