@@ -26,6 +26,7 @@ _AMENDING = regex.compile(
     r"|side letter)\b|\b(?:to|hereby) (?:amend(?:ed)?|vary)\b(?! and restate)"
 )
 _DELETED = "Deleted by an amendment, and no longer applies:"
+_IN_PART = "As it stood before an amendment took part of it out:"
 _NEAREST = 3  # Sentences of the new wording that are read for one of the old.
 # Kept by the contract's outline, so that it is dropped when the contract is closed or anything is erased.
 _WORKED_OUT: WeakKeyDictionary[Outline, tuple[list[Document], list[Change]]] = WeakKeyDictionary()
@@ -65,7 +66,9 @@ class Amendments:
             changes, gone = self.of(line, scope), self.gone(line, scope)
             for old, new in (one.words for one in changes if one.words):
                 line = replace(line, text=line.text.replace(old, new))
-            found += [line] if not gone else [replace(line, context=_DELETED)] * (gone.kind == "delete")
+            if any(one.placed and one.kind in ("replace", "delete") and not one.words for one in changes):
+                line = replace(line, context=_DELETED if gone else _IN_PART)
+            found += [line] * (not gone or gone.kind == "delete")
             found += [quote for one in changes for quote in self.wording(one, line.text)]
         return found
 
@@ -129,6 +132,7 @@ def _ties(other: Document, document: Document) -> int:
         {first for _, name in one.card.parties for first in WORD.findall(name.casefold())[:1]}
         for one in (document, other)
     )
+    ours |= {name.casefold().split()[0] for name in card.names[:2] if len(ours) < 2}  # Its preamble was not understood.
     shared = max(sum(name in opening for name in ours), sum(name in card.opening.casefold() for name in theirs))
     days = ("-".join(f"{part:02}" for part in day if part) for one in dates_in(opening, "en") for day in one.readings)
     titled, dated = len(card.title) > 8 and card.title.casefold() in opening, shared > 0 and card.date in days

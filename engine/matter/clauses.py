@@ -13,10 +13,11 @@ Address = tuple[str, ...]  # ("14", "2", "b") for 14.2(b). Only an annex is in c
 _ITEM = r"\((?:\d\d?|[a-z]{1,4}|[A-Z])\)"
 _NUMBER = rf"(?P<number>(?:(?:\d+[a-zA-Z]?|[IVX]+|[A-Z])\b|{_ITEM})(?:[.-](?:\d+|[A-Za-z]|[ivx]+)\b| ?{_ITEM})*+)"
 _REFERENCE = regex.compile(
-    r"(?i:(?<!(?:pursuant|accordance|defined|this) (?:\w+ )?)(?P<led>\b(?:in|(?<!provisions )of|under|to) (?:the )?)?"
+    r"(?i:(?<!(?:pursuant|accordance|consistent|defined|this) (?:\w+ )?)"
+    r"(?P<led>\b(?:in|(?<!provisions )of|under|to) (?:the )?)?"
     r"\b(?P<word>(?P<annex>exhibit|schedule|annex|appendix)|(?:sub-?)?(?:article|section|clause|paragraph))(?P<many>s)?"
     rf"|§) ?[\"“]?{_NUMBER}(?:(?: \([A-Z][^()]+\))?(?:,? and|,| ?(?P<range>through|(?(many)(?:to|-|–)|(?!)))) ?"
-    rf"(?(many)|(?=\d*[.(]\w)){_NUMBER})*+(?! (?:of this [A-Z]|below|above))(?P<of> of (?:the )?(?:\w+ )?Amendment)?"
+    rf"(?(many)|(?=\d*[.(]\w)){_NUMBER})*+(?! (?:of this [A-Z]|below|above))(?=(?: of(?: the)?(?P<of>(?: [A-Z]\w+)+))?)"
 )
 
 
@@ -30,11 +31,13 @@ class Place(NamedTuple):
     label: str = ""
     address: Address = ()
     itself: bool = False  # "Section 4", and not "the fee in Section 4".
+    of: str = ""  # The document, as it is called.
 
     def within(self, outer: "Place") -> "Place":
         label = outer.label + self.label if self.label[0] == "(" else f"{self.label} of {outer.label}"
         full = self.label[0] != "(" and outer.address[0].isdigit() and self.address[1:] and self.address[0].isdigit()
-        return self if full else Place(label, outer.address + self.address, self.itself)
+        inside = Place(label, outer.address + self.address, self.itself, outer.of)
+        return self if full or self.address == outer.address else inside
 
 
 def places_in(text: str) -> list[Place]:
@@ -44,7 +47,7 @@ def places_in(text: str) -> list[Place]:
         for number in match.captures("number"):
             label = (f"{word} " if number[0] != "(" else own[-1].label.rpartition("(")[0] if own else "") + number
             address = (label.upper(),) if match["annex"] else steps(label) or (number,)
-            own.append(Place(label + (match["of"] or ""), address, not match["led"]))
+            own.append(Place(label, address, not match["led"], (match["of"] or "").strip()))
         if match["range"]:  # What lies between its ends is not worked out, so it counts as a clause that is not found.
             own.append(Place(match[0], ("…",)))
         if found and match["led"] and not gap.strip('"” '):  # Paragraph 2 of Schedule B

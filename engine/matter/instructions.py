@@ -13,14 +13,14 @@ from engine.text.figures import figures_in
 _VERB = regex.compile(
     r"(?i)(?<!\b(?:as|not|may|(?:wish|desire)\w* to) (?:\w+ )?)\b(?:(?P<replace>replac|substitut|restat|supersed)"
     r"|(?P<delete>delet|remov|str[iu]c?k(?:en)?|cancell?|omitt?)|(?P<insert>add|insert|(?<=ed to )includ)|"
-    r"(?P<read>read)|(?P<vary>amend|modifi|revis|vari(?=ed))|(?P<move>chang|extend|increas|reduc|rais))"
+    r"(?P<read>read)|(?P<vary>amend|modif[iy]|revis|vari(?=ed))|(?P<move>chang|extend|increas|reduc|rais)(?=ed|ing))"
     r"(?:e?s?|ing|ed(?<=^\w+|\b(?:is|are|be|and|hereby)(?: \w+){1,5}))\b"
 )
 _QUOTED = regex.compile(r"(?P<name>(?:definition of|titled|headed|\() ?)?(?<!\w)[\"“]([^\"“”]{2,})[\"”]")
 _FORMAL = regex.compile(  # What an amendment says of itself, and that it leaves the rest alone.
-    r"(?i)(?P<begins>\btherefore\b|agreed? as follows)|(?P<ends>in witness|/s/|^by:)|whereas|capitali[sz]ed terms"
-    r"|\bthis (?:\w+ ){0,2}(?:amendment|addendum|letter)|other (?:terms|provision|respects)|full force"
-    r"|\bun(?:changed|affected)|nothing else|left blank"
+    r"(?i)(?P<begins>\btherefore\b|agreed? (?:\w+ ){0,6}as follows)|(?P<ends>in witness|/s/|^by:)|whereas"
+    r"|(?P<itself>\bthis (?:\w+ ){0,2}(?:amendment|addendum|letter))|other (?:terms|provision|respects)|full force"
+    r"|capitali[sz]ed terms|\bun(?:changed|affected)|nothing else|left blank"
 )
 
 
@@ -31,7 +31,7 @@ class Change:
     said: tuple[Located, ...]  # The instruction,
     new: tuple[Located, ...]  # and the wording that follows it.
     words: tuple[str, ...]  # Those that it quotes. Once it is placed: those that go and those that come, or none.
-    about: tuple[str, str]  # Its title and its subject, for want of a number.
+    subject: str  # It may be a defined term or a title, for want of a number.
     placed: bool = False
     old: tuple[Evidence, ...] = ()  # What it changes or, if it could not be placed, what it may touch.
 
@@ -58,7 +58,9 @@ def instructions_in(pieces: Sequence[Located]) -> list[Change]:
     for sentence in _sentences(pieces):
         (said, wording, _), line, text = found[-1] if found else ([], [], ""), sentence[0].line, _text(sentence)
         opens, bare, own, last = line is not last, _masked(text), steps(mark_on(line)), sentence[-1].line
-        verb, formal, parties = _VERB.search(bare), _FORMAL.search(bare), sentence[0].quote.document.card.parties
+        verb, parties = _VERB.search(bare), sentence[0].quote.document.card.parties
+        binds = any(term in text and "mendment" not in term for term, _ in parties)
+        formal = next((one for one in _FORMAL.finditer(bare) if not (one["itself"] and binds)), None)
         preamble = parties and not own and all(name in text for _, name in parties)
         quotes = any(one["name"] != "(" for one in _QUOTED.finditer(text)) and not (formal or preamble)
         directs = verb and (places_in(bare) or quotes)
@@ -79,7 +81,7 @@ def instructions_in(pieces: Sequence[Located]) -> list[Change]:
             found.clear()  # They were recitals.
         idle = ended or preamble or (formal and not figures) or (verb and verb["vary"] and text[-1] == ":")
         capitals = line.is_heading or not any(word.islower() and word[3:] for word in text.split())
-        if capitals and not (figures or (verb and directs and not verb["move"])):  # A title.
+        if capitals and not (figures or directs):  # A title.
             above, last = text if opens else above, None
         elif not (directs or idle) and found and [*said, *wording][-1].line is line:
             wording += sentence
@@ -104,10 +106,12 @@ def _read(said: list[Located], new: list[Located], title: str) -> Iterator[Chang
         places = [one.within(outer[0]) if outer and (inner or one.label[0] == "(") else one for one in places]
         acted_on = bare[act.end() :].partition(" and ")[0].partition(" in ")[0].split() if act else ()
         direct = len(acted_on) < 3 and "following" not in acted_on if act else not start or bare.startswith("This ")
-        above, about = subjects or above, (title, bare[:start].replace("hereby", ""))
+        above, subject = subjects or above, bare[:start].replace("hereby", "") if verbs else ""
         for name in [words for told, words in quotes if told and (told[0] == "d" or (told[0] != "(" and not places))]:
             places = objects = [Place(f"“{name}”", (*(places[0].address if places else ()), name.casefold()), True)]
-        for place in places or [one._replace(itself=direct) for one in above] or [Place()]:
+        for place in (
+            {one.address: one for one in places}.values() or [one._replace(itself=direct) for one in above] or [Place()]
+        ):
             own = steps(mark_on(new[0].line)) if new else ()
             restated = bool(own) and own == place.address[-len(own) :]
             kind = next((one for one in ("delete", "insert") if one in kinds), "vary")
@@ -116,9 +120,10 @@ def _read(said: list[Located], new: list[Located], title: str) -> Iterator[Chang
             wording = list(addressed(new if part is parts[-1] else (), place.address[: -1 if restated else None]))
             wording = [one for one in wording if one.address[: len(place.address)] == place.address] or wording
             words = tuple(words for told, words in quotes if not told)
-            whole = place.itself and bool(objects or not act or direct or restated) and "sentence" not in bare
+            whole = place.itself and bool(objects or not act or direct or restated)
+            whole = whole and not any(limit in bare.lower() for limit in ("sentence", "solely"))
             place = place._replace(itself=whole and kind in ("replace", "delete") and len(words) < 2)
-            yield Change(kind, place, tuple(said), tuple(wording), words, about)
+            yield Change(kind, place, tuple(said), tuple(wording), words, subject)
 
 
 def _parts(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from engine.tasks.task import Attempt, Lines, Task
 from engine.text.counts import counted
 
 _SHOWN, _CITED = 400, 4  # Characters and quotes, of each side of a change.
+_BY_FORM = "The list is made from the form of its sentences, and may leave a provision out. Open it to be sure."
 _PARTLY = "Long wording is cut short. Open its citation to read the rest."
 
 
@@ -21,19 +22,19 @@ def changes(task: Task) -> Attempt:
     later = [one for one in meant if is_amendment(one)]
     later = later or [one for one in task.documents if any(amends(one, other) for other in meant)]
     later = [one for one in later if number_in(task.question) in (None, number_in(one.card.opening) or 1)]
-    notes = _amendments(task, later, lines) if later else _versions(task, meant, lines)
-    if found := (answer := lines.answer(notes, later)).sentences:
+    (_amendments if later else _versions)(task, later or meant, lines)
+    if found := (answer := lines.answer([], later or meant)).sentences:
         yield task.done(replace(answer, plan=Plan("changes", task.question)))
     return bool(found)
 
 
-def _amendments(task: Task, later: Sequence[Document], lines: Lines) -> Sequence[str]:
+def _amendments(task: Task, later: Sequence[Document], lines: Lines) -> None:
     amendments, chosen = Amendments(task.tools), {one.id for one in task.documents}
     for document in later:
         own = [one for one in amendments.around(document.id) if one.quotes[0].document.id == document.id]
-        unread = "Some of its pages have not been read." * bool(document.unread_pages or document.pending_pages)
-        for at, change in enumerate(sorted(own, key=lambda one: not one.placed)):
-            lines.add(f"{document.file} makes {counted(len(own), 'change')}:", problem=unread) if not at else None
+        if own:
+            lines.add(f"{document.file} makes {counted(len(own), 'change')}:", problem=_BY_FORM)
+        for change in sorted(own, key=lambda one: not one.placed):
             old = [one for one in change.old if change.placed and one.document.id in chosen]
             new = change.quotes[len(change.said) if change.new and change.place.itself else 0 :]
             text, cut = _sides(" ".join(one.text for one in old), " ".join(one.text for one in new))
@@ -41,21 +42,18 @@ def _amendments(task: Task, later: Sequence[Document], lines: Lines) -> Sequence
             cited = [cite(one, 0) for one in (*change.quotes[:_CITED], *old[:_CITED])]
             problem = cut if change.placed else "Read it beside the contract to see what it changes."
             lines.add(f"- It {change.does}.{text}{again}", cited, problem, "item")
-    return ()
 
 
-def _versions(task: Task, meant: Sequence[Document], lines: Lines) -> Sequence[str]:
+def _versions(task: Task, meant: Sequence[Document], lines: Lines) -> None:
     kept = [one for one in task.tools.library.retired() if len(meant) == 1 and one.path == meant[0].path]
     pair = [*sorted(kept, key=lambda one: one.added)[-1:], *sorted(meant, key=lambda one: (one.card.date, one.added))]
     if len(pair) != 2 or UNRELATED in (found := compare(task.tools.library, pair[0].id, pair[1].id)).notes:
-        return ()
-    lines.add(
-        f"From {pair[0].file} to {pair[1].file}: {counted(len(found.changes), 'change')}.", (), "".join(found.notes[:1])
-    )
+        return
+    head = f"From {pair[0].file} to {pair[1].file}: {counted(len(found.changes), 'change')}."
+    lines.add(head, problem=" ".join(found.notes))
     for row in found.changes:
         text, cut = _sides(row.old_text, row.new_text)
         lines.add(f"- {row.place}: {row.kind}.{text}", row.citations, cut, "item")
-    return found.notes[1:]
 
 
 def _sides(old: str, new: str) -> tuple[str, str]:

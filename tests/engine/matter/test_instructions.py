@@ -125,6 +125,9 @@ def test_a_clause_goes_out_of_force_whole_and_alone(body, kind, old):
         ("The last sentence of Section 2.1 is deleted in its entirety.", FEE),
         ("Section 2.1 is amended by deleting the last sentence in its entirety.", FEE),
         ("Section 2.1 is amended by deleting the following:\nIt is payable within 30 days.", FEE),
+        ("Solely for night runs, Section 2.3 is deleted.", ["tolls"]),
+        ("1. Changes to Exhibit A. Exhibit A is amended to include drums.", EXHIBIT),
+        ("Consistent with Section 2.3, Exhibit A is amended to include drums.", EXHIBIT),
         ("The rate in Section 2.2 is replaced by the base rate.", INTEREST),
         ("The following is added at the end of Section 2.3:\nFerries count as tolls.", ["tolls"]),
         ("A new Section 3.2(d) is added:\n(d) on a flood.", ["insolvency", "takeover", "strike"]),
@@ -132,7 +135,6 @@ def test_a_clause_goes_out_of_force_whole_and_alone(body, kind, old):
         ("Notwithstanding Section 2.3, the Supplier bears bridge charges.", ["tolls"]),
         ("Section 2.3 shall not be deleted before 2030.", ["tolls"]),
         ("The Territory is hereby extended to Kent.", ["Wales"]),
-        ("1. Interest. The rate shall be 6% from now on.", INTEREST),
     ],
 )
 def test_a_clause_that_is_changed_in_part_stays_and_is_tied_to_the_change(body, old):
@@ -185,6 +187,28 @@ def test_what_cannot_be_placed_is_kept_with_what_it_may_touch():
     assert not vague.placed and touched(vague) == ["tolls"]
     for body in ("Section 9.4 is deleted.", "Sections 2.1 through 2.3 are deleted."):
         assert not (lost := changes(body)[-1]).placed and touched(lost) == list(CLAUSES)
+
+
+def test_provisions_are_kept_though_they_mention_the_amendment_or_follow_a_bare_lead_in():
+    body = (
+        "The parties agree to modify the Agreement as follows:\n1. The Customer repays no tolls after this Amendment."
+    )
+    (change,) = changes(f"{body}\n2. This Amendment may be signed in counterparts.")
+    assert not change.placed and "tolls" in touched(change)
+
+
+def test_a_clause_of_another_contract_is_left_alone():
+    ours, theirs = changes(
+        "Section 2.3 of the Haulage Agreement is deleted.\nSection 2.2 of the Yard Lease is deleted."
+    )
+    assert touched(ours) == ["tolls"] and not theirs.placed and not theirs.old
+
+
+def test_a_contract_whose_preamble_is_not_understood_is_known_by_its_names():
+    clauses = (f"{at}. Each week the lorries of Alder run and then Birch pays." for at in range(1, 5))
+    contract = read("a.txt", "\n\n".join(("Scan 7", "For haulage, Alder deals with Birch.", *clauses)))[0]
+    change = read("b.txt", "Amendment 1\n\nAlder and Birch delete clause 2.")[0]
+    assert not contract.card.parties and amends(change, contract)
 
 
 def test_a_number_that_stands_twice_takes_neither_clause_out_of_force():

@@ -142,7 +142,7 @@ def changed(engine, question, *files):
 @pytest.mark.parametrize("question", ["What did the second amendment change?", "What was changed by two.txt?"])
 def test_each_instruction_is_listed_with_what_stood_and_what_stands(engine, question):
     head, term, fee = changed(engine, question).sentences
-    assert head.text == "two.txt makes 2 changes:" and term.support == "supported"
+    assert head.text == "two.txt makes 2 changes:" and (head.support, term.support) == ("unsupported", "supported")
     assert (
         "Clause 3. Before: “The term of this agreement is five years.” Now: “The term of this agreement is eight"
         in term.text
