@@ -20,7 +20,7 @@ _PARTLY = "Long wording is cut short. Open its citation to read the rest."
 def changes(task: Task) -> Attempt:
     meant, lines = task.named or task.documents, Lines()
     later = [one for one in meant if is_amendment(one)]
-    later = later or [one for one in task.documents if any(amends(one, other) for other in meant)]
+    later = later or [one for one in filter(is_amendment, task.documents) if any(amends(one, other) for other in meant)]
     later = [one for one in later if number_in(task.question) in (None, number_in(one.card.opening) or 1)]
     (_amendments if later else _versions)(task, later or meant, lines)
     if found := (answer := lines.answer([], later or meant)).sentences:

@@ -1,6 +1,6 @@
 """How many of an amendment's instructions are tied to the right clause. No model is needed. A model made the labels.
 
-    python -m tests.benchmarks.amendments.run FOLDER... [--set tuned] [--misses]
+    python -m tests.benchmarks.amendments.run FOLDER... [--set first] [--misses]
 
 The folders hold contracts from CUAD (Hendrycks et al. 2021, CC BY 4.0). docs/amendments.md says what counts as right.
 A label names the amendment (`by`), the contract (`of`) and some words of the instruction (`says`). `clause` gives the
@@ -59,7 +59,7 @@ def is_right(changes, kind, clause, gone):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+")
-    parser.add_argument("--set", choices=["tuned", "held_out"], default="held_out")
+    parser.add_argument("--set", choices=["first", "second"], default="second")
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
     go_offline()
