@@ -1,1 +1,1 @@
-"""Answers that code works out: from all the rows of a table, or from cited dates and amounts."""
+"""The one calculator. The model says what to calculate; code checks the operands, runs it and shows the working."""

@@ -1,303 +1,133 @@
-"""The values, limits and periods that a question names, as tests on a table's columns."""
+"""Which rows of a table a query's conditions take, and whether the question sets those conditions."""
 
+import ast
 import calendar
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import groupby
-from typing import Literal
+import operator
+from collections.abc import Iterator, Sequence
+from datetime import date
+from decimal import Decimal
 
-from engine.calculate.question import Places, Question, phrases
-from engine.calculate.tables import Column, Table
-from engine.calculate.values import day_number
-from engine.text.figures import ORDINAL, Figure, figures_in
-from engine.text.terms import terms
-from engine.text.units import UNITS
+from engine.calculate.expression import ORDERS
+from engine.calculate.offer import Offer
+from engine.calculate.question import is_number, spellings, value_of
+from engine.calculate.value import Unworkable, Value
+from engine.parsing.pages import MERGED
+from engine.parsing.tables.table import Column
+from engine.parsing.tables.values import iso
 
-Test = Literal["in", "between", "month", ">", ">=", "<", "<=", "empty"]
-
-_STEMMED = 5000  # Among more values than this, only the exact spelling is looked for.
-_LONGEST_VALUE = 12  # Words.
-BEFORE_A_LIMIT = phrases(
-    {
-        ">": "more than|greater than|higher than|larger than|bigger than|longer than|later than|over|above|after"
-        "|exceed|exceeds|exceeded|exceeding|in excess of",
-        ">=": "at least|no less than|not less than|no fewer than|since|from|on or after",
-        "<": "less than|fewer than|lower than|smaller than|shorter than|earlier than|under|below|before",
-        "<=": "at most|no more than|not more than|up to|until|on or before",
-        "?": "older than|younger than|cheaper than|than|by",
-        "between": "between",
-    }
-)
-AFTER_A_LIMIT = phrases(
-    {">=": "or more|or above|or higher|or over|or later|onwards", "<=": "or less|or fewer|or below|or lower"}
-)
-_SIGNS = {">": ">", "<": "<", ">=": ">=", "<=": "<=", "≥": ">=", "≤": "<="}
-_NOT = phrases({"not": "not|no|non|except|excluding|without|outside|other than|apart from|isn't|aren't|wasn't|weren't"})
-_MISSING = ("no", "without", "missing", "blank", "empty")
-_YES_NO = {"yes": True, "y": True, "true": True, "☒": True, "no": False, "n": False, "false": False, "☐": False}
-_MONTH = re.compile(rf"\b(?:{'|'.join(calendar.month_name[1:]).lower()})\b(?<!may)|\bmay(?= \d)|(?<=\bin )may\b")
-_QUARTER = re.compile(r"(?i)\b(?:Q([1-4])|(first|second|third|fourth) quarter)(?: of| in)? ((?:19|20)\d\d)\b")
+_WHEN = {ast.Gt: "after", ast.GtE: "{} or after", ast.Lt: "before", ast.LtE: "{} or before", ast.Eq: "{}"}
 
 
-@dataclass(frozen=True)
-class Condition:
-    column: Column
-    test: Test
-    values: tuple[str | float, ...]
-    shown: str  # The value, as the question or the table writes it.
-    words: Places
-    negated: bool = False
-    guess: str = ""  # Why it may not be what was meant.
-    ends: tuple["Condition", ...] = ()  # Of a span, which may also be two things to compare.
+class Conditions:
+    def __init__(self, offer: Offer) -> None:
+        self.offer, self.table, self.question = offer, offer.table, offer.question
+        self.columns: set[Column] = set()  # All that the query uses.
+        self.doubts: list[str] = []
+        self.notes: list[str] = []
+        self._totals: set[int] = set()  # Rows of totals that a condition names.
 
-    @property
-    def picks(self) -> bool:
-        """Whether another such test on its column adds rows: "in May and June"."""
-        return self.test in ("in", "between", "month") and not self.negated
+    def column(self, node: ast.expr) -> Column:
+        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+            raise Unworkable
+        self.columns.add(column := self.offer.columns[node.value])
+        self.doubts += filter(None, [column.flaw] if column.kind != "number" and not column.divides else [])
+        self.notes += filter(None, [column.note])
+        return column
 
+    def select(self, nodes: Sequence[ast.expr]) -> tuple[list[int], str]:
+        """The rows, and the conditions in words."""
+        self._totals = set()
+        tests = [self._test(node) for node in nodes]
+        rows = sorted({*self.table.items, *self._totals}) if self._totals else self.table.items
+        for passed, _ in tests:
+            rows = [row for row in rows if passed[row]]
+        return rows, f" where {' and '.join(words for _, words in tests)}" if tests else ""
 
-Slot = list[Condition | None]  # The ways to read some words.
+    def number(self, written: str) -> Value:
+        fitting = [one for one in self.question.figures if is_number(one) and written in spellings(one)]
+        self.question.used.update(fitting)
+        if not fitting and written != "0":
+            raise Unworkable
+        return value_of(fitting[0], asked=True) if fitting else Value(Decimal(), "0")
 
+    def _test(self, node: ast.expr) -> tuple[list[bool], str]:
+        match node:
+            case ast.BoolOp(ast.Or(), [first, second]):
+                (a, left), (b, right) = self._test(first), self._test(second)
+                return list(map(operator.or_, a, b)), f"either {left} or {right}"
+            case ast.Compare(name, [ast.In()], [ast.List(parts)]):
+                column = self.column(name)
+                tests = [self._compared(column, ast.Eq, part) for part in parts]
+                words = " or ".join(words.removeprefix("is ") if at else words for at, (_, words) in enumerate(tests))
+                return list(map(any, zip(*(passed for passed, _ in tests), strict=True))), f"{column.name} {words}"
+            case ast.Compare(name, [ast.NotEq()], [part]):
+                passed, words = self._compared(column := self.column(name), ast.Eq, part)
+                words = words.replace("is ", "is not ", 1) if words[0] == "i" else f"nowhere {words}"
+                self._totals -= {row for row in self._totals if passed[row]}
+                return [not one for one in passed], f"{column.name} {words}"
+            case ast.Compare(name, [order], [part]):
+                passed, words = self._compared(column := self.column(name), type(order), part)
+                return passed, f"{column.name} {words}"
+        raise Unworkable
 
-def slots(question: Question, table: Table) -> tuple[list[Slot], list[Figure]]:
-    """And the figures that set no condition."""
-    headed = question.having(term for column in table.columns for term in column.terms)
-    cued = frozenset().union(*question.cues().values())
-    found = _values(question, table, headed, cued)
-    taken = _words(found)
-    limits, spare = _figures(question, table, taken, headed)
-    found += limits
-    found += _flags(question, table, _words(found))
-    known = _words(found) | headed | cued | question.having(table.terms)
-    known |= frozenset().union(*(question.within(figure.start, figure.end) for figure in spare))
-    found += _parts_of_values(question, table, question.needed - known)
-    return _negated(question, sorted(found, key=lambda slot: min(_words([slot]))), headed), spare
-
-
-def _words(found: list[Slot]) -> Places:
-    return frozenset(at for slot in found for one in slot if one for at in one.words)
-
-
-def _values(question: Question, table: Table, headed: Places, cued: Places) -> list[Slot]:
-    """The longest stretches that are a whole cell."""
-    indexes = {column: _index(column, question.text.casefold()) for column in table.of_kind("text")}
-    found: list[Slot] = []
-    taken: Places = frozenset()
-    for length in range(min(_LONGEST_VALUE, len(question.words)), 0, -1):
-        for first in range(len(question.words) - length + 1):
-            places, words = frozenset(range(first, first + length)), question.words[first : first + length]
-            text = question.text[words[0].start : words[-1].end]
-            if places & taken or (text.isdigit() and len(text) < 4 and question.next_needed(first, -1) not in headed):
-                continue
-            slot: Slot = []
-            for column, index in indexes.items():
-                cells = index.get(text.casefold()) or index.get(tuple(term for word in words for term in word.terms))
-                small = not any(word.matters and word.lower not in ("no", "or", "not") for word in words)
-                if cells and not (small and (text not in cells or not first or text.islower())):
-                    spellings = tuple(sorted({column.read[cell] for cell in cells}, key=str))
-                    slot.append(Condition(column, "in", spellings, " or ".join(map(str, spellings)), places))
-            if slot:
-                found.append(slot + [None] * (places & question.needed <= headed | cued))
-                taken |= places
-    return found
-
-
-def _index(column: Column, asked: str) -> dict[str | tuple[str, ...], list[str]]:
-    index: dict[str | tuple[str, ...], list[str]] = {}
-    for cell in (cell for cell in column.distinct if cell.casefold() in asked):
-        index.setdefault(cell.casefold(), []).append(cell)
-    for cell in column.distinct if len(column.distinct) <= _STEMMED else ():
-        index.setdefault(tuple(terms(cell, "en")), []).append(cell)
-    return index
-
-
-def _parts_of_values(question: Question, table: Table, unknown: Places) -> list[Slot]:
-    """A name that one value holds is that value: "Acme" for "Acme Ltd". Any other part of a value is a guess."""
-    found = []
-    for _, run in groupby(enumerate(sorted(unknown)), lambda pair: pair[1] - pair[0]):
-        places = [at for _, at in run]
-        for part in ([places] if len(places) > 1 else []) + [[at] for at in places]:
-            if slot := _holding(question, table, part):
-                found.append(slot)
-                if part == places:
-                    break
-    return found
-
-
-def _holding(question: Question, table: Table, places: list[int]) -> Slot:
-    text = question.text[question.words[places[0]].start : question.words[places[-1]].end]
-    text = text.removesuffix("'s")
-    if len(text) < 3 or question.phrase(_NOT, places[0])[1] or text.casefold() in ("than", "between", "each", "per"):
-        return []
-    root = text.casefold().removesuffix("s")
-    pattern = re.compile(rf"(?<!\w){re.escape(root)}(?:e?s)?(?!\w)")
-    slot: Slot = []
-    for column in table.of_kind("text"):
-        cells = (cell for cell in column.distinct if root in cell.casefold() and pattern.search(cell.casefold()))
-        if held := tuple(sorted({column.read[cell] for cell in cells}, key=str)):
-            sure = len(held) == 1 and text[0].isupper() and places[0] > 0
-            guess = "" if sure else f"“{text}” was taken to mean every {column.name} that holds the word."
-            shown = str(held[0]) if len(held) == 1 else f"anything with “{text}”"
-            slot.append(Condition(column, "in", held, shown, frozenset(places), guess=guess))
-    return slot
-
-
-def _flags(question: Question, table: Table, taken: Places) -> list[Slot]:
-    """A column of yes and no that is named, and one that is said to be empty."""
-    found: list[Slot] = []
-    words = {column: question.having(column.own_terms) - taken for column in table.columns}
-    for column, named in words.items():
-        if not named or any(named < other for other in words.values()):  # Part of another's name is not its own.
-            continue
-        if len(column.distinct) <= 6 and all(cell.casefold() in _YES_NO for cell in column.distinct):
-            ticked = tuple(sorted({column.read[cell] for cell in column.distinct if _YES_NO[cell.casefold()]}, key=str))
-            found.append([Condition(column, "in", ticked, str(ticked[0]) if ticked else "yes", named)])
-        elif missing := question.spelled(*_MISSING) & {question.next_needed(min(named), -1), max(named) + 1}:
-            found.append([Condition(column, "empty", (), "empty", named | missing)])
-    return found
-
-
-def _negated(question: Question, found: list[Slot], headed: Places) -> list[Slot]:
-    """A "not" governs the next value, and the rest of that value's list. An "or" may join values of one column."""
-    result: list[Slot] = []
-    previous: Condition | None = None
-    for slot in found:
-        one = next(filter(None, slot))
-        first = at = min(one.words)
-        while (before := question.next_needed(at, -1)) in headed and before not in _words(result):
-            at = before
-        negation = question.phrase(_NOT, before + 1, ending=True)[1] - _words([*result, slot])
-        negated = bool(negation)
-        if previous and previous.column is one.column:
-            gap = frozenset(range(max(previous.words) + 1, first))
-            if gap & question.needed <= (joins := gap & question.spelled("or", "nor")) and not negation:
-                negated, negation = previous.negated, joins
-        result.append([item and replace(item, negated=negated, words=item.words | negation) for item in slot])
-        previous = next(filter(None, result[-1]))
-    return result
-
-
-def _figures(question: Question, table: Table, taken: Places, headed: Places) -> tuple[list[Slot], list[Figure]]:
-    dated = table.of_kind("date", "year")
-    text = list(_MONTH.sub(lambda name: name[0].title(), question.text))
-    for at in taken | (frozenset() if dated else headed):
-        word = question.words[at]
-        if at in taken or word.text.isdigit():
-            text[word.start : word.end] = "_" * len(word.text)
-    figures = list(_figures_and_quarters("".join(text)))
-    found: list[Slot] = []
-    spare = []
-    while figures:
-        figure = figures.pop(0)
-        own = question.within(figure.start, figure.end)
-        test, words = _test(question, figure, own)
-        upper = None
-        if figures and (test == "between" or words & question.spelled("from")):
-            gap = question.text[figure.end : figures[0].start].strip().casefold()
-            upper = figures.pop(0) if gap in ("and", "to", "-", "until", "through") else None
-        if upper:
-            words |= question.within(figure.end, upper.end)
-        slot = list(_limits(question, table, figure, upper, "" if upper else test, own | words))
-        if slot and (upper or (figure.unit != ORDINAL and test != "between")):
-            found.append(list(slot))
+    def _compared(self, column: Column, order: type, node: ast.expr) -> tuple[list[bool], str]:
+        words, holds = ("", operator.eq) if order is ast.Eq else ORDERS[order]
+        written = node.value if isinstance(node, ast.Constant) else None
+        if column.kind == "date" and written != "":
+            day = self._day(column, written) if isinstance(written, str) else date.today().isoformat()
+            self.notes += [f"Today is taken to be {in_words(day)}."] * (written is None)
+            passed = [bool(key) and holds(key[: len(day)], day) for key in column.keys]
+            words = f"is {_WHEN[order].format('on' if len(day) > 7 else 'in')} {in_words(day)}"
+        elif column.kind == "number" and (isinstance(written, bytes) or order is not ast.Eq):
+            limit = self.number(written.decode() if isinstance(written, bytes) else str(written))
+            opposite = "<" if order in (ast.Gt, ast.GtE) else ">" if words else "<>"
+            if any(one.bound and one.bound in opposite and one.value == limit.number for one in self.question.figures):
+                self.doubts.append(f"The question may mean the other side of {limit}.")
+            bound = float(limit.number)
+            passed = [number is not None and holds(number, bound) for number in column.numbers]
+            words = " ".join(f"is {words} {limit}".split())
+        elif isinstance(written, str) and order is ast.Eq:
+            return self._equal(column, written)
         else:
-            spare.append(figure)
-    return found, spare
+            raise Unworkable
+        self.doubts += unreadable(column, self.table.items)
+        return passed, words
+
+    def _equal(self, column: Column, written: str) -> tuple[list[bool], str]:
+        cells, partly = self.offer.meant(column, written)
+        passed = [key in cells for key in column.keys]
+        if not any(passed[row] for row in self.table.items):
+            self._totals |= {row for row in self.table.derived if passed[row] and written}
+        asked, own = self.question.terms, self.question.terms_of(written)
+        # "Can't attend" does not spell out the No under Attend. Only the second look can vouch for that.
+        either_or = (len(column.distinct) <= 2 or not written) and self.question.shared(column.name)
+        if not (own & asked or either_or or f" {written.casefold()} " in f" {self.question.text.casefold()[:-1]} "):
+            self.doubts.append(f"The question does not name “{written or 'empty'}” under {column.name}.")
+        alike = (cell for cell, shared in self.offer.matches.get(column, {}).items() if shared >= own & asked > set())
+        items = {column.cells[row] for row in self.table.items}
+        rival = next((cell for cell in alike if cell.casefold() not in cells and cell in items), "")
+        if rival and (not own <= asked or (len(own) == 1 and not self.table.chart)):
+            self.doubts.append(f"“{rival}” may be meant as well as “{written}”, and is not included.")
+        return passed, f"contains “{written}”" if partly else f"is {written or 'empty'}"
+
+    def _day(self, column: Column, written: str) -> str:
+        own = [one for one in self.question.figures if one.dates and iso(one.dates[0]) in (written, written[4:])]
+        own += [one for one in self.question.figures if own and one.dates and iso(one.dates[0]) == written[:4]]
+        years = {day[:4] for day in column.dates[0].values() if day[4:7] == written[4:7]}
+        self.question.used.update(own)
+        if not own or not (any(one.dates[0][0] for one in own) or years == {written[:4]}):
+            self.doubts.append(f"The question does not spell out {in_words(written)}.")
+        return written
 
 
-def _figures_and_quarters(text: str) -> Iterator[Figure]:
-    """A quarter has its first and its last month as `dates`. Each figure starts after words such as "at least"."""
-    found = []
-    for match in _QUARTER.finditer(text):
-        number = int(match[1] or 1 + ("first", "second", "third", "fourth").index(match[2].lower()))
-        months = tuple((int(match[3]), month, None) for month in (3 * number - 2, 3 * number))
-        found.append(Figure(match[0], *match.span(), dates=months, bound="quarter"))
-    rest = figures_in(_QUARTER.sub(lambda match: "_" * len(match[0]), text), "en")
-    found += [replace(one, start=one.end - len(one.text), bound="") for one in rest]
-    return iter(sorted(found, key=lambda figure: figure.start))
+def in_words(day: str) -> str:
+    """Of 2024, 2024-03 or 2024-03-31."""
+    year, month, number = (*day.split("-"), "0", "0")[:3]
+    return f"{number.lstrip('0')} {calendar.month_name[int(month)]} {year}".strip()
 
 
-def _test(question: Question, figure: Figure, own: Places) -> tuple[str, Places]:
-    if sign := re.search(r"([<>]=?|[≥≤]) ?$", question.text[: figure.start]):
-        return _SIGNS[sign[1]], frozenset()
-    after = max((question.phrase(AFTER_A_LIMIT, max(own) + gap) for gap in (1, 2)), key=lambda found: len(found[1]))
-    return after if after[0] else question.phrase(BEFORE_A_LIMIT, min(own), ending=True)
-
-
-def _limits(
-    question: Question, table: Table, figure: Figure, upper: Figure | None, test: str, words: Places
-) -> Iterator[Condition]:
-    """The test on the column that is named beside the figure, or else on each that could be meant."""
-    beside = {question.next_needed(min(words), -1), question.next_needed(max(words))}
-    beside |= set(range(min(words), max(words) + 1))  # As in "5 days", which is one figure, or "7 crates or more".
-
-    def named(columns: list[Column]) -> list[Column]:
-        return [column for column in columns if question.having(column.terms) & beside]
-
-    dated = [one for one in table.of_kind("date", "year") if figure.dates and _span(one, figure)]
-    counted = table.of_kind("number") if not figure.dates or (figure.number and not dated) else []
-    if figure.dates and not (test or upper) and question.having(t for one in counted for t in one.terms) & words:
-        return
-    if not dated and not (test or upper):
-        counted = named(counted) if not figure.weak else []
-    in_unit = [column for column in counted if figure.unit and _unit(column) == figure.unit]
-    in_reach = [one for one in counted if min(one.numbers.values())[0] <= figure.value <= max(one.numbers.values())[0]]
-    columns = dated or named(counted) or in_unit or in_reach or counted
-    for column in columns:
-        guess = ""
-        if not dated and not named(counted) and not in_unit and not (len(counted) == 1 and table.figure):
-            guess = f"{figure.text} was taken to be about {column.name}."
-        elif not dated and figure.unit and _unit(column) != figure.unit and not question.having(column.terms) & words:
-            guess = f"{column.name} was taken to be in the same unit as {figure.text}." * bool(_unit(column))
-        elif not dated and figure.scale != 1 and column.terms != column.own_terms:
-            guess = f"{column.name} was taken as written, whatever the scale in its heading."
-        elif len(figure.dates) > 1 and figure.bound != "quarter":
-            guess = f"{figure.text} was taken with the day first."
-        heading = frozenset(at for at in question.having(column.terms) if at in beside)
-        for way in ("<", ">") if test == "?" else (test,):
-            unsure = guess or f"The direction of the limit {figure.text} is a guess." * (test == "?")
-            if condition := _limit(column, figure, upper, way):
-                yield replace(condition, words=words | heading, guess=unsure)
-
-
-def _limit(column: Column, figure: Figure, upper: Figure | None, test: str) -> Condition | None:
-    def exactly(one: Figure) -> Condition | None:
-        span = _span(column, one)
-        by_month = column.kind == "date" and not one.dates[0][0] if one.dates else False
-        return (span and Condition(column, "month" if by_month else "between", span, one.text, frozenset())) or None
-
-    first, last = exactly(figure), exactly(upper or figure)
-    if upper and first and last and (first.test, last.test) == ("month", "between") and upper.dates:
-        first = exactly(replace(figure, dates=((upper.dates[0][0], *figure.dates[0][1:]),)))  # "May to June 2024"
-    if not first or not last or first.test != last.test:
-        return None
-    if upper:
-        span = sorted((*first.values, *last.values), key=float)
-        shown = f"from {figure.text} to {upper.text}"
-        return replace(first, values=(span[0], span[-1]), shown=shown, ends=(first, last))
-    if not test:
-        return first
-    tests: dict[str, tuple[Test, int]] = {">": (">", 1), ">=": (">=", 0), "<": ("<", 0), "<=": ("<=", 1)}
-    if test not in tests or first.test == "month":
-        return None
-    return replace(first, test=tests[test][0], values=(first.values[tests[test][1]],))
-
-
-def _span(column: Column, figure: Figure) -> tuple[float, float] | None:
-    """The least and the greatest of the column's values that the figure names."""
-    if column.kind == "number":
-        value = -figure.value if figure.sign == "-" else figure.value
-        return value, value
-    if not figure.dates:
-        return None
-    (year, month, day), last = figure.dates[0], figure.dates[-1 if figure.bound == "quarter" else 0]
-    if column.kind == "year":
-        return (year, year) if year and not month else None
-    return day_number(year, month, day), day_number(year, last[1] or 99, day or 99)
-
-
-def _unit(column: Column) -> object:
-    written = next((one.unit for one in column.numbers.values() if any(one.unit)), ())
-    forms = ["".join(written).strip(), *re.findall(r"[^\s()\[\]]+", column.heading)]
-    return next((UNITS[form.lower()] for form in forms if form.lower() in UNITS), None)
+def unreadable(column: Column, rows: Sequence[int]) -> Iterator[str]:
+    read: Sequence[object] = column.numbers if column.kind == "number" else [key or None for key in column.keys]
+    odd = (row for row in rows if read[row] is None and any(map(str.isalnum, column.cells[row])))
+    if cell := next((column.cells[row] for row in odd if column.formulas.get(row) != MERGED), ""):
+        yield f"“{cell[:40]}” under {column.name} is no {column.kind}, and was left out."

@@ -1,213 +1,232 @@
-"""Finds the table that a question is about, and answers from all its rows."""
+"""A query over all the rows of a table or all the values of a chart."""
 
-import gc
-import threading
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache, partial
-from itertools import takewhile
+import ast
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 
-from engine.calculate import wording
-from engine.calculate.choose import choose
-from engine.calculate.doubts import doubts, omissions
-from engine.calculate.plans import Plan, Planner
-from engine.calculate.question import Question
-from engine.calculate.run import Result, run
-from engine.calculate.tables import Table, is_sheet, name_terms, tables_in
-from engine.calculate.worked import Line, Worked
-from engine.evidence.cite import cite
-from engine.library.records import Document
-from engine.records import Citation, Step
-from engine.search.tools import Tools
-from engine.search.trace import Trace
+from engine.calculate.conditions import Conditions, in_words, unreadable
+from engine.calculate.expression import ORDERS, SIGNS, Calculation
+from engine.calculate.offer import Offer
+from engine.calculate.value import Unworkable, Value, exact, measure_of
+from engine.evidence.units import Evidence
+from engine.parsing.tables.table import Column
+from engine.text.counts import counted
 from engine.text.dates import years_in
 
-_HITS = 12
-_PAGES = 6  # Looked at for a table that fits.
-_LONG_TABLE = 12  # Rows. A shorter table in a report has to be plainly one of records, or it is read as sentences.
-_PLANS_COMPARED = 8
-_ROWS_CITED = 5
-_ITEMS_SHOWN = 40
-_VALUES_SHOWN = 6
-_WEAK = {"list", "each", "higher", "lower", "product"}  # Too common to look for a table unless there is a sheet.
+_AGGREGATES: dict[str, tuple[str, Callable[[list[Decimal]], Decimal]]] = {
+    "sum": ("total", lambda numbers: sum(numbers, Decimal())),
+    "average": ("average", lambda numbers: sum(numbers, Decimal()) / len(numbers)),
+    "median": ("median", statistics.median),
+    "min": ("lowest", min),
+    "max": ("highest", max),
+}
+_ROWS_CITED, _TERMS_SHOWN, _IN_THE_HEAD, _MOST_ITEMS = 5, 6, 5, 40
 
 
-@dataclass(frozen=True)
-class Fit:
-    """How well a table, as far as one of its pages shows, fits the question."""
+class Rows(Calculation):
+    def __init__(self, offer: Offer, name: str, quote: Callable[[int], Evidence]) -> None:
+        """`name` says where the table is, and `quote` gives one of its rows."""
+        super().__init__(offer.question)
+        self._offer, self._table, self._name, self._quote = offer, offer.table, name, quote
+        self._conditions = Conditions(offer)
+        self._conditions.doubts, self._conditions.notes = self.doubts, self.notes
+        self._selected: dict[ast.Call, tuple[list[int], str, set[int]]] = {}
+        self._group: list[int] | None = None  # The rows of the group that is being worked out.
+        self._measured: set[Column] = set()
 
-    table: Table
-    left_over: int
-    linked: int
-    guesses: int
+    def operand(self, written: str, signed: bool) -> Value:
+        return self._conditions.number(written)
 
-    @property
-    def rank(self) -> tuple[int, int, int]:
-        return self.left_over, self.guesses, -self.linked
+    def value(self, node: ast.expr, signed: bool = False) -> Value:
+        match node:
+            case ast.Call(ast.Name("highest" | "lowest" | "each" as name), [key, inner, *count]):
+                return self._grouped(name, key, inner, count)
+            case ast.Call(ast.Name("count"), conditions):
+                rows, where = self._rows(node, conditions)
+                return Value(
+                    Decimal(len(rows)),
+                    f"the number of {'values' if self._table.chart else 'rows'}{where}",
+                    years=self._years(where),
+                )
+            case ast.Call(ast.Name("get" | "distinct" as name), [key, *conditions]):
+                return self._listed(name, self._conditions.column(key), *self._rows(node, conditions))
+            case ast.Call(ast.Name(name), [ast.Constant() | ast.BinOp() as measure, *conditions]) if (
+                name in _AGGREGATES
+            ):
+                return self._aggregated(name, measure, *self._rows(node, conditions))
+        return super().value(node, signed)
 
+    def unaccounted(self, result: Value) -> Iterator[str]:
+        question, table, used = self.question, self._table, self._conditions.columns
+        if not self._selected:
+            raise Unworkable
+        yield from question.unused(known := f"{self._name} {table.title} {result.words}")
+        left, taken = question.terms - question.terms_of(known), self._all_rows()
+        for column in self._offer.columns.values():
+            own, matches = question.terms_of(column.name), self._offer.matches.get(column, {})
+            items = {column.cells[row] for row in table.items} if matches else ()
+            if cell := next((cell for cell, shared in matches.items() if shared & left and cell in items), ""):
+                yield f"The question may name “{cell}” under {column.name}, which the calculation does not use."
+            names_rows = column.kind == "text" and len(column.distinct) >= len(table.items)
+            if column not in used and own & left and not (names_rows or table.chart or column.divides):
+                yield f"The question mentions {column.name}, which the calculation does not use."
+            if column.divides and column not in used and len({column.cells[row] for row in taken}) > 1:
+                yield from filter(None, [column.flaw])
+            if column.sides and column not in used and self._measured:
+                yield f"It does not tell debits from credits under {column.name}."
+        figures = [one for one in table.columns if one.kind == "number" and one not in used]
+        for column in self._measured:
+            shared = question.shared(column.name)
+            if rival := next((one for one in figures if question.shared(one.name) >= shared), None):
+                yield f"The question could mean {rival.name} as well as {column.name}."
+        yield from list(dict.fromkeys(why for row, why in table.doubtful.items() if row in taken))[:2]
 
-def fitting(tools: Tools, question: Question, documents: Sequence[Document]) -> list[Fit]:
-    """The best first. It takes no model, and no search at all unless the question has a word of arithmetic."""
-    cues = question.cues().keys()
-    limited = "list" in cues and question.spelled("than", "over", "under", "above", "below")
-    sheets = [one for one in documents if is_sheet(one)]
-    searched = {one.id: one for one in (documents if cues - _WEAK or limited else sheets if cues else ())}
-    if not searched or question.is_yes_no:
-        return []
-    terms = [term for at in question.needed for term in question.words[at].terms]
-    hits = tools.library.index.keyword(
-        terms, _HITS, None if len(searched) == len(tools.library.searchable()) else searched
-    )
-    if sheets and len(sheets) < len(searched):  # Prose with the same words would crowd them out.
-        hits += tools.library.index.keyword(terms, _HITS, [one.id for one in sheets])
-    named = [one for one in sheets if set(name_terms(one.file.rpartition(".")[0])) & set(terms)]
-    places = [(one.id, 1) for one in (named or documents[:1] if len(documents) == 1 else named)][: _PAGES // 2]
-    places += sorted(
-        ((hit.document_id, hit.passage.page) for hit in hits if hit.passage.table and hit.document_id in searched),
-        key=lambda place: searched[place[0]] not in sheets,
-    )
-    fits: dict[object, Fit] = {}
-    for key, number in [place for place in dict.fromkeys(places) if place[0] in searched][:_PAGES]:
-        page = tools.library.page(key, number)
-        for table in tables_in(searched[key], [page]):
-            known = fits.get(table.key)
-            if (not known or known.left_over) and (fit := _fit(question, table)):
-                fits[table.key] = min(known or fit, fit, key=lambda one: one.rank)
-    return sorted(fits.values(), key=lambda fit: fit.rank)
+    def _all_rows(self) -> set[int]:
+        taken = [rows for _, _, rows in self._selected.values()]
+        return taken[0] if len(taken) == 1 else set[int]().union(*taken)
 
+    def _years(self, words: str) -> tuple[int, ...]:
+        return () if self._group else tuple(years_in(words))
 
-def _is_records(table: Table) -> bool:
-    """A statement of accounts is not: its rows are unlike each other, and its columns are periods."""
-    if table.in_sheet or table.figure:
-        return len(table.rows) > 1
-    headed = all(one.heading for one in table.columns)
-    timeless = len(table.headings) > 0 and not any(map(years_in, table.headings))
-    if len(table.rows) < _LONG_TABLE and not (headed and timeless and table.balances and len(table.rows) > 2):
-        return False
-    return (headed or timeless) and len({*table.totals} - {*table.afterwords}) < 2
+    def _rows(self, node: ast.Call, conditions: Sequence[ast.expr]) -> tuple[list[int], str]:
+        if node not in self._selected:
+            rows, where = self._conditions.select(conditions)
+            self._selected[node] = rows, where, set(rows)
+            quotes = [self._quote(row) for row in rows[:_ROWS_CITED]]
+            self.cited += quotes if self._group is None else []
+            size = counted(len(self._table.items), "value" if self._table.chart else "row")
+            self.steps.append((f"Took {len(rows):,} of the {size} in {self._name}{where}.", quotes))
+            self.doubts += ["No row meets these conditions."] * (not rows)
+        rows, where, taken = self._selected[node]
+        return rows if self._group is None else [row for row in self._group if row in taken], where
 
-
-def _adds_named_rows(question: Question, plan: Plan) -> bool:
-    """That is safe in any table, however short and whatever its other rows are."""
-    named = sum(one.picks and one.column.kind == "text" for one in plan.conditions)
-    return named > 1 and plan.shape == "value" and plan.parts[0].aggregate == "sum" and "sum" in question.cues()
-
-
-def _fit(question: Question, table: Table) -> Fit | None:
-    planner, records = Planner(question, table), _is_records(table)
-    if not (records or "sum" in question.cues()) or not (plans := planner.best()):
-        return None
-    if not (records or _adds_named_rows(question, plans[0])):
-        return None
-    left_over = len(planner.left_over(plans[0]))
-    if left_over and (plans[0].shape == "list" or not (table.in_sheet or table.figure)):
-        return None
-    linked = len(planner.linked(plans[0]))
-    if left_over > linked + bool(question.cues().keys() - _WEAK - {"amount"}):
-        return None
-    return Fit(table, left_over, linked, min(len(plan.guesses) for plan in plans))
-
-
-def work_out(
-    tools: Tools,
-    question: Question,
-    fits: Sequence[Fit],
-    documents: Sequence[Document],
-    trace: Trace,
-    stop: threading.Event | None,
-) -> Generator[Step, None, Worked | None]:
-    """None if the question is better asked in the ordinary way, or after a stop."""
-    sample, document = fits[0].table, fits[0].table.document
-    yield Step(f"Going through every row of {document.file}…")
-    with _without_collection():
-        tables = tables_in(
-            document, takewhile(lambda _: not (stop and stop.is_set()), tools.library.pages(document.id))
+    def _listed(self, name: str, column: Column, rows: list[int], where: str) -> Value:
+        cells = list(
+            {column.keys[row] or column.cells[row]: column.cells[row] for row in rows if column.cells[row]}.values()
         )
-        table = next((one for one in tables if one.key == sample.key and sample.found[0] in one.found), None)
-        if table is None or (stop and stop.is_set()) or not (plans := (planner := Planner(question, table)).best()):
-            return None
-        if not (_is_records(table) or _adds_named_rows(question, plans[0])):
-            return None  # Only its first page looked so.
-        left_over = planner.left_over(plans[0])
-        results = [] if left_over else run(table, plans[:_PLANS_COMPARED])
-    trace.stage("Read the table")
-    reasons = []
-    if left_over:
-        reasons.append(f"Nothing in the table or the calculation stands for {question.quoted(left_over)}.")
-        plans = [*plans, *(narrower for plan in plans[:4] for narrower in planner.narrowed(plan))]
-    if left_over or len(plans) > len(results) or any(one.outcome != results[0].outcome for one in results):
-        yield Step("Choosing the calculation…")
-        at = choose(tools, _columns(table), question.text, [wording.described(one) for one in plans], trace, stop)
-        if at is None:
-            return None
-        if not left_over:
-            other = next(one for one in plans if one is not plans[at])
-            reasons.append(f"The question could also mean the {wording.described(other)}.")
-        results = run(table, [plans[at]])
-    result = results[0]
-    trace.stage("Calculate")
-    reasons += result.plan.guesses
-    cells = sum(
-        len(rows) * max(1, len(part.columns)) for rows, part in zip(result.chosen, result.plan.parts, strict=True)
-    )
-    if reasons and cells < 2:
-        return None  # One cell is a look-up, and a guess that finds none is a wrong guess.
-    others = [one for one in tables if one is not table]
-    rivals = [(fit.table.name, fit.table.document) for fit in fits[1:] if fit.rank[:2] == fits[0].rank[:2]]
-    rivals = [*rivals, *_siblings(question, table, others, documents)][:1]
-    reasons += [f"{name} fits the question too, and is not included." for name, _ in rivals]
-    reasons += doubts(table, result, others)
-    return _worked(tools, table, result, reasons, [one for _, one in rivals])
+        if name == "distinct":
+            return Value(Decimal(len(cells)), f"the number of different values of {column.name}{where}")
+        if not cells:
+            raise Unworkable
+        words = f"the {column.name}{where}"
+        if column.kind == "number" and len(rows) == 1 and column.numbers[rows[0]] is not None:
+            self._measured.add(column)
+            self.doubts += filter(None, [column.flaw] * (rows[0] in self._table.derived))
+            amount, unit = exact(column.numbers[rows[0]] or 0), column.units.get(cells[0], "")
+            return Value(amount, words, unit, column.decimals, cells[0], years=self._years(words))
+        if column.kind == "number" and column is not self._table.columns[0]:
+            self.doubts.append("Several rows fit, and they were not added up.")
+            cells = [f"{self._table.label(row)}: {column.cells[row]}" for row in rows]
+        return self._list(words, cells)
 
+    def _list(self, words: str, items: list[str]) -> Value:
+        self.doubts += [f"Only the first {_MOST_ITEMS} are listed."] * (len(items) > _MOST_ITEMS)
+        if len(items) <= _IN_THE_HEAD:
+            return Value(None, words, text="; ".join(items) or "None")
+        return Value(None, words, text=f"These {len(items):,}", items=tuple(items[:_MOST_ITEMS]))
 
-def _siblings(
-    question: Question, table: Table, others: Sequence[Table], documents: Sequence[Document]
-) -> Iterator[tuple[str, Document]]:
-    """Sheets and files with the same headings, such as one for each month, unless the question tells them apart."""
-    if table.in_sheet and table.headings:
-        alike = [
-            (one.name, one.document) for one in others if one.headings == table.headings and one.sheet != table.sheet
+    def _measure(self, node: ast.expr, rows: list[int]) -> tuple[list[Decimal | None], str, list[Column]]:
+        """Each row's figure, what it is, and the columns that it comes from."""
+        if isinstance(node, ast.BinOp):
+            (a, left, first), (b, right, second) = self._measure(node.left, rows), self._measure(node.right, rows)
+            sign, apply = SIGNS[type(node.op)]
+            blank = Decimal() if sign in "+−" and first[0].kind == "number" else None
+            pairs = ((blank if x is None else x, blank if y is None else y) for x, y in zip(a, b, strict=True))
+            return [None if None in pair else apply(*pair) for pair in pairs], f"{left} {sign} {right}", first + second
+        column = self._conditions.column(node)
+        self.doubts += unreadable(column, rows)
+        if column.kind == "date":
+            days = [column.keys[row] for row in rows]
+            return (
+                [Decimal(date.fromisoformat(one).toordinal()) if one else None for one in days],
+                column.name,
+                [column],
+            )
+        self._measured.add(column)
+        return [None if (one := column.numbers[row]) is None else exact(one) for row in rows], column.name, [column]
+
+    def _aggregated(self, name: str, node: ast.expr, rows: list[int], where: str) -> Value:
+        found, what, columns = self._measure(node, rows)
+        (word, apply), table = _AGGREGATES[name], self._table
+        words, dated = f"the {word} {what}{where}", [one.kind for one in columns].count("date")
+        dressed = next((one for one in columns if one.units), columns[0])
+        by_unit: dict[object, tuple[str, list[Decimal]]] = {}
+        kinds = [one for one in table.columns if one.measures]
+        for row, number in zip(rows, found, strict=True):
+            if number is not None:
+                unit = dressed.units.get(dressed.cells[row]) or (f"{{}} {kinds[0].cells[row]}".strip() if kinds else "")
+                by_unit.setdefault(unit and measure_of(unit), (unit, []))[1].append(number)
+        if len(by_unit) == 2 and "" in by_unit:  # Accounts print the sign in their first row only.
+            bare = by_unit.pop("")[1]
+            next(iter(by_unit.values()))[1].extend(bare)
+        self.doubts += [one.flaw for one in columns if one.flaw and name == "sum"]
+        decimals = min(2, max(one.decimals for one in columns))
+        results = [Value(apply(own), words, unit, decimals, years=self._years(words)) for unit, own in by_unit.values()]
+        if len(results) > 1 and self._group is None:
+            self.doubts.append(f"{what} is in several currencies or units, so each was taken by itself.")
+            return self._list(words, list(map(str, results)))
+        if len(results) != 1 or (dated == 1 and name not in ("min", "max")):
+            raise Unworkable if results or self._group is None else LookupError
+        if dated:
+            day = date.fromordinal(int(results[0].number)) if dated == 1 else results[0].number
+            return Value(day, words, "{} days" * (dated > 1))
+        ((_, numbers),), (result,) = by_unit.values(), results
+        if self._group is None and len(numbers) > 1:
+            shown = [str(replace(result, amount=one)) for one in numbers[:_TERMS_SHOWN]] + ["…"] * (
+                len(numbers) > _TERMS_SHOWN
+            )
+            self.step(" + ".join(shown) if name == "sum" else f"The {word} of {'; '.join(shown)}", result)
+            if name in ("min", "max"):
+                self.cited.insert(0, self._quote(best := rows[found.index(result.number)]))
+                result = replace(result, words=f"{words} ({table.label(best)})")
+            if empty := found.count(None):
+                self.notes.append(f"Left out {counted(empty, 'row')} without a figure for {what}.")
+            if totals := sorted(table.derived - set(rows)):
+                self.notes.append(
+                    f"Left out {counted(len(totals), 'row')} of totals, such as “{table.label(totals[-1])}”."
+                )
+        return result
+
+    def _grouped(self, name: str, key: ast.expr, inner: ast.expr, count: list[ast.expr]) -> Value:
+        period = key.func.id if isinstance(key, ast.Call) and isinstance(key.func, ast.Name) else ""
+        column = self._conditions.column(key.args[0] if isinstance(key, ast.Call) else key)
+        length = {"year": 4, "month": 7}.get(period) if column.kind == "date" else None
+        groups, test, having = defaultdict[str, list[int]](list), None, ""
+        for row in self._table.items:
+            groups[column.keys[row][:length]].append(row)
+        if isinstance(inner, ast.Compare):
+            (words, holds), limit = ORDERS[type(inner.ops[0])], self.value(inner.comparators[0])
+            inner, test, having = inner.left, lambda one: holds(one.number, limit.number), f" is {words} {limit}"
+        found, before = [], len(self.steps)
+        for label, self._group in groups.items():
+            try:
+                label = (
+                    in_words(label) if column.kind == "date" and label else column.cells[self._group[0]] or "(empty)"
+                )
+                found.append((label, self.value(inner), self._group))
+            except LookupError:  # None of its rows has a figure.
+                continue
+        self._group, by = None, f"{period} of {column.name}" if length else column.name
+        self.steps[before:] = [step for step in self.steps[before:] if step[1]]
+        what = found[0][1].words
+        if len({one.measure for _, one, _ in found if one.unit}) > 1 and (test or name != "each"):
+            raise Unworkable
+        words = f"each {by} for which {what}{having}" if test else f"{what}, for each {by}"
+        found = [one for one in found if not test or test(one[1])]
+        if name != "each":
+            wanted = int(count[0].value) if count and isinstance(count[0], ast.Constant) else 1  # type: ignore[arg-type]
+            self.question.used |= {one for one in self.question.figures if one.value == wanted and one.kind == "amount"}
+            found.sort(key=lambda one: one[1].amount or 0, reverse=name == "highest")
+            last = found[:wanted][-1][1].amount
+            found = [one for at, one in enumerate(found) if at < wanted or one[1].amount == last]
+            what = what.removeprefix("the ").removeprefix(f"{name} ")
+            words = f"the {f'{wanted} values of ' * (wanted > 1)}{by} with the {name} {what}"
+        taken = self._all_rows()
+        self.cited += [
+            self._quote(next((row for row in rows if row in taken), rows[0])) for *_, rows in found[:_ROWS_CITED]
         ]
-        line = " ".join(table.headings)
-        alike += [(one.file, one) for one in documents if one.id != table.document.id and line in one.card.opening]
-        named = question.having(name_terms(table.name))
-        yield from (one for one in alike if named <= question.having(name_terms(one[0])))
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A long sheet is a million objects without cycles. Python's search for cycles would triple the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
-def _columns(table: Table) -> str:
-    def described(name: str, values: set[str]) -> str:
-        few = 1 < len(values) <= _VALUES_SHOWN
-        return f"{name} ({', '.join(wording.short(one)[:20] for one in sorted(values))})" if few else name
-
-    columns = table.columns[:30]
-    names = [described(wording.short(one.name), one.distinct if one.kind == "text" else set()) for one in columns]
-    return f"Columns: {', '.join(names)}"
-
-
-def _worked(tools: Tools, table: Table, result: Result, reasons: list[str], named: Sequence[Document]) -> Worked:
-    page_of = cache(partial(tools.library.page, table.document.id))
-
-    def rows(positions: Sequence[int], most: int) -> tuple[Citation, ...]:
-        return tuple(cite(table.evidence(at, page_of), 0) for at in positions[:most] or [0])
-
-    head, items = wording.head(table, result)
-    if len(items) > _ITEMS_SHOWN:
-        reasons.append(f"Only the first {_ITEMS_SHOWN} of {len(items):,} are listed.")
-    cited = rows([group.rows[0] for group in result.groups if group.rows], 2)
-    shown = zip(items[:_ITEMS_SHOWN], result.groups, strict=False)
-    body = [Line(item, rows(group.rows, 1), "item") for item, group in shown]
-    taken = zip(wording.choices(table, result), result.chosen, strict=True)
-    body += [Line(step, rows(chosen, _ROWS_CITED)) for step, chosen in taken]
-    body += [Line(step, cited) for step in wording.working(result)]
-    return Worked(head, cited, list(dict.fromkeys(body)), reasons, list(dict.fromkeys(omissions(table, result))), named)
+        return self._list(words, [f"{label} ({value})" for label, value, _ in found])

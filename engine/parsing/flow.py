@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Literal
+from itertools import repeat
+from typing import Literal, Self
 
 from engine.parsing.characters import CJK, clean
 from engine.parsing.limits import check_characters
@@ -23,6 +24,18 @@ MARK = re.compile(
 _BULLET = re.compile(r"^(?:[•◦▪‣●■] ?|· |[-–] (?=[^\W\d]))")
 _UNSPACED = re.compile(f"[{CJK}]{{2}}")
 _MARKED_LINE = re.compile(rf"\n(?=\s*{MARK.pattern})")
+
+
+class Stored(str):
+    """A workbook's cell: the text that it shows, with what lies behind that."""
+
+    value: float | None
+    formula: str
+
+    def __new__(cls, text: str, value: float | None = None, formula: str = "") -> Self:
+        cell = super().__new__(cls, text)
+        cell.value, cell.formula = value, formula
+        return cell
 
 
 def unread_page(place: str, reason: str) -> Page:
@@ -56,7 +69,7 @@ class Flow:
         self.left_out: set[str] = set()  # See `Page.left_out`.
         self._held: list[Page | Source] = []
         self._length = self._total = self._turned = 0
-        self._columns: tuple[Sequence[tuple[str, str]], str] | None = None
+        self._columns: tuple[Sequence[tuple[str, str]], str, Sequence[int]] | None = None
         self._gathered: dict[Callable[[Flow, list[str]], None], list[str]] = {}
 
     def gather(self, line: str, add: "Callable[[Flow, list[str]], None]") -> None:
@@ -110,13 +123,13 @@ class Flow:
             aside: Aside = "running" if running else ""
             self._blocks[-1] = replace(self._blocks[-1], spots=tuple(spots), speaker=speaker, aside=aside)
 
-    def columns(self, cells: Sequence[tuple[str, str]], place: str = "") -> None:
-        self._add("columns", cells, place)
-        self._columns = cells, place
+    def columns(self, cells: Sequence[tuple[str, str]], place: str = "", columns: Sequence[int] = ()) -> None:
+        self._add("columns", cells, place, columns=columns)
+        self._columns = cells, place, columns
 
-    def row(self, cells: Sequence[tuple[str, str]], place: str = "") -> None:
-        """`cells` are the filled ones, already clean, each with its heading."""
-        self._add("row", cells, place)
+    def row(self, cells: Sequence[tuple[str, str]], place: str = "", columns: Sequence[int] = ()) -> None:
+        """`cells` are the filled ones, already clean, each with its heading. `columns` says where each stands."""
+        self._add("row", cells, place, columns=columns)
 
     def hide(self, text: str) -> None:
         if text := clean(text):
@@ -190,6 +203,7 @@ class Flow:
         place: str = "",
         level: int = 0,
         depth: int = 0,
+        columns: Sequence[int] = (),
     ) -> None:
         advance()
         if self._gathered:
@@ -198,13 +212,14 @@ class Flow:
             self._columns = None
         if self._length >= PAGE_CHARACTERS:
             self._turn()
-            if columns := self._columns:
-                self.columns(*columns)
+            if headings := self._columns:
+                self.columns(*headings)
         start = position = self._length
         spans, texts = [], []
-        for text, heading in cells:
-            spans.append(Cell(position, position + len(text), heading))
-            texts.append(text)
+        for (text, heading), column in zip(cells, columns or repeat(None), strict=False):
+            value, formula = (text.value, text.formula) if isinstance(text, Stored) else (None, "")
+            spans.append(Cell(position, position + len(text), heading, False, "", column, value, formula))
+            texts.append(str(text))
             position += len(text) + 1
         self._lines.append(" ".join(texts))
         kept = tuple(spans) if kind in ("row", "columns") else ()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 
 from engine.parsing.characters import clean
-from engine.parsing.flow import Flow
+from engine.parsing.flow import Flow, Stored
 from engine.parsing.pages import Page
 
 _VALUE = re.compile(
@@ -66,47 +66,53 @@ def _add_rows(flow: Flow, rows: Iterable[GridRow]) -> Iterator[None]:
             flow.paragraph(" ".join(row.cells), row.place)
         for row in opening[titles : titles + count]:
             repeated = row.cells
-            flow.columns([(cell, headings.get(i, "")) for i, cell in enumerate(row.cells) if cell], row.place)
+            columns = [i for i, cell in enumerate(row.cells) if cell]
+            flow.columns([(row.cells[i], headings.get(i, "")) for i in columns], row.place, columns)
         for row in chain(opening[titles + count :], run):
             if row.cells == repeated:  # A printed report repeats its headings.
                 continue
             if headings and len(row.cells) > max(headings) + 3 and (beside := _headings_beside(row, headings)):
                 headings = headings | beside
-                flow.columns([(cell, cell) for cell in beside.values()], row.place)
+                flow.columns([(cell, cell) for cell in beside.values()], row.place, list(beside))
                 row = GridRow(row.cells[: min(beside)], row.place)
                 if not any(row.cells):
                     continue
             if headings or len(row.cells) > 1 or width > 1:
-                flow.row(_headed(row.cells, headings), row.place)
+                filled, columns = _headed(row.cells, headings)
+                flow.row(filled, row.place, columns)
             else:
                 flow.paragraph(row.cells[0], row.place)
             yield
 
 
-def _headed(cells: Sequence[str], headings: dict[int, str]) -> list[tuple[str, str]]:
+def _headed(cells: Sequence[str], headings: dict[int, str]) -> tuple[list[tuple[str, str]], list[int]]:
     """Accounts set a figure in three cells under one heading, to line up its "$" and its ")"."""
-    filled = [(cell, headings.get(i, "")) for i, cell in enumerate(cells) if cell]
+    columns = [i for i, cell in enumerate(cells) if cell]
+    filled = [(cells[i], headings.get(i, "")) for i in columns]
     if not headings or all(heading for _, heading in filled[1:]):
-        return filled
-    filled = []
+        return filled, columns
+    filled, columns = [], []
     for i, cell in enumerate(cells):
         heading, before = headings.get(i, ""), cells[i - 1] if i > 1 else None
         if not cell:
             continue
         if heading or before is None:
             filled.append((cell, heading))
+            columns.append(i)
         elif (before in _SIGNS and _is_value(cell)) or (cell in (")", "%", ")%") and _is_value(before)):
             filled[-1] = (filled[-1][0] + cell, filled[-1][1])
         else:
-            filled.append((cell, headings.get(i - 1, "") if not before and _is_value(cell) else ""))
-    return filled
+            heading = headings.get(i - 1, "") if not before and _is_value(cell) else ""
+            filled.append((cell, heading))
+            columns.append(i - bool(heading))
+    return filled, columns
 
 
 def _runs(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow]]:
     """Stretches of rows between empty ones. Each must be used up before the next is asked for."""
 
     def tidy(row: GridRow) -> GridRow:
-        cells = [clean(cell) if cell else "" for cell in row.cells]
+        cells = [_cleaned(cell) if cell else "" for cell in row.cells]
         while cells and not cells[-1]:
             cells.pop()
         return GridRow(cells, row.place, row.heads)
@@ -121,6 +127,10 @@ def _runs(rows: Iterable[GridRow]) -> Iterator[Iterator[GridRow]]:
     for first in tidied:
         if first.cells:
             yield chain([first], rest())
+
+
+def _cleaned(cell: str) -> str:
+    return Stored(clean(cell), cell.value, cell.formula) if isinstance(cell, Stored) else clean(cell)
 
 
 def _headings_beside(row: GridRow, headings: dict[int, str]) -> dict[int, str]:

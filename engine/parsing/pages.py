@@ -16,6 +16,7 @@ OTHER_SCRIPT = (
     "install Tesseract's model of the language with `stackroom models add` (rus.traineddata for Russian), "
     "and add the file with --retry."
 )
+MERGED = "merged"  # In place of a formula: the cell only repeats the figure of one above, with which it is merged.
 PICTURES = "photographs and logos"
 _FIGURE = re.compile(r"(?<!\S)(?!(?:19|20)\d\d\b)[^\s\w]*[\d.,]*[^\s\w]*(?!\S)")
 
@@ -35,6 +36,9 @@ class Cell:
     heading: str = ""  # The column's heading, stacked lines joined: "Year ended 30 June 2024".
     estimate: bool = False  # The value is not printed on its chart, and was measured against the axis: "about 42".
     colour: str = ""  # Of the bar, curve or slice that shows the value: "dark blue".
+    column: int | None = None  # From 0, where the format has a grid.
+    value: float | None = None  # The number that a workbook stores, which its text may round. A date has none.
+    formula: str = ""  # In a workbook, as Excel writes it: "=SUM(C2:C9)".
 
 
 class Spot(NamedTuple):

@@ -1,121 +1,227 @@
-"""Questions that code calculates: over a table's rows, or from the dates and prices that an ordinary answer quotes."""
+"""Calculate: find the table or the provisions, have the model say what to work out, run it, and check it."""
 
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
-from engine.calculate import rows
-from engine.calculate.deadlines import asks_for_date, deadline
-from engine.calculate.prices import asks_for_amount, total_price
-from engine.calculate.question import Question
-from engine.calculate.worked import Line, Worked, quoted
-from engine.evidence.cite import cite
-from engine.evidence.provision import provision
+from engine.calculate import sources
+from engine.calculate.expression import Calculation
+from engine.calculate.figures import Figures, operands_in, statement
+from engine.calculate.offer import Offer
+from engine.calculate.question import Question, value_of
+from engine.calculate.rows import Rows
+from engine.calculate.sources import Place, is_sheet
+from engine.calculate.value import Unworkable, Value
+from engine.check.written import SURE
+from engine.evidence.cite import Citations, cite
+from engine.evidence.gather import Gathered, gather
 from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.records import Answer, Citation, Done, Event, Quotes, Role, Seconds
-from engine.search.trace import Trace
-from engine.tasks.task import Events, Lines, Task
+from engine.parsing.tables.extents import tables_in
+from engine.plan.scope import scoped
+from engine.reader.choosing import rounds
+from engine.reader.extracts import laid_out
+from engine.reader.prompts import calculations as prompts
+from engine.reader.prompts.opening import Opening, after
+from engine.reader.read import Reader
+from engine.reader.tick import search_agrees
+from engine.records import Event, Quotes, Seconds, Step
+from engine.search.rank import Ranked
+from engine.search.search import begin, look_up
+from engine.tasks.task import Attempt, Lines, Task
+
+Outcome = Generator[Event, None, tuple[Calculation, Value] | None]
+
+_TOKENS = 160
+_FEW = 3  # Quotes shown early, passages looked at for a table, limits asked about, and doubts given.
+_EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more for a small model to take by mistake.
 
 
-class Calculator:
-    def __init__(self, task: Task) -> None:
-        self._task, self._question = task, Question(task.question)
-        self._trace = Trace(task.tools.library.searchable())
-        self._fits = rows.fitting(task.tools, self._question, task.documents)
+def suits(task: Task) -> bool:
+    """Whether the question is about a sheet, a chart or a table of records, by its keywords alone."""
+    place = sources.by_keywords(task.tools, task.question, task.named or task.documents)
+    if not place or is_sheet(place.document):
+        return bool(place)
+    tables = tables_in([task.tools.library.page(place.document.id, place.page)], place.document.card.language, False)
+    return any((one.chart or one.lists_records) and place.holds(one) for one in tables)
 
-    @property
-    def has_table(self) -> bool:
-        """Whether a table has so much of the question that no search is needed to confirm it."""
-        if not self._fits:
-            return False
-        return len(self._task.documents) == 1 or (not self._fits[0].left_over and self._fits[0].linked > 1)
 
-    @property
-    def has_chart(self) -> bool:
-        return self.has_table and self._fits[0].table.figure
+def calculate(task: Task) -> Attempt:
+    if not task.documents or not (reader := task.reader):
+        return False
+    calculator = _Calculator(task, reader)
+    for way in calculator.ways():
+        if outcome := (yield from way):
+            yield calculator.done(*outcome)
+            return True
+    return False
 
-    def from_table(self, otherwise: Callable[[], Events]) -> Events:
-        if not (yield from self._from_rows(self._fits)):
-            self._fits = []
-            yield from otherwise()
 
-    def beside(self, ordinary: Events) -> Events:
-        """The ordinary answer, unless its search leads to a table that fits, or its quotes leave a sum to be done."""
-        quotes: tuple[Citation, ...] = ()
-        with closing(ordinary):
-            for event in ordinary:
-                if isinstance(event, Quotes | Done) and self._fits:
-                    fits, self._fits = self._confirmed(event), []
-                    if fits and (yield from self._from_rows(fits)):
-                        return
-                if isinstance(event, Quotes):
-                    quotes = event.citations
-                yield Done(self._completed(event.answer, quotes)) if isinstance(event, Done) else event
+class _Calculator:
+    def __init__(self, task: Task, reader: Reader) -> None:
+        self._task, self._tools, self._reader = task, task.tools, reader
+        self._trace = begin(task.tools, task.request, task.prefer)
+        self._language, self._first_quote = self._trace.queries[0].language, Seconds()
+        self._ranked: list[Ranked] = []
 
-    def _confirmed(self, event: Quotes | Done) -> list[rows.Fit]:
-        if isinstance(event, Done):
-            nothing = event.answer.status == "not_found"
-            return [fit for fit in self._fits if nothing and fit.linked and fit.linked >= fit.left_over]
-        best = event.citations[0].document_id
-        return [fit for fit in self._fits if fit.table.document.id == best]
-
-    def _from_rows(self, fits: Sequence[rows.Fit]) -> Generator[Event, None, bool]:
+    def ways(self) -> Iterator[Outcome]:
+        """Over all of a table's rows, or from single figures: the likelier first."""
         task, trace = self._task, self._trace
-        worked = yield from rows.work_out(task.tools, self._question, fits, task.documents, trace, task.stop)
-        if worked:
-            explanation = replace(trace.explanation(), understood=(task.question,))
-            seconds = Seconds(trace.elapsed(), trace.elapsed())
-            answer = replace(_answer(worked), explanation=explanation, seconds=seconds)
-            yield Quotes(answer.citations)
-            yield task.done(answer)
-        elif task.stopped:
-            yield task.done(Answer("", "not_found", text="You stopped the calculation."))
-        return bool(worked) or task.stopped
+        place = sources.by_keywords(self._tools, task.question, task.named or task.documents)
+        if place and not place.stretch:
+            yield self._over_rows(place.document, self._offers(place))
+            return
+        trace.queries = scoped(trace.queries[0], trace.documents)[:1]
+        ((query, self._ranked),) = look_up(self._tools, trace)
+        if not (gathered := gather(self._tools, query, self._ranked, trace, read=False)).evidence:
+            return
+        best = gathered.evidence[0]
+        if in_table := bool(best.row) or is_sheet(best.document):
+            place = Place(best.document, best.page.number, range(best.start, best.end))
+        elif hit := next((one.hit for one in self._ranked[: 2 * _FEW] if one.hit.passage.table), None):
+            stretch = range(hit.passage.start, hit.passage.end)
+            place = Place(best.document, hit.passage.page, stretch) if hit.document_id == best.document.id else place
+        offers, document = self._offers(place) if place else [], place.document if place else best.document
+        whole = bool(offers) and (is_sheet(document) or offers[0].table.chart or offers[0].table.lists_records)
+        if whole and (in_table or offers[0].fit >= len(offers[0].question.shared(best.full_text))):
+            yield self._over_rows(document, offers)
+            offers = [] if is_sheet(document) or offers[0].table.chart else offers
+        elif whole or document is not best.document:
+            yield self._over_figures(gathered, [])
+            yield self._over_rows(document, offers)
+            return
+        if offers or not in_table:  # A few rows of a sheet never stand for all.
+            yield self._over_figures(gathered, offers)
+        if not whole:
+            yield self._over_rows(document, offers)
 
-    def _completed(self, answer: Answer, found: Sequence[Citation]) -> Answer:
-        task = self._task
-        documents = [self._trace.documents.get(key) for key in dict.fromkeys(one.document_id for one in found)]
-        document, *others = documents or [None]
-        if not document or task.stopped or answer.kind != "answer" or not (worked := self._worked(document, found)):
-            return answer
-        doubts = list(worked.doubts)
-        kept = self._qualifications(document, worked.citations)
-        if any(any(map(str.isdigit, quoted(line.citations[0]).text)) for line in kept if line.role == "condition"):
-            doubts.append("The conditions have figures of their own, which were not applied.")
-        for other in filter(None, others):
-            if (rival := self._worked(other, found)) and rival.head != worked.head and not rival.doubts:
-                doubts.append(f"{other.file} gives another result: {rival.head}")
-                answer = replace(answer, documents=(*answer.documents, other.id))
-        notes = answer.notes if answer.status == "answered" else ()
-        new = _answer(replace(worked, body=[*worked.body, *kept], doubts=doubts, notes=notes))
-        new = replace(new, documents=answer.documents, seconds=answer.seconds, explanation=answer.explanation)
-        return task.done(new).answer
+    def _offers(self, place: Place) -> list[Offer]:
+        offers = sources.offers_at(self._tools, place, self._task.question, self._language, lambda: self._task.stopped)
+        self._reader.go_on()
+        self._trace.stage("Read the tables")
+        return offers
 
-    def _worked(self, document: Document, found: Sequence[Citation]) -> Worked | None:
-        task, question = self._task, self._question
-        quotes = [one for one in found if one.document_id == document.id]
-        if asks_for_date(question):
-            return deadline(task.tools, question, document, quotes, self._trace, task.stop)
-        return total_price(question, document, quotes) if asks_for_amount(question) else None
+    def _over_rows(self, document: Document, offers: Sequence[Offer]) -> Outcome:
+        if not offers:
+            return None
+        offer, table = offers[0], offers[0].table
+        quote, name = (
+            sources.quoting(self._tools, document, table),
+            ", ".join(filter(None, (document.file, table.sheet))),
+        )
+        yield from self._quotes([quote(table.items[0])])
+        yield Step(f"Going through every row of {name}…")
+        rows, (start, title) = (
+            Rows(offer, name, quote),
+            (prompts.CHART, "") if table.chart else (prompts.ROWS, document.file),
+        )
+        if not (result := self._written(rows, start, offer.described(title), offer.grammar(), [document])):
+            return None
+        if any(other.fit >= offer.fit and len(other.table.items) > 1 for other in offers[1:]):
+            rows.doubts.append(f"Another table of {document.file} fits the question too, and is not included.")
+        for hit in (one.hit for one in self._ranked if one.hit.document_id != document.id and one.hit.passage.table):
+            other = self._trace.documents[hit.document_id]
+            own, its = (offer.question.shared(one.file.replace(".", " ")) for one in (document, other))
+            if own <= its and all(one.divides or one.name in hit.passage.full_text for one in table.columns):
+                self._trace.prompted.add(other.id)
+                rows.doubts.append(f"{other.file} has the same columns, and is not included.")
+        if document.unread_pages or document.pending_pages or (table.chart and quote(0).page.unread_figures):
+            rows.doubts.append(f"Part of {document.file} was not read, so rows may be missing.")
+        if is_sheet(document) and not table.chart and table.columns[0].index is None:
+            rows.doubts.append("An earlier Stackroom read this file without its stored values. Have it read again.")
+        return self._looked_at_again(rows, result)
 
-    def _qualifications(self, document: Document, citations: Sequence[Citation]) -> list[Line]:
-        """A calculated date is no more whole without its rule's exceptions than a written one."""
-        tools = self._task.tools
-        lines: dict[str, Line] = {}
-        for one in citations:
-            page = tools.library.page(document.id, one.page)
-            whole = provision(tools, Evidence(document, page, one.start, one.end, one.quote, "", ""))
-            parts: dict[Role, Sequence[Evidence]] = {"condition": whole.conditions, "definition": whole.definitions}
-            for role, evidence in parts.items():
-                lines |= {item.text: Line(item.text, (cite(item, 0),), role) for item in evidence}
-        used = {one.quote for one in citations}
-        return [line for line in lines.values() if line.citations[0].quote not in used]
+    def _over_figures(self, gathered: Gathered, offers: Sequence[Offer]) -> Outcome:
+        tools, question, best = self._tools, Question(self._task.question, self._language), gathered.evidence[0]
+        yield from self._quotes(gathered.evidence[:_FEW])
+        text, operands, lines = "", [], list[Evidence]()
+        if offers:
+            text, operands = statement(
+                offers[0].table, question, sources.quoting(tools, best.document, offers[0].table)
+            )
+        if not (best.row and operands):
+            tokens = round(tools.settings.extract_tokens * self._task.trust.reach * _EXTRACT_SHARE / (1 + bool(text)))
+            found = next(rounds(tools, gathered, self._ranked, self._trace, tokens)).lines
+            lines = [line for line in found if operands_in(line) or (line.heading == best.heading and not text)]
+            lines = [line for line in lines if not (line.row and text)]
+            lines = list(
+                {line.place: line for line in (*sources.starting_points(tools, best, question), *lines)}.values()
+            )
+        reasons, extracts = not operands, laid_out(lines, range(len(lines), 0, -1))
+        if not (operands := operands + [one for line in extracts.lines for one in operands_in(line)]):
+            return None
+        yield Step("Working it out…")
+        figures, asking = (
+            Figures(question, operands),
+            f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}",
+        )
+        documents = [best.document, *extracts.documents]
+        if not (result := self._written(figures, prompts.FIGURES, asking, figures.grammar(reasons), documents)):
+            return None
+        if not (prose := [line for line in figures.cited if not line.row]):
+            return self._looked_at_again(figures, result)
+        if not search_agrees(tools, gathered, figures.cited):
+            figures.doubts.append("The figures may come from a rule about something else.")
+        return figures, self._made_whole(figures, result, prose)
 
+    def _made_whole(self, figures: Figures, result: Value, prose: list[Evidence]) -> Value:
+        """With the provision's caps and minimums applied, and a doubt for whatever else in it might bear on it."""
+        (lines, conditions), asked = sources.provisions(self._tools, prose), f"\nQuestion: {figures.question.text}\n"
+        for one in figures.unapplied(lines, result)[:_FEW]:
+            if one.line and result.unit and value_of(one.figure).measure == result.measure:
+                asking = after(prompts.LIMIT, f"{one.line.text}{asked}Figure: {one.figure.text}")
+                most, least, _ = self._reader.chances(asking, prompts.LIMITS)
+                if max(most, least) > 0.5:
+                    before, result = result, figures.limited(result, one, most > least)
+                    if before.amount != result.amount:
+                        figures.doubts.append(f"Check that the limit of {one.figure.text} applies to the whole.")
+        if left := figures.unapplied(lines, result):
+            figures.doubts.append(f"The provision also says “{left[0].figure.text}”, which was not applied.")
+        for start, forward in figures.shifts[-1:]:
+            asking = after(prompts.WAY, f"{' '.join(line.text for line in prose)}{asked}Known: {start}")
+            if self._reader.chances(asking, prompts.WAYS)[forward] < SURE:
+                figures.doubts.append(f"The period may have to be counted the other way from {start}.")
+        further = {line.place: line for line in (*(one.line for one in left if one.line), *conditions)}
+        figures.conditions = [
+            line for line in further.values() if all(line.place != one.place for one in figures.cited)
+        ]
+        figures.steps[:0] = [(f"“{line.words.strip()}”", [line]) for line in figures.cited if not line.row]
+        return result
 
-def _answer(worked: Worked) -> Answer:
-    lines = Lines()
-    lines.add(worked.head, worked.citations, " ".join(dict.fromkeys(worked.doubts)))
-    for line in worked.body:
-        lines.add(line.text, line.citations, role=line.role)
-    return replace(lines.answer(worked.notes, worked.documents), calculated=True)
+    def _written(
+        self, calculation: Calculation, start: Opening, asking: str, grammar: str, documents: Sequence[Document]
+    ) -> Value | None:
+        written = "".join(self._tools.runtimes.generate(after(start, asking), _TOKENS, self._task.stop, "", grammar))
+        self._reader.go_on()
+        self._trace.prompted_with(f"{asking}\n{written}", (one.id for one in documents))
+        self._trace.stage("Say what to calculate")
+        try:
+            return calculation.run(written.rpartition("\n")[2])
+        except Unworkable:
+            return None
+
+    def _looked_at_again(self, calculation: Calculation, result: Value) -> tuple[Calculation, Value]:
+        """The model sees only the question and the restatement, and not what led it there."""
+        asking = after(prompts.SECOND_LOOK, f"Question: {calculation.question.text}\nWorked out: {result.words}")
+        if not calculation.doubts and self._reader.chances(asking, prompts.FITS)[0] < SURE:
+            calculation.doubts.append("This may not be what you asked for.")
+        return calculation, result
+
+    def _quotes(self, evidence: Sequence[Evidence]) -> Iterator[Quotes]:
+        if self._first_quote.first_quote is None:
+            self._first_quote = Seconds(self._trace.elapsed())
+            yield Quotes(Citations(evidence).all())
+
+    def done(self, calculation: Calculation, result: Value) -> Event:
+        lines, trace, cited = Lines(), self._trace, [cite(one, 0) for one in calculation.cited]
+        head = f"{result} is {result.words}." if result.amount is not None else f"{result}: {result.words}."
+        lines.add(head, cited, " ".join(list(dict.fromkeys(calculation.doubts))[:_FEW]))
+        for item in result.items:
+            lines.add(item, cited[:1], role="item")
+        for text, quotes in calculation.steps:
+            lines.add(text, [cite(one, 0) for one in quotes] or cited[:1], role="step")
+        for line in calculation.conditions:
+            lines.add(line.text, [cite(line, 0)], role="condition")
+        trace.stage("Calculate and check")
+        answer = lines.answer(calculation.notes, [trace.documents[key] for key in trace.prompted])
+        seconds = replace(self._first_quote, first_word=trace.elapsed())
+        return self._task.done(replace(answer, calculated=True, seconds=seconds, explanation=trace.explanation()))

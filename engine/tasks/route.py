@@ -5,9 +5,9 @@ from collections.abc import Callable
 from engine.search.search import check_question
 from engine.tasks.amended import noting_amendments
 from engine.tasks.ask import ask
-from engine.tasks.calculate import Calculator
+from engine.tasks.calculate import calculate, suits
 from engine.tasks.changes import changes
-from engine.tasks.charts import Charts, noting_figures
+from engine.tasks.charts import noting_figures
 from engine.tasks.compare import comparison
 from engine.tasks.each import every_document
 from engine.tasks.holdings import holdings
@@ -30,16 +30,10 @@ def answer(task: Task) -> Events:
 
 
 def _routed(task: Task) -> Events:
-    if task.quotes_only:
-        return ask(task.tools, task.request, True, task.stop, task.prefer)
-    charts, calculator = Charts(task), Calculator(task)
-    if charts.settled or (charts.any_fit and calculator.has_chart):
-        return charts.answer()
-
-    def otherwise() -> Events:
+    if not task.quotes_only:
         for plan in _PLANS:
             if events := plan(task):
-                return events
-        return calculator.beside(charts.beside(ask(task.tools, task.request, False, task.stop, task.prefer)))
-
-    return calculator.from_table(otherwise) if calculator.has_table else otherwise()
+                return (yield from events)
+        if suits(task) and (yield from calculate(task)):
+            return None
+    return (yield from ask(task.tools, task.request, task.quotes_only, task.stop, task.prefer))

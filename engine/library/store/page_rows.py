@@ -10,7 +10,7 @@ import msgspec
 from engine.parsing.pages import WORD, Card, Page
 
 # Raise it when a release reads files differently: libraries then offer to read their documents again.
-READING_VERSION = 3
+READING_VERSION = 4
 ORDINAL_BITS = 32  # A passage's key is its edition and its ordinal in one number.
 _QUICK = 1  # Higher zlib levels take longer than reading the page did, and save little.
 _UNSTORABLE = dict.fromkeys(range(0xD800, 0xE000), "\ufffd") | {0: " "}

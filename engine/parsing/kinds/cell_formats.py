@@ -4,12 +4,13 @@ import datetime as dt
 import re
 from decimal import Decimal
 from functools import lru_cache
+from math import isfinite
 
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, to_excel
 from xlfmt import format_value
 
-from engine.parsing.flow import Flow
+from engine.parsing.flow import Flow, Stored
 from engine.parsing.kinds.colours import WHITE, blends
 from engine.parsing.kinds.runs import Look, written
 
@@ -48,7 +49,7 @@ def shown(value: object, pattern: str | None, from_1904: bool = False) -> str:
         return shown(value, None)
 
 
-def shown_as(value: object, pattern: str, look: Look, from_1904: bool, flow: Flow) -> str:
+def shown_as(value: object, pattern: str, look: Look, from_1904: bool, flow: Flow, formula: str = "") -> str:
     """Nothing, and a report to `flow`, if the cell is struck out or cannot be seen."""
     if pattern and not pattern.strip(" ;"):
         pattern, look = "General", Look(hidden=True)
@@ -58,7 +59,10 @@ def shown_as(value: object, pattern: str, look: Look, from_1904: bool, flow: Flo
             colour=WHITE if named[1].lower() == "white" and not re.search(r"\[[<=>]", pattern) else None
         )
     plain = not (look.hidden or look.struck or look.shift or look.font or blends(look.colour, look.ground))
-    return text if plain else written([(text, look)], flow)
+    text = text if plain else written([(text, look)], flow)
+    if type(value) in (int, float) and _understood(pattern or "General")[1] in ("general", "number"):
+        return Stored(text, number if isfinite(number := float(str(value))) else None, formula)
+    return Stored(text, None, formula) if formula else text
 
 
 def _section(pattern: str, value: float) -> str:

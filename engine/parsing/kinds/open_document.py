@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from engine.parsing.flow import Flow, overflow_last
+from engine.parsing.flow import Flow, Stored, overflow_last
 from engine.parsing.kinds.cell_formats import signed
 from engine.parsing.kinds.colours import WHITE
 from engine.parsing.kinds.equations import name_of
@@ -25,6 +25,8 @@ Element = Any
 
 _MAX_COLUMNS = 16_384
 _AREA = re.compile(r"\.\$?([A-Z]{1,3})\$?(\d+)(?::[^:]*?\.\$?([A-Z]{1,3})\$?(\d+))?(?= |$)")
+_REFERENCE = re.compile(r"\[\.([^\]]*)\]")  # [.B2:.B9]
+_FLOAT = re.compile(r"-?\d{1,30}(?:\.\d*)?(?:[eE][-+]?\d\d?)?")
 _FIELDS = ("{*}page-number", "{*}page-count", "{*}sheet-name", "{*}date", "{*}time", "{*}title", "{*}file-name")
 
 
@@ -89,7 +91,7 @@ class _Sheet(Sheet):
                     self.tall.setdefault(number, []).append((column, number + height - 1))
                 repeats = min(_repeats(own, "columns"), _MAX_COLUMNS - column)
                 if text := self._shown(cell, own, number, column) if name_of(cell) == "table-cell" else "":
-                    cells += [""] * (column - len(cells)) + [text] * repeats
+                    cells += [""] * (column - len(cells)) + [_stored(text, own)] * repeats
                 column += repeats
             repeats = _repeats(attributes(row), "rows")
             for offset in range(repeats if cells else 0):
@@ -126,6 +128,12 @@ class _Sheet(Sheet):
                 field.text = "&P" if name_of(field).startswith("page-") else " "  # As Excel writes it.
                 field.tag = "field"
             self.add_margin(name_of(part).partition("-")[0], re.sub("&(?!P)", "&&", self._text.of(part)))
+
+
+def _stored(text: str, own: dict[str, str]) -> str:
+    formula = _REFERENCE.sub(lambda found: found[1].replace(":.", ":"), own.get("formula", "").partition(":")[2])
+    value = float(own["value"]) if _FLOAT.fullmatch(own.get("value", "")) else None
+    return Stored(text, value, formula) if formula or value is not None else text
 
 
 def _repeats(own: dict[str, str], direction: str) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from engine.parsing.flow import Flow, overflow_last
+from engine.parsing.flow import Flow, Stored, overflow_last
 from engine.parsing.grid import GridRow, grid_pages
 from engine.parsing.kinds.colours import Colour
 from engine.parsing.kinds.comments import comment, excerpt
-from engine.parsing.pages import Page
+from engine.parsing.pages import MERGED, Page
 from engine.parsing.source import Source
 
 _UNNAMED = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad) ?\d*")
@@ -97,7 +97,9 @@ class Sheet:
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = text
             for column, bottom in self.tall.get(number, ()):
-                hanging[column] = bottom, "".join(cells[column : column + 1])
+                text = cells[column] if column < len(cells) else ""
+                # A figure that is merged down several rows must count once.
+                hanging[column] = bottom, Stored(text, None, MERGED) if getattr(text, "value", None) else text
             for column, text in self.controls.pop(number, ()):
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] += f" {text}"

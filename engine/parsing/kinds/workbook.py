@@ -135,9 +135,11 @@ class _Cells(WorkSheetParser):
             return dict(super().parse_cell(element), value=_text(inline, self.palette))
         cell: dict[str, Any] = super().parse_cell(element)
         missing = cell["value"] is None and element.get("t") != "str"  # The result may be an empty text.
-        if (missing or (self.stale and cell["value"] == 0)) and element.find(FORMULA_TAG) is not None:
+        if element.find(FORMULA_TAG) is not None:
             formula = self.parse_formula(element)
-            cell["value"] = formula if isinstance(formula, str) else getattr(formula, "text", None)
+            cell["formula"] = formula if isinstance(formula, str) else getattr(formula, "text", None)
+            if missing or (self.stale and cell["value"] == 0):
+                cell["value"] = cell["formula"]
         return cell
 
 
@@ -175,7 +177,7 @@ class _Sheet(Sheet):
             look = look._replace(ground=self.ground(cell["row"], cell["column"] - 1, look.ground) if coloured else None)
         if isinstance(value, list):
             return written([(text, (own or look)._replace(ground=look.ground)) for text, own in value], flow)
-        return shown_as(value, pattern, look, self._book.wb.epoch == MAC_EPOCH, flow)
+        return shown_as(value, pattern, look, self._book.wb.epoch == MAC_EPOCH, flow, cell.get("formula") or "")
 
     def _survey(self) -> None:
         """What comes after the rows in the file, and is needed before them."""

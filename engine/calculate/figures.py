@@ -1,0 +1,220 @@
+"""A calculation on the figures and dates that stand in the extracts or in the question."""
+
+import ast
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from dateutil.relativedelta import relativedelta
+
+from engine.calculate import dates
+from engine.calculate.expression import Calculation
+from engine.calculate.question import Question, is_number, spellings, value_of
+from engine.calculate.value import PERCENT, Unworkable, Value
+from engine.evidence.units import Evidence
+from engine.parsing.outline import mark_of
+from engine.parsing.tables.table import Table
+from engine.reader.prompts.calculations import figures_grammar
+from engine.text.dates import spelled, years_in
+from engine.text.figures import Figure, figures_in
+from engine.text.plain import plain
+from engine.text.units import UNITS
+
+_ROWS, _TITLE = 8, 100
+_CONSTANTS = (1, 2, 7, 12, 52, 100, 365)  # A whole, a half, the calendar, and a percentage.
+
+
+@dataclass(frozen=True, eq=False)
+class Operand:
+    figure: Figure
+    line: Evidence | None = None  # None for the question.
+    label: str = ""  # Of a cell: its row and column.
+    heading: str = ""
+
+    @property
+    def negative(self) -> bool:
+        return self.figure.sign == "-" or (self.figure.sign == "(" and bool(self.label))
+
+    @property
+    def date(self) -> str:
+        year, month, day = self.figure.dates[0] if self.figure.dates else (None, None, None)
+        return spelled(year or date.today().year, month, day) if month and day else ""
+
+
+class Figures(Calculation):
+    def __init__(self, question: Question, found: list[Operand]) -> None:
+        super().__init__(question)
+        found.sort(key=lambda one: -len(self._shared(one)))  # Of equal numbers, the one that the question is about.
+        self.offered = [*map(Operand, question.figures), *found]
+        self.taken: list[Operand] = []
+        self._constants: list[str] = []
+        self.shifts: list[tuple[Value, bool]] = []  # Each date that a period was counted from, and whether forward.
+
+    def grammar(self, reasons: bool) -> str:
+        numbers = [
+            sign + written
+            for one in self.offered
+            for written in (spellings(one.figure) if is_number(one.figure) else ())
+            for sign in ("", "-" * one.negative)
+        ]
+        days = [one.date for one in self.offered if one.date]
+        periods = [name for one in self.offered if (name := dates.period_name(one.figure))]
+        return figures_grammar([*numbers, *map(str, _CONSTANTS)], days, periods, reasons)
+
+    def operand(self, written: str, signed: bool) -> Value:
+        bare = written.removeprefix("-")
+        fitting = [one for one in self.offered if is_number(one.figure) and bare in spellings(one.figure)]
+        fitting = [one for one in fitting if one.negative or bare == written]
+        if bare in ("1", "100"):  # Mostly arithmetic's own.
+            fitting = [one for one in fitting if not one.figure.weak and (one.line is None or one not in self.taken)]
+        if not fitting:
+            if Decimal(written.rstrip("%")) not in _CONSTANTS or not written.isdecimal():
+                raise Unworkable
+            self._constants.append(written)
+            return Value(Decimal(written), written, asked=True)
+        one = self._take(fitting)
+        # The model writes a bracketed figure as a plain one, and may mean to subtract it.
+        negative = one.negative and (signed or bare != written)
+        self.doubts += [f"{one.figure.text} was taken without its sign."] * (one.negative and not negative)
+        value = value_of(replace(one.figure, sign=""), negative, one.line is None)
+        years = tuple(years_in(one.heading) or years_in(one.label))
+        return replace(value, words=f"{value} ({one.label})", years=years) if one.label else value
+
+    def value(self, node: ast.expr, signed: bool = False) -> Value:
+        match node:
+            case ast.Constant(str(written)):
+                one = self._take([one for one in self.offered if one.date == written])
+                year, month, day = one.figure.dates[0]
+                if not year or len(set(one.figure.dates)) > 1:
+                    self.doubts.append(f"“{one.figure.text}” was taken as {written}.")
+                return Value(date(year or date.today().year, month or 0, day or 0), written)
+            case ast.Call(ast.Name("after" | "before" | "term_end" as name), [first, ast.Constant(str(written))]):
+                start = self.value(first)
+                period = self._take([one for one in self.offered if dates.period_name(one.figure) == written]).figure
+                self.doubts += ["Working days were counted without public holidays."] * (dates.WORKING_DAY in written)
+                if name == "term_end":
+                    words = f"the last day of {written} that begin on "
+                    return self.step(
+                        f"{words.capitalize()}{start}", Value(dates.term_end(start.day, period), words + start.words)
+                    )
+                self.shifts.append((start, name == "after"))
+                result = Value(dates.shifted(start.day, period, 1 if name == "after" else -1))
+                working = f"{written} counted {'forward' if name == 'after' else 'back'} from {start}"
+                return self.step(working, replace(result, words=f"{written} {name} {start.words}"))
+            case ast.Call(ast.Name("month_end"), [first]):
+                start = self.value(first)
+                result = Value(start.day + relativedelta(day=31), f"the end of the month of {start.words}")
+                return self.step(f"The end of the month of {start}", result)
+            case ast.Call(ast.Name("days" | "months" | "years" as name), [first, last]):
+                result = dates.span(name, self.value(first), self.value(last))
+                return self.step(result.words[0].upper() + result.words[1:], result)
+        return super().value(node, signed)
+
+    def unaccounted(self, result: Value) -> Iterator[str]:
+        if not self.cited or not self.steps:
+            raise Unworkable  # The documents have no part in it, or state it outright.
+        if len(self._constants) > len(self.taken):
+            raise Unworkable
+        cells, rates = (
+            [one for one in self.taken if one.label],
+            [one.figure.unit for one in self.taken].count(UNITS["%"]),
+        )
+        for written in self._constants:
+            if not (written == "100" and (rates or result.unit == PERCENT)) and not (written == "1" and rates):
+                yield f"The figure {written} is not in the sources."
+        yield from self._against_rule(result)
+        about = [
+            f"{line.document.file} {line.document.card.title} {line.heading} {line.context}" for line in self.cited
+        ]
+        prose = [line.text for line in self.cited if not line.row]
+        yield from self.question.unused(" ".join((*about, *prose, *(one.label for one in cells))))
+        if len({line.document.id for line in self.cited}) > 1:
+            yield "The figures come from different documents."
+        if cells and any(one.figure.scale > 1 for one in self.taken if not one.label):
+            yield "The table's figures may be in thousands or millions, unlike those of the text."
+        if any(line.row for line in self.cited) and not cells:
+            yield "Its figures come from some rows of a table, and there may be more."
+        others = [one for one in self.offered if one.label and one not in self.taken]
+        for cell in cells:
+            for other in others:
+                if self._shared(other) >= self._shared(cell) and self._rank(other) >= self._rank(cell):
+                    yield f"“{other.label}” fits the question as well as “{cell.label}”."
+                    return
+
+    def _against_rule(self, result: Value) -> Iterator[str]:
+        """Code can vouch for a rate times a quantity in the rate's own unit, but not for the way tiers combine."""
+        own = [one for one in self.taken if one.line and not one.label]
+        if not own or isinstance(result.amount, date):
+            return
+        rule = self.question.terms_of(" ".join(line.full_text for line in self.cited))
+        for given in (
+            one.figure for one in self.taken if not one.line and one.figure.kind not in ("amount", "percent", "date")
+        ):
+            if not self.question.terms_of(value_of(given).unit) <= rule:
+                yield f"The rule may not count in the same unit as “{given.text}”."
+        if sum(sign in result.words for sign in (" + ", " − ", " ÷ ")) or len(set(self.taken)) < len(self.taken):
+            yield "The rule has several parts, so check how they were combined."
+
+    def unapplied(self, provision: list[Evidence], result: Value) -> list[Operand]:
+        """The provision's other figures that could bear on a result of this kind."""
+        used = {(one.figure.value, one.figure.unit, one.date) for one in self.taken}
+        found = [one for line in provision if not line.row for one in operands_in(line)]
+        found = [one for one in found if (one.figure.value, one.figure.unit, one.date) not in used]
+        if isinstance(result.amount, date):
+            return [one for one in found if one.figure.kind == "time" or one.date]
+        return [one for one in found if is_number(one.figure) and not one.figure.dates and not one.figure.weak]
+
+    def limited(self, result: Value, limit: Operand, most: bool) -> Value:
+        return self.function("min" if most else "max", [result, value_of(self._take([limit]).figure)])
+
+    def _take(self, fitting: list[Operand]) -> Operand:
+        if not fitting:
+            raise Unworkable
+        near = [one for one in fitting if not one.line or one.line in self.cited or one.label] or fitting
+        self.taken.append(one := next((one for one in near if one not in self.taken), near[0]))
+        self.question.used |= {other.figure for other in fitting if not other.line}
+        self.cited += [other.line for other in [one] if other.line and other.line not in self.cited]
+        return one
+
+    def _shared(self, one: Operand) -> set[str]:
+        return self.question.shared(one.label or (one.line.text if one.line else ""))
+
+    def _rank(self, one: Operand) -> tuple[int, int]:
+        return len(self._shared(one)), -len(self.question.terms_of(one.label.removesuffix(one.heading)))
+
+
+def operands_in(line: Evidence) -> list[Operand]:
+    text = plain(line.text.removeprefix(mark_of(line.text)))
+    return [Operand(one, line) for one in figures_in(text, line.document.card.language)]
+
+
+def statement(table: Table, question: Question, quote: Callable[[int], Evidence]) -> tuple[str, list[Operand]]:
+    """The rows of a printed table that the question may mean, and their cells. Nothing, if it means none."""
+    sections = next((one.cells for one in table.columns if one.divides), [""] * len(table.places))
+    names = [" ".join(f"{section} {table.label(row)}".split()) for row, section in enumerate(sections)]
+    columns = [one for one in table.columns[1:] if not one.divides]
+    fits = [len(question.shared(name)) - len(question.terms_of(name)) / 100 for name in names]
+    if max(fits) <= 0 and not question.shared(" ".join(one.name for one in columns)) - set(
+        map(str, years_in(question.text))
+    ):
+        return "", []
+    rows = sorted(range(len(names)), key=lambda row: -fits[row] - (row in table.derived) / 2)[:_ROWS]
+    asked = set(years_in(question.text))
+    dated = [one for one in columns if not years_in(one.name) or asked & set(years_in(one.name))]
+    columns = dated if len(asked) > 1 and len(dated) > 1 else columns
+    # What all headings share is said once.
+    common = (
+        [word for word in columns[0].name.split() if all(word in one.name.split() for one in columns)]
+        if columns[1:]
+        else []
+    )
+    short = {one: " ".join(word for word in one.name.split() if word not in common) for one in columns}
+    lines, operands = [" ".join(("Table:", *table.title[-_TITLE:].split(), *common))], []
+    for row in sorted(rows):
+        if cells := [one for one in columns if one.cells[row]]:
+            lines.append(f"{names[row]}: {'; '.join(f'{short[one]} {one.cells[row]}' for one in cells)}")
+        for one in cells:
+            found = figures_in(plain(one.cells[row]), one.language)
+            operands += [Operand(figure, quote(row), f"{names[row]}, {one.name}", one.name) for figure in found]
+    return "\n".join(lines), operands

@@ -1,0 +1,112 @@
+"""What the model is shown of a table: its columns, and the values that the question may mean. Never all its rows."""
+
+from datetime import date
+from functools import cached_property
+from itertools import islice
+
+from engine.calculate.question import Question, is_number, spellings
+from engine.parsing.tables.table import Column, Table
+from engine.parsing.tables.values import iso
+from engine.reader.prompts.calculations import NAMED, quoted, rows_grammar
+from engine.text.terms import WORD
+
+_FEW = 12  # A column with no more values is shown whole.
+_EXAMPLES, _MATCHES, _SCANNED = 3, 8, 3000
+_LONGEST = 80  # Characters of a value that are shown.
+_MOST_COLUMNS = 30
+
+
+class Offer:
+    def __init__(self, table: Table, question: Question) -> None:
+        self.table, self.question = table, question
+        named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
+        self.columns = {one.name: one for one in table.columns if one in named}
+
+    @cached_property
+    def matches(self) -> dict[Column, dict[str, set[str]]]:
+        """Each value that shares terms with the question, with those terms. The closest come first."""
+        found, question = {}, self.question
+        probes = {term[:-1] if len(term) > 4 else term for term in question.terms}
+        probes |= {word.casefold() for word in WORD.findall(question.text) if not word.isascii()}
+        for column in (one for one in self.columns.values() if one.kind == "text"):
+            folded = [cell.casefold() for cell in column.distinct]
+            holding = sorted(([at for at, cell in enumerate(folded) if probe in cell] for probe in probes), key=len)
+            near = islice(dict.fromkeys(column.distinct[at] for places in holding for at in places), _SCANNED)
+            terms = {cell: own for cell in near if (own := question.terms_of(cell)) & question.terms}
+            terms = {
+                cell: own
+                for cell, own in terms.items()
+                if own <= question.terms or not "".join(own & question.terms).isdecimal()
+            }
+            closest = sorted(terms, key=lambda one: (-len(terms[one] & question.terms), len(terms[one])))
+            found[column] = {cell: terms[cell] & question.terms for cell in closest}
+        return found
+
+    @cached_property
+    def fit(self) -> int:
+        """How many of the question's terms the table has."""
+        names = " ".join((self.table.title, self.table.sheet, *self.columns))
+        held = [terms for values in self.matches.values() for terms in values.values()]
+        return len((self.question.terms & self.question.terms_of(names)).union(*held))
+
+    def values(self, column: Column) -> list[str]:
+        """Totals are shown only if the question names them."""
+        if column.kind != "text":
+            labels = column.kind == "number" and column is self.table.columns[0] and len(column.distinct) <= 2 * _FEW
+            return column.distinct if labels else []
+        own = list(dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items))))
+        sums = {column.cells[row] for row in self.table.mere_sums}
+        matching = list(islice((one for one in self.matches[column] if one not in sums), _MATCHES))
+        whole = len(own) <= _FEW * (1 + self.table.chart) and sum(map(len, own)) <= _FEW * _LONGEST / 2
+        return list(dict.fromkeys([*own, *matching] if whole else [*matching, *own[:_EXAMPLES], "…"]))
+
+    def described(self, name: str) -> str:
+        lines = [
+            f"{'Chart' if self.table.chart else 'Table'}: {' '.join(dict.fromkeys(f'{name} {self.table.title}'.split()))}"
+        ]
+        for column in self.columns.values():
+            shown = ", ".join(one[:_LONGEST] for one in self.values(column))
+            if column.kind == "date":
+                shown = f"dates in {', '.join(sorted({day[:4] for day in column.dates[0].values()})[-_MATCHES:])}"
+            blanks = column.kind != "number" and any(not column.cells[row] for row in self.table.items)
+            lines.append(f"{quoted(column.name)}: {shown or 'numbers'}{' (some are empty)' * blanks}")
+        dated = [one for one in self.columns.values() if one.kind == "date"]
+        lines += [f"Today: {date.today()}"] * bool(dated)
+        named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]]
+        named += [
+            f"{iso(one.dates[0])} ({dated[0].name})"
+            for one in self.question.figures
+            if len(dated) == 1 and one.dates and one.dates[0][0]
+        ]
+        return "\n".join((*lines, f"Question: {self.question.text}")) + (NAMED + ", ".join(named)) * bool(named)
+
+    def named(self, column: Column) -> list[str]:
+        """The values that the question spells out whole, other than within a longer one."""
+        shown = set(self.values(column))
+        whole = {
+            cell: own
+            for cell, own in self.matches[column].items()
+            if cell in shown and own == self.question.terms_of(cell)
+        }
+        return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
+
+    def grammar(self) -> str:
+        """A word of the question may stand for all the values that hold it."""
+        words, values = WORD.findall(self.question.text), {}
+        for name, column in self.columns.items():
+            held = set[str]().union(*self.matches.get(column, {}).values())
+            parts = [word for word in words if (own := self.question.terms_of(word)) and own <= held]
+            values[name] = [*(one[:_LONGEST] for one in self.values(column) if one != "…"), *parts]
+        numbers = [written for one in self.question.figures if is_number(one) for written in spellings(one)]
+        return rows_grammar({name: one.kind for name, one in self.columns.items()}, values, numbers)
+
+    def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
+        """The cells that a written value stands for, without capitals, and whether it is only a part of them."""
+        whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == written.casefold()}
+        if whole or not written:
+            return whole or {""}, False
+        terms, probe = self.question.terms_of(written), written.casefold()
+        holding = {cell for cell, shared in self.matches.get(column, {}).items() if terms <= shared}
+        if len(holding) >= _SCANNED:
+            holding = {cell for cell in column.distinct if probe in cell.casefold()}
+        return {cell.casefold() for cell in holding}, True

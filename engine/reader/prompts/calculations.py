@@ -1,0 +1,191 @@
+"""The prompts and grammars by which the model says what to calculate. The grammars offer only real operands."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.reader.prompts.opening import opening
+
+NONE = "none"
+
+NAMED = "\nIt names: "
+_QUERY = (
+    "Write the one query that answers the question. Use every condition that the question sets, and no other. "
+    "Functions: sum, average, median, min, max, count, distinct, get, highest, lowest, each, change, percent_change, "
+    f"difference, share. If the data cannot answer, write {NONE}."
+)
+_LOANS = """Table: loans
+"Title": Tides, Knots, Bees, …
+"Shelf": Art, Law, Sea
+"Reader": Ada Quill, Tom Reed, …
+"Lent": dates in 2029, 2030, 2031
+"Returned": Yes, No
+"Days": numbers
+"Fine": numbers
+Question: """
+ROWS = opening(
+    _QUERY,
+    (f"{_LOANS}How much was charged for Law books?{NAMED}Law (Shelf)", 'sum("Fine", "Shelf" == "Law")'),
+    ("How many books haven't come back?", 'count("Returned" == "No")'),
+    ("Why was the library closed?", NONE),
+    ("Average fine after 3 March 2030", 'average("Fine", "Lent" > "2030-03-03")'),
+    ("Who paid the most, leaving out Art?", 'highest("Reader", sum("Fine", "Shelf" != "Art"))'),
+    ("Which 3 months had the fewest loans?", 'lowest(month("Lent"), count(), 3)'),
+    ("Days times fine per shelf", 'each("Shelf", sum("Days" * "Fine"))'),
+    ("Welche Titel sind Art oder Sea?", 'get("Title", "Shelf" in ["Art", "Sea"])'),
+    ("How many different readers are there?", 'distinct("Reader")'),
+    ("What percentage of loans are Law?", 'share(count("Shelf" == "Law"), count())'),
+    ("How did fines change in 2031?", 'change(sum("Fine", "Lent" == "2030"), sum("Fine", "Lent" == "2031"))'),
+    (
+        f"How many of Tom's loans from 2030 ran at least 10 days?{NAMED}Tom Reed (Reader), 2030 (Lent)",
+        'count("Reader" == "Tom Reed", "Lent" == "2030", "Days" >= 10)',
+    ),
+)
+
+_FERRY = """Chart: Ferry passengers
+"Label": Quay, Town, Island
+"Series": Summer, Winter
+"Colour": green, grey
+"Value": numbers
+Question: """
+CHART = opening(
+    _QUERY,
+    (f"{_FERRY}Who drew this?", NONE),
+    ("What does grey stand for?", 'get("Series", "Colour" == "grey")'),
+    ("Which place is the busiest?", 'highest("Label", max("Value"))'),
+    ("Where are the seasons closest?", 'lowest("Label", difference(max("Value"), min("Value")))'),
+    ("Is the tallest green bar over 50?", 'max("Value", "Colour" == "green") > 50'),
+    ("How many bars are under 20?", 'count("Value" < 20)'),
+    ("Add up Quay and Town", 'sum("Value", "Label" in ["Quay", "Town"])'),
+    ("Ratio of Quay to Town?", 'get("Value", "Label" == "Quay") / get("Value", "Label" == "Town")'),
+    (
+        f"How many people went to the island in winter?{NAMED}Island (Label), Winter (Series)",
+        'get("Value", "Label" == "Island", "Series" == "Winter")',
+    ),
+)
+
+_MILL = "Table: Mill accounts\nFlour: 2031 $ 840; 2030 $ 700\nBran: 2031 60; 2030 75\nTotal: 2031 900; 2030 775"
+_CLUB = """Document: Club book
+Mooring costs 9 crowns a night, but no more than 120 crowns in all.
+The first 10 hours of repairs cost 30 crowns each, and further hours 20 crowns. Members get 5% off.
+A berth is let for two years commencing on 1 May 2030. Notice must be given at least six weeks before it ends.
+Bills are due within ten working days of receipt. Membership ends one month after the member resigns."""
+FIGURES = opening(
+    "Write the one calculation that answers the question, with figures from the extracts or the question. Never work "
+    "it out. For a rule, first say how it applies, with every cap, minimum and tier. Functions: + - * /, sum, average, "
+    "min, max, difference, change(old, new), percent_change(old, new), share(part, whole), after(date, period), "
+    "before(date, period), term_end(start, period), month_end(date), days(from, to), months(from, to), years(from, to)."
+    f" If a figure is missing or there is nothing to calculate, write {NONE}.",
+    (f"{_MILL}\n\nQuestion: What was the change in bran in 2031 from 2030?", "change(75, 60)"),
+    ("Question: By what percentage did flour grow?", "percent_change(700, 840)"),
+    ("Question: What is the average of flour for 2030 and 2031?", "average(700, 840)"),
+    ("Question: What percentage of the total was bran in 2030?", "share(75, 775)"),
+    ("Question: What is the difference between flour and bran in 2031?", "difference(840, 60)"),
+    ("Question: What is the ratio of flour to bran in 2030?", "700 / 75"),
+    (f"{_CLUB}\n\nQuestion: What do 16 nights cost?", "9 for each of 16 nights, capped at 120.\nmin(16 * 9, 120)"),
+    (
+        "Question: What does a member pay for 14 hours of repairs?",
+        "10 hours at 30, the rest at 20, less 5%.\n(10 * 30 + (14 - 10) * 20) * (1 - 5%)",
+    ),
+    (
+        "Question: What is the last day to give notice on the berth?",
+        'Notice comes before the end of the term.\nbefore(term_end("1 May 2030", "2 years"), "6 weeks")',
+    ),
+    (
+        "Question: I got a bill today. When must I pay?",
+        'Payment comes after the receipt.\nafter(today, "10 working days")',
+    ),
+    (
+        "Question: I want to be out on 9 June 2031. When must I resign?",
+        'Resigning comes before the end.\nbefore("9 June 2031", "1 month")',
+    ),
+    ("Question: What does a locker cost for 3 weeks?", f"No price is given for lockers.\n{NONE}"),
+)
+
+FITS = ("Same", "Different")
+SECOND_LOOK = opening(
+    "Reply Same if what was worked out is exactly what the question asks for. Reply Different if it lacks a condition, "
+    "has a wrong one, or is another kind of figure.",
+    *(
+        (f"Question: {question}\nWorked out: {words}", FITS[not same])
+        for question, words, same in (
+            ("How much did we charge for Law books?", "the total Fine where Shelf is Law", True),
+            ("How many books are not back?", "the number of rows where Returned is Yes", False),
+            ("What do damaged books cost us?", "the total Fine", False),
+            ("Wie viele Bücher fehlen noch?", "the number of rows where Returned is No", True),
+            ("By what percentage did flour grow?", "the change from 700 (Flour, 2030) to 840 (Flour, 2031)", False),
+            ("What was the rise in the mill's bran?", "the change from 60 (Bran, 2030) to 75 (Bran, 2031)", True),
+            ("How many loans in 2030?", "the number of rows where Lent is in or after 2030", False),
+            ("Who borrows most?", "the Reader with the highest number of rows", True),
+        )
+    ),
+)
+
+_HIRE, _FEAST = "A boat is returned a week after it is hired.\nQuestion:", "Book a month before the feast.\nQuestion:"
+WAYS = ("Earlier", "Later")
+WAY = opening(
+    "Is the date that the question asks for earlier or later than the known date?",
+    (f"{_HIRE} I hire it on 2 May. When is it due?\nKnown: 2 May", "Later"),
+    (f"{_HIRE} It is due on 9 May. When was it hired?\nKnown: 9 May", "Earlier"),
+    (f"{_FEAST} The feast is on 4 July. When do I book?\nKnown: 4 July", "Earlier"),
+    (f"{_FEAST} I book on 4 July. How soon can we feast?\nKnown: 4 July", "Later"),
+)
+
+LIMITS = ("Most", "Least", "Other")
+LIMIT = opening(
+    "Is the figure the most that the answer can be, the least that it can be, or something other?",
+    ("Fines are 2 crowns a day and stop at 30 crowns.\nQuestion: What is my fine?\nFigure: 30 crowns", "Most"),
+    ("Oars cost 4 crowns, and sails 7 crowns.\nQuestion: What do six oars cost?\nFigure: 7 crowns", "Other"),
+    ("We charge 3% or 5 crowns, whichever is greater.\nQuestion: What is the charge?\nFigure: 5 crowns", "Least"),
+)
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _any(texts: Iterable[str]) -> str:
+    """Every character but letters and digits is escaped, so that no heading or value can add a rule."""
+    spelled = ("".join(c if c.isascii() and c.isalnum() else f"\\U{ord(c):08X}" for c in text) for text in texts)
+    return "(" + " | ".join(f'"{text}"' for text in dict.fromkeys(spelled)) + ")"
+
+
+def rows_grammar(kinds: Mapping[str, str], values: Mapping[str, Sequence[str]], numbers: Sequence[str]) -> str:
+    """`kinds` has each column's kind, and `values` the texts that it may be compared with."""
+    conditions = []
+    for name, kind in kinds.items():
+        own = _any(map(quoted, [*values[name], ""]))
+        own = {"text": own, "number": f"({own} | number)", "date": f"({own} | date)"}[kind]
+        signs = '(" == " | " != ")' if kind == "text" else '(" == " | " != " | order)'
+        conditions.append(f'{_any([quoted(name)])} ({signs} {own} | " in [" {own} (", " {own}){{1,5}} "]")')
+    counted = [quoted(name) for name, kind in kinds.items() if kind != "text"]
+    measured = '| ("sum" | "average" | "median" | "min" | "max") "(" figure (sign figure){0,11} where ")"'
+    return f"""root ::= result (order result)? | ranking | "each(" key ", " result (order number)? ")" | "{NONE}"
+ranking ::= ("highest(" | "lowest(") key ", " result (", " [1-9] [0-9]?)? ")"
+result ::= term (sign term){{0,3}}
+term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | ("min(" | "max(") one (", " one){{1,11}} ")"
+pair ::= "change" | "percent_change" | "difference" | "share"
+one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {measured if counted else ""}
+key ::= column | ("month(" | "year(") column ")"
+where ::= (", " condition){{0,4}}
+condition ::= test (" or " test)?
+test ::= {" | ".join(conditions)}
+column ::= {_any(map(quoted, kinds))}
+figure ::= {_any(counted or ["0"])}
+number ::= {_any([*numbers, "0"])}
+date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] ("-" [0-3] [0-9])?)? "\\""
+sign ::= " + " | " - " | " * " | " / "
+order ::= " > " | " >= " | " < " | " <= "
+"""
+
+
+def figures_grammar(numbers: Sequence[str], dates: Sequence[str], periods: Sequence[str], reasons: bool) -> str:
+    shifted = f'| ("after(" | "before(" | "term_end(") date ", " {_any(map(quoted, periods))} ")"' if periods else ""
+    reason = '([^\\n(]{8,200} "\\n")?' if reasons else ""
+    return f"""root ::= {reason} (result | date | "{NONE}")
+result ::= term ((" + " | " - " | " * " | " / ") term){{0,9}}
+term ::= {_any(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")" | span
+pair ::= "change" | "percent_change" | "difference" | "share"
+many ::= "sum" | "average" | "min" | "max"
+span ::= ("days(" | "months(" | "years(") date ", " date ")"
+date ::= {_any(["today", *map(quoted, dates)])} | "month_end(" date ")" {shifted}
+"""  # noqa: E501
