@@ -85,6 +85,8 @@ class Conditions:
                 self.doubts.append(f"The question may mean the other side of {limit}.")
             bound = float(limit.number)
             passed = [number is not None and holds(number, bound) for number in column.numbers]
+            if words and words not in self.question.text.lower() and bound in column.numbers:
+                self.doubts.append(f"Rows with exactly {limit} were {'taken' if holds(0, 0) else 'left out'}.")
             words = " ".join(f"is {words} {limit}".split())
         elif isinstance(written, str) and order is ast.Eq:
             return self._equal(column, written)

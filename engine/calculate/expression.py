@@ -46,7 +46,7 @@ class Calculation:
             tree = ast.parse(_TOKEN.sub(lambda one: f'b"{one[1]}"' if one[1] else one[0], written.strip()), mode="eval")
             result = self.value(tree.body)
             str(result)
-        except (SyntaxError, ArithmeticError, ValueError, LookupError, RecursionError) as error:
+        except (SyntaxError, ArithmeticError, ValueError, LookupError, StopIteration, RecursionError) as error:
             raise Unworkable from error
         self.doubts += self.unaccounted(result)
         return result
@@ -85,7 +85,7 @@ class Calculation:
         a, b, *_ = parts
         match name, numbers:
             case "sum" | "average", _:
-                total, working = sum(numbers, Decimal()), " + ".join(map(str, parts))
+                total, working = sum(numbers, Decimal()), " + ".join(one.term for one in parts)
                 if name == "average":
                     total, working = total / len(parts), f"({working}) ÷ {len(parts)}"
                 return self.step(working, replace(like, amount=total, words=f"the {name} of {listed}"))
@@ -97,15 +97,15 @@ class Calculation:
             case "difference", [first, second]:
                 high, low = (a, b) if first >= second else (b, a)
                 words = f"the difference between {listed}"
-                return self.step(f"{high} − {low}", replace(like, amount=abs(first - second), words=words))
+                return self.step(f"{high} − {low.term}", replace(like, amount=abs(first - second), words=words))
             case "change", [old, new]:
                 words = f"the change from {a.words} to {b.words}"
                 unit = "{} percentage points" if like.unit == PERCENT else like.unit
-                return self.step(f"{b} − {a}", replace(like, amount=new - old, words=words, unit=unit))
+                return self.step(f"{b} − {a.term}", replace(like, amount=new - old, words=words, unit=unit))
             case "percent_change", [old, new]:
                 self.doubts += ["A change between a gain and a loss has no plain percentage."] * (old * new < 0)
                 words = f"the percentage change from {a.words} to {b.words}"
-                return self.step(f"({b} − {a}) ÷ {a}", Value(100 * (new - old) / old, words, PERCENT))
+                return self.step(f"({b} − {a.term}) ÷ {a}", Value(100 * (new - old) / old, words, PERCENT))
             case "share", [part, whole]:
                 self.doubts += ["The part is greater than the whole."] * (abs(part) > abs(whole))
                 return self.step(
@@ -146,7 +146,7 @@ class Calculation:
         result = replace(like, amount=apply(x, y), words=f"{a.words} {sign} {b.words}", asked=a.asked and b.asked)
         if kind is ast.Mult and min(x, y) < 0:
             self.doubts.append("A negative quantity was multiplied.")
-        return self.step(f"{a} {sign} {b}", result)
+        return self.step(f"{a} {sign} {b.term}", result)
 
     def _alike(self, parts: Sequence[Value]) -> Value:
         """The form of a result from these. Currencies are never mixed."""

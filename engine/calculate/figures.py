@@ -37,6 +37,10 @@ class Operand:
         return self.figure.sign == "-" or (self.figure.sign == "(" and bool(self.label))
 
     @property
+    def period(self) -> str:
+        return dates.period_name(self.figure)
+
+    @property
     def date(self) -> str:
         year, month, day = self.figure.dates[0] if self.figure.dates else (None, None, None)
         return spelled(year or date.today().year, month, day) if month and day else ""
@@ -59,7 +63,7 @@ class Figures(Calculation):
             for sign in ("", "-" * one.negative)
         ]
         days = [one.date for one in self.offered if one.date]
-        periods = [name for one in self.offered if (name := dates.period_name(one.figure))]
+        periods = [one.period for one in self.offered if one.period]
         return figures_grammar([*numbers, *map(str, _CONSTANTS)], days, periods, reasons)
 
     def operand(self, written: str, signed: bool) -> Value:
@@ -90,18 +94,7 @@ class Figures(Calculation):
                     self.doubts.append(f"“{one.figure.text}” was taken as {written}.")
                 return Value(date(year or date.today().year, month or 0, day or 0), written)
             case ast.Call(ast.Name("after" | "before" | "term_end" as name), [first, ast.Constant(str(written))]):
-                start = self.value(first)
-                period = self._take([one for one in self.offered if dates.period_name(one.figure) == written]).figure
-                self.doubts += ["Working days were counted without public holidays."] * (dates.WORKING_DAY in written)
-                if name == "term_end":
-                    words = f"the last day of {written} that begin on "
-                    return self.step(
-                        f"{words.capitalize()}{start}", Value(dates.term_end(start.day, period), words + start.words)
-                    )
-                self.shifts.append((start, name == "after"))
-                result = Value(dates.shifted(start.day, period, 1 if name == "after" else -1))
-                working = f"{written} counted {'forward' if name == 'after' else 'back'} from {start}"
-                return self.step(working, replace(result, words=f"{written} {name} {start.words}"))
+                return self.counted(name, self.value(first), [one for one in self.offered if one.period == written])
             case ast.Call(ast.Name("month_end"), [first]):
                 start = self.value(first)
                 result = Value(start.day + relativedelta(day=31), f"the end of the month of {start.words}")
@@ -110,6 +103,19 @@ class Figures(Calculation):
                 result = dates.span(name, self.value(first), self.value(last))
                 return self.step(result.words[0].upper() + result.words[1:], result)
         return super().value(node, signed)
+
+    def counted(self, name: str, start: Value, periods: list[Operand]) -> Value:
+        period = self._take(periods)
+        self.doubts += ["Working days were counted without public holidays."] * (dates.WORKING_DAY in period.period)
+        if name == "term_end":
+            words = f"last day of {period.period} that begin on"
+            result = Value(dates.term_end(start.day, period.figure), f"the {words} {start.words}")
+            return self.step(f"The {words} {start}", result)
+        self.shifts.append((start, forward := name == "after"))
+        result = Value(
+            dates.shifted(start.day, period.figure, forward * 2 - 1), f"{period.period} {name} {start.words}"
+        )
+        return self.step(f"{period.period} counted {'forward' if forward else 'back'} from {start}", result)
 
     def unaccounted(self, result: Value) -> Iterator[str]:
         if not self.cited or not self.steps:
@@ -135,6 +141,15 @@ class Figures(Calculation):
             yield "The table's figures may be in thousands or millions, unlike those of the text."
         if any(line.row for line in self.cited) and not cells:
             yield "Its figures come from some rows of a table, and there may be more."
+        if cells and not prose:
+            labels = " ".join(f"{one.label} {one.figure.text} {value_of(one.figure)}" for one in cells)
+            heads = [cell.heading for line in self.cited if line.row for cell in line.row.cells[:1]]
+            yield from self.question.unexplained(" ".join((*about, *heads, result.words)))
+            operation = {
+                term for term in self.question.terms_of(result.words) - self.question.terms_of(labels) if term.isalpha()
+            }
+            if not operation or not operation <= self.question.terms:
+                yield "The question does not name this calculation."
         others = [one for one in self.offered if one.label and one not in self.taken]
         for cell in cells:
             for other in others:

@@ -5,7 +5,8 @@ from functools import cached_property
 from itertools import islice
 
 from engine.calculate.question import Question, is_number, spellings
-from engine.parsing.tables.table import Column, Table
+from engine.calculate.value import exact
+from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
 from engine.parsing.tables.values import iso
 from engine.reader.prompts.calculations import NAMED, quoted, rows_grammar
 from engine.text.terms import WORD
@@ -13,7 +14,8 @@ from engine.text.terms import WORD
 _FEW = 12  # A column with no more values is shown whole.
 _EXAMPLES, _MATCHES, _SCANNED = 3, 8, 3000
 _LONGEST = 80  # Characters of a value that are shown.
-_MOST_COLUMNS = 30
+_MOST_COLUMNS, _MOST_POINTS = 30, 60
+PERIODS = {"Year": 4, "Month": 7}  # Characters of a date in ISO 8601.
 
 
 class Offer:
@@ -21,6 +23,12 @@ class Offer:
         self.table, self.question = table, question
         named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
         self.columns = {one.name: one for one in table.columns if one in named}
+        dated, self._days = [one for one in named if one.kind == "date"], list[str]()
+        for day in (iso(one.dates[0]) for one in question.figures if len(dated) == 1 and one.dates and one.dates[0][0]):
+            # Given only a column of dates, a small model takes a year or a month for a bound.
+            name = next((name for name, length in PERIODS.items() if length == len(day)), dated[0].name)
+            self.columns.setdefault(name, dated[0])
+            self._days.append(f"{day} ({name})")
 
     @cached_property
     def matches(self) -> dict[Column, dict[str, set[str]]]:
@@ -64,21 +72,38 @@ class Offer:
         lines = [
             f"{'Chart' if self.table.chart else 'Table'}: {' '.join(dict.fromkeys(f'{name} {self.table.title}'.split()))}"
         ]
-        for column in self.columns.values():
+        if self.table.chart:
+            return "\n".join((*lines, *self._points(), f"Question: {self.question.text}"))
+        for heading, column in self.columns.items():
             shown = ", ".join(one[:_LONGEST] for one in self.values(column))
             if column.kind == "date":
-                shown = f"dates in {', '.join(sorted({day[:4] for day in column.dates[0].values()})[-_MATCHES:])}"
+                periods = sorted({day[: PERIODS.get(heading, 4)] for day in column.dates[0].values()})
+                shown = "dates in " * (heading == column.name) + ", ".join(periods[-_FEW:])
             blanks = column.kind != "number" and any(not column.cells[row] for row in self.table.items)
-            lines.append(f"{quoted(column.name)}: {shown or 'numbers'}{' (some are empty)' * blanks}")
-        dated = [one for one in self.columns.values() if one.kind == "date"]
-        lines += [f"Today: {date.today()}"] * bool(dated)
-        named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]]
-        named += [
-            f"{iso(one.dates[0])} ({dated[0].name})"
-            for one in self.question.figures
-            if len(dated) == 1 and one.dates and one.dates[0][0]
-        ]
+            lines.append(f"{quoted(heading)}: {shown or 'numbers'}{' (some are empty)' * blanks}")
+        lines += [f"Today: {date.today()}"] * any(one.kind == "date" for one in self.columns.values())
+        named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]] + self._days
         return "\n".join((*lines, f"Question: {self.question.text}")) + (NAMED + ", ".join(named)) * bool(named)
+
+    def _points(self) -> list[str]:
+        """A chart is small, and a small model picks its values better than it describes them."""
+        blank = [""] * len(self.table.places)
+        cells = (self.columns[name].cells if name in self.columns else blank for name in CHART_COLUMNS)
+        rows, colours = dict[str, list[str]](), {}
+        for label, series, colour, value in islice(zip(*cells, strict=True), _MOST_POINTS):
+            rows.setdefault(label, []).append(f"{series} {value}".strip())
+            colours[f"{series or label} {colour}"] = colour
+        key = [f"Colours: {'; '.join(colours)}"] * (len({*colours.values()}) > 1)
+        return key + [f"{label}: {'; '.join(values)}" for label, values in rows.items()]
+
+    @cached_property
+    def points(self) -> dict[str, list[int]]:
+        """A chart's rows, by each way to write their values."""
+        found, column = dict[str, list[int]](), self.table.columns[-1]
+        for row, number in enumerate(column.numbers if self.table.chart else ()):
+            for written in {f"{exact(number):f}", f"{number:.{column.decimals}f}"} if number is not None else ():
+                found.setdefault(written, []).append(row)
+        return found
 
     def named(self, column: Column) -> list[str]:
         """The values that the question spells out whole, other than within a longer one."""
@@ -98,7 +123,10 @@ class Offer:
             parts = [word for word in words if (own := self.question.terms_of(word)) and own <= held]
             values[name] = [*(one[:_LONGEST] for one in self.values(column) if one != "…"), *parts]
         numbers = [written for one in self.question.figures if is_number(one) for written in spellings(one)]
-        return rows_grammar({name: one.kind for name, one in self.columns.items()}, values, numbers)
+        names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
+        return rows_grammar(
+            {name: one.kind for name, one in self.columns.items()}, values, [*numbers, *self.points], names
+        )
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""

@@ -8,7 +8,7 @@ from engine.parsing.tables.values import dates, numbers
 from engine.text.dates import spelled
 from engine.text.figures import CLOCK, ORDINAL, Figure, figures_in
 from engine.text.plain import plain
-from engine.text.terms import content_terms
+from engine.text.terms import WORD, content_terms
 from engine.text.units import UNITS
 
 
@@ -41,6 +41,14 @@ class Question:
         for one in self.figures:
             if one not in self.used and not one.weak and not self.terms_of(one.text) <= terms:
                 yield f"The calculation does not use “{one.text}” from the question."
+
+    def unexplained(self, known: str) -> Iterator[str]:
+        """Code cannot tell a harmless word from a condition that was dropped, and a small model often cannot either."""
+        terms = self.terms_of(" ".join((known, *(one.text for one in self.figures))))
+        if words := [
+            word for word in WORD.findall(self.text) if not self.terms_of(word) <= terms and not word.isdecimal()
+        ]:
+            yield f"Nothing in the calculation stands for “{'”, “'.join(words[:4])}”."
 
 
 def is_number(figure: Figure) -> bool:

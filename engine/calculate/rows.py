@@ -10,10 +10,11 @@ from decimal import Decimal
 
 from engine.calculate.conditions import Conditions, in_words, unreadable
 from engine.calculate.expression import ORDERS, SIGNS, Calculation
-from engine.calculate.offer import Offer
+from engine.calculate.offer import PERIODS, Offer
+from engine.calculate.question import spellings
 from engine.calculate.value import Unworkable, Value, exact, measure_of
 from engine.evidence.units import Evidence
-from engine.parsing.tables.table import Column
+from engine.parsing.tables.table import CHART_COLUMNS, Column
 from engine.text.counts import counted
 from engine.text.dates import years_in
 
@@ -34,17 +35,39 @@ class Rows(Calculation):
         self._offer, self._table, self._name, self._quote = offer, offer.table, name, quote
         self._conditions = Conditions(offer)
         self._conditions.doubts, self._conditions.notes = self.doubts, self.notes
-        self._selected: dict[ast.Call, tuple[list[int], str, set[int]]] = {}
+        self._selected: dict[ast.Call | int, tuple[list[int], str, set[int]]] = {}
         self._group: list[int] | None = None  # The rows of the group that is being worked out.
+        self._picked: dict[int, dict[int, int]] = {}  # A chart's rows that the model chose, and how well each fits.
         self._measured: set[Column] = set()
 
     def operand(self, written: str, signed: bool) -> Value:
-        return self._conditions.number(written)
+        asked = any(written in spellings(one) for one in self.question.figures)
+        if asked or not (rows := self._offer.points.get(written)):
+            return self._conditions.number(written)
+        names = {
+            row: ", ".join(one.cells[row] for one in self._table.columns[:2] if one.name in CHART_COLUMNS[:2])
+            for row in self._table.items
+        }
+        fits = {row: len(self.question.shared(name)) for row, name in names.items()}
+        taken, column = self._all_rows(), self._table.columns[-1]
+        row = max(rows, key=lambda row: (row not in taken, fits[row]))
+        self._selected[row] = [row], "", {row}
+        self._picked[row] = fits
+        self.cited.append(self._quote(row))
+        cell = column.cells[row]
+        return Value(Decimal(written), f"the value for {names[row]}", column.units.get(cell, ""), text=cell)
 
     def value(self, node: ast.expr, signed: bool = False) -> Value:
         match node:
             case ast.Call(ast.Name("highest" | "lowest" | "each" as name), [key, inner, *count]):
                 return self._grouped(name, key, inner, count)
+            case ast.Constant(str(name)) if self._table.chart:
+                row = next(
+                    row for row in self._table.items if any(one.cells[row] == name for one in self._table.columns)
+                )
+                self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]
+                self.doubts.append("The model read this from the chart. Nothing was calculated.")
+                return Value(None, "as the chart has it", text=name)
             case ast.Call(ast.Name("count"), conditions):
                 rows, where = self._rows(node, conditions)
                 return Value(
@@ -54,7 +77,7 @@ class Rows(Calculation):
                 )
             case ast.Call(ast.Name("get" | "distinct" as name), [key, *conditions]):
                 return self._listed(name, self._conditions.column(key), *self._rows(node, conditions))
-            case ast.Call(ast.Name(name), [ast.Constant() | ast.BinOp() as measure, *conditions]) if (
+            case ast.Call(ast.Name(name), [ast.Constant(str()) | ast.BinOp() as measure, *conditions]) if (
                 name in _AGGREGATES
             ):
                 return self._aggregated(name, measure, *self._rows(node, conditions))
@@ -78,6 +101,10 @@ class Rows(Calculation):
                 yield from filter(None, [column.flaw])
             if column.sides and column not in used and self._measured:
                 yield f"It does not tell debits from credits under {column.name}."
+        for row, fits in self._picked.items():
+            if any(fit >= fits[row] for other, fit in fits.items() if other not in taken):
+                yield "The question does not single out these values of the chart."
+        yield from question.unexplained(" ".join((known, *self._offer.columns)))
         figures = [one for one in table.columns if one.kind == "number" and one not in used]
         for column in self._measured:
             shared = question.shared(column.name)
@@ -176,9 +203,8 @@ class Rows(Calculation):
             return Value(day, words, "{} days" * (dated > 1))
         ((_, numbers),), (result,) = by_unit.values(), results
         if self._group is None and len(numbers) > 1:
-            shown = [str(replace(result, amount=one)) for one in numbers[:_TERMS_SHOWN]] + ["…"] * (
-                len(numbers) > _TERMS_SHOWN
-            )
+            shown = [replace(result, amount=one).term for one in numbers[:_TERMS_SHOWN]]
+            shown += ["…"] * (len(numbers) > _TERMS_SHOWN)
             self.step(" + ".join(shown) if name == "sum" else f"The {word} of {'; '.join(shown)}", result)
             if name in ("min", "max"):
                 self.cited.insert(0, self._quote(best := rows[found.index(result.number)]))
@@ -192,9 +218,9 @@ class Rows(Calculation):
         return result
 
     def _grouped(self, name: str, key: ast.expr, inner: ast.expr, count: list[ast.expr]) -> Value:
-        period = key.func.id if isinstance(key, ast.Call) and isinstance(key.func, ast.Name) else ""
+        period = ast.unparse(key).strip("'").partition("(")[0].lower()
         column = self._conditions.column(key.args[0] if isinstance(key, ast.Call) else key)
-        length = {"year": 4, "month": 7}.get(period) if column.kind == "date" else None
+        length = PERIODS.get(period.title()) if column.kind == "date" else None
         groups, test, having = defaultdict[str, list[int]](list), None, ""
         for row in self._table.items:
             groups[column.keys[row][:length]].append(row)

@@ -40,15 +40,17 @@ def by_keywords(tools: Tools, question: str, among: Sequence[Document]) -> Place
     documents, only = {one.id: one for one in among}, among[0] if len(among) == 1 else None
     if only and is_sheet(only):
         return Place(only)
-    terms = content_terms(question, detect(question, [one.card.language for one in among]))
-    hits = tools.library.index.keyword(terms, 1, documents) if among else []
+    terms = content_terms(question, language := detect(question, [one.card.language for one in among]))
+    hits = tools.library.index.keyword(terms, _PASSAGES, documents) if among else []
     if only and only.pages == 1 and only.figure_pages:
         page = tools.library.page(only.id, 1)
         if not hits or 2 * sum(one.end - one.start for one in page.blocks if one.figure) > len(page.text):
             return Place(only)
-    for passage, document in ((hit.passage, documents[hit.document_id]) for hit in hits):
-        if passage.table or is_sheet(document) or passage.page in document.figure_pages:
-            return Place(document, passage.page, range(passage.start, passage.end + 2))  # A caption leads to a row.
+    held = [len({*terms} & {*content_terms(hit.passage.full_text, language)}) for hit in hits]
+    for hit, count in zip(hits, held, strict=True):
+        passage, document = hit.passage, documents[hit.document_id]
+        if (passage.table or is_sheet(document)) and count >= held[0]:
+            return Place(document, passage.page, range(passage.start, passage.end))
     return None
 
 

@@ -47,6 +47,11 @@ class Value:
     def is_money(self) -> bool:
         return self.measure.dimension in MONEY if isinstance(self.measure, Unit) else self.unit[:1] not in "{"
 
+    @property
+    def term(self) -> str:
+        """As it stands in a sum."""
+        return f"({self})" if str(self).startswith("-") else str(self)
+
     def __str__(self) -> str:
         if self.text or self.amount is None:
             return self.text

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from engine.calculate import sources
 from engine.calculate.expression import Calculation
@@ -32,6 +33,7 @@ from engine.tasks.task import Attempt, Lines, Task
 Outcome = Generator[Event, None, tuple[Calculation, Value] | None]
 
 _TOKENS = 160
+_TWO_TO_ONE = 2 / 3  # The second look comes after code has accounted for every word, so it need not be as sure.
 _FEW = 3  # Quotes shown early, passages looked at for a table, limits asked about, and doubts given.
 _EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more for a small model to take by mistake.
 
@@ -128,7 +130,11 @@ class _Calculator:
             rows.doubts.append(f"Part of {document.file} was not read, so rows may be missing.")
         if is_sheet(document) and not table.chart and table.columns[0].index is None:
             rows.doubts.append("An earlier Stackroom read this file without its stored values. Have it read again.")
-        return self._looked_at_again(rows, result)
+        # The model sees only the question and the restatement, and not what led it there.
+        asking = after(prompts.SECOND_LOOK, f"Question: {offer.question.text}\nWorked out: {result.words}")
+        if not rows.doubts and self._reader.chances(asking, prompts.FITS)[0] < _TWO_TO_ONE:
+            rows.doubts.append("This may not be what you asked for.")
+        return rows, result
 
     def _over_figures(self, gathered: Gathered, offers: Sequence[Offer]) -> Outcome:
         tools, question, best = self._tools, Question(self._task.question, self._language), gathered.evidence[0]
@@ -157,8 +163,14 @@ class _Calculator:
         documents = [best.document, *extracts.documents]
         if not (result := self._written(figures, prompts.FIGURES, asking, figures.grammar(reasons), documents)):
             return None
+        periods = [one for one in operands if one.line and one.line.place == best.place and one.period]
+        if isinstance(result.amount, date) and len(periods) == 1 and not {*periods} & {*figures.taken}:
+            # A small model stops at the end of the term, from which the notice has yet to be counted.
+            forward = self._later(best.text, question, result) > 0.5
+            result = figures.counted("after" if forward else "before", result, periods)
+            figures.doubts.append(f"Check that the {periods[0].period} run from this date.")
         if not (prose := [line for line in figures.cited if not line.row]):
-            return self._looked_at_again(figures, result)
+            return figures, result
         if not search_agrees(tools, gathered, figures.cited):
             figures.doubts.append("The figures may come from a rule about something else.")
         return figures, self._made_whole(figures, result, prose)
@@ -177,8 +189,8 @@ class _Calculator:
         if left := figures.unapplied(lines, result):
             figures.doubts.append(f"The provision also says “{left[0].figure.text}”, which was not applied.")
         for start, forward in figures.shifts[-1:]:
-            asking = after(prompts.WAY, f"{' '.join(line.text for line in prose)}{asked}Known: {start}")
-            if self._reader.chances(asking, prompts.WAYS)[forward] < SURE:
+            later = self._later(" ".join(line.text for line in prose), figures.question, start)
+            if (later if forward else 1 - later) < SURE:
                 figures.doubts.append(f"The period may have to be counted the other way from {start}.")
         further = {line.place: line for line in (*(one.line for one in left if one.line), *conditions)}
         figures.conditions = [
@@ -186,6 +198,10 @@ class _Calculator:
         ]
         figures.steps[:0] = [(f"“{line.words.strip()}”", [line]) for line in figures.cited if not line.row]
         return result
+
+    def _later(self, rule: str, question: Question, known: Value) -> float:
+        asking = after(prompts.WAY, f"{rule}\nQuestion: {question.text}\nKnown: {known}")
+        return self._reader.chances(asking, prompts.WAYS)[1]
 
     def _written(
         self, calculation: Calculation, start: Opening, asking: str, grammar: str, documents: Sequence[Document]
@@ -198,13 +214,6 @@ class _Calculator:
             return calculation.run(written.rpartition("\n")[2])
         except Unworkable:
             return None
-
-    def _looked_at_again(self, calculation: Calculation, result: Value) -> tuple[Calculation, Value]:
-        """The model sees only the question and the restatement, and not what led it there."""
-        asking = after(prompts.SECOND_LOOK, f"Question: {calculation.question.text}\nWorked out: {result.words}")
-        if not calculation.doubts and self._reader.chances(asking, prompts.FITS)[0] < SURE:
-            calculation.doubts.append("This may not be what you asked for.")
-        return calculation, result
 
     def _quotes(self, evidence: Sequence[Evidence]) -> Iterator[Quotes]:
         if self._first_quote.first_quote is None:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from engine.parsing.pages import Block, Page
 from engine.parsing.tables import values
 from engine.parsing.tables.formulas import work_out
-from engine.parsing.tables.table import Column, Table
+from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
 from engine.parsing.tables.totals import mark_totals
 
 Key = int | str  # A column's place in its grid, or else its heading.
@@ -70,7 +70,7 @@ class _Run:
         """One row for each value."""
         labels = next(iter(self.columns.values())).cells
         rows, series, colours, shown, estimates = map(list, zip(*self.points, strict=True)) if self.points else [[]] * 5
-        named = {"Label": [labels[row] for row in rows], "Series": series, "Colour": colours, "Value": shown}
+        named = dict(zip(CHART_COLUMNS, ([labels[row] for row in rows], series, colours, shown), strict=True))
         columns = [Column(name, cells, self.language) for name, cells in named.items() if any(cells)]
         doubtful = {at: _ESTIMATED for at, estimate in enumerate(estimates) if estimate}
         return Table(columns, [self.places[row] for row in rows], self.title, self.sheet, True, doubtful=doubtful)

@@ -12,6 +12,7 @@ from engine.text.units import CURRENCIES, UNITS
 
 Kind = Literal["text", "number", "date"]
 
+CHART_COLUMNS = ("Label", "Series", "Colour", "Value")
 _SAMPLE = 200  # Cells, spread over a column, that settle its kind. Figures always come from all of them.
 _MOSTLY = 0.7
 _PADDED = re.compile(r"0\d+")
@@ -72,6 +73,8 @@ class Column:
 
     @cached_property
     def decimals(self) -> int:
+        if self.stored and all(value % 1 == 0 for value in self.stored.values()):
+            return 0
         return max((number.decimals for number in self._read.values()), default=0)
 
     @cached_property

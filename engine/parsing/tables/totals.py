@@ -72,7 +72,7 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None
         counts = [max(one.matched(row, *stretch, derived, marked) for stretch in stretches) for one in own]
         most, agreeing = max(counts, default=0), sum(count > 1 for count in counts)
         edge = row in (0, size - 1) and words[row] <= 1 and all(counts)
-        large = most > 2 and any(abs(one.numbers[row]) >= _UNLIKELY for one in own)
+        large = most > 2 - (row in sparse) and any(abs(one.numbers[row]) >= _UNLIKELY for one in own)
         bare = bool(worded) and not words[row]
         telling = marked or (agreeing > 1 and all(counts) and most > 2)
         telling |= large and (edge or (row in sparse and words[row] <= 1))

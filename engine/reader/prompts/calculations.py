@@ -42,25 +42,24 @@ ROWS = opening(
 )
 
 _FERRY = """Chart: Ferry passengers
-"Label": Quay, Town, Island
-"Series": Summer, Winter
-"Colour": green, grey
-"Value": numbers
+Colours: Summer green; Winter grey
+Quay: Summer 82; Winter 31
+Town: Summer 47; Winter 58
+Island: Summer 63; Winter 12
 Question: """
 CHART = opening(
-    _QUERY,
-    (f"{_FERRY}Who drew this?", NONE),
-    ("What does grey stand for?", 'get("Series", "Colour" == "grey")'),
-    ("Which place is the busiest?", 'highest("Label", max("Value"))'),
-    ("Where are the seasons closest?", 'lowest("Label", difference(max("Value"), min("Value")))'),
-    ("Is the tallest green bar over 50?", 'max("Value", "Colour" == "green") > 50'),
-    ("How many bars are under 20?", 'count("Value" < 20)'),
-    ("Add up Quay and Town", 'sum("Value", "Label" in ["Quay", "Town"])'),
-    ("Ratio of Quay to Town?", 'get("Value", "Label" == "Quay") / get("Value", "Label" == "Town")'),
-    (
-        f"How many people went to the island in winter?{NAMED}Island (Label), Winter (Series)",
-        'get("Value", "Label" == "Island", "Series" == "Winter")',
-    ),
+    "Answer with a value or a name from the chart, or with the calculation that gives the answer. Never work it out. "
+    f"If the chart cannot answer, write {NONE}.",
+    (f"{_FERRY}What does grey stand for?", '"Winter"'),
+    ("Which place is the busiest in winter?", 'highest("Label", max("Value", "Series" == "Winter"))'),
+    ("Which season has the shortest bar?", 'lowest("Series", min("Value"))'),
+    ("Where is the gap between the seasons smallest?", 'lowest("Label", difference(max("Value"), min("Value")))'),
+    ("What is the lowest green bar?", 'min("Value", "Colour" == "green")'),
+    ("How many bars are under 50?", 'count("Value" < 50)'),
+    ("Is Quay busier than Town in summer?", "82 > 47"),
+    ("Add up the two smallest bars", "sum(12, 31)"),
+    ("How many more go to Town than to Island in winter?", "difference(58, 12)"),
+    ("What share of passengers went to the island in summer?", "63"),
 )
 
 _MILL = "Table: Mill accounts\nFlour: 2031 $ 840; 2030 $ 700\nBran: 2031 60; 2030 75\nTotal: 2031 900; 2030 775"
@@ -149,8 +148,10 @@ def _any(texts: Iterable[str]) -> str:
     return "(" + " | ".join(f'"{text}"' for text in dict.fromkeys(spelled)) + ")"
 
 
-def rows_grammar(kinds: Mapping[str, str], values: Mapping[str, Sequence[str]], numbers: Sequence[str]) -> str:
-    """`kinds` has each column's kind, and `values` the texts that it may be compared with."""
+def rows_grammar(
+    kinds: Mapping[str, str], values: Mapping[str, Sequence[str]], numbers: Sequence[str], names: Sequence[str] = ()
+) -> str:
+    """`kinds` has each column's kind, `values` the texts that it may be compared with, and `names` a chart's words."""
     conditions = []
     for name, kind in kinds.items():
         own = _any(map(quoted, [*values[name], ""]))
@@ -159,10 +160,11 @@ def rows_grammar(kinds: Mapping[str, str], values: Mapping[str, Sequence[str]], 
         conditions.append(f'{_any([quoted(name)])} ({signs} {own} | " in [" {own} (", " {own}){{1,5}} "]")')
     counted = [quoted(name) for name, kind in kinds.items() if kind != "text"]
     measured = '| ("sum" | "average" | "median" | "min" | "max") "(" figure (sign figure){0,11} where ")"'
-    return f"""root ::= result (order result)? | ranking | "each(" key ", " result (order number)? ")" | "{NONE}"
+    return f"""root ::= result (order result)? | ranking | "each(" key ", " result (order number)? ")" | {_any([NONE, *map(quoted, names)])}
 ranking ::= ("highest(" | "lowest(") key ", " result (", " [1-9] [0-9]?)? ")"
 result ::= term (sign term){{0,3}}
-term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | ("min(" | "max(") one (", " one){{1,11}} ")"
+term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | many
+many ::= ("min(" | "max(" | "sum(" | "average(") (one | number) (", " (one | number)){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
 one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {measured if counted else ""}
 key ::= column | ("month(" | "year(") column ")"

@@ -1,154 +1,136 @@
-"""Calculated answers through the engine, with real models."""
+"""Calculated answers through search and the checks, with a chat model that writes what each test needs."""
 
-import re
 import threading
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
-from engine.calculate.choose import choose
-from engine.calculate.deadlines import shifted
-from engine.calculate.tables import tables_in
-from engine.engine import Engine
-from engine.evidence.claims import checked
-from engine.records import Step
-from engine.search.records import Request
-from engine.search.search import begin
-from engine.search.trace import Trace
+from engine.calculate.dates import shifted, term_end
+from engine.reader.prompts.calculations import figures_grammar, rows_grammar
+from engine.reader.read import Stopped
+from engine.tasks.calculate import suits
+from engine.text.dates import spelled
 from engine.text.figures import figures_in
-from models.store.installed import ModelStore
-from tests.engine.calculate.test_rows import DELIVERIES
 
-MOORING = """Mooring licence
-
-1. The licence begins on 1 June 2031 and ends on 31 May 2033.
-
-2. The holder may renew the licence by written notice at least three months before the end of the licence.
-
-3. Electricity is charged at £2.50 per day.
-
-4. A bill must be paid within 14 days after it is received.
-"""
-STORAGE = """Storage agreement
-
-This agreement is made on 10 March 2030.
-
-1. This agreement shall commence on the date hereof and shall remain in force for four years.
-
-2. Payment of invoices for storage is due within twenty (“20”) days of the respective invoice date.
-
-3. Pallets are shredded for a fee of $3.00 per pallet.
-
-4. The monthly rent for the shed is Two Hundred and 00/100 Dollars ($200).
-"""
-QUAYS = ("Anstey", "Brora", "Crail", "Dysart", "Elie", "Fowey", "Girvan", "Hayle", "Irvine", "Keiss", "Looe", "Mull")
+OBAN = "What is the total charge for Oban?", 'sum("Charge", "Depot" == "Oban")'
+LEAVING = "I want the shed's tenancy to end on 30 April 2032. When must notice be given?"
 
 
-@pytest.fixture(scope="module")
-def engine(tmp_path_factory, models_folder):
-    papers = tmp_path_factory.mktemp("papers")
-    (papers / "deliveries.csv").write_text(DELIVERIES, encoding="utf-8")
-    for season, litres in (("spring", 30), ("autumn", 50)):
-        (papers / f"fuel-{season}.csv").write_text(f"Boat,Litres\nTern,{litres}\nSkua,12\nAuk,8\n")
-    (papers / "depots.csv").write_text("Depot,Store doors,Cold store doors\nAyr,4,2\nWick,3,\nOban,5,1\n")
-    (papers / "mooring.txt").write_text(MOORING, encoding="utf-8")
-    (papers / "storage.txt").write_text(STORAGE, encoding="utf-8")
-    rows = "".join(f"| {quay} | {10 * at} | {at} |\n" for at, quay in enumerate(QUAYS, 1))
-    rows += "| Total | 780 | 78 |\n| Water area (square metres) | 41,000 | 900 |\n"
-    (papers / "quays.md").write_text(f"# Harbour report\n\n| | Berths | Cranes |\n|---|---|---|\n{rows}")
-    fleet = "| Vessel | Tonnage |\n|---|---|\n| Dunlin | 310 |\n| Skerry | 1,240 |\n| Petrel | 95 |\n"
-    (papers / "fleet.md").write_text(f"# Fleet\n\n{fleet}")
-    with Engine(tmp_path_factory.mktemp("library"), ModelStore(models_folder)) as engine:
-        engine.indexer.start(watch=False)
-        engine.indexer.add([papers])
-        assert engine.indexer.wait("complete", 600)
-        yield engine
+def test_a_total_is_restated_shows_its_working_and_cites_its_rows(calculated):
+    answer = calculated(*OBAN)
+    head, rows, working = answer.sentences
+    assert (head.text, answer.basis) == ("£60.00 is the total Charge where Depot is Oban.", "calculated")
+    assert [answer.citations[number - 1].place for number in rows.citations] == ["Row 4", "Row 5"]
+    assert working.text == "£70.00 + (-£10.00) = £60.00"
 
 
-def asked(engine, question, stop=None):
-    return list(engine.ask(Request(question), stop=stop))[-1].answer
+def test_a_second_look_that_disagrees_costs_the_tick(calculated):
+    answer = calculated("How many were not signed?", 'count("Signed" == "Yes")', "deliveries.csv", says=["Different"])
+    assert answer.text.startswith("3 is") and answer.basis == "unchecked"
 
 
-def test_a_total_shows_its_working_and_cites_its_rows(engine):
-    step, *_, done = engine.ask(Request("What is the total charge for Oban?"), steps=True)
-    head, rows, working = done.answer.sentences
-    assert step == Step("Going through every row of deliveries.csv…") and done.answer.calculated
-    assert head.text.startswith("£60.00 is") and head.verdict == "supported"
-    assert [done.answer.citations[number - 1].place for number in rows.citations] == ["Row 4", "Row 5"]
-    assert working.text == "£70.00 + (£10.00) = £60.00"
+def test_one_of_several_like_files_is_ticked_only_when_it_is_named(calculated):
+    named, unnamed = (calculated(f"Total litres of fuel{when}?", 'sum("Litres")') for when in (" in autumn", ""))
+    assert named.text.startswith("70 ") and named.basis == "calculated"
+    assert "has the same columns" in unnamed.sentences[0].problem
 
 
-def test_a_word_that_the_plan_does_not_cover_costs_the_tick(engine):
-    head = asked(engine, "What is the total charge for fragile deliveries?").sentences[0]
-    assert head.verdict == "not_stated" and "“fragile”" in head.problem
+def test_one_owner_s_rows_in_a_printed_table_are_added(calculated):
+    answer = calculated("How many berths does Borel own?", 'sum("Berths", "Owner" == "Borel")')
+    assert answer.text.startswith("420 ") and answer.basis == "calculated"
 
 
-def test_one_of_several_like_files_is_ticked_only_when_it_is_named(engine):
-    named, unnamed = (asked(engine, f"Total litres of fuel{when}?").sentences[0] for when in (" in autumn", ""))
-    assert named.text.startswith("70 ") and named.verdict == "supported"
-    assert "fits the question too" in unnamed.problem
-
-
-def test_stop_ends_a_calculation(engine):
+def test_stop_ends_a_calculation(calculated):
     (stop := threading.Event()).set()
-    answer = asked(engine, "What is the total charge for Oban?", stop)
-    assert answer.stopped and not answer.sentences
+    with pytest.raises(Stopped):
+        calculated(*OBAN, stop=stop)
 
 
 @pytest.mark.parametrize(
-    ("question", "start", "ticked"),
+    ("question", "written", "start", "doubt"),
     [
-        ("What is the last day to renew the licence?", "By 28 February 2033", True),
-        ("I received a bill on 20 December 2031. When must it be paid?", "By 3 January 2032", True),
-        ("A bill is dated 20 December 2031. When must it be paid?", "By 3 January 2032", False),
-        ("How much is electricity for 30 days?", "£75.00", True),
+        ("What was the change in mooring fees in 2031 from 2030?", "change(700, 840)", "$140 is the change from", ""),
+        ("What was the change in mooring fees in 2031 from 2030?", "change(840, 700)", "$140 is the change from", ""),
+        ("By what percentage did crane hire change?", "percent_change(200, 150)", "-25% is", ""),
+        ("What is the average cost of mooring fees?", "average(90, 60)", "-75 is", ""),
+        ("What was the change in mooring fees?", "change(60, 90)", "-30 is", "fits the question as well"),
+        ("What was the change in mooring fees since 2029?", "change(700, 840)", "$140 is", "does not use “2029”"),
     ],
 )
-def test_dates_and_sums_come_from_cited_values(engine, question, start, ticked):
-    answer = asked(engine, question)
-    assert answer.text.startswith(start) and (answer.sentences[0].verdict == "supported") is ticked
-    assert all(one.quote in MOORING for one in answer.citations)
+def test_a_statement_s_figures_are_tied_to_their_rows_and_years(calculated, question, written, start, doubt):
+    head = calculated(question, written, "report.md").sentences[0]
+    assert head.text.startswith(start) and doubt in head.problem and bool(head.problem) == bool(doubt)
 
 
 @pytest.mark.parametrize(
-    ("question", "file", "expected"),
+    ("question", "written", "says", "start", "doubt"),
     [
-        ("On what date does the agreement end?", "storage.txt", "9 March 2034"),
-        ("An invoice is dated 1 July 2031. By what date must it be paid?", "storage.txt", "21 July 2031"),
-        ("What is the fee for 40 pallets?", "storage.txt", "$120.00"),
-        ("How much is the rent for the shed for 6 months?", "storage.txt", "$1,200"),
-        ("Which vessel has the highest tonnage?", "fleet.md", "Skerry"),
-        ("How many harbours have more than 95 berths?", "quays.md", "3"),
-        ("Which two harbours have the most berths?", "quays.md", "These 2"),
-        ("How many depots have no cold store doors?", "depots.csv", "1"),
-        ("How many cranes are there in Brora and Elie together?", "quays.md", "7"),
+        ("How much is electricity for 30 days?", "min(30 * 2.50, 60)", "", "£60.00", ""),
+        ("How much is electricity for 10 days?", "10 * 2.50", "Most", "£25.00", ""),
+        ("How much is electricity for 30 days?", "30 * 2.50", "Most", "£60.00", "limit of £60"),
+        ("How much is electricity for 30 days?", "30 * 2.50", "Other", "£75.00", "also says “£60”"),
+        ("How much is electricity for 3 weeks?", "min(3 * 2.50, 60)", "", "£7.50", "same unit as “3 weeks”"),
+        ("What does the crane cost for 6 hours?", "4 * 80 + (6 - 4) * 50", "", "£420", "several parts"),
+        ("What does the crane cost for 6 hours?", "6 * 80", "Other", "£480", "also says “4 hours”"),
+        ("When does the licence end?", 'term_end("31 August 2031", "18 months")', "", "28 February 2033", ""),
+        (LEAVING, 'Notice comes first.\nbefore("30 April 2032", "2 months")', "Earlier", "29 February 2032", ""),
+        (LEAVING, 'after("30 April 2032", "2 months")', "Earlier", "30 June 2032", "the other way"),
+        (
+            "What is the last day to give notice to renew?",
+            'before(term_end("31 August 2031", "18 months"), "3 months")',
+            "Earlier",
+            "28 November 2032",
+            "",
+        ),
+        (
+            "I received a bill on 2 January 2032. When must it be paid?",
+            'after("2 January 2032", "10 working days")',
+            "Later",
+            "16 January 2032",
+            "public holidays",
+        ),
     ],
 )
-def test_wordings_and_tables_as_documents_print_them(engine, question, file, expected):
-    answer = list(engine.ask(Request(question, (engine.library.resolve(file).id,))))[-1].answer
-    assert answer.calculated and re.search(rf"(?<!\w){re.escape(expected)}\b", answer.sentences[0].text)
+def test_sums_and_deadlines_come_from_whole_provisions(calculated, question, written, says, start, doubt):
+    answer = calculated(question, written, "mooring.txt", says=[says, "Same"])
+    head = answer.sentences[0]
+    assert head.text.startswith(f"{start} is") and doubt in head.problem and bool(head.problem) == bool(doubt)
+    assert answer.calculated and answer.citations
+
+
+def test_a_deadline_says_which_way_it_was_counted_and_shows_today(calculated):
+    question = "I give notice on the shed today. When does the tenancy end?"
+    answer = calculated(question, 'after(today, "2 months")', "mooring.txt", says=["Later"])
+    today = spelled(*date.today().timetuple()[:3])
+    assert f"2 months counted forward from {today}" in answer.text and f"Today is taken to be {today}." in answer.notes
+
+
+@pytest.mark.parametrize("written", ["none", "1.20", "40 * 1.35", "40 * 1.20 + 15", "40 * 40", "1 + 1 + 1.20", "40 *"])
+def test_there_is_no_calculation_without_sound_operands(calculated, written):
+    assert calculated("What do 40 litres of diesel cost with customs?", written, "mooring.txt") is None
 
 
 @pytest.mark.parametrize(
-    "question", ["How many days does the holder have to pay a bill?", "When does the licence end?"]
+    ("question", "expected"),
+    [
+        ("How many crates went to Oban?", True),
+        ("Which quay has the most berths?", True),
+        ("How much is electricity?", False),
+        ("What was the cost of mooring fees?", False),
+    ],
 )
-def test_an_ordinary_question_is_not_calculated(engine, question):
-    assert not asked(engine, question).calculated
+def test_sheets_and_tables_of_records_suit_a_query(task, question, expected):
+    assert suits(task(question)) is expected
 
 
-@pytest.mark.parametrize(("said", "ticked"), [("a tonnage of 310", True), ("the highest tonnage, 310", False)])
-def test_a_written_sentence_cannot_rank_the_rows_that_it_was_shown(engine, said, ticked):
-    document = engine.library.resolve("fleet.md")
-    page = engine.library.page(document.id, 1)
-    (table,) = tables_in(document, [page])
-    query = begin(engine.tools, Request("Which vessel has the highest tonnage?")).queries[0]
-    assert checked(engine.tools, f"Dunlin has {said}.", [table.evidence(0, lambda _: page)], query).supported is ticked
-
-
-def test_the_model_can_write_only_a_plan_whatever_its_text_holds(engine):
-    plans = ['total "Fee" | x\nroot ::= "', "average \\ Gebühr 🍊"]
-    trace = Trace({})
-    assert choose(engine.tools, "Columns: Fee", "What is it?", plans, trace, None) in (0, 1) and trace.prompts
+def test_no_heading_or_value_can_break_out_of_the_grammar(engine):
+    name = 'Fee" | x\nroot ::= "\\ Gebühr 🍊'
+    for grammar in (
+        rows_grammar({name: "text", "Day": "date"}, {name: [name], "Day": []}, []),
+        figures_grammar(["5"], [name], ["2 days"], False),
+    ):
+        written = "".join(engine.tools.runtimes.generate([{"role": "user", "content": "Hi"}], 2, grammar=grammar))
+        assert written and not written.startswith("x")
 
 
 @pytest.mark.parametrize(
@@ -157,3 +139,7 @@ def test_the_model_can_write_only_a_plan_whatever_its_text_holds(engine):
 )
 def test_periods_follow_the_calendar(period, way, expected):
     assert shifted(date(2032, 1, 30), figures_in(period, "en")[0], way) == expected
+
+
+def test_a_term_counts_its_first_day():
+    assert term_end(date(2030, 3, 10), figures_in("four years", "en")[0]) == date(2034, 3, 10) - timedelta(1)
