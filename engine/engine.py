@@ -27,7 +27,8 @@ from engine.search.search import gaps, search
 from engine.search.tools import Settings, Tools
 from engine.search.within import OpenDocuments
 from engine.tasks import route
-from engine.tasks.summary.summarize import summarize
+from engine.tasks.amended import noting_amendments
+from engine.tasks.summary import summary
 from engine.tasks.table import fill as tables
 from engine.tasks.task import Task
 from engine.tasks.verify.draft import verify_draft
@@ -144,12 +145,25 @@ class Engine:
                 yield event
 
     def summarize(
-        self, document_id: str, stop: threading.Event | None = None, conversation_id: int | None = None
+        self,
+        document_id: str,
+        stop: threading.Event | None = None,
+        conversation_id: int | None = None,
+        *,
+        steps: bool = False,
+        confirmed: bool = False,
     ) -> Iterator[Event]:
+        """Unless `confirmed`, of a long document only the most telling parts are read."""
         document = self.library.searchable().get(document_id)
         if document is None:
             raise Trouble("That document has not been read, so it cannot be summarised. Look at its state in the list.")
-        return self._recorded(summarize(self.tools, document, stop), (document_id,), conversation_id)
+        task = Task(self.tools, Request(""), stop=stop, confirmed=confirmed)
+        events = (
+            Done(replace(event.answer, question=f"Summarise {document.file}")) if isinstance(event, Done) else event
+            for event in noting_amendments(task, summary(task, [document]))
+            if steps or not isinstance(event, Step)
+        )
+        return self._recorded(events, (document_id,), conversation_id)
 
     def compare(self, old_id: str, new_id: str) -> Comparison:
         """What differs between two versions. Either may be a kept copy of a file that has changed since."""

@@ -54,6 +54,7 @@ class Sentence:
     contradicted: bool = False  # Of an unsupported sentence: its citations say otherwise.
     start: int = 0  # Its place in the text of a checked draft.
     end: int = 0
+    aside: bool = False  # Not from the documents, and so unsupported: a draft's courtesy, or what a summary left out.
 
     @property
     def verdict(self) -> Verdict:
@@ -104,7 +105,7 @@ class Answer:
     sentences: tuple[Sentence, ...] = ()
     citations: tuple[Citation, ...] = ()
     notes: tuple[str, ...] = ()  # Shown with the answer: why it is a quote, what was searched, what to try.
-    kind: Literal["answer", "summary", "verification"] = "answer"
+    kind: Literal["answer", "summary", "verification", "draft"] = "answer"
     stopped: bool = False
     table_column: str = ""  # When the question is one for every document: the column to offer.
     documents: tuple[str, ...] = ()  # Every document whose text it holds anywhere, so that erasure finds it.
@@ -114,12 +115,15 @@ class Answer:
     estimate_seconds: float | None = None  # Set when it would take so long that it waits to be confirmed.
     calculated: bool = False  # Code worked the head out, and the steps are its working.
     plan: Plan | None = None
+    whole_seconds: float | None = None  # Set when only a part was read: how long all would take, once confirmed.
 
     @property
     def basis(self) -> Basis:
         if self.status != "answered":
             return "quoted" if self.status == "quotes" and self.reason != "unsure" else "none"
         if not self.sentences or any(sentence.support == "unsupported" for sentence in self.sentences):
+            return "unchecked"
+        if self.kind == "draft":  # Nothing can check that it says all that it should.
             return "unchecked"
         return "calculated" if self.calculated else "checked" if self.citations else "listed"
 

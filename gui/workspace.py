@@ -58,6 +58,7 @@ class Workspace(QWidget):
             button.clicked.connect(self.focus)
         self.changed.connect(self._refresh)
         self.chat.start.draft.connect(self.check_draft)
+        self.chat.drafted.connect(self._edit_draft)
         self.chat.tabulate.connect(self.new_table)
         self.chat.pinned.connect(lambda answer: self.notebook.pin(answer))
         actions.tabulate.connect(self.new_table)
@@ -205,6 +206,10 @@ class Workspace(QWidget):
     def _summarise(self, document_id: str) -> None:
         self.go(ASK)
         self.chat.summarise(document_id)
+
+    def _edit_draft(self, text: str) -> None:
+        self.draft.open_text(text)
+        self.go(DRAFT)
 
     def _compare(self, documents: list[Document]) -> None:
         self.go(COMPARE)

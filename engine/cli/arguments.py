@@ -231,6 +231,7 @@ def _question_commands(group: Any) -> None:
 
     summarize = _command(group, "summarize", "summarize a document, with a quote for each point")
     summarize.add_argument("name", metavar="NAME", help=_NAME)
+    summarize.add_argument("--yes", action="store_true", help="read all of a long document, however long that takes")
     for parser in (ask, verify, summarize):
         _out_flag(parser, ".md", ".pdf", ".docx")
 

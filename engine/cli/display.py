@@ -14,7 +14,7 @@ from engine.export.phrases import one_line, printable, where
 from engine.export.plain import INDENTS, explanation_text
 from engine.records import Answer, Citation, Done, Event, Quotes, Step, Words
 from engine.search.records import Explanation, Found, Results
-from engine.text.counts import counted, step_kind
+from engine.text.counts import counted, duration, step_kind
 from models.trouble import Trouble
 
 _STYLES: dict[Kind, str] = {
@@ -83,6 +83,8 @@ def show_answer(terminal: Terminal, answer: Answer) -> None:
     show_lines(terminal, answer_lines(answer))
     if answer.estimate_seconds is not None:
         terminal.tell("To go ahead, ask again with --yes.")
+    if answer.whole_seconds is not None:
+        terminal.tell(f"To have all of it read, which takes {duration(answer.whole_seconds)}, ask again with --yes.")
     if answer.table_column:
         terminal.suggest("\nTo ask each document:", "table", "--column", answer.table_column)
 

@@ -82,7 +82,8 @@ def summarize(args: Namespace, terminal: Terminal) -> int:
         document = engine.library.resolve(args.name)
         with terminal.busy("Loading the models"):
             engine.warm()
-        _present(args, terminal, engine, follow(terminal, engine.summarize(document.id)), kept)
+        events = engine.summarize(document.id, steps=True, confirmed=args.yes)
+        _present(args, terminal, engine, follow(terminal, events), kept)
         _save(terminal, kept, f"Summary of {document.file}", args.out)
     return 0
 

@@ -101,6 +101,7 @@ def answer_json(answer: Answer) -> Json:
         "table_column": answer.table_column or None,
         "calculated": answer.calculated,
         "estimate_seconds": answer.estimate_seconds,
+        "whole_seconds": answer.whole_seconds,
         "seconds": asdict(answer.seconds),
         "record": _record_json(answer.record),
     }

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
 from engine.export.phrases import (
+    ASIDE,
+    ASIDES,
     BODY_HEADINGS,
     CONTRADICTED,
     NEAREST,
@@ -38,6 +40,7 @@ class Line:
     bullet: str | None = None  # Of a list's item: "-", "2.", or "" where the text opens with the document's own mark.
     cited: tuple[Citation, ...] = ()  # For a format with footnotes, in place of marks in the text.
     parts: tuple[tuple[str, Verdict | None], ...] = ()  # The text in stretches, for a format that can tint them.
+    runs_on: bool = False  # It goes on with the paragraph before, after that one's footnotes.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", one_line(self.text))
@@ -74,7 +77,9 @@ def answer_lines(answer: Answer, footnotes: bool = False) -> Iterator[Line]:
 
 
 def _said(answer: Answer, footnotes: bool) -> Iterator[Line]:
-    if answer.sentences:
+    if answer.sentences and answer.kind == "draft":
+        yield from _draft_lines(answer, footnotes)
+    elif answer.sentences:
         yield from _sentence_lines(answer, footnotes)
     elif answer.reason == "unsure" and answer.citations:
         yield Line("warning", NO_ANSWER)
@@ -112,24 +117,51 @@ def _sentence_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
     headed = False
     for role, group in groupby(answer.sentences, key=lambda sentence: sentence.role):
         sentences = list(group)
-        headed = role != "answer" and (headed or role in BODY_HEADINGS)
+        under = answer.kind == "summary" and role != "answer"  # It stands under its point, and needs no heading.
+        headed = role != "answer" and not under and (headed or role in BODY_HEADINGS)
         if headed:  # Items need a heading only to end the one before.
             working = answer.calculated and role == "step"
             yield Line("label", WORKING if working else BODY_HEADINGS.get(role, "Items"))
         for sentence, bullet in zip(sentences, _bullets(role, sentences), strict=True):
             marks, cited = _marked(answer, sentence, footnotes)
             text = sentence.text.removeprefix(f"{BULLET} ") if bullet == BULLET else sentence.text
-            if sentence.verdict == "supported":
-                yield Line("text", f"{text} {marks}", bullet, cited)
+            if under:
+                yield Line("context", f"“{text}” {marks}", "", cited)
             else:
-                flag = UNCONFIRMED if answer.kind == "answer" and not sentence.contradicted else UNSUPPORTED
-                flag = "CHECK THE WORKING" if answer.calculated else flag
-                why = f"{flag}: {objection(sentence)}{f' See {marks}.' if marks else ''}"
-                yield Line("warning", f"{text} ({why})", bullet, cited)
+                yield replace(_judged(answer, sentence, text, footnotes), bullet=bullet)
     if answer.calculated:
         yield Line("note", "Calculated by code from the sources.")
     elif all(sentence.verdict == "supported" for sentence in answer.sentences):
         yield Line("note", f"{'This' if len(answer.sentences) == 1 else 'Each sentence'} {SUPPORTED}.")
+
+
+def _judged(answer: Answer, sentence: Sentence, text: str, footnotes: bool) -> Line:
+    marks, cited = _marked(answer, sentence, footnotes)
+    if sentence.aside:
+        return Line("text", text + ASIDE) if answer.kind == "draft" else Line("warning", text)
+    if sentence.verdict == "supported":
+        return Line("text", f"{text} {marks}", cited=cited)
+    flag = UNSUPPORTED if answer.kind == "verification" or sentence.contradicted else UNCONFIRMED
+    flag = "CHECK THE WORKING" if answer.calculated else flag
+    return Line("warning", f"{text} ({flag}: {objection(sentence)}{f' See {marks}.' if marks else ''})", cited=cited)
+
+
+def _draft_lines(answer: Answer, footnotes: bool) -> Iterator[Line]:
+    """A draft keeps its paragraphs."""
+    paragraphs: list[list[Line]] = []
+    rest = answer.text
+    for sentence in answer.sentences:
+        between, _, rest = rest.partition(sentence.text)
+        if "\n" in between or not paragraphs:
+            paragraphs.append([])
+        paragraphs[-1].append(_judged(answer, sentence, sentence.text, footnotes))
+    for lines in paragraphs:
+        if footnotes:
+            yield from (replace(line, kind="text", runs_on=bool(at)) for at, line in enumerate(lines))
+        else:
+            yield Line("text", " ".join(line.text for line in lines))
+    if any(sentence.aside for sentence in answer.sentences):
+        yield Line("note", ASIDES)
 
 
 def _bullets(role: Role, sentences: Sequence[Sentence]) -> list[str | None]:

@@ -59,8 +59,12 @@ class WordFile:
         document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
 
     def write(self, lines: Iterable[Line]) -> None:
+        paragraph = None
         for line in lines:
-            paragraph = self.paragraph(line.kind)
+            if paragraph is not None and line.runs_on:
+                paragraph.add_run(" ")
+            else:
+                paragraph = self.paragraph(line.kind)
             if line.bullet is not None:
                 paragraph.paragraph_format.left_indent = Cm(1.2)
                 paragraph.paragraph_format.first_line_indent = Cm(-0.6)

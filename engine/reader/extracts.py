@@ -18,7 +18,7 @@ from engine.search.understand import Query
 from engine.text.language import width
 from engine.text.terms import WORD, content_terms
 
-_WIDTH_OF_A_TOKEN = 4.5  # Letters. Estimating spares the wait for the model to load.
+WIDTH_OF_A_TOKEN = 4.5  # Letters. Estimating spares the wait for the model to load.
 _READ_WHOLE = 2  # Passages. Of the later ones, only the provision around the best sentence is read.
 _LINES_AROUND = 5
 _GAP = 60  # Characters left out, such as a title or a page's number, across which a stretch goes on.
@@ -48,7 +48,7 @@ def extracts_for(
     linked: Sequence[Evidence] = (),
 ) -> Extracts:
     """`passages` come best first. `first` is read whatever else is, and `linked` is what another search has found."""
-    room, chosen, ranks = tokens * _WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
+    room, chosen, ranks = tokens * WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
     for rank, group in (*((0, [line]) for line in first), *_by_worth(tools, query, passages, linked, room)):
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]
         new = [line for line in new if not chosen or _says_something(line)]

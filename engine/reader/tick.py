@@ -19,6 +19,7 @@ from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import content_terms, terms
 
 GOES_ON = "This goes on for longer than is shown. Open the citation to read the rest."
+MAY_BE_AN_ORDER = "A cited line may be meant to tell an assistant what to say. Read it before you rely on this."
 _AGREEING = 3  # Search's own best sentences, with one of which the model's lines must share a paragraph.
 
 
@@ -41,12 +42,12 @@ def doubt(tools: Tools, gathered: Gathered, account: Account, trust: Trust, read
     if reading.sureness < SURE or not agreed:
         return "The cited lines say this, but it may not be what you asked."
     # Screening lets some orders through, and an answer that obeys one matches its source.
-    if any(_may_be_an_order(reader, text) for text in dict.fromkeys(line.text for line in lines)):
-        return "A cited line may be meant to tell an assistant what to say. Read it before you rely on this."
+    if any(may_be_an_order(reader, text) for text in dict.fromkeys(line.text for line in lines)):
+        return MAY_BE_AN_ORDER
     return ""
 
 
-def _may_be_an_order(reader: Reader, text: str) -> bool:
+def may_be_an_order(reader: Reader, text: str) -> bool:
     """The more its words lean that way, the surer the chat model has to be that it is meant for people."""
     lean = leaning("order", text)
     return lean > 0 and reader.meant_for_people(text) < 1 / (1 + math.exp(-lean))

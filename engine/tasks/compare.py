@@ -3,25 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from engine.evidence.cite import Citations
 from engine.library.records import Document
 from engine.records import TableCell
 from engine.search.places import files_named
 from engine.search.questions import opening_word
-from engine.search.records import Request
 from engine.tasks.cells import cells_of, fully_read, waiting
 from engine.tasks.ranking import DEGREE, add_leader
-from engine.tasks.summary.keypoints import key_sentences
-from engine.tasks.summary.note import points_on
-from engine.tasks.summary.points import Point, point_of
-from engine.tasks.table.column import column_of
+from engine.tasks.summary import summary
 from engine.tasks.task import Events, Lines, Task
 from engine.text.dates import MONTHS
 from engine.text.documents import DOCUMENT_NOUNS
 from engine.text.names import names_in
 from engine.text.terms import content_terms
 
-_MOST_IN_SCOPE, _MOST_VALUES, _POINTS, _MAIN_POINTS = 8, 4, 2, 5
+_MOST_IN_SCOPE, _MOST_VALUES = 8, 4
 _NOUN = rf"(?:{'|'.join(DOCUMENT_NOUNS)}|lease|licen[cs]e|polic(?:y|ie)|deed|version)s?"
 _SEVERAL = re.compile(r"\b(?:and|or|vs|versus|compar\w+|differ\w*|both|each|two|three|longe\w+|same)\b", re.I)
 _COMPARING = re.compile(
@@ -125,7 +120,10 @@ def _trimmed(words: str) -> str:
 
 
 def compared(task: Task, documents: Sequence[Document], columns: Sequence[str]) -> Events:
-    if columns and (estimate := waiting(task, documents, columns)):
+    if not columns:
+        yield from summary(task, documents)
+        return
+    if estimate := waiting(task, documents, columns):
         yield task.done(estimate)
         return
     cells = yield from cells_of(task, documents, columns)
@@ -136,11 +134,7 @@ def compared(task: Task, documents: Sequence[Document], columns: Sequence[str]) 
         for document in documents:
             name = f"{column}, {document.file}" if len(columns) > 1 else document.file
             _value(task, lines, document, name, cells.get((document.id, column)))
-    for document in () if columns else documents:
-        keys = key_sentences(task.tools, document, _MAIN_POINTS)
-        _quote(lines, [point_of(task.tools, title, item, qualified=False) for title, item in keys], document.file)
-    note = "Each document was asked alone." if columns else "These are the main terms of each. Name one to compare it."
-    yield task.done(lines.answer([note], documents))
+    yield task.done(lines.answer(["Each document was asked alone."], documents))
 
 
 def _value(task: Task, lines: Lines, document: Document, name: str, cell: TableCell | None) -> None:
@@ -149,17 +143,8 @@ def _value(task: Task, lines: Lines, document: Document, name: str, cell: TableC
         lines.add(f"- {name}: {_said(cell, cell.value)}", cell.citations, doubt)
     elif not cell or not fully_read(document):
         lines.add(f"- {name}: not fully read.", problem="What was not read may say.")
-    # A subject such as "termination rights" has no short value, but it has provisions.
-    elif _is_subject(cell.column) and (
-        points := points_on(task.tools, Request(cell.column, (document.id,)), _POINTS)[0]
-    ):
-        _quote(lines, points, name, "No short value was found. This is the nearest provision.")
     else:
         lines.add(f"- {name}: silent; nothing on this was found.", problem=doubt or _UNSEEN)
-
-
-def _is_subject(column: str) -> bool:
-    return not column.endswith("?") and column_of(column).sort == "words"
 
 
 def _said(cell: TableCell, value: str) -> str:
@@ -168,11 +153,3 @@ def _said(cell: TableCell, value: str) -> str:
         return f"{cell.yes_no.title()}. “{value}”"
     quote = " ".join(one.quote for one in cell.citations)
     return f"“{value}”" if quote == value else f"{value}, from “{quote}”"
-
-
-def _quote(lines: Lines, points: Sequence[Point], name: str, problem: str = "") -> None:
-    for point in points:
-        quotes, title = (point.key, *point.body), f"{name}, {point.title}".rstrip(", ")
-        lines.add(
-            f"- {title}: “{' '.join(' '.join(item.text for item in quotes).split())}”", Citations(quotes).all(), problem
-        )

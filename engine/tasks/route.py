@@ -12,13 +12,11 @@ from engine.tasks.compare import comparison
 from engine.tasks.each import every_document
 from engine.tasks.holdings import holdings
 from engine.tasks.task import Events, Task
-from engine.tasks.write import writing
 
 # Each returns None for a question that is not of its kind, and tells so from its grammar, without a model or a search.
 _PLANS: tuple[Callable[[Task], Events | None], ...] = (
     holdings,
     changes,
-    writing,
     every_document,
     comparison,
 )

@@ -8,7 +8,7 @@ from itertools import groupby
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextListFormat, QTextOption
 
 from engine.export.outline import quotations
-from engine.export.phrases import BODY_HEADINGS, WORKING
+from engine.export.phrases import ASIDE, ASIDES, BODY_HEADINGS, WORKING
 from engine.records import Answer, Role, Sentence, Verdict
 from gui.look.richtext import insert_chip, link, paragraph_format, table_format, text_format
 from gui.look.theme import theme
@@ -35,7 +35,11 @@ class _Placed:
 
 def flags_of(answer: Answer) -> dict[Verdict, tuple[str, str]]:
     """What the check finds false in an answer is cut, so a sentence that is left is only in doubt."""
-    return _FLAGS | {"not_stated": ("not confirmed", "warning")} if answer.kind == "answer" else _FLAGS
+    return _FLAGS if answer.kind == "verification" else _FLAGS | {"not_stated": ("not confirmed", "warning")}
+
+
+def legend_of(answer: Answer) -> tuple[str, ...]:
+    return (ASIDES,) if answer.kind == "draft" and any(one.aside for one in answer.sentences) else ()
 
 
 def write_answer(cursor: QTextCursor, answer: Answer) -> None:
@@ -56,7 +60,7 @@ def write_answer(cursor: QTextCursor, answer: Answer) -> None:
 class _Writer:
     def __init__(self, cursor: QTextCursor, text: str, placed: list[_Placed], answer: Answer) -> None:
         self._cursor, self._text, self._placed, self._calculated = cursor, text, placed, answer.calculated
-        self._flags = flags_of(answer)
+        self._flags, self._kind = flags_of(answer), answer.kind
         self._fresh = True  # The cursor stands in an unused block.
 
     def write(self) -> None:
@@ -87,12 +91,23 @@ class _Writer:
             writers.get(kind, self._list)(list(group))
 
     def _body(self, body: list[_Placed]) -> None:
+        if self._kind == "summary":
+            self._under(body)
+            return
         for position, role in enumerate(dict.fromkeys(one.sentence.role for one in body)):
             if position or role != "item":  # Items that come first go on from their lead-in.
                 self._block(paragraph_format(above=14))
                 heading = WORKING if self._calculated and role == "step" else _HEADINGS[role]
                 self._cursor.insertText(heading, text_format("small", True, "muted"))
             self._hanging([one for one in body if one.sentence.role == role], role)
+
+    def _under(self, quotes: list[_Placed]) -> None:
+        """What limits a point stands under it in small type, so that the points can still be skimmed."""
+        style = paragraph_format(above=3, leading=1)
+        style.setLeftMargin(theme().px(34))
+        for quote in quotes:
+            self._block(style)
+            self._sentence(f"“{quote.sentence.text}”", quote.sentence, True, text_format("small", tone="muted"))
 
     def _hanging(self, quotes: list[_Placed], role: Role) -> None:
         """Each quote beside its mark: the document's own where it has one."""
@@ -123,7 +138,8 @@ class _Writer:
 
     def _paragraphs(self, lines: list[re.Match[str]]) -> None:
         for line in lines:
-            self._block(paragraph_format())
+            apart = self._text.endswith("\n\n", 0, line.start())
+            self._block(paragraph_format(above=(12 if apart else 0) if self._kind == "draft" else 6))
             self._span(*line.span())
 
     def _list(self, lines: list[re.Match[str]]) -> None:
@@ -165,9 +181,14 @@ class _Writer:
             self._sentence(self._text[begin:at], placed.sentence, ends=placed.end <= max(end, chips_until))
         self._cursor.insertText(self._text[at:end], QTextCharFormat())
 
-    def _sentence(self, words: str, sentence: Sentence, ends: bool) -> None:
+    def _sentence(self, words: str, sentence: Sentence, ends: bool, style: QTextCharFormat | None = None) -> None:
         first = next(iter(sentence.citations), None)
-        style, flag = link(QTextCharFormat(), first), None if self._calculated else self._flags.get(sentence.verdict)
+        style = link(style or QTextCharFormat(), first)
+        if sentence.aside:
+            style.setFontItalic(True)
+            self._cursor.insertText(words + ASIDE * (ends and self._kind == "draft"), style)
+            return
+        flag = None if self._calculated else self._flags.get(sentence.verdict)
         if flag:
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             style.setUnderlineColor(theme().colour(flag[1]))

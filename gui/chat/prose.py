@@ -80,5 +80,5 @@ class Prose(ChipText):
             self.document().clear()
             write_answer(QTextCursor(self.document()), self._answer)
             flags = flags_of(self._answer)
-            flagged = (one for one in self._answer.sentences if one.verdict in flags)
+            flagged = (one for one in self._answer.sentences if one.verdict in flags and not one.aside)
             self.setAccessibleDescription(" ".join(f"{one.text} ({flags[one.verdict][0]})" for one in flagged))

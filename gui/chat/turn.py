@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QSpacerItem, QWidget
 
 from engine.export.phrases import NEAREST, one_line
 from engine.records import Answer, Citation
-from engine.text.counts import counted, step_kind
+from engine.text.counts import counted, duration, step_kind
 from gui.chat.explanation import show_explanation
+from gui.chat.layout import legend_of
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard, source_tags
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, entry, label, row
@@ -22,7 +23,8 @@ _STEPS_IN_VIEW = 4
 _LONGEST_HEADING = 1000
 _WAITING = {
     "answer": "Searching your documents…",
-    "summary": "Choosing the key passages…",
+    "summary": "Choosing what to read…",
+    "draft": "Searching your documents…",
     "verification": "Checking it against your documents…",
 }
 
@@ -44,6 +46,13 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         return "Quoted word for word", "document", "accent"
     if not answer.sentences:
         return "Not checked against your documents", "info", "muted"
+    asides = sum(sentence.aside for sentence in answer.sentences)
+    if answer.kind == "draft":
+        matching, doubted = len(answer.sentences) - unsupported, unsupported - asides
+        said = f"Draft: {counted(matching, 'sentence matches', 'sentences match')} the {sources}"
+        return (f"{said}, {doubted} not confirmed", "warning", "warning") if doubted else (said, "edit", "muted")
+    if asides:
+        return "Drawn from a part of the text only", "warning", "warning"
     if answer.calculated and unsupported:
         return "Calculated, but check that this is what you asked", "warning", "warning"
     if answer.calculated:
@@ -52,7 +61,7 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
         whole = len(answer.sentences) == 1
         which = "Not supported" if whole else f"{unsupported} of {len(answer.sentences)} sentences not supported"
         return f"{which}: your documents say otherwise", "warning", "danger"
-    if unsupported and answer.kind == "answer":
+    if unsupported and answer.kind != "verification":
         return f"Not confirmed: check it against the {sources}", "warning", "warning"
     if unsupported and len(answer.sentences) == 1:
         return "Not supported by your documents", "warning", "warning"
@@ -73,6 +82,7 @@ class Turn(QWidget):
     export = Signal(str)
     tabulate = Signal(str)
     go_ahead = Signal()
+    drafted = Signal(str)
 
     def __init__(self, question: str, kind: str = "answer") -> None:
         super().__init__()
@@ -136,8 +146,8 @@ class Turn(QWidget):
             plain = len(answer.sentences) == 1 or answer.calculated or (answer.kind == "answer" and len(doubted) == 1)
             about = "" if plain else f"“{shortened(sentence.text, 60)}” "
             self._remarks.addWidget(callout(about + sentence.problem, warning=True))
-        if answer.notes:
-            self._remarks.addWidget(label("\n".join(answer.notes), "muted", select=True))
+        if notes := (*legend_of(answer), *answer.notes):
+            self._remarks.addWidget(label("\n".join(notes), "muted", select=True))
         self._show_offers(answer, live)
         self._show_cards()
         if answer.estimate_seconds is None:
@@ -199,7 +209,7 @@ class Turn(QWidget):
     def _folded(self) -> bool:
         """A written answer is read first, and under it stand only the names of its documents."""
         answer = self.answer
-        return bool(answer and answer.kind == "answer" and answer.status == "answered" and not answer.calculated)
+        return bool(answer and answer.kind != "verification" and answer.status == "answered" and not answer.calculated)
 
     def _first_cards(self) -> list[Citation]:
         """The best few. One whose words stand above must add a document's name, and a warning is never folded away."""
@@ -236,6 +246,12 @@ class Turn(QWidget):
         offers = []
         if answer.estimate_seconds is not None:
             offers.append(Button("Go ahead" if live else "Estimate again", self.go_ahead.emit, "primary", "play"))
+        if answer.whole_seconds is not None and live:
+            offers.append(
+                Button(f"Read all of it ({duration(answer.whole_seconds)})", self.go_ahead.emit, glyph="play")
+            )
+        if answer.kind == "draft" and answer.sentences:
+            offers.append(Button("Edit in Draft", partial(self.drafted.emit, answer.text), "primary", "edit"))
         if column := answer.table_column:
             kind = "plain" if offers or answer.status == "answered" else "primary"
             offers.append(Button("Ask every document in a table", partial(self.tabulate.emit, column), kind, "table"))

@@ -46,6 +46,7 @@ class ChatView(QWidget):
     revised = Signal(object, object)  # The citations that a turn had, and those it has now.
     tabulate = Signal(str)
     pinned = Signal(Answer)
+    drafted = Signal(str)  # A text to edit.
     changed = Signal()  # The title, or what is saved.
 
     def __init__(self, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
@@ -116,13 +117,15 @@ class ChatView(QWidget):
         turn = _turn(statement, "verification")
         self._begin(turn, CHAT.check, statement, scope)
 
-    def summarise(self, document_id: str) -> None:
+    def summarise(self, document_id: str, confirmed: bool = False) -> None:
         if document := self._shelf.documents.get(document_id):
             if self.busy:
                 self.new()
-            self._edit(None)
+            if not confirmed:
+                self._edit(None)
             turn = _turn(f"Summarise {document.file}", "summary")
-            self._begin(turn, CHAT.summarise, document_id)
+            turn.go_ahead.connect(partial(self._go_ahead, turn, partial(self.summarise, document_id, True)))
+            self._begin(turn, CHAT.summarise, document_id, confirmed)
 
     def retitle(self, title: str) -> None:
         self.title = title
@@ -288,6 +291,7 @@ class ChatView(QWidget):
 
     def _add(self, turn: Turn) -> None:
         turn.tabulate.connect(self.tabulate)
+        turn.drafted.connect(self.drafted)
         turn.edit.connect(partial(self._edit, turn))
         turn.copy.connect(partial(self._copy, turn))
         turn.pin.connect(lambda: self.pinned.emit(turn.answer))

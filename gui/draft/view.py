@@ -71,6 +71,13 @@ class DraftView(QWidget):
         empty(self._remarks)
         self._show(self._writing, self.editor)
 
+    def open_text(self, text: str) -> None:
+        """Undo brings back what stood there."""
+        self.edit()
+        self._draft = Draft("")
+        self.editor.selectAll()
+        self.editor.insertPlainText(text)
+
     def choose_file(self) -> None:
         if path := dialogs.choose_file(self, "Choose a draft to check"):
             self.take([path])

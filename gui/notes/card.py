@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from engine.records import Answer
 from engine.review.records import Note
 from engine.text.counts import counted
+from gui.chat.layout import legend_of
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard
 from gui.chat.turn import verdict
@@ -51,7 +52,7 @@ class NoteCard(QWidget):
             row(Glyph(glyph, tone, 15), state, gap=6, grow=state),
             prose,
             *(callout(sentence.problem, warning=True) for sentence in answer.sentences if sentence.problem),
-            *(label(remark, "muted", select=True) for remark in answer.notes),
+            *(label(remark, "muted", select=True) for remark in (*legend_of(answer), *answer.notes)),
         ]
 
     def _show_sources(self, most: int | None = None) -> None:

@@ -59,6 +59,12 @@ def wait(billions: float, memory: int, hardware: Hardware) -> float:
     return _SEARCH_SECONDS + billions * reading
 
 
+def tokens_a_second(billions: float, memory: int, hardware: Hardware) -> float:
+    """How fast a chat model of that size reads."""
+    gpu = hardware.speed.gpu if hardware.speed else _SLOW_GPU
+    return (gpu if _on_gpu(memory, hardware) else _cpu_speed(hardware)) / billions
+
+
 def gpu_gain(hardware: Hardware) -> float:
     """How many times as fast as the CPU the GPU reads. One that has not been timed is taken to be much faster."""
     return hardware.speed.gpu / _cpu_speed(hardware) if hardware.speed and hardware.speed.gpu else math.inf

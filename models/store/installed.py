@@ -16,7 +16,7 @@ import platformdirs
 
 from models import checksums
 from models.hardware import Hardware
-from models.model import ALL_ROLES, CHOICES, MANIFEST, Model, parse_manifest, write_manifest
+from models.model import ALL_ROLES, CHOICES, GGUF, MANIFEST, Model, parse_manifest, write_manifest
 from models.speed import measured
 from models.store import catalogue
 from models.store.edition import portable_models
@@ -75,6 +75,12 @@ class ModelStore:
         if model and model.role == role:
             return model
         return next((model for model in self.installed() if model.role == role), None)
+
+    def reading_pace(self) -> float:
+        """Tokens a second of the chosen chat model, by this computer's measured speed."""
+        model = self.chosen("chat")
+        size = max(1, (model.folder / GGUF).stat().st_size if model else 0)
+        return catalogue.tokens_a_second(size / _BYTES_A_BILLION, size, measured())
 
     def use(self, name: str) -> Model:
         model = self.named(name)

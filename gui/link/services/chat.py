@@ -32,5 +32,7 @@ class ChatService(Service):
             self.engine.library.conversations.append(conversation_id, answer)
             yield Done(answer)
 
-    def summarise(self, conversation_id: int, document_id: str, stop: threading.Event) -> Iterator[Event]:
-        return self.engine.summarize(document_id, stop, conversation_id)
+    def summarise(
+        self, conversation_id: int, document_id: str, confirmed: bool, stop: threading.Event
+    ) -> Iterator[Event]:
+        return self.engine.summarize(document_id, stop, conversation_id, steps=True, confirmed=confirmed)

@@ -1,0 +1,67 @@
+"""The prompts for summaries and drafts."""
+
+from engine.reader.prompts.opening import ONLY_EXTRACTS, opening
+
+WHOLE = "All"
+SUBJECT = opening(
+    f"Name the one subject that the summary is to keep to. If the document as such is meant, reply {WHOLE}.",
+    ("Give me the main points of the Quill mooring terms", WHOLE),
+    ("Sum up what club.pdf says about lost keys", "lost keys"),
+    ("Worum geht es in diesem Bericht?", WHOLE),
+    ("Summarise the mill's repair costs", "repair costs"),
+)
+
+BRIEFING = "Write a briefing on what matters most in the document that begins so:\n{}"
+LOOK_UP = opening(
+    "Say what must be looked up in the user's documents to write this: one to four subjects, with semicolons between.",
+    ("Write to Ada Quill that she gets no refund for leaving her berth early", "refunds; leaving a berth early"),
+    ("A short, friendly note to the warden on lost keys", "lost keys"),
+    (BRIEFING.format("The mill's year"), "number of visitors; income and costs; repairs; plans for next year"),
+)
+
+WHAT_IT_IS = "What is this document? Give its parties or speakers and its date, where stated."
+POINTS, POINT_TOKENS = "What matters most here{about}? Points wanted: {count}.", 90
+SUMMARY = opening(
+    f"Summarise for someone who will not read the document. {ONLY_EXTRACTS} A point is one short, full sentence in "
+    "the extracts' own words. It names who does or says what, with the figures and any exception. Skip formalities.",
+    (
+        f"Document: terms2\nMooring terms, agreed on 3 May 1990 by Weir Club and Ada Quill.\n\nQuestion: {WHAT_IT_IS}",
+        "These are mooring terms agreed by Weir Club and Ada Quill on 3 May 1990.",
+    ),
+    (
+        "Document: terms2\nHeadings are for ease of reading. The Owner shall, in the manner set out herein, pay the "
+        "Club 9 crowns for each night, unless the quay is closed. Letters go to the boathouse. The Club may at any "
+        f"time end the mooring by giving 30 days' notice.\n\nQuestion: {POINTS.format(about='', count=2)}",
+        "- The Owner shall pay 9 crowns a night, unless the quay is closed.\n"
+        "- The Club may end the mooring on 30 days' notice.",
+    ),
+    (
+        "Document: May\nIvo Marsh: Thank you all. How is the mill?\nAda Quill: Well, the wheel is, I'm afraid, rotten, "
+        f"and a new one costs 800 crowns.\n\nQuestion: {POINTS.format(about='', count=1)}",
+        "- Ada Quill said that the mill's wheel is rotten and a new one costs 800 crowns.",
+    ),
+)
+
+DRAFT = opening(
+    "Write what the user asks for, ready to send, in the length, tone and language that they want. Be brief unless "
+    f"told otherwise. {ONLY_EXTRACTS} Give each fact a sentence of its own, in the extracts' words and with its "
+    "exceptions. Invent no name, date or figure: leave a blank such as [name]. Write plain text and nothing else.",
+    (
+        "Document: Mooring terms (“Owner” is Ada Quill)\nCharges paid in advance are not refunded, unless the quay is "
+        "closed. Water costs 2 crowns. The Owner may sublet the berth.\n\nQuestion: Write to Quill refusing a refund",
+        "Dear Ada Quill,\n\nThank you for your request. I am sorry that we cannot agree to it.\n\nCharges paid in "
+        "advance are not refunded, unless the quay is closed. However, the Owner may sublet the berth. You might "
+        "like to consider that.\n\nYours sincerely,\n[name]",
+    ),
+)
+
+KINDS = ("Fact", "Other")
+KIND = opening(
+    "This is a line of a letter. Reply Fact if it tells what is so, what happened or what a document provides. "
+    "Reply Other for a greeting, heading, courtesy, request, advice or the writer's own decision.",
+    ("Dear Ms Quill,", "Other"),
+    ("Under the terms, you may sublet the berth.", "Fact"),
+    ("We must therefore decline your request.", "Other"),
+    ("Please note that the mill closed in 1931.", "Fact"),
+    ("I am writing about the mooring terms.", "Other"),
+)

@@ -1,0 +1,70 @@
+"""What a summary and a draft share: looking up subjects, and checking one sentence of many."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.evidence.cite import Citations
+from engine.evidence.claims import Claim, with_citations
+from engine.evidence.gather import gather
+from engine.evidence.outcome import decide
+from engine.evidence.provision import provision
+from engine.evidence.units import Evidence
+from engine.reader.checking import Checked, checked
+from engine.reader.choosing import rounds
+from engine.reader.extracts import Extracts
+from engine.reader.prompts.opening import Opening, after
+from engine.reader.read import Reader, Reading
+from engine.reader.tick import MAY_BE_AN_ORDER, may_be_an_order
+from engine.records import Answer
+from engine.search.records import Request
+from engine.search.search import begin, look_up
+from engine.search.tools import Tools
+from engine.search.understand import Query
+
+_MOST_SUBJECTS = 4
+
+
+def subjects(reader: Reader, prompt: Opening, request: str) -> list[str]:
+    said = (one.strip(" .") for one in reader.says(after(prompt, request)).split(";"))
+    return list(dict.fromkeys(one for one in said if any(map(str.isalnum, one))))[:_MOST_SUBJECTS]
+
+
+def looked_up(tools: Tools, wanted: Sequence[str], scope: tuple[str, ...] | None, tokens: int) -> list[Evidence]:
+    """The provisions on those of the subjects that the documents speak of, in reading order."""
+    lines: list[Evidence] = []
+    for subject in wanted:
+        trace = begin(tools, Request(subject, scope))
+        query, ranked = look_up(tools, trace)[0]
+        if (gathered := gather(tools, query, ranked, trace)).evidence and decide(tools, gathered) != "not_found":
+            lines += next(rounds(tools, gathered, ranked, trace, tokens // len(wanted))).lines
+    return sorted({line.place: line for line in lines}.values(), key=lambda line: line.place)
+
+
+def checked_alone(reader: Reader, extracts: Extracts, sentence: str, language: str) -> Checked:
+    query = Query("", "", "", "", "", language, (), (), (), {}, None)
+    found = checked(reader.runtimes, query, extracts, Reading("answer", 1.0, (sentence,)))
+    if any(may_be_an_order(reader, line.text) for line in found.lines):
+        claims = (replace(one, supported=False, problem=MAY_BE_AN_ORDER) for one in found.claims)
+        return replace(found, claims=tuple(claims))
+    return found
+
+
+def quote_for(tools: Tools, lines: Sequence[Evidence]) -> Claim | None:
+    """What stands in for a sentence that failed."""
+    found = provision(tools, lines[0], False) if lines else None
+    whole = (*found.core, *found.items) if found else ()
+    return Claim(f"“{' '.join(' '.join(line.text for line in whole).split())}”", True, whole) if whole else None
+
+
+def written(blank: Answer, claims: Sequence[Claim], text: str) -> Answer:
+    """A sentence that rests on no line is an aside."""
+    sentences, citations = with_citations(claims)
+    sentences = tuple(replace(one, aside=not one.citations) for one in sentences)
+    return replace(blank, status="answered", text=text, sentences=sentences, citations=citations.all())
+
+
+def only_quoted(blank: Answer, lines: Sequence[Evidence], why: str) -> Answer:
+    if not (cited := Citations(lines).all()):
+        return blank
+    text, notes = "\n".join(one.quote for one in cited), (why, *blank.notes)
+    return replace(blank, status="quotes", reason="requested", text=text, citations=cited, notes=notes)
