@@ -110,7 +110,7 @@ def _points(
         if claim and not (places := {line.place for line in claim.evidence}) <= seen:
             seen |= places if listed else set()
             limits = conditions(task.tools, reader, question, extracts, [claim]) if listed else []
-            yield [replace(claim, text=lead + claim.text), *limits]
+            yield [replace(claim, text=lead + claim.text), *(one for one in limits if one.text != claim.text)]
 
 
 def _left_out(documents: Sequence[Document], texts: list[Lines], read: Lines) -> Iterator[Claim]:

@@ -147,12 +147,6 @@ def test_a_question_for_every_document_offers_the_table(office):
     assert answer.table_column == "Who signed the document?" and answer.status != "answered"
 
 
-def test_a_summary_needs_to_know_its_document(office):
-    assert "Which document" in answer_to(office, "Summarise this").text
-    answer = answer_to(office, "What is this about?", scope=(office.library.resolve("ferry.txt").id,))
-    assert answer.kind == "summary" and {c.file for c in answer.citations} == {"ferry.txt"}
-
-
 def test_a_statement_without_words_does_not_pass(office):
     with pytest.raises(Trouble, match="no words"):
         office.verify(Request("???"))

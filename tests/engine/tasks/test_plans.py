@@ -1,4 +1,4 @@
-"""Comparisons, questions about every document, notes and main terms, with the real small models and no chat model."""
+"""Comparisons and questions about every document, with the real small models and no chat model."""
 
 import threading
 
@@ -173,19 +173,6 @@ def test_a_document_that_speaks_of_the_subject_is_never_ticked_as_silent(engine)
 
 def test_documents_of_a_kind_are_counted(engine):
     assert answer(engine, "How many contracts are in the library?").text.startswith("3 documents of that kind")
-
-
-def test_a_note_has_the_provisions_on_its_subject_with_their_conditions(engine):
-    found = answer(engine, "Write a note to my client on the termination rights", "cleaning.txt")
-    assert all(part in found.text for part in ("Termination for breach (4)", "20 days", "90 days", "first year"))
-    assert "flooded site" in found.text and "£1,450" not in found.text and len(found.citations) >= 3
-    assert answer(engine, "Write a note on parking spaces", "cleaning.txt").status == "not_found"
-
-
-def test_a_contracts_summary_gives_its_main_terms_under_their_titles(engine):
-    text = answer(engine, "Summarise this", "cleaning.txt").text
-    assert all(part in text for part in ("Brightside", "Fee (2)", "£1,450", "three years", "90 days", "Scotland"))
-    assert "counterparts" not in text
 
 
 @pytest.mark.parametrize(

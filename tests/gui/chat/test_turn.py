@@ -15,10 +15,10 @@ from tests.gui.user import LEFT, PLAIN, copied, press, words
 SOURCE = Citation(1, "d1", "a.pdf", "/a.pdf", 4, "Take 5 mcg <b>daily</b>.", place="page 4")
 
 
-def shown(qtbot: QtBot, answer: Answer, retired: dict[str, str] | None = None) -> Turn:
+def shown(qtbot: QtBot, answer: Answer, retired: dict[str, str] | None = None, live: bool = False) -> Turn:
     turn = Turn(answer.question)
     qtbot.addWidget(turn)
-    turn.finish(answer, retired)
+    turn.finish(answer, retired, live)
     turn.resize(600, 500)
     turn.show()
     return turn
