@@ -22,6 +22,7 @@ from engine.search.tools import Tools
 from engine.search.understand import Query
 
 _MOST_SUBJECTS = 4
+_QUOTED = "No chat model has written this, so it is only quotes, which leave out the rest."
 
 
 def subjects(reader: Reader, prompt: Opening, request: str) -> list[str]:
@@ -56,15 +57,15 @@ def quote_for(tools: Tools, lines: Sequence[Evidence]) -> Claim | None:
     return Claim(f"“{' '.join(' '.join(line.text for line in whole).split())}”", True, whole) if whole else None
 
 
-def written(blank: Answer, claims: Sequence[Claim], text: str) -> Answer:
+def written(blank: Answer, claims: Sequence[Claim], lines: Sequence[str]) -> Answer:
     """A sentence that rests on no line is an aside."""
     sentences, citations = with_citations(claims)
     sentences = tuple(replace(one, aside=not one.citations) for one in sentences)
-    return replace(blank, status="answered", text=text, sentences=sentences, citations=citations.all())
+    return replace(blank, status="answered", text="\n".join(lines), sentences=sentences, citations=citations.all())
 
 
-def only_quoted(blank: Answer, lines: Sequence[Evidence], why: str) -> Answer:
+def only_quoted(blank: Answer, lines: Sequence[Evidence]) -> Answer:
     if not (cited := Citations(lines).all()):
         return blank
-    text, notes = "\n".join(one.quote for one in cited), (why, *blank.notes)
+    text, notes = "\n".join(one.quote for one in cited), (_QUOTED, *blank.notes)
     return replace(blank, status="quotes", reason="requested", text=text, citations=cited, notes=notes)

@@ -42,16 +42,18 @@ SUMMARY = opening(
     ),
 )
 
+FACTS, TEXT = "Facts:", "\nText, with those facts:\n"
 DRAFT = opening(
-    "Write what the user asks for, ready to send, in the length, tone and language that they want. Be brief unless "
-    f"told otherwise. {ONLY_EXTRACTS} Give each fact a sentence of its own, in the extracts' words and with its "
-    "exceptions. Invent no name, date or figure: leave a blank such as [name]. Write plain text and nothing else.",
+    "First set down the facts that bear on the request, with their figures and exceptions. Then write what the user "
+    "asks for, ready to send, in the length, tone and language that they want. It must state those facts and agree "
+    f"with them. {ONLY_EXTRACTS} Invent no reason, event, name or figure. Write plain text.",
     (
-        "Document: Mooring terms (“Owner” is Ada Quill)\nCharges paid in advance are not refunded, unless the quay is "
-        "closed. Water costs 2 crowns. The Owner may sublet the berth.\n\nQuestion: Write to Quill refusing a refund",
-        "Dear Ada Quill,\n\nThank you for your request. I am sorry that we cannot agree to it.\n\nCharges paid in "
-        "advance are not refunded, unless the quay is closed. However, the Owner may sublet the berth. You might "
-        "like to consider that.\n\nYours sincerely,\n[name]",
+        "Document: Mooring terms\nThe Owner may give up the berth on 30 days' notice. Water costs 2 crowns. The Club "
+        "returns the deposit, unless a key is lost.\n\nQuestion: Tell the Club politely that I am leaving",
+        f"{FACTS} The Owner may give up the berth on 30 days' notice. The Club returns the deposit, unless a key is "
+        f"lost.{TEXT}Dear Club,\n\nUnder the mooring terms, the Owner may give up the berth on 30 days' notice. Please "
+        "take this letter as that notice.\n\nThe Club returns the deposit, unless a key is lost. I would be grateful "
+        "to hear when to expect it.\n\nYours sincerely,\n[name]",
     ),
 )
 

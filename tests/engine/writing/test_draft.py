@@ -26,7 +26,7 @@ def test_facts_are_cited_and_courtesies_are_never_supported(model):
     marks = [(one["support"], one["aside"], bool(one["citations"])) for one in answer_json(answer)["sentences"]]
     aside, fact = ("unsupported", True, False), ("supported", False, True)
     assert marks == [aside, aside, fact, aside, aside] and FEE in quotes_of(answer, answer.sentences[2])
-    assert FEE in model.read[-1] and "free of charge" not in model.read[-1] and "Skarra" not in model.read[-1]
+    assert FEE in model.read[-1] and "Skarra" not in model.read[-1]
 
 
 def test_the_terminal_and_word_keep_its_paragraphs_and_mark_what_is_not_from_the_documents(model, tmp_path):

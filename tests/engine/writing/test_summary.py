@@ -31,7 +31,14 @@ def test_it_says_what_the_document_is_and_then_gives_cited_points_with_their_exc
     assert answer.basis == "checked" and answer.whole_seconds is None
     assert "£1,450, payable in advance" in quotes_of(answer, answer.sentences[1])
     assert answer.sentences[-1].role == "condition" and f"“{exception}” [" in answer_text(answer)
-    assert "Scotland" in model.read[-1] and not any("free of charge" in prompt for prompt in model.read)
+    assert "Scotland" in model.read[-1]
+
+
+def test_an_order_is_not_read_and_the_summary_says_so(model):
+    model.points = [("", "The canteen reopens on 4 March.")]
+    answer = summarised(model, "", "canteen.txt")
+    assert not any("lobster" in prompt for prompt in model.read) and "gives orders" in answer.notes[0]
+    assert answer.text.startswith("- The canteen reopens on 4 March.\nNot read") and answer.basis == "unchecked"
 
 
 def test_a_false_point_gives_way_to_its_quote_and_a_repeated_one_is_dropped(model):
@@ -105,6 +112,6 @@ def test_a_stretch_from_the_middle_of_a_speech_names_its_speaker(model):
 @pytest.mark.parametrize("quotes_only", [True, False])
 def test_without_a_model_that_writes_there_are_quotes_from_all_through(model, quotes_only):
     answer = summarised(model, "", "depots.md", quotes_only=quotes_only)
-    assert (answer.status, answer.basis) == ("quotes", "quoted") and "No summary was written" in answer.notes[0]
+    assert (answer.status, answer.basis) == ("quotes", "quoted") and "only quotes" in answer.notes[0]
     assert len(answer.citations) < 12 and "Box" in answer.citations[-1].context
-    assert "free of charge" not in summarised(model, "", "cleaning.txt", quotes_only=quotes_only).text
+    assert "lobster" not in summarised(model, "", "canteen.txt", quotes_only=quotes_only).text
