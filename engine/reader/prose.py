@@ -32,7 +32,7 @@ def subjects(reader: Reader, prompt: Opening, request: str) -> list[str]:
 
 def looked_up(tools: Tools, wanted: Sequence[str], scope: tuple[str, ...] | None, tokens: int) -> list[Evidence]:
     """The provisions on those of the subjects that the documents speak of, in reading order."""
-    lines: list[Evidence] = []
+    lines = list[Evidence]()
     for subject in wanted:
         trace = begin(tools, Request(subject, scope))
         query, ranked = look_up(tools, trace)[0]
@@ -44,9 +44,8 @@ def looked_up(tools: Tools, wanted: Sequence[str], scope: tuple[str, ...] | None
 def checked_alone(reader: Reader, extracts: Extracts, sentence: str, language: str) -> Checked:
     query = Query("", "", "", "", "", language, (), (), (), {}, None)
     found = checked(reader.runtimes, query, extracts, Reading("answer", 1.0, (sentence,)))
-    if any(may_be_an_order(reader, line.text) for line in found.lines):
-        claims = (replace(one, supported=False, problem=MAY_BE_AN_ORDER) for one in found.claims)
-        return replace(found, claims=tuple(claims))
+    if found.claims and may_be_an_order(reader, found.lines[0].text):
+        return replace(found, claims=(replace(found.claims[0], supported=False, problem=MAY_BE_AN_ORDER),))
     return found
 
 

@@ -34,7 +34,7 @@ Lines = list[Evidence]
 _UNASKED_SECONDS = 150  # Of reading. Writing and checking the points take about as long again.
 _POINTS, _MOST_POINTS, _QUOTES = 14, 18, 8  # Aimed at; shown however long the documents are; without a chat model.
 _PART, _POINTS_WORK = 600, 900  # Letters: about a paragraph, and what could be read while a point is written.
-_SAMPLE = 240  # Parts that are embedded to find the typical ones.
+_SAMPLE, _LABEL = 240, 50  # Parts that are embedded to find the typical; letters of a heading worth repeating.
 _NO_TEXT = "There is no text to summarise there. Check the document, and any page or clause that you named."
 
 
@@ -56,7 +56,7 @@ def summary(task: Task, documents: Sequence[Document]) -> Events:
                 yield Step(f"Reading part {number:,} of {len(parts):,}…")
                 lines, orders = screened(part, tools.runtimes)
                 notes += [f"{one.document.file} has text that gives orders to an assistant." for one in orders]
-                count = round(size(part) / min(room / 2, max(total / _POINTS, _PART / 3))) or 1
+                count = round(size(part) / min(room / 2, max(total / _POINTS, (total * _PART / _POINTS) ** 0.5))) or 1
                 name = f"{part[0].document.file}: " if len(texts) > 1 else ""
                 leads = [f"- {name}"] * count if about or place else [name] * (part[0] is text[0]) + ["- "] * count
                 for point in _points(task, reader, laid_out(lines), leads, about) if lines else ():
@@ -155,7 +155,10 @@ def _points(task: Task, reader: Reader, read: Extracts, leads: list[str], about:
         if claim and not (places := {line.place for line in claim.evidence}) <= seen:
             seen |= places
             limits = conditions(task.tools, reader, question, read, [claim]) if listed else []
-            yield [replace(claim, text=lead + claim.text), *(one for one in limits if one.text != claim.text)]
+            label = claim.evidence[0].heading.rpartition(" › ")[2]  # Or what someone claims would read as a fact.
+            shown = listed and len(label) < _LABEL and label not in claim.text + read.documents[0].card.title
+            text = f"{lead}{label}: {claim.text}" if shown else lead + claim.text
+            yield [replace(claim, text=text), *(one for one in limits if one.text != claim.text)]
 
 
 def _left_out(documents: Sequence[Document], texts: list[Lines], read: Lines) -> list[Claim]:

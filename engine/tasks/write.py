@@ -66,7 +66,7 @@ def _checked(
     if found.claims:
         claim = found.claims[0] if fact else aside
         limits = conditions(task.tools, reader, task.question, extracts, [claim]) if claim.supported else []
-        problem = f"It may leave out a condition: “{' '.join(one.text for one in limits)}”"
+        problem = f"It may leave out a limit or a condition of this: “{' '.join(one.text for one in limits)}”"
         return Claim(text, False, claim.evidence, problem) if limits else claim
     if not (figures or found.refuted):
         return Claim(text, False, found.lines, found.problem)

@@ -2,7 +2,7 @@
 
 from engine.reader.prompts.opening import ONLY_EXTRACTS, opening
 
-WHOLE = "All"
+WHOLE, KINDS, FACTS, TEXT = "All", ("Fact", "Other"), "Facts:", "\nText, with those facts:\n"
 SUBJECT = opening(
     f"Name the one subject that the summary is to keep to. If the document as such is meant, reply {WHOLE}.",
     ("Give me the main points of the Quill mooring terms", WHOLE),
@@ -42,7 +42,6 @@ SUMMARY = opening(
     ),
 )
 
-FACTS, TEXT = "Facts:", "\nText, with those facts:\n"
 DRAFT = opening(
     "First set down the facts that bear on the request, with their figures and exceptions. Then write what the user "
     "asks for, ready to send, in the length, tone and language that they want. It must state those facts and agree "
@@ -57,7 +56,6 @@ DRAFT = opening(
     ),
 )
 
-KINDS = ("Fact", "Other")
 KIND = opening(
     "This is a line of a letter. Reply Fact if it tells what is so, what happened or what a document provides. "
     "Reply Other for a greeting, heading, courtesy, request, advice or the writer's own decision.",

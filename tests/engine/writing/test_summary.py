@@ -26,7 +26,7 @@ def test_it_says_what_the_document_is_and_then_gives_cited_points_with_their_exc
     model.opening, model.points = OPENING, [("", FEE), ("", NOTICE)]
     *before, done = events(model, "Summarise this", "cleaning.txt")
     answer, exception = done.answer, "However, that notice cannot be given during the first year."
-    assert answer.text.splitlines() == [OPENING, f"- {FEE}", f"- {NOTICE}", exception]
+    assert answer.text.splitlines() == [OPENING, f"- 1. Fee: {FEE}", f"- 2. Termination: {NOTICE}", exception]
     assert "".join(event.text for event in before if isinstance(event, Words)).strip() == answer.text
     assert answer.basis == "checked" and answer.whole_seconds is None
     assert "£1,450, payable in advance" in quotes_of(answer, answer.sentences[1])
@@ -43,7 +43,7 @@ def test_an_order_is_not_read_and_the_summary_says_so(model):
 
 def test_a_false_point_gives_way_to_its_quote_and_a_repeated_one_is_dropped(model):
     model.points = [("", "The monthly fee is £1,540."), ("", FEE)]
-    assert summarised(model, "", "cleaning.txt").text == "- “The monthly fee is £1,450, payable in advance.”"
+    assert summarised(model, "", "cleaning.txt").text == "- 1. Fee: “The monthly fee is £1,450, payable in advance.”"
 
 
 def test_a_condition_that_a_point_drops_is_quoted_under_it(model):
@@ -82,7 +82,7 @@ def test_a_stopped_summary_keeps_its_points_and_says_what_was_not_read(model):
 
 def test_a_clause_that_is_named_is_all_that_is_read(model):
     model.points = [("£1,450", FEE), ("90 days", NOTICE)]
-    assert summarised(model, "Summarise clause 1", "cleaning.txt").text == f"- {FEE}"
+    assert summarised(model, "Summarise clause 1", "cleaning.txt").text == f"- 1. Fee: {FEE}"
     assert not any("90 days" in prompt for prompt in model.read)
     assert summarised(model, "Summarise clause 9", "cleaning.txt").status == "not_found"
 
@@ -104,9 +104,9 @@ def test_several_documents_are_each_named_and_a_files_name_is_no_clause(model):
 
 
 def test_a_stretch_from_the_middle_of_a_speech_names_its_speaker(model):
-    model.points = [("40 colonies", "Dr Nora Pell said that the hives lost 40 colonies last winter.")]
+    model.points = [("40 colonies", "The hives lost 40 colonies last winter.")]
     answer = summarised(model, "", "hearing.txt")
-    assert "[Dr Nora Pell]" in model.read[-1] and answer.sentences[-1].text == f"- {model.points[0][1]}"
+    assert "[Dr Nora Pell]" in model.read[-1] and answer.sentences[-1].text == f"- Dr Nora Pell: {model.points[0][1]}"
 
 
 @pytest.mark.parametrize("quotes_only", [True, False])
