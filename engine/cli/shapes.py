@@ -103,6 +103,7 @@ def answer_json(answer: Answer) -> Json:
         "declined": answer.declined,
         "calculated": answer.calculated,
         "estimate_seconds": answer.estimate_seconds,
+        "whole_seconds": answer.whole_seconds,
         "seconds": asdict(answer.seconds),
         "record": _record_json(answer.record),
     }

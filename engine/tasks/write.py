@@ -1,60 +1,75 @@
-"""Requests to write something: a summary of a document, or a note on a subject."""
+"""A draft: prose that could be sent. Its facts are cited and checked, and the rest is marked as the model's own."""
 
-import re
-from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from engine.library.records import Document
-from engine.plan.intent import documents_named
-from engine.records import Answer, Done, Step
-from engine.search.questions import separate
-from engine.search.records import Request
-from engine.tasks.summary.note import note
-from engine.tasks.summary.summarize import summarize
+from engine.check.words import read
+from engine.evidence.claims import Claim
+from engine.matter.amendments import amends
+from engine.reader import prose
+from engine.reader.conditions import conditions
+from engine.reader.extracts import Extracts, laid_out
+from engine.reader.prompts import writing as prompts
+from engine.reader.prompts.opening import after
+from engine.reader.read import Reader, Stopped
+from engine.records import Answer, Step, Words
 from engine.tasks.task import Events, Task
-from engine.text.documents import DOCUMENT_NOUNS
-from engine.text.terms import WORD, content_terms
+from engine.text.language import detect
+from engine.text.sentences import sentence_spans
 
-_NOTE = re.compile(
-    r"(?:(?:can|could|would) you )?(?:please )?(?:write|draft|prepare|compose)(?: me| up)? an? (?:[\w-]+ ){0,2}?"
-    r"(?P<kind>note|memo|memorandum|letter|e-?mail|message|brief|briefing|paragraph|summary)"
-    r"(?P<to> (?:to|for) .{1,60}?)?,? "
-    r"(?:on|about|regarding|concerning|covering|explaining|describing|summari[sz]ing|setting out) "
-    r"(?P<subject>.+?)[ .?!]*",
-    re.I,
-)
-_WHERE = re.compile(rf" (?:in|under|of) (?:this|the|our|my) (?:{'|'.join(DOCUMENT_NOUNS)})$", re.I)
-_SUMMARY = re.compile(
-    r"(?:(?:can|could|would) you )?"
-    r"(?:summari[sz]e|sum up|(?:write )?(?:an? )?(?:short |brief )?(?:summary|overview) of)(?P<of>.*)"
-    r"|what(?:['’]s| is) (?P<about>.+) about|what are the (?:main|key) (?:terms|points)(?P<in>(?: of| in).*)?"
-    r"|summary|tl;?dr|zusammenfassung|总结|摘要",
-    re.I,
-)
-_THE_WHOLE = re.compile(rf"\b(?:whole|entire|(?:main|key) (?:terms|points)|{'|'.join(DOCUMENT_NOUNS)})s?\b", re.I)
-_WHICH_DOCUMENT = "Which document should be summarised? Name it, or choose just that one, and ask again."
+_FACT_TOKENS, _MOST_TOKENS = 200, 900
+_NOTHING = "Nothing was found on “{}” to write from. Say what it should be about, in the documents' own words."
+_TRANSLATED = "This is in another language than its source, so only its figures were checked."
 
 
-def writing(task: Task) -> Events | None:
-    if found := _NOTE.fullmatch(task.question):
-        return _note(task, found["kind"], found["subject"])
-    if not (found := _SUMMARY.fullmatch(separate(task.question)[0][0].strip(" .?!。？"))):
-        return None
-    words = WORD.findall(_THE_WHOLE.sub("", found["of"] or found["about"] or found["in"] or ""))
-    if named := documents_named(" ".join(word for word in words if content_terms(word, "en")), task.documents):
-        return _summary(task, named)
-    return _note(task, "summary", found["of"].strip()) if found["of"] and task.documents else None
+def write(task: Task) -> Events:
+    named = tuple(one.id for one in task.documents if any(one is it or amends(one, it) for it in task.named))
+    answer, tools, words = Answer("", "not_found", kind="draft"), task.tools, list[str]()
+    with suppress(Stopped):
+        wanted = ((reader := task.reader) and prose.subjects(reader, prompts.LOOK_UP, task.question)) or [task.question]
+        yield Step(f"Looking up {'; '.join(wanted)}…")
+        extracts = laid_out(prose.looked_up(tools, wanted, named or task.request.scope, tools.settings.extract_tokens))
+        if not (reader and extracts.lines):
+            yield task.done(prose.only_quoted(replace(answer, text=_NOTHING.format("; ".join(wanted))), extracts.lines))
+            return
+        # Unless it has set the facts down first, a small model writes a stock letter that has none of them.
+        prompt = after(prompts.DRAFT, f"{extracts.text}\n\nQuestion: {task.question}")
+        facts = f"{prompts.FACTS} {reader.says(prompt, prompts.FACTS, _FACT_TOKENS)}{prompts.TEXT}"
+        for word in tools.runtimes.generate(prompt, _MOST_TOKENS, task.stop, facts):
+            words.append(word)
+            yield Words(word)
+        reader.go_on()
+        yield Step("Checking each sentence…")
+        text, lines, claims = "".join(words).replace("**", "").strip(), list[str](), list[Claim]()
+        notes = ["The draft reached its greatest length, and may break off."] * (len(words) >= _MOST_TOKENS - 2)
+        language = detect(text, [extracts.documents[0].card.language])
+        for line in map(str.strip, text.split("\n")):
+            found = (_checked(task, reader, extracts, line[a:b], language, notes) for a, b in sentence_spans(line))
+            claims += (kept := list(filter(None, found)))
+            lines += [" ".join(claim.text for claim in kept)] * bool(kept or not line)
+        answer = replace(answer, notes=tuple(notes), documents=tuple(one.id for one in extracts.documents))
+        answer = prose.written(answer, claims, lines) if claims else prose.only_quoted(answer, extracts.lines)
+    yield task.done(answer)
 
 
-def _summary(task: Task, named: Sequence[Document]) -> Events:
-    if len(named) > 1:
-        yield task.done(Answer("", "not_found", text=_WHICH_DOCUMENT))
-        return
-    for event in summarize(task.tools, named[0], task.stop):
-        yield task.done(event.answer) if isinstance(event, Done) else event
-
-
-def _note(task: Task, kind: str, subject: str) -> Events:
-    subject = _WHERE.sub("", subject)
-    yield Step(f"Looking up {subject}…")
-    for event in note(task.tools, Request(subject, task.request.scope), f"{kind.capitalize()} on {subject}", task.stop):
-        yield task.done(event.answer) if isinstance(event, Done) else event
+def _checked(
+    task: Task, reader: Reader, extracts: Extracts, text: str, language: str, notes: list[str]
+) -> Claim | None:
+    """The sentence as it may stand. If it may not, `notes` gets the reason. A figure is checked even in a courtesy."""
+    own, told = extracts.documents[0].card.language, read(task.question, language).keys
+    figures = {one.key for one in read(text, language).figure_tokens if one.figure and not one.figure.weak} - told
+    fact, aside = reader.chances(after(prompts.KIND, text), prompts.KINDS)[0] > 0.5, Claim(text, False, ())
+    if not (fact or figures) or not (found := prose.checked_alone(reader, extracts, text, language)).lines:
+        return aside
+    if language != own and figures <= read(extracts.text, own).keys:
+        return Claim(text, False, found.lines, _TRANSLATED)
+    if found.claims:
+        claim = found.claims[0] if fact else aside
+        limits = conditions(task.tools, reader, task.question, extracts, [claim]) if claim.supported else []
+        problem = f"It may leave out a limit or a condition of this: “{' '.join(one.text for one in limits)}”"
+        return Claim(text, False, claim.evidence, problem) if limits else claim
+    if not (figures or found.refuted):
+        return Claim(text, False, found.lines, found.problem)
+    quote = prose.quote_for(task.tools, found.lines) if fact else None
+    notes.append(f"A sentence was {'replaced by its quote' if quote else 'cut'}. {found.problem}")
+    return quote
