@@ -25,4 +25,5 @@ def citation_of(number: int, document: Document, page: Page, start: int, end: in
         page.place_of(start, end),
         ocr=bool(block and block.ocr),
         figure=bool(block and block.figure),
+        shown_as=document.shown_as,
     )

@@ -11,6 +11,7 @@ from typing import Self
 from engine.library.indexing.indexer import Indexer
 from engine.library.store.folder import default_folder
 from engine.library.store.keys import Key
+from engine.matter.filters import picked
 from engine.matter.versions.compare import compare
 from engine.matter.versions.records import Comparison
 from engine.parsing.views import Layout, PageImage
@@ -93,9 +94,10 @@ class Engine:
 
     def search(self, request: Request, top: int = 10) -> Results:
         with self.indexer.yielding():
-            return search(self.tools, request, top, self.indexer.prefer)
+            return search(self.tools, self._picked(request), top, self.indexer.prefer)
 
     def all_matches(self, request: Request) -> Results:
+        request = self._picked(request, keep_names=False)
         return all_matches(self.library, request, gaps(self.tools, request))
 
     def ask(
@@ -108,6 +110,7 @@ class Engine:
         confirmed: bool = False,
     ) -> Iterator[Event]:
         """With `steps` there are `Step` events too. `confirmed` goes ahead where the answer would be an estimate."""
+        request = self._picked(request)
         return self._recorded(self._asked(request, quotes_only, stop, steps, confirmed), request.scope)
 
     def converse(
@@ -122,11 +125,13 @@ class Engine:
     ) -> Iterator[Event]:
         """Ask in the light of the conversation so far, and keep the answer in it."""
         earlier = self.library.conversations.answers(conversation_id)
-        events = self._asked(Request(question, scope, turns_of(earlier)), False, stop, steps, confirmed)
+        request = self._picked(Request(question, scope, turns_of(earlier)))
+        events = self._asked(request, False, stop, steps, confirmed)
         tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
-        return self._recorded(tied, scope, conversation_id)
+        return self._recorded(tied, request.scope, conversation_id)
 
     def verify(self, request: Request) -> Answer:
+        request = self._picked(request, keep_names=False)
         with self.indexer.yielding():
             answer = verify(self.tools, request)
         return replace(answer, record=self.record(request.scope, answer.citations))
@@ -177,7 +182,7 @@ class Engine:
         return Record(
             datetime.now().astimezone().isoformat(timespec="seconds"),
             f"The whole library ({searched})" if scope is None else f"{searched} chosen from the library",
-            tuple((document.file, document.checksum) for document in cited if document),
+            tuple((document.name, document.checksum) for document in cited if document),
             tuple(
                 (model.role, model.name) for model in self.store.installed() if self.store.chosen(model.role) == model
             ),
@@ -216,6 +221,9 @@ class Engine:
             self._viewer.passwords.pop(document_id, None)
         self._open_documents.forget()
         self._directory.follow(self.library.searchable())
+
+    def _picked(self, request: Request, keep_names: bool = True) -> Request:
+        return picked(request, self.library.searchable().values(), keep_names)
 
     def _asked(
         self, request: Request, quotes_only: bool, stop: threading.Event | None, steps: bool, confirmed: bool

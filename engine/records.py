@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from engine.library.records import FactName
 from engine.parsing.pages import Box
 from engine.search.records import Explanation
 
@@ -22,6 +23,27 @@ class Citation:
     place: str = ""  # For people: "page 4", "Slide 3", "Sheet Budget, row 4".
     ocr: bool = False
     figure: bool = False  # The quote was read from a chart or a picture.
+    shown_as: str = ""
+
+    @property
+    def name(self) -> str:
+        """The file's name, with the folders that tell it from others of that name."""
+        return self.shown_as or self.file
+
+
+Origin = Literal["text", "format", "path", "person"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something known of a whole document. Each party and each related document is a fact of its own."""
+
+    name: FactName
+    value: str
+    origin: Origin
+    citation: Citation | None = None
+    role: str = ""  # Of a party.
+    document_id: str = ""  # Of a related document.
 
 
 Role = Literal["answer", "condition", "item", "step", "definition"]

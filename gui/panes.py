@@ -46,11 +46,13 @@ class Panes(QSplitter):
         workspace.cited.connect(lambda citations, position: self.viewer.cite(citations, position))
         workspace.opened.connect(lambda id, spot: self.viewer.open(id, spot))
         actions.read.connect(lambda id, as_text: self.viewer.open(id, None, as_text))
+        actions.describe.connect(self._describe)
         actions.erasing.connect(self._let_go_of)
 
     @cached_property
     def viewer(self) -> ViewerPane:
         """Made on first use: it would add a tenth to the time that the window takes to open."""
+        from gui.facts.panel import FactsPanel
         from gui.viewer.pane import ViewerPane
 
         viewer = ViewerPane(self._shelf, self._actions, self._exports)
@@ -59,6 +61,7 @@ class Panes(QSplitter):
         self.setStretchFactor(2, 1)
         viewer.showing.connect(self._workspace.chat.mark_open)
         self._workspace.chat.revised.connect(viewer.revise)
+        self.facts = FactsPanel(viewer, self._shelf, self._actions)
         self._workspace.notebook.attach(viewer)
         viewer.opened.connect(lambda: self._set_viewing(True))
         viewer.closed.connect(lambda: self._set_viewing(False))
@@ -110,6 +113,10 @@ class Panes(QSplitter):
         self.viewing_changed.emit(viewing)
         if not viewing:
             self._workspace.focus()
+
+    def _describe(self, document_id: str) -> None:
+        self.viewer.open(document_id)
+        self.facts.button.setChecked(True)
 
     def _note_share(self) -> None:
         if self.viewing:

@@ -15,7 +15,7 @@ from engine.evidence.cite import cite
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence, evidence_in
 from engine.library.records import Document
-from engine.parsing.preamble import own_date
+from engine.parsing.preamble import dated_line
 from engine.records import Citation
 from engine.search.tools import Tools
 from engine.search.trace import Trace
@@ -257,7 +257,7 @@ def _looked_up(tools: Tools, document: Document, event: str, rule: Citation, dee
 
 
 def _own_date(tools: Tools, document: Document) -> list[Known]:
-    dated = own_date([page for page in tools.library.pages(document.id) if page.text], document.card.language)
+    dated = dated_line([page for page in tools.library.pages(document.id) if page.text], document.card)
     if not dated:
         return []
     words = dated.page.text[dated.start : dated.end]

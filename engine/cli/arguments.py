@@ -2,10 +2,12 @@
 
 import argparse
 import difflib
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from models.trouble import Trouble
 from models.version import VERSION
 
 _USAGE = """stackroom [--library DIR] [FILE...]     open the window, adding any files
@@ -59,6 +61,12 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
         parser.error("--out takes one search, not a batch")
     if args.command == "table" and not (args.columns or args.use or args.sets or args.forget):
         parser.error("give a --column, or --use a kept set")
+    if args.command == "tag" and not (args.add or args.remove):
+        parser.error("give a tag to --add or to --remove")
+    if args.command == "correct" and bool(args.values) + args.none + args.reset != 1:
+        parser.error("give the right value, or --none, or --reset")
+    if getattr(args, "last", "") and args.first[: len(args.last)] > args.last:
+        parser.error("--from is later than --to")
     if args.command == "watch" and args.forget and not args.folders:
         parser.error("--forget needs the folders to forget")
 
@@ -79,6 +87,21 @@ def _count(word: str) -> int:
     if not word.isdecimal() or int(word) < 1:
         raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of 1 or more")
     return int(word)
+
+
+def _date(word: str) -> str:
+    from engine.review.corrections import period_of  # Only a command with a date waits for it.
+
+    try:
+        return word and period_of(_text(word))
+    except Trouble as trouble:
+        raise argparse.ArgumentTypeError(str(trouble)) from None
+
+
+def _folder(word: str) -> str:
+    """A plain name means a folder of that name anywhere. One that begins with /, ~ or . is a place on the disk."""
+    place = _path(word).is_absolute() or word[0] == "~" or word.replace(os.sep, "/").split("/")[0] in (".", "..")
+    return _text(os.path.realpath(os.path.expanduser(word)) if place else word)
 
 
 def _file_ending(*suffixes: str) -> Callable[[str], Path]:
@@ -122,6 +145,18 @@ def _scope_flags(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="NAME",
         help="only this collection's documents; may be repeated",
+    )
+    group = parser.add_argument_group("filters", "A document must meet each filter, and one value of a repeated one.")
+    for flag, dest, metavar, kind, meaning in (
+        ("--tag", "tags", "TAG", _text, "with this tag"),
+        ("--folder", "folders", "DIR", _folder, "added from this folder or below: its name, or its path"),
+        ("--kind", "kinds", "KIND", _text, "of this kind or format: lease, message, pdf"),
+        ("--party", "parties", "NAME", _text, "with this party, sender or recipient"),
+    ):
+        group.add_argument(flag, dest=dest, action="append", default=[], type=kind, metavar=metavar, help=meaning)
+    group.add_argument("--from", dest="first", default="", type=_date, metavar="DATE", help="dated then or later")
+    group.add_argument(
+        "--to", dest="last", default="", type=_date, metavar="DATE", help="as 2024-03-05, 2024-03 or 2024"
     )
 
 
@@ -170,6 +205,7 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     _shared_flags(parser)
     group = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND", prog="stackroom")
     _document_commands(group)
+    _fact_commands(group)
     _question_commands(group)
     _upkeep_commands(group)
     _encryption_commands(group)
@@ -202,6 +238,28 @@ def _document_commands(group: Any) -> None:
     )
     remove.add_argument("names", nargs="*", metavar="NAME", help=f"{_NAME}; or a ZIP or mailbox, for all it gave")
     remove.add_argument("--kept", action="store_true", help="erase the kept copies of deleted and changed files")
+
+
+def _fact_commands(group: Any) -> None:
+    facts = _command(group, "facts", "show a document's kind, title, date, parties and relations, with their lines")
+    correct = _command(group, "correct", "correct one of those facts", "The correction survives reading again.")
+    for parser in (facts, correct):
+        parser.add_argument("name", metavar="NAME", help=_NAME)
+    correct.add_argument("fact", choices=["kind", "title", "date", "parties", "amends", "replies-to", "version-of"])
+    correct.add_argument(
+        "values",
+        nargs="*",
+        type=_text,
+        metavar="VALUE",
+        help='a text, a date, each party as "Role: Name", or documents',
+    )
+    correct.add_argument("--none", action="store_true", help="it has no such fact")
+    correct.add_argument("--reset", action="store_true", help="go back to what was found")
+
+    tag = _command(group, "tag", "give documents a tag, or take one away")
+    tag.add_argument("names", nargs="+", metavar="NAME", help=_NAME)
+    for flag in ("--add", "--remove"):
+        tag.add_argument(flag, action="append", default=[], type=_text, metavar="TAG", help="may be repeated")
 
 
 def _question_commands(group: Any) -> None:

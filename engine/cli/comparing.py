@@ -40,7 +40,7 @@ def _id_of(library: Library, name: str) -> str:
 
 
 def _show(terminal: Terminal, comparison: Comparison) -> None:
-    terminal.say(one_line(f"From {comparison.old.file} to {comparison.new.file}"))
+    terminal.say(one_line(f"From {comparison.old.name} to {comparison.new.name}"))
     terminal.say(summary(comparison), "bold")
     for note in comparison.notes:
         terminal.say(one_line(note), "yellow")

@@ -94,7 +94,7 @@ def show_explanation(terminal: Terminal, explanation: Explanation | None) -> Non
 
 def show_results(terminal: Terminal, results: Results, every_match: bool) -> None:
     for rank, found in enumerate(results.passages, 1):
-        place = f"{one_line(found.file)}, {where(found.place, found.page)}"
+        place = f"{one_line(found.name)}, {where(found.place, found.page)}"
         times = counted(found.count, "match", "matches")
         terminal.say(f"{place}: {times}" if every_match else f"[{rank}] {place}", "cyan")
         for part in found.context.splitlines():

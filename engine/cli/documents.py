@@ -21,7 +21,7 @@ _KEPT: dict[str | None, str] = {"deleted": "the file was deleted", "superseded":
 def list_documents(args: Namespace, terminal: Terminal) -> int:
     with open_engine(args, terminal) as engine:
         library = engine.library
-        scope = scope_of(library, args.names, args.collections)
+        scope = scope_of(library, args, terminal)
         documents = [document for document in library.documents() if scope is None or document.id in scope]
         skipped = library.skipped() if scope is None else []
         kept = library.retired() if scope is None else []
@@ -35,14 +35,20 @@ def list_documents(args: Namespace, terminal: Terminal) -> int:
         return 0
 
     if documents:
-        names = Counter(document.file for document in documents)
-        rows = [
-            (d.file if names[d.file] == 1 else f"{d.path} (id {d.id})", d.state, str(d.pages), " ".join(remarks(d)))
-            for d in documents
-        ]
-        terminal.columns(("Document", "State", "Pages", "Reading report"), rows)
+        names = Counter(document.name for document in documents)
+        columns: dict[str, list[str]] = {
+            "Document": [d.name if names[d.name] == 1 else f"{d.name} (id {d.id})" for d in documents],
+            "State": [d.state for d in documents],
+            "Pages": [str(d.pages) for d in documents],
+            "Kind": [d.kind for d in documents],
+            "Date": [d.date for d in documents],
+            "Tags": [", ".join(d.tags) for d in documents],
+            "Reading report": [" ".join(remarks(d)) for d in documents],
+        }
+        columns = {heading: cells for heading, cells in columns.items() if any(cells)}
+        terminal.columns(list(columns), zip(*columns.values(), strict=True))
         terminal.say(f"\n{tally(documents)}")
-    else:
+    elif scope is None:
         terminal.say('No documents yet. Add some with "stackroom add PATH", or try "stackroom add --sample".')
     for path, reason in skipped:
         terminal.say(one_line(f"Skipped {path}: {reason}"))
@@ -97,9 +103,9 @@ def text(args: Namespace, terminal: Terminal) -> int:
         document = library.resolve(args.name)
         if document.state not in ("searchable", "complete"):
             cause = document.error or 'Run "stackroom add" on it again to finish reading it.'
-            raise Trouble(f"{document.file} has not been read ({document.state}). {cause}")
+            raise Trouble(f"{document.name} has not been read ({document.state}). {cause}")
         if args.page and args.page > document.pages:
-            raise Trouble(f"{document.file} has {counted(document.pages, 'page')}, so there is no page {args.page}.")
+            raise Trouble(f"{document.name} has {counted(document.pages, 'page')}, so there is no page {args.page}.")
         pages = [library.page(document.id, args.page)] if args.page else library.pages(document.id)
         if terminal.as_json:
             read = [shapes.page_json(page) for page in pages]

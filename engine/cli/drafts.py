@@ -18,7 +18,7 @@ from engine.text.counts import counted
 
 def verify(args: Namespace, terminal: Terminal) -> int:
     with open_engine(args, terminal) as engine:
-        scope = scope_of(engine.library, args.names, args.collections)
+        scope = scope_of(engine.library, args, terminal)
         with terminal.busy("Reading the draft"):
             draft = engine.read_draft(args.draft)
         with progress(terminal) as report:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from engine.cli import shapes
 from engine.cli.indexing import wait
 from engine.cli.progress import progress
-from engine.cli.scope import scope_of
+from engine.cli.scope import named
 from engine.cli.terminal import Terminal
 from engine.engine import Engine
 from engine.evaluation.scoring import MEASURES, Outcome, read_questions, score, totals
@@ -28,13 +28,13 @@ def evaluate(args: Namespace, terminal: Terminal) -> int:
         added = engine.indexer.add([args.folder / "docs"])
         wait(terminal, engine, "complete")
         problems = [f"{path}: {reason}" for path, reason in added.skipped]
-        problems += [f"{d.file}: {d.error or d.state}" for d in engine.library.documents() if d.state != "complete"]
+        problems += [f"{d.name}: {d.error or d.state}" for d in engine.library.documents() if d.state != "complete"]
         with progress(terminal) as report:
             engine.warm(chat=args.mode == "ask")
             for line, labelled in questions:
                 report(f"Question {len(outcomes) + 1} of {len(questions)}", len(outcomes) / len(questions))
                 try:
-                    scope = scope_of(engine.library, labelled.names or ())
+                    scope = named(engine.library, labelled.names or ())
                     outcomes.append(score(engine, line, labelled, scope, args.mode))
                 except Trouble as trouble:
                     raise Trouble(f"questions.jsonl, line {line}: {trouble}") from None
@@ -83,7 +83,7 @@ def _show(terminal: Terminal, outcomes: Sequence[Outcome]) -> None:
             terminal.say(f"Got ({status}): {_excerpt(answer.text)}", indent=2)
         if "found" in outcome.missed:
             for rank, found in enumerate(outcome.passages[:_PASSAGES_SHOWN], 1):
-                place = f"{one_line(found.file)}, {where(found.place, found.page)}"
+                place = f"{one_line(found.name)}, {where(found.place, found.page)}"
                 terminal.say(f"Passage {rank}, {place}: {_excerpt(found.text)}", "dim", indent=2)
         terminal.say()
     terminal.say(f"{counted(len(outcomes), 'question')}, {counted(len(misses), 'miss', 'misses')}.", "bold")

@@ -102,11 +102,11 @@ def _report_problems(
         terminal.complain(one_line(f"{path}: {reason}"))
     for document in documents:
         if document.state == "failed":
-            terminal.complain(one_line(f"{document.file}: {document.error}"))
+            terminal.complain(one_line(f"{document.name}: {document.error}"))
         elif document.state == "locked":
-            terminal.complain(f"{one_line(document.file)} is locked. Add it in a terminal to be asked its password.")
+            terminal.complain(f"{one_line(document.name)} is locked. Add it in a terminal to be asked its password.")
         elif document.unread_pages or document.hidden_pages or document.struck_pages or document.error:
-            terminal.tell(one_line(f"{document.file}: {' '.join(remarks(document))}"), "yellow")
+            terminal.tell(one_line(f"{document.name}: {' '.join(remarks(document))}"), "yellow")
     return bool(refused) or any(document.state in ("failed", "locked") for document in documents)
 
 
@@ -153,7 +153,7 @@ def _report_changes(terminal: Terminal, engine: Engine, before: dict[str, Docume
             left = engine.library.document(document.id)
             kept = f'Its copy is kept; "stackroom remove {document.id}" erases it.'
             said = kept if left and left.retired == "deleted" else " ".join(remarks(document))
-            line = one_line(f"{document.file}: {change}. {said}")
+            line = one_line(f"{document.name}: {change}. {said}")
             terminal.finish({"change": change} | shapes.document_json(document), line)
         before = now
 

@@ -15,7 +15,7 @@ from engine.review.records import Note
 
 def notes(args: Namespace, terminal: Terminal) -> int:
     with open_engine(args, terminal) as engine:
-        kept = Notes(engine.library).all(scope_of(engine.library, args.names, args.collections))
+        kept = Notes(engine.library).all(scope_of(engine.library, args, terminal))
         if args.out:
             export_notes(kept, args.out)
     if terminal.as_json:

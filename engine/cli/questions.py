@@ -83,7 +83,7 @@ def summarize(args: Namespace, terminal: Terminal) -> int:
         with terminal.busy("Loading the models"):
             engine.warm()
         _present(args, terminal, engine, follow(terminal, engine.summarize(document.id)), kept)
-        _save(terminal, kept, f"Summary of {document.file}", args.out)
+        _save(terminal, kept, f"Summary of {document.name}", args.out)
     return 0
 
 
@@ -95,7 +95,7 @@ def _each_request(
     warm: Callable[[], None] | None,
 ) -> int:
     """Replies to the question, or to each line of the batch. A bad line costs only itself."""
-    scope = scope_of(engine.library, args.names, args.collections)
+    scope = scope_of(engine.library, args, terminal)
     lines = None if args.batch is None else sys.stdin.buffer if args.batch == "-" else file_lines(Path(args.batch))
     if warm:
         with terminal.busy("Loading the models"):
@@ -108,7 +108,8 @@ def _each_request(
         for number, content in numbered(lines):
             try:
                 line = parse_line(content, QuestionLine)
-                reply(Request(line.question, scope_of(engine.library, line.names or ()) or scope, line.history or ()))
+                own = scope_of(engine.library, args, terminal, line.names) if line.names else scope
+                reply(Request(line.question, own, line.history or ()))
             except Trouble as trouble:
                 terminal.complain(f"Line {number}: {trouble}")
                 terminal.json({"error": str(trouble), "line": number})

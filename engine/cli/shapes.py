@@ -1,5 +1,6 @@
 """The JSON of docs/cli.md. Scripts rely on it: keys may be added, never changed or removed."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -8,7 +9,7 @@ from engine.library.library import Library
 from engine.library.records import Document
 from engine.matter.versions.records import Comparison, Row
 from engine.parsing.pages import Page
-from engine.records import Answer, Citation, Record, Sentence, Table, TableCell
+from engine.records import Answer, Citation, Fact, Record, Sentence, Table, TableCell
 from engine.search.records import Candidate, Explanation, Found, Results
 
 Json = dict[str, Any]
@@ -35,9 +36,27 @@ def document_json(document: Document) -> Json:
         "outdated": document.outdated,
         "error": document.error,
         "paths": document.paths,
+        "name": document.name,
+        "folder": os.path.dirname(document.path),
         "title": document.card.title,
+        "kind": document.kind,
+        "date": document.date or None,
+        "parties": [{"role": role if role != name else "", "name": name} for role, name in document.parties],
+        "tags": document.tags,
+        "corrected": document.corrected,
         "bytes": document.size,
         "sha256": document.checksum,
+    }
+
+
+def fact_json(fact: Fact, related: Document | None) -> Json:
+    return {
+        "fact": fact.name,
+        "value": fact.value,
+        "role": fact.role,
+        "origin": fact.origin,
+        "document": identity(related) if related else None,
+        "citations": [citation_json(fact.citation)] if fact.citation else [],
     }
 
 
@@ -110,7 +129,7 @@ def _record_json(record: Record) -> Json:
     return {
         "time": record.time,
         "scope": record.scope,
-        "checksums": [{"name": name, "sha256": checksum} for name, checksum in record.checksums],
+        "checksums": [{"name": name.rpartition("/")[2], "sha256": checksum} for name, checksum in record.checksums],
         "models": dict(record.models),
         "version": record.version,
     }
@@ -119,7 +138,8 @@ def _record_json(record: Record) -> Json:
 def explanation_json(explanation: Explanation | None, library: Library) -> Json:
     def candidate(ranked: Candidate) -> Json:
         document = library.document(ranked.document_id)
-        return asdict(ranked) | {"path": document.path if document else "", "score": float(ranked.score)}
+        shape = {key: getattr(ranked, key) for key in ("document_id", "file", "page")}
+        return shape | {"path": document.path if document else "", "score": float(ranked.score)}
 
     explanation = explanation or Explanation()
     return {

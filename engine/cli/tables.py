@@ -41,7 +41,7 @@ def table(args: Namespace, terminal: Terminal) -> int:
         columns = (*kept, *(text for column in args.columns if (text := column.strip()) not in kept))
         for column in columns:
             check_question(column)
-        scope = scope_of(library, args.names, args.collections)
+        scope = scope_of(library, args, terminal)
         documents = _readable(terminal, library, scope)
         if args.save:
             sets.save(args.save, tuple(dict.fromkeys(columns)))
@@ -79,12 +79,13 @@ def _readable(terminal: Terminal, library: Library, scope: tuple[str, ...] | Non
     searchable = library.searchable()
     for document in chosen:
         if document.id not in searchable:
-            terminal.tell(f"Left out, because it has not been read ({document.state}): {document.file}", "yellow")
+            terminal.tell(f"Left out, because it has not been read ({document.state}): {document.name}", "yellow")
         elif missing := len(document.unread_pages) + len(document.pending_pages):
-            terminal.tell(f"Not seen, because unread so far: {counted(missing, 'page')} of {document.file}", "yellow")
+            terminal.tell(f"Not seen, because unread so far: {counted(missing, 'page')} of {document.name}", "yellow")
     documents = {document.id: document for document in chosen if document.id in searchable}
     if not documents:
-        raise Trouble('There is no document to ask. Add some with "stackroom add PATH".')
+        remedy = 'Add some with "stackroom add PATH".' if scope is None else "Choose others, or fewer filters."
+        raise Trouble(f"There is no document to ask. {remedy}")
     return documents
 
 

@@ -40,7 +40,7 @@ def unlock(terminal: Terminal, opened: Opened, documents: Sequence[Document], un
 
 def _password(terminal: Terminal, opened: Opened, document: Document) -> str | None:
     """One that opens it. Nothing of the document is stored yet."""
-    terminal.tell(f"{one_line(document.file)} is locked. Its password is never stored.", "yellow")
+    terminal.tell(f"{one_line(document.name)} is locked. Its password is never stored.", "yellow")
     for _ in range(_TRIES):
         try:
             password = getpass.getpass("Password (Enter to skip): ")

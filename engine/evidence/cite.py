@@ -24,6 +24,7 @@ def cite(evidence: Evidence, id: int) -> Citation:
         page.place_of(start, end),
         ocr=bool(block and block.ocr),
         figure=bool(block and block.figure),
+        shown_as=document.shown_as,
     )
 
 

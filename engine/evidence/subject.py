@@ -7,11 +7,13 @@ from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.parsing.pages import Passage
 from engine.search.directory import SUBJECT, year_of
+from engine.search.filed import dates_asked, periods
 from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.dates import MONTHS, years_in
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.names import names_in
+from engine.text.periods import within
 from engine.text.terms import content_terms, terms
 
 _FIELD_CHARACTERS = 120  # A line this short that holds the name can open a record: "Patient: Ada Quill".
@@ -43,7 +45,9 @@ def other_subject(tools: Tools, query: Query, evidence: Evidence) -> str | None:
         circumstance = query.personal and max(about.values(), default=0) < SUBJECT
         if not (exempt or near or circumstance or _described(name, evidence)):
             return name
-    return None if query.personal and query.story else _other_period(tools, query, evidence)
+    if query.personal and query.story:
+        return None
+    return _other_day(tools, query, evidence) or _other_period(tools, query, evidence)
 
 
 def _is_party(name: str, document: Document) -> bool:
@@ -112,6 +116,17 @@ def _lines_before(tools: Tools, evidence: Evidence) -> Iterator[str]:
         yield from reversed(tools.library.page(evidence.document.id, evidence.page.number - 1).text.split("\n"))
 
 
+def _other_day(tools: Tools, query: Query, evidence: Evidence) -> str | None:
+    """Of files named by their dates, another day's or month's answers only where it gives the date asked about."""
+    document = evidence.document
+    if document.id not in tools.directory.series or not (dates := dates_asked(query.dating, query.language)):
+        return None
+    first, *_, last = sorted(2 * periods(dates, document.filed))
+    said = periods(dates_asked(evidence.page.text, document.card.language), document.filed)
+    fitting = any(within(own, first, last) for own in (document.filed, document.card.date, *said))
+    return None if fitting or "-" not in document.filed else first
+
+
 def _other_period(tools: Tools, query: Query, evidence: Evidence) -> str | None:
     asked = set(query.years)
     stated = set(years_in(evidence.text))
@@ -120,7 +135,7 @@ def _other_period(tools: Tools, query: Query, evidence: Evidence) -> str | None:
     if stated and not min(stated) < max(asked) < max(stated) and year_of(evidence.document) != max(asked):
         return str(max(asked))
     card = evidence.document.card
-    if not (card.date or years_in(f"{evidence.document.file.replace('_', ' ')} {card.title}") or evidence.row):
+    if not (card.date or years_in(f"{evidence.document.name.replace('_', ' ')} {card.title}") or evidence.row):
         return None  # Nothing says that the document is of one period.
     padded = tools.open_documents.get(tools.library, evidence.document).padded
     mentioned = any(f" {year} " in text for year in asked for text in padded)

@@ -22,7 +22,7 @@ def note_lines(note: Note, footnotes: bool = False) -> Iterator[Line]:
         yield Line("question", f"Pinned answer: {note.answer.question}")
     else:
         places = dict.fromkeys(map(cited_place, note.passage))
-        yield Line("question", f"{note.passage[0].file}, {'; '.join(places)}")
+        yield Line("question", f"{note.passage[0].name}, {'; '.join(places)}")
         yield Line("quote", f"“{note.quote}”", cited=note.passage * footnotes)
     if note.text:
         yield Line("label", f"Reader's note, {note.time[:10]}")

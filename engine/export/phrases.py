@@ -2,7 +2,8 @@
 
 import re
 
-from engine.records import Citation, Record, Role, TableCell, Verdict
+from engine.library.records import FactName
+from engine.records import Citation, Fact, Record, Role, TableCell, Verdict
 from engine.review.cells import NOT_STATED, said, standing
 
 SUPPORTED = "matches the source"
@@ -17,6 +18,16 @@ WORKING = "Working"  # In place of "Steps", under a calculated answer.
 BODY_HEADINGS: dict[Role, str] = {"condition": "Conditions", "step": "Steps", "definition": "Definitions"}
 VERDICTS: dict[Verdict, str] = {"supported": "Supported", "contradicted": "Contradicted", "not_stated": "Not stated"}
 TINTS: dict[Verdict, str] = {"supported": "DFEEEA", "contradicted": "FBD5D0", "not_stated": "FDEBC8"}
+FACT_TITLES: dict[FactName, str] = {
+    "kind": "Kind",
+    "title": "Title",
+    "date": "Date",
+    "parties": "Parties",
+    "amends": "Amends",
+    "replies_to": "Replies to",
+    "version_of": "Version of",
+}
+_ORIGINS = {"format": "From its format", "path": "From its file or folder name", "person": "Corrected by you"}
 
 # Control characters but tab and line feed, line separators, direction overrides (which disguise a file's name),
 # and what UTF-8 or XML cannot hold.
@@ -47,7 +58,16 @@ def cited_place(citation: Citation) -> str:
 
 
 def source_name(citation: Citation) -> str:
-    return f"{citation.file}, {cited_place(citation)}"
+    return f"{citation.name}, {cited_place(citation)}"
+
+
+def fact_text(fact: Fact) -> str:
+    return f"{fact.role}: {fact.value}" if fact.role else fact.value
+
+
+def fact_origin(fact: Fact) -> str:
+    """Nothing where its line says it."""
+    return _ORIGINS.get(fact.origin, "")
 
 
 def cell_text(cell: TableCell | None) -> str:

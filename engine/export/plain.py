@@ -21,10 +21,10 @@ def explanation_text(explanation: Explanation | None) -> str:
         return "Nothing was ranked, so there are no stages to show."
     lines = [f"Searched for: {one_line(asked)}" for asked in explanation.understood]
     lines.append("Documents preferred:" if explanation.preferred else "Documents preferred: none")
-    lines += [f"  {ranked.score:8.3f}  {one_line(ranked.file)}" for ranked in explanation.preferred]
+    lines += [f"  {ranked.score:8.3f}  {one_line(ranked.name)}" for ranked in explanation.preferred]
     for stage in explanation.stages:
         lines.append(f"{one_line(stage.name)} ({stage.seconds * 1000:,.0f} ms)")
-        lines += [f"  {ranked.score:8.3f}  {one_line(ranked.file)}, page {ranked.page}" for ranked in stage.candidates]
+        lines += [f"  {ranked.score:8.3f}  {one_line(ranked.name)}, page {ranked.page}" for ranked in stage.candidates]
     if explanation.prompt:
         lines += ["The exact prompt:", *(f"  | {line}" for line in printable(explanation.prompt).split("\n"))]
     return "\n".join(lines)

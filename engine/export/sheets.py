@@ -36,7 +36,7 @@ def table_csv(table: Table, documents: Mapping[str, Document], record: Record) -
     rows: list[Row] = [["File", *table.columns, *evidence, "Path", "SHA-256", *(label for label, _ in fields)]]
     rows[0] = [*rows[0], *(f"Review: {column}" for column in table.columns)]
     for document, cells in table_rows(table, documents):
-        row = [document.file, *map(cell_text, cells)]
+        row = [document.name, *map(cell_text, cells)]
         for cell in cells:
             citations = cell.citations if cell else ()
             row += ["\n".join(map(cited_place, citations)), "\n".join(one_line(c.quote) for c in citations)]
@@ -54,11 +54,11 @@ def table_xlsx(table: Table, documents: Mapping[str, Document], record: Record) 
         for x, cell in enumerate(cells, 1):
             if cell:
                 tints["Table", len(values), x] = tints["Review", len(review), 3] = cell_tint(cell)
-                review.append([document.file, cell.column, cell_text(cell), standing(cell), cell.machine_value or ""])
-        values.append([document.file, *map(cell_text, cells)])
-        audit.append([f"SHA-256 of {document.file}", document.checksum, document.path])
+                review.append([document.name, cell.column, cell_text(cell), standing(cell), cell.machine_value or ""])
+        values.append([document.name, *map(cell_text, cells)])
+        audit.append([f"SHA-256 of {document.name}", document.checksum, document.path])
         cited += [
-            [c.file, cell.column, cell_text(cell), c.page, where(c.place, c.page), c.quote, c.context, caution(c)]
+            [c.name, cell.column, cell_text(cell), c.page, where(c.place, c.page), c.quote, c.context, caution(c)]
             for cell in filter(None, cells)
             for c in cell.citations
         ]
@@ -71,7 +71,7 @@ def matches_csv(results: Results) -> bytes:
     searched: Row = [results.question, results.unread_pages]
     for found in results.passages:
         place = where(found.place, found.page)
-        rows.append([found.file, found.page, place, found.count, found.text, found.path, *searched])
+        rows.append([found.name, found.page, place, found.count, found.text, found.path, *searched])
     if not results.passages and results.unread_pages:
         rows.append(["", "", "", 0, "", "", *searched])
     return _csv(rows)

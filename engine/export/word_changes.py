@@ -18,7 +18,7 @@ _PARAGRAPH_MARKS = {"added": "ins", "removed": "del", "moved": "moveTo", "left":
 
 
 def changes_word(comparison: Comparison) -> bytes:
-    file = WordFile(f"Changes from {comparison.old.file} to {comparison.new.file}")
+    file = WordFile(f"Changes from {comparison.old.name} to {comparison.new.name}")
     writer = _Writer(file)
     for row in comparison.rows:
         writer.write(row)
@@ -32,7 +32,7 @@ def changes_word(comparison: Comparison) -> bytes:
 def _about(comparison: Comparison) -> list[str]:
     """For a comment, since any text of ours in the body would stay when the changes are accepted."""
     versions = {"Old": comparison.old, "New": comparison.new}
-    named = [f"{name} version: {one.file} (SHA-256 {one.checksum})" for name, one in versions.items()]
+    named = [f"{name} version: {one.name} (SHA-256 {one.checksum})" for name, one in versions.items()]
     return [summary(comparison), *comparison.notes, *named, f"Stackroom version: {VERSION}"]
 
 

@@ -13,6 +13,7 @@ from engine.library.store.collections import Collections
 from engine.library.store.folder import shown
 from engine.library.store.index import Index
 from engine.library.store.keys import Key
+from engine.library.store.labels import Labels
 from engine.library.store.originals import Original
 from engine.library.store.page_rows import unpack
 from engine.library.store.snapshot import Snapshots
@@ -28,6 +29,7 @@ class Library:
         self.snapshots = Snapshots(self.catalogue)
         self.index = Index(self.catalogue, self.snapshots)
         self.collections = Collections(self.catalogue)
+        self.labels = Labels(self.catalogue)
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +70,7 @@ class Library:
         return self.snapshots.now().searchable
 
     def named(self, name: str) -> list[Document]:
-        """The documents with this id, file name or path. A retired one is found only if no other fits."""
+        """The documents with this id, file name, path or shown name. A retired one is found only if no other fits."""
         snapshot = self.snapshots.now()
         if name in snapshot.documents:
             return [snapshot.documents[name]]
@@ -78,6 +80,7 @@ class Library:
                 [d for d in documents if name in _names(d)]
                 or [d for d in documents if path in d.paths]
                 or [d for d in documents if path == d.path]
+                or [d for d in documents if name.replace(os.sep, "/") == d.shown_as]
                 or [d for d in documents if _loose(name) in map(_loose, _names(d))]
             ):
                 # While a changed file is being read, its name means the new content.

@@ -1,11 +1,15 @@
 """What the library tells the rest of the program."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from engine.parsing.pages import Card, Passage
 
 State = Literal["queued", "reading", "searchable", "complete", "locked", "failed"]
+Relation = Literal["amends", "replies_to", "version_of"]
+FactName = Literal["kind", "title", "date", "parties", Relation]
+FACTS: tuple[FactName, ...] = get_args(FactName)
+RELATIONS: tuple[Relation, ...] = get_args(Relation)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,39 @@ class Document:
     unread_figure_pages: tuple[int, ...] = ()  # Pages with one that could not be read, or only in part.
     left_out: tuple[str, ...] = ()  # What it holds that is not text, and is not read: "photographs and logos".
     archive: str | None = None  # The ZIP or mailbox file that `path` leads into.
+    shown_as: str = ""  # Where another file has its name: "2023/renewal.txt".
+    folders: tuple[str, ...] = ()  # The nearest ones, outermost first, less those that hold the whole library.
+    filed: str = ""  # The day, month or year in its file's or folder's name, or as it was corrected.
+    format: str = ""  # "PDF", "message", "workbook".
+    tags: tuple[str, ...] = ()
+    corrected: tuple[FactName, ...] = ()  # The facts that a person gave. `card` has them in place of those found.
+    # The ids of the documents that a person says it stands to in this way. None if that was not corrected.
+    amends: tuple[str, ...] | None = None
+    replies_to: tuple[str, ...] | None = None
+    version_of: tuple[str, ...] | None = None
+
+    @property
+    def name(self) -> str:
+        """What people are shown."""
+        return self.shown_as or self.file
+
+    @property
+    def kind(self) -> str:
+        return self.card.kind or self.format
+
+    @property
+    def date(self) -> str:
+        return self.card.date or self.filed
+
+    @property
+    def parties(self) -> tuple[tuple[str, str], ...]:
+        """Roles and names. A message's are its sender and recipients."""
+        return self.card.mail.people if self.card.mail else self.card.parties
+
+
+def folders_in(path: str) -> list[str]:
+    """Outermost first. A library may have been made on a system with the other separator."""
+    return [part for part in path.replace("\\", "/").split("/")[:-1] if part]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.parsing.pages import Card, Page
-from engine.parsing.preamble import own_date, parties_in
+from engine.parsing.preamble import own_date, own_kind, parties_in
 from engine.progress import advance
 from engine.text.dates import years_in
 from engine.text.language import detect
@@ -39,6 +39,8 @@ def make_card(pages: Sequence[Page]) -> Card:
         abbreviations=_abbreviations(pages),
         parties=parties_in(filled),
         date=dated.iso if (dated := own_date(filled, language)) else "",
+        kind=called.word if not pages[0].mail and (called := own_kind(filled, language)) else "",
+        mail=pages[0].mail,
     )
 
 

@@ -1,6 +1,7 @@
 """The way in to reading: picks the reader for a file, numbers its pages, and follows its attachments."""
 
 import importlib
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,6 +29,7 @@ __all__ = [
     "SUFFIXES",
     "Member",
     "count_pages",
+    "format_of",
     "locate",
     "read_pages",
     "refusal",
@@ -94,6 +96,12 @@ def count_pages(path: Path | bytes, name: str, password: str | None = None) -> i
 def _count(source: Source) -> int:
     reader = importlib.import_module(f"engine.parsing.{_format(source).module}")
     return int(reader.count(source)) if hasattr(reader, "count") else 1
+
+
+def format_of(name: str) -> str:
+    """As people call it: "PDF", "message", "workbook"."""
+    found = _FORMATS.get(os.path.splitext(name)[1].lower())
+    return found.title if found else ""
 
 
 def unpack(path: Path | bytes, name: str) -> Iterator[Member]:
@@ -184,4 +192,4 @@ def _placed(page: Page, inside: Source) -> Page:
 
     own = page.place or (f"Page {page.number}" if inside.suffix == ".pdf" else "")
     blocks = tuple(replace(block, place=within(block.place)) if block.place else block for block in page.blocks)
-    return replace(page, place=within(own), blocks=blocks, words=b"", label="")
+    return replace(page, place=within(own), blocks=blocks, words=b"", label="", mail=None)

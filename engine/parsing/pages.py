@@ -73,6 +73,15 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Envelope:
+    """Of a mail message."""
+
+    people: tuple[tuple[str, str], ...] = ()  # "From", "To", "Cc" or "Bcc", with a name and address.
+    id: str = ""
+    answers: str = ""  # The id of the message that it replies to.
+
+
+@dataclass(frozen=True)
 class Page:
     """`text` has one line for each block. Words, and the cells of a row, are separated by white space only."""
 
@@ -89,6 +98,7 @@ class Page:
     unread_figures: tuple[Figure, ...] = ()
     left_out: tuple[str, ...] = ()  # Kinds of thing in the document that are not text, and seldom matter: `PICTURES`.
     bates: str = ""  # The number stamped on it when it was produced in a lawsuit: "OVO-000117".
+    mail: Envelope | None = None  # On a message's first page.
 
     @property
     def figures_pending(self) -> bool:
@@ -174,3 +184,5 @@ class Card:
     abbreviations: tuple[tuple[str, str], ...] = ()  # Short and long forms that it defines.
     parties: tuple[tuple[str, str], ...] = ()  # Each defined term that stands for someone, with their name.
     date: str = ""  # The document's own date, as ISO 8601, to the day or the month.
+    kind: str = ""  # What it calls itself: "lease", "amendment".
+    mail: Envelope | None = None

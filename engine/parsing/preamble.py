@@ -1,12 +1,14 @@
-"""What a document says of itself at its start: whom it brings together, and its own date."""
+"""What a document says of itself at its start: whom it brings together, its own date, and what it is."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from engine.parsing.pages import Page
+from engine.parsing.pages import Card, Page
 from engine.text.dates import DateSpan, dates_in
 from engine.text.documents import DOCUMENT_NOUNS
+from engine.text.terms import WORD, is_stop_word
 
 _PAGES, _CHARACTERS = 6, 5000  # A cover and a table of contents may come first.
 _REACH = 450  # Characters from a name to the bracket that defines it.
@@ -40,6 +42,16 @@ _ITSELF = re.compile(
 )
 _DATING = re.compile(r"\b(?:made|dated?|enter\w*|executed|signed|effective|as of|issued)\b", re.I)
 _SIGNATURE = re.compile(r"/s/|^(?:signed|signature|by):", re.I | re.M)
+_THIS = re.compile(r"\bthis\s+(?=((?:[\w-]+ ?){1,7}))", re.I)
+_NAME_WORDS = 4  # A heading of more, unless they have capitals, tells something and names nothing.
+_LABEL_CHARACTERS = 25
+
+
+class Called(NamedTuple):
+    word: str
+    page: Page
+    start: int  # Of the heading that has it.
+    end: int
 
 
 class Dated(NamedTuple):
@@ -112,6 +124,52 @@ def own_date(pages: Sequence[Page], language: str) -> Dated | None:
         if _stands_alone(page.text[block.start : block.end], date) and (dated := _dated(page, block.start, date))
     ]
     return signed[0] if len({one.iso for one in signed}) == 1 else None
+
+
+def dated_line(pages: Sequence[Page], card: Card) -> Dated | None:
+    """Where the card's date stands. One that a person corrected may stand anywhere, or nowhere."""
+    if (found := own_date(pages, card.language)) and found.iso == card.date:
+        return found
+    dates = (_dated(page, 0, date) for page in pages[:_PAGES] for date in dates_in(page.text, card.language))
+    return next((one for one in dates if one and one.iso == card.date), None) if card.date else None
+
+
+def own_kind(pages: Sequence[Page], language: str) -> Called | None:
+    """A word of its headings by which it speaks of itself: "This Lease…", or "Invoice number: 41" under "Invoice"."""
+    lines, left, headings = [], _UNJOINED_WITHIN, dict[str, Called]()
+    for page, block in ((one, block) for one in pages for block in one.blocks if not block.aside):
+        lines.append(line := page.text[block.start : block.end])
+        for word in _words(_heading_in(line, block.kind == "heading" or len(lines) == 1, language)):
+            headings.setdefault(word, Called(word, page, block.start, block.end))
+        if (left := left - len(line)) < 0:
+            break
+    text = "\n".join(page.text for page in pages[:_PAGES])[: 4 * _CHARACTERS]
+    phrases = []
+    for this in sorted(_THIS.finditer(text), key=lambda this: this[0].islower()):
+        phrase = takewhile(lambda word: word == "and" or not is_stop_word(word, language), _words(this[1]))
+        if known := [word for word in phrase if word in headings and not is_stop_word(word, language)]:
+            phrases.append(known)
+    if phrases:  # The first says what it is, and the others show which of those words is the noun.
+        return headings[max(reversed(phrases[0]), key=[phrase[-1] for phrase in phrases].count)]
+    last = _words(lines[0])[-1:] if lines else []
+    for label, _, value in (line.partition(": ") for line in lines[1:]):
+        if last and last[0] in headings and _words(label)[:1] == last and any(map(str.isdigit, value)):
+            return headings[last[0]]
+    return None
+
+
+def _heading_in(line: str, prominent: bool, language: str) -> str:
+    """All of a line that names something, unlike a headline, or the capitals with which a paragraph opens."""
+    words = [word for word in WORD.findall(line) if word.isalpha() and not is_stop_word(word.lower(), language)]
+    if (prominent and len(words) <= _NAME_WORDS) or (
+        len(words) <= 3 * _NAME_WORDS and not any(map(str.islower, words))
+    ):
+        return "" if line.endswith((".", ":", "?")) or ": " in line[:_LABEL_CHARACTERS] else line
+    return " ".join(takewhile(str.isupper, line.split()))
+
+
+def _words(text: str) -> list[str]:
+    return [word.casefold() for word in WORD.findall(text) if word.isalpha()]
 
 
 def _stated(pages: Sequence[Page], language: str) -> Iterator[Dated]:

@@ -160,7 +160,9 @@ def _introduction(document: Document, amended: Sequence[Document]) -> str:
 
 
 def _name(document: Document) -> str:
-    return " ".join(PurePath(document.file).stem.replace("_", " ").split())[:_CAPTION_CHARACTERS]
+    return " ".join(document.name.removesuffix(PurePath(document.file).suffix).replace("_", " ").split())[
+        :_CAPTION_CHARACTERS
+    ]
 
 
 def _paragraphs(lines: Sequence[Evidence]) -> list[str]:

@@ -1,7 +1,6 @@
 """Names for a table's rows that tell its documents apart."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate
 
@@ -12,13 +11,7 @@ _RETIRED = {None: "", "superseded": " (superseded)", "deleted": " (file deleted)
 
 
 def row_names(documents: Iterable[Document]) -> dict[str, str]:
-    """File names, with as many of their folders as it takes to differ."""
-    parts = {one.id: [*re.split(r"[\\/]", one.path)[:-1], one.file + _RETIRED[one.retired]] for one in documents}
-    names = {key: path[-1] for key, path in parts.items()}
-    for depth in range(2, max(map(len, parts.values()), default=0) + 1):
-        counts = Counter(names.values())
-        names = {key: "/".join(parts[key][-depth:]) if counts[name] > 1 else name for key, name in names.items()}
-    return names
+    return {one.id: one.name + _RETIRED[one.retired] for one in documents}
 
 
 class Shortener:

@@ -37,7 +37,7 @@ class _Finder:
 
     def within(self, value: Any) -> Any:
         if isinstance(value, Citation):
-            return self._moved(value)
+            return self._named(self._moved(value))
         if isinstance(value, list | tuple):
             items = [self.within(item) for item in value]
             return value if all(new is old for new, old in zip(items, value, strict=True)) else type(value)(items)
@@ -45,6 +45,13 @@ class _Finder:
             changed = {name: new for name, old in vars(value).items() if (new := self.within(old)) is not old}
             return self._judged(dataclasses.replace(value, **changed) if changed else value)
         return value
+
+    def _named(self, cited: Citation) -> Citation:
+        """Another file of its name may have come or gone since."""
+        document = self._library.document(cited.document_id)
+        if document is None or document.shown_as == cited.shown_as:
+            return cited
+        return dataclasses.replace(cited, shown_as=document.shown_as)
 
     def _judged(self, record: object) -> object:
         if not isinstance(record, Answer | TableCell):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from engine.library.records import Document
+from engine.search.filed import series_of
 from engine.text.dates import years_in
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.terms import WORD, content_terms, terms
@@ -39,8 +40,9 @@ class Directory:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._documents: Mapping[str, Document] = {}
-        self._marks: dict[tuple[str, str, str], dict[str, float]] = {}
+        self._marks: dict[tuple, dict[str, float]] = {}
         self._holders: dict[str, dict[str, float]] = {}
+        self.series: frozenset[str] = frozenset()  # The documents that are named like others but for a date.
         self.languages: tuple[str, ...] = ("en",)  # Commonest first.
 
     def follow(self, documents: Mapping[str, Document]) -> None:
@@ -48,15 +50,18 @@ class Directory:
             if documents is self._documents:
                 return
             self._documents = documents
-            keyed = {(d.id, d.file, d.card.opening): d for d in documents.values()}
+            keyed = {(d.id, d.file, d.folders, d.filed, d.card): d for d in documents.values()}
             if keyed.keys() == self._marks.keys():
                 return
             self._marks = {key: self._marks.get(key) or _marks(document) for key, document in keyed.items()}
             holders: dict[str, dict[str, float]] = defaultdict(dict)
-            for (document_id, _, _), marks in self._marks.items():
+            for (document_id, *_), marks in self._marks.items():
                 for term, strength in marks.items():
                     holders[term][document_id] = strength
             self._holders = dict(holders)
+            dated = {key: series_of(one) for key, one in documents.items() if one.filed}
+            sizes = Counter(name for name, _ in {(name, documents[key].filed) for key, name in dated.items()})
+            self.series = frozenset(key for key, name in dated.items() if sizes[name] > 1)
             counts = Counter(document.card.language for document in documents.values())
             self.languages = tuple(language for language, _ in counts.most_common()) or ("en",)
 
@@ -126,9 +131,9 @@ class Directory:
 def year_of(document: Document) -> int | None:
     """The year in its name, or else the one it mentions most, preferring one that its opening gives too."""
     opening = years_in(document.card.opening)
-    years = years_in(document.file.replace("_", " ")) or sorted(
-        document.card.years, key=lambda year: year not in opening
-    )
+    named = document.date if "date" in document.corrected else document.name.replace("_", " ")
+    years = years_in(named.rpartition("/")[2]) or years_in(named)
+    years = years or sorted(document.card.years, key=lambda year: year not in opening)
     return years[0] if years else None
 
 
@@ -137,7 +142,8 @@ def subjects_of(document: Document) -> list[str]:
     card = document.card
     stem = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.-]", " ", PurePath(document.file).stem)
     names = () if card.language in ALL_NOUNS_CAPITALISED else card.names[:_SUBJECTS]
-    return [stem, card.title, *(name for name in names if name.casefold() in card.opening.casefold())]
+    opens_with = (name for name in names if name.casefold() in card.opening.casefold())
+    return [stem, card.title, *opens_with, *document.folders, *filter(None, [document.filed])]
 
 
 def _marks(document: Document) -> dict[str, float]:

@@ -21,7 +21,9 @@ def all_matches(library: Library, request: Request, notes: tuple[str, ...]) -> R
     began = time.perf_counter()
     check_question(request.question)
     pattern = _pattern(request.question)
-    documents = sorted(in_scope(library.searchable(), request), key=lambda document: document.file.casefold())
+    documents = sorted(
+        in_scope(library.searchable(), request), key=lambda document: (document.file.casefold(), document.name)
+    )
     found = [page for document in documents for page in _in_document(library, document, pattern)]
     seconds = round(time.perf_counter() - began, 3)
     return Results(request.question, tuple(found), seconds, unread_pages(documents), notes)
@@ -68,6 +70,7 @@ def _in_document(library: Library, document: Document, pattern: regex.Pattern[st
                 end=end,
                 boxes=tuple(box for a, b in spans for box in page.boxes(a, b)),
                 count=len(spans),
+                shown_as=document.shown_as,
             )
         )
     return found

@@ -38,7 +38,7 @@ def files_named(question: str, documents: Iterable[Document]) -> dict[str, str]:
     for document in documents:
         stem = PurePath(document.file).stem
         odd = "_" in stem or (not stem.isdigit() and " " not in stem and any(map(str.isdigit, stem)))
-        for name in (document.file, stem) if odd else (document.file,):
+        for name in (document.name, document.file, *[stem] * odd):
             at = folded.find(name.casefold())
             around = folded[at - 1 : at] + folded[at + len(name) : at + len(name) + 1]
             if at >= 0 and not any(letter.isalnum() or letter in "_-" for letter in around):

@@ -1,7 +1,7 @@
 """Fuse the rankings, rerank the best, and keep the list varied."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engine.library.records import Document, Hit
@@ -37,12 +37,13 @@ def fuse(rankings: Iterable[Ranking]) -> list[Hit]:
     return [replace(hits[key], score=scores[key] / scores[best[0]]) for key in best]
 
 
-def distinct(hits: Sequence[Hit], limit: int) -> list[Hit]:
+def distinct(hits: Sequence[Hit], limit: int, filed: Collection[str] = ()) -> list[Hit]:
     """Without near-duplicates. Passages that differ in a figure or a name are different, however alike."""
     kept: list[tuple[Hit, set[str], set[str]]] = []
     for hit in hits:
         words = set(hit.passage.terms.split())
         marks = {word for word in hit.passage.full_text.split() if not word.islower()}
+        marks |= {hit.document_id} if hit.document_id in filed else set()  # Its date or folder sets it apart.
         if not any(marks == m and len(words & w) >= _SAME_TEXT * len(words | w) for _, w, m in kept):
             kept.append((hit, words, marks))
             if len(kept) == limit:

@@ -1,7 +1,7 @@
 """Recall: several quick rankings, each of which finds what the others miss. The scope filters before any of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -22,6 +22,7 @@ WEIGHTS = {
     "meaning": 1.0,
     "conversation": 0.6,
     "story": 1.0,
+    "filed": 1.0,
     "exact": 2.0,
     "within": 2.0,
     "place": 8.0,
@@ -56,6 +57,11 @@ def recall(tools: Tools, query: Query, documents: Mapping[str, Document]) -> Ite
     if embedder:
         vector = tools.runtimes.embed_question(query.text, embedder)
         yield Ranking("Meaning", WEIGHTS["meaning"], index.nearest(vector, _DEPTH, query.scope))
+    if among := (query.filed if query.scope is None else query.filed & set(query.scope)) - query.preferred.keys():
+        hits = _keyword(tools, replace(query, scope=among), query.text, _DEPTH)
+        yield Ranking("Keywords in the folder or date named", WEIGHTS["filed"], hits)
+        if embedder:
+            yield Ranking("Meaning in the folder or date named", WEIGHTS["filed"], index.nearest(vector, _DEPTH, among))
     for name, beside in (("conversation", query.topic), ("story", query.story)):
         if beside and beside not in query.text:
             wider = f"{query.text} {beside}"

@@ -26,6 +26,11 @@ class Candidate:
     file: str
     page: int
     score: float
+    shown_as: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.shown_as or self.file
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,11 @@ class Found:
     end: int = 0
     boxes: tuple[Box, ...] = ()
     count: int = 0  # For "all matches": how often the page holds the phrase.
+    shown_as: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.shown_as or self.file
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def _fused(tools: Tools, query: Query, trace: Trace, top: int) -> list[Hit]:
         # A document that became searchable during the question waits for the next one.
         rankings.append(replace(ranking, hits=[hit for hit in ranking.hits if hit.document_id in trace.documents]))
         trace.stage(ranking.name, rankings[-1].hits)
-    fused = distinct(fuse(rankings), max(top, tools.settings.rerank_depth))
+    fused = distinct(fuse(rankings), max(top, tools.settings.rerank_depth), query.filed)
     trace.stage("Fuse", fused)
     return fused
 
@@ -130,4 +130,5 @@ def _found(tools: Tools, hit: Hit, document: Document, wording: str) -> Found:
         start=passage.start,
         end=passage.end,
         boxes=page.boxes(passage.start, passage.end),
+        shown_as=document.shown_as,
     )

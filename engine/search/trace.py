@@ -45,4 +45,5 @@ class Trace:
         )
 
     def _candidate(self, document_id: str, page: int, score: float) -> Candidate:
-        return Candidate(document_id, self.documents[document_id].file, page, round(score, 3))
+        document = self.documents[document_id]
+        return Candidate(document_id, document.file, page, round(score, 3), document.shown_as)

@@ -7,16 +7,18 @@ from itertools import pairwise
 
 from engine.library.records import Document
 from engine.search.directory import SUBJECT, Directory, year_of
+from engine.search.filed import in_those_folders, of_that_date
 from engine.search.places import Place, files_named, place_in
 from engine.search.questions import exact_in, is_personal, refers_back, separate, spelled_out, words_of
 from engine.search.records import Request, Turn
-from engine.text.dates import years_in
+from engine.text.dates import MONTHS, dates_in, years_in
 from engine.text.language import detect
 from engine.text.names import names_in
 from engine.text.terms import WORD, content_terms
 from models.trouble import Trouble
 
 _MOST_PARTS = 8
+_MOST_FILED = 4  # Documents of the date or folder named that are each searched inside.
 _TOPIC_WORDS = 8  # Carried from earlier turns; more would drown the new question.
 _COMPARING = re.compile(r"\b(?:compare|comparison|versus|vs|differ\w*|than)\b", re.I)
 _JOINING, _MOST_BETWEEN = frozenset({"and", "or"}), 3  # Words.
@@ -38,10 +40,16 @@ class Query:
     preferred: Mapping[str, float]
     scope: Collection[str] | None
     place: Place = field(default_factory=Place)
+    filed: frozenset[str] = frozenset()  # The documents of the date or the folder that it names.
 
     @property
     def with_story(self) -> str:
         return f"{self.story} {self.text}".lstrip()
+
+    @property
+    def dating(self) -> str:
+        """The words whose dates count: a follow-up's own replace those of the question before."""
+        return self.asked if self.years or any(dates_in(self.asked, self.language)) else self.text
 
     @property
     def personal(self) -> bool:
@@ -87,8 +95,19 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
     names = query.names or names_in(query.story, query.language)
     names = names or (directory.subjects_in(query.text, query.language) if query.asked[1:].islower() else [])
     scope = documents if query.scope is None else query.scope
+    allowed = [documents[key] for key in scope]
+    dated = of_that_date(query.dating, query.language, allowed)
+    in_folders = in_those_folders(query.text, query.language, allowed)
+    filed = frozenset(one.id for one in in_those_folders(query.text, query.language, dated) or dated or in_folders)
+    names = [name for name in names if not (dated and name.casefold() in MONTHS)]
     pointing = directory.point(f"{query.text} {query.asked}", names, query.language, scope)
-    weights = pointing.weights
+    weights, days = pointing.weights, list(dates_in(query.dating, query.language))
+    if not weights and len(filed) <= _MOST_FILED:
+        weights = dict.fromkeys(sorted(filed), 1.0)
+    elif days and dated and not filed.isdisjoint(weights):
+        weights = {key: weight for key, weight in weights.items() if key in filed}
+    elif weights and not days:  # The names have weighed its year and its folders already.
+        filed &= weights.keys()
     if query.scope is not None and len(query.scope) <= 2:
         weights = {key: weights.get(key, 0.5) if weights else 1.0 for key in query.scope}
     focus = query.text
@@ -101,13 +120,15 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
             continue  # A word of its title that is no name: "the lease".
         elif name in pointing.names and directory.about(name, query.language).get(first.id, 0) >= SUBJECT:
             focus = _as_it(focus, name) if query.language == "en" and name in focus else without(focus, name)
-    if first and pointing.weights and year_of(first) in query.years:  # It stands on most of its pages.
-        for year in query.years:
+    for span in days if first and dated and first.id in filed else ():  # A document seldom repeats its own date.
+        focus = without(focus, query.dating[span.start : span.end])
+    if first and (pointing.weights or first.id in filed) and year_of(first) in query.years:
+        for year in query.years:  # It stands on most of its pages.
             focus = without(focus, str(year))
     if not content_terms(focus, query.language):
         focus = query.text
     expansions = _expansions(query.with_story, [documents[key] for key in weights])
-    return replace(query, focus=f"{focus} {expansions}".strip(), preferred=weights)
+    return replace(query, focus=f"{focus} {expansions}".strip(), preferred=weights, filed=filed)
 
 
 def _term_for(name: str, document: Document) -> str:

@@ -1,9 +1,12 @@
 """The box in which a question is typed."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPlainTextEdit
 
+from gui.chat.mentions import Mentions
 from gui.library.scope import ScopeButton
 from gui.library.shelf import Shelf
 from gui.look.controls import STRETCH, Button, column, entry, row, switch
@@ -57,17 +60,26 @@ class Composer(QFrame):
         super().__init__()
         self.setObjectName("composer")
         self.checking = False
-        self._busy = False
+        self._shelf, self._busy = shelf, False
         self.editor = _Editor()
         self._mode = Button("", kind="quiet").opens(self._fill_modes, arrow=True)
         self.button = Button("Ask", self._press, "primary", "send")
         tools = row(ScopeButton(shelf), self._mode, STRETCH, self.button, gap=2)
-        self.setLayout(column(row(self.editor, margins=(4, 0, 0, 0)), tools, gap=2, margins=(8, 8, 8, 8)))
+        self._parts = column(row(self.editor, margins=(4, 0, 0, 0)), tools, gap=2, margins=(8, 8, 8, 8))
+        self.setLayout(self._parts)
         self.setFocusProxy(self.editor)
         self.editor.entered.connect(self._submit)
         self.editor.focused.connect(lambda on: switch(self, on))
         self.editor.textChanged.connect(self._refresh)
+        self.editor.textChanged.connect(self._offer)
+        self.editor.cursorPositionChanged.connect(self._offer)
         self._refresh()
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        mentions = Mentions(self.editor, self._shelf)
+        self._parts.insertWidget(0, mentions)
+        return mentions
 
     def set_busy(self, busy: bool) -> None:
         self._busy = busy
@@ -82,6 +94,10 @@ class Composer(QFrame):
         self.editor.clear()
         self.editor.insertPlainText(text)
         self.setFocus()
+
+    def _offer(self) -> None:
+        if "mentions" in vars(self) or "@" in self.editor.toPlainText():
+            self.mentions.follow()
 
     def _fill_modes(self, menu: QMenu) -> None:
         entry(menu, "Ask a question", lambda: self.set_checking(False), not self.checking)
@@ -101,7 +117,8 @@ class Composer(QFrame):
 
     def _refresh(self) -> None:
         self._mode.say("Check a statement" if self.checking else "Question")
-        hint = "Paste a statement to check against your documents" if self.checking else "Ask about your documents"
+        asking = "Ask about your documents, or type @ to pick one"
+        hint = "Paste a statement to check against your documents" if self.checking else asking
         self.editor.setPlaceholderText(hint)
         self.button.say(*(("Stop", "stop") if self._busy else ("Check" if self.checking else "Ask", "send")))
         self.button.setEnabled(self._busy or bool(self.editor.toPlainText().strip()))

@@ -10,7 +10,7 @@ from gui.look.wording import shortened
 
 
 def show_explanation(parent: QWidget, explanation: Explanation) -> None:
-    preferred = ", ".join(one.file for one in explanation.preferred)
+    preferred = ", ".join(one.name for one in explanation.preferred)
     facts: list[Item] = [
         label("Searched for: " + shortened("; ".join(explanation.understood), 400), select=True),
         label(
@@ -39,4 +39,4 @@ def show_explanation(parent: QWidget, explanation: Explanation) -> None:
 
 def _candidate(candidate: Candidate) -> QTreeWidgetItem:
     page = f", page {candidate.page}" if candidate.page else ""
-    return QTreeWidgetItem([candidate.file + page, f"{candidate.score:.3f}", ""])
+    return QTreeWidgetItem([candidate.name + page, f"{candidate.score:.3f}", ""])

@@ -17,7 +17,7 @@ _PREVIEW_CHARACTERS = 260  # About three lines; the page has the rest.
 
 
 def source_name(citation: Citation) -> str:
-    return f"{citation.file}, {where(citation.place, citation.page)}"
+    return f"{citation.name}, {where(citation.place, citation.page)}"
 
 
 def source_tags(citation: Citation, retired: str | None = None) -> list[str]:
@@ -61,7 +61,7 @@ class QuoteCard(QAbstractButton):
         adds = (show_quote or folded) and setting not in place.text()  # A section is named after its heading.
         context = Line(f"· {setting}" if adds else "", "small", Qt.TextElideMode.ElideRight)
         context.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # Takes only spare room.
-        layout.addLayout(row(Line(citation.file, "source"), place, context, *marks, gap=6, grow=context))
+        layout.addLayout(row(Line(citation.name, "source"), place, context, *marks, gap=6, grow=context))
         if citation.context:
             self.setToolTip(tip(citation.context))
 

@@ -71,7 +71,7 @@ class Start(QStackedWidget):
                 self._ideas.addWidget(Button(question, partial(self.asked.emit, question), "suggestion", "chat"))
         if newest:
             summarise = partial(self._actions.summarise.emit, newest.id)
-            self._ideas.addWidget(Button(f"Summarise {shortened(newest.file, 36)}", summarise, "suggestion", "summary"))
+            self._ideas.addWidget(Button(f"Summarise {shortened(newest.name, 36)}", summarise, "suggestion", "summary"))
         if newest and newest.file != SAMPLE.name:
             self._ideas.addWidget(Button("Check a draft against the documents", self.draft.emit, "suggestion", "check"))
             self._ideas.addWidget(

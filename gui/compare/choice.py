@@ -18,7 +18,7 @@ _KEPT = {"superseded": "earlier copy", "deleted": "deleted file"}
 
 
 def version_name(document: Document) -> str:
-    return f"{document.file} ({_KEPT[document.retired]})" if document.retired else document.file
+    return f"{document.name} ({_KEPT[document.retired]})" if document.retired else document.name
 
 
 def _origin(document: Document) -> str:
@@ -46,7 +46,7 @@ class VersionDialog(Dialog):
     def __init__(
         self, parent: QWidget, role: str, documents: Sequence[Document], chosen: Callable[[Document], object]
     ) -> None:
-        self._documents = sorted(documents, key=lambda document: (document.file.casefold(), document.added))
+        self._documents = sorted(documents, key=lambda document: (document.name.casefold(), document.added))
         self._chosen = chosen
         self.rows = Rows[Document](lambda document: f"{version_name(document)}\n{_origin(document)}")
         self.filter = Field("Filter documents", "Filter by name", "search")

@@ -31,6 +31,7 @@ _STATUS_LAG_MILLISECONDS = 1000
 
 class DocumentActions(QObject):
     read = Signal(str, bool)  # A document's id, and whether to show it as text.
+    describe = Signal(str)  # Open it with its facts.
     summarise = Signal(str)
     tabulate = Signal()
     compare = Signal(list)  # One version, or both.
@@ -90,10 +91,10 @@ class DocumentActions(QObject):
             self._bridge.call(LIBRARY.unlock, document.id, password, then=then, failed=again)
 
         def protect(password: str) -> None:
-            tried = partial(self.exposing.emit, document.file, partial(read, password))
+            tried = partial(self.exposing.emit, document.name, partial(read, password))
             self._bridge.call(LIBRARY.try_password, document.id, password, then=lambda _: tried(), failed=again)
 
-        above: list[QWidget] = [label(document.file, "strong"), label("The password is never stored.", "muted")]
+        above: list[QWidget] = [label(document.name, "strong"), label("The password is never stored.", "muted")]
         if exposed:
             above.append(callout(_PASSPHRASE_NEXT))
         if problem:
@@ -130,6 +131,7 @@ class DocumentActions(QObject):
             readable = document.state in ("searchable", "complete")
             entry(menu, "Enter password…" if document.state == "locked" else "Open", partial(self.open, document))
             entry(menu, "Summarise", lambda: self.summarise.emit(document.id), enabled=readable)
+            entry(menu, "Facts", lambda: self.describe.emit(document.id), enabled=readable)
             entry(menu, "Reading report…", partial(self.report, document))
             entry(menu, "Show in folder", partial(self._show_in_folder, document))
             menu.addSeparator()
@@ -141,6 +143,7 @@ class DocumentActions(QObject):
             read = all(document.state in ("searchable", "complete") for document in documents)
             title = "Compare these versions" if len(documents) == 2 else "Compare with a newer version…"
             entry(menu, title, lambda: self.compare.emit(documents), enabled=read)
+        self.fill_tags(documents, menu.addMenu("Tags"))
         groups = menu.addMenu("Add to collection")
         for name in self._shelf.collections:
             entry(groups, shortened(name, 50), partial(self._collect, name, ids))
@@ -158,9 +161,20 @@ class DocumentActions(QObject):
             name = shortened(Path(archive.removesuffix(f"{os.sep}mbox")).name, 40)
             entry(menu, f"Remove all from {name}…", partial(self.remove_archive, archive))
 
+    def fill_tags(self, documents: list[Document], menu: QMenu) -> None:
+        def change(tag: str, on: bool = True) -> None:
+            ids = [document.id for document in documents]
+            self._bridge.call(ENGINE.library.labels.tag, ids, [tag] * on, [tag] * (not on))
+
+        for tag in sorted({tag for one in self._shelf.documents.values() for tag in one.tags}, key=str.casefold):
+            held = all(tag in document.tags for document in documents)
+            entry(menu, shortened(tag, 50), partial(change, tag, not held), held)
+        menu.addSeparator()
+        entry(menu, "New tag…", partial(dialogs.prompt, self._window, "New tag", "Tag", "Add", change))
+
     def fill_collections(self, menu: QMenu) -> None:
         shelf = self._shelf
-        entry(menu, "All documents", partial(shelf.choose_collection, ""), not shelf.collection and not shelf.ticked)
+        entry(menu, "All documents", partial(shelf.choose_collection, ""), shelf.scope() is None)
         for name in shelf.collections:
             entry(menu, shortened(name, 50), partial(shelf.choose_collection, name), name == shelf.collection)
         menu.addSeparator()
@@ -229,10 +243,11 @@ class DocumentActions(QObject):
     def _confirm_removal(self, documents: list[Document], removal: Removal) -> None:
         ids = [document.id for document in documents]
         erase = partial(self._erase, ids)
-        name = f"“{shortened(documents[0].file, 60)}”" if len(ids) == 1 else counted(len(ids), "document")
+        name = f"“{shortened(documents[0].name, 60)}”" if len(ids) == 1 else counted(len(ids), "document")
         if all(document.retired for document in documents):
             name = f"the kept copy of {name}" if len(ids) == 1 else counted(len(ids), "kept copy", "kept copies")
-        dialogs.confirm(self._window, f"Remove {name}?", _removal_text(removal), "Remove and erase", erase, danger=True)
+        text = _removal_text(removal, any(document.tags or document.corrected for document in documents))
+        dialogs.confirm(self._window, f"Remove {name}?", text, "Remove and erase", erase, danger=True)
 
     def _erase(self, ids: list[str]) -> None:
         """With no ids, finishes an erasure that was interrupted."""
@@ -259,7 +274,7 @@ class DocumentActions(QObject):
         self._notices.post("unfinished", text, "Finish it", partial(self._erase, []), warning=True)
 
 
-def _removal_text(removal: Removal) -> str:
+def _removal_text(removal: Removal, labelled: bool) -> str:
     going = ["the library's copy, its text and its place in the index"]
     if removal.versions:
         going.append(counted(removal.versions, "earlier version"))
@@ -273,5 +288,7 @@ def _removal_text(removal: Removal) -> str:
         )
     if removal.notes:
         going.append(counted(removal.notes, "note, highlight or pinned answer", "notes, highlights or pinned answers"))
+    if labelled:
+        going.append("your tags and corrected facts")
     listed = "\n".join(f"  •  {item}" for item in going)
     return f"This erases, for good:\n{listed}\n\nYour own files are not touched."

@@ -17,7 +17,7 @@ from gui.look.theme import theme
 
 _ATTENTION = {"failed": 0, "locked": 1}
 ORDERS: dict[str, Callable[[Document], Any]] = {
-    "Name": lambda document: document.file.casefold(),
+    "Name": lambda document: (document.file.casefold(), document.name),
     "Newest first": lambda document: -document.added,
     "Longest first": lambda document: -document.pages,
     "Problems first": lambda document: (_ATTENTION.get(document.state, 2), not document.unread_pages),
@@ -49,9 +49,17 @@ def state_of(document: Document) -> tuple[str, str]:
     return (f"{pages}, {len(document.ocr_pages):,} scanned" if document.ocr_pages else pages), "muted"
 
 
+def _described(document: Document) -> str:
+    return ", ".join(filter(None, (state_of(document)[0], document.date, *document.tags)))
+
+
+def _known_by(document: Document) -> str:
+    return " ".join((document.name, document.card.title, *document.folders, *document.tags)).casefold()
+
+
 class DocumentRows(Rows[Document]):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(lambda document: f"{document.file}\n{state_of(document)[0]}")
+        super().__init__(lambda document: f"{document.name}\n{_described(document)}")
         self._shelf = shelf
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -73,11 +81,11 @@ class _Painter(QStyledItemDelegate):
         """Where cutting out the middle would make it look like a neighbour, other words go."""
         metrics, document = QFontMetrics(theme().font()), self._rows.items[row]
         near = self._rows.items[max(0, row - _NEIGHBOURS) : row + _NEIGHBOURS + 1]
-        cut = {one.file: metrics.elidedText(one.file, Qt.TextElideMode.ElideMiddle, width) for one in near}
-        alike = {file: file for file, shown in cut.items() if shown == cut[document.file]}
+        cut = {one.name: metrics.elidedText(one.name, Qt.TextElideMode.ElideMiddle, width) for one in near}
+        alike = {file: file for file, shown in cut.items() if shown == cut[document.name]}
         if len(alike) == 1:
-            return document.file
-        return Shortener(alike).shortened(document.file, lambda text: metrics.horizontalAdvance(text) < width)
+            return document.name
+        return Shortener(alike).shortened(document.name, lambda text: metrics.horizontalAdvance(text) < width)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         document = self._rows.items[index.row()]
@@ -102,6 +110,14 @@ class _Painter(QStyledItemDelegate):
             mark = QRect(below.left(), below.center().y() - px(6), px(13), px(13))
             paint_icon(painter, "lock" if document.state == "locked" else "warning", mark, tone)
             below.setLeft(mark.right() + 5)
+        elif document.state == "complete":
+            words = " · ".join(filter(None, (document.date, words)))
+        if tags := ", ".join(document.tags):
+            metrics = QFontMetrics(theme().font("small"))
+            room = max(below.width() // 3, below.width() - metrics.horizontalAdvance(words) - 10)
+            width = min(room, metrics.horizontalAdvance(tags) + 2)
+            paint_line(painter, below.adjusted(below.width() - width, 0, 0, 0), tags, "accent", "small")
+            below.setRight(below.right() - width - 6)
         paint_line(painter, below, words, tone, "small")
         if document.state in ("reading", "searchable") and 0 < document.progress < 1:
             done = QRect(text.left(), text.bottom() + 2, round(text.width() * document.progress), 2)
@@ -134,7 +150,7 @@ class DocumentList(RowList):
     def refresh(self) -> None:
         documents = self._shelf.shown()
         for word in self._filter.casefold().split():
-            documents = [one for one in documents if word in f"{one.file} {one.card.title}".casefold()]
+            documents = [one for one in documents if word in _known_by(one)]
         documents.sort(key=ORDERS[self.order])
         ids = [document.id for document in documents]
         if ids == [document.id for document in self.rows.items]:

@@ -45,7 +45,7 @@ def report_text(document: Document) -> str:
 
 def show_report(parent: QWidget, document: Document, read_text: Action, retry: Action) -> None:
     box = report("Reading report", report_text(document))
-    dialog = Dialog(parent, "Reading report", label(document.file, "strong"), box, width=560, grow=box)
+    dialog = Dialog(parent, "Reading report", label(document.name, "strong"), box, width=560, grow=box)
     if document.state in ("searchable", "complete"):
         dialog.offer("Show the text as it was read", read_text)
     elif document.state == "failed":

@@ -19,15 +19,15 @@ class ScopeButton(Button):
 
     def _fill(self, menu: QMenu) -> None:
         shelf = self._shelf
-        if shelf.ticked:
+        if shelf.ticked or shelf.filter:
             entry(menu, shelf.scope_text(), self._refresh, True)
         for name in ("", *shelf.collections):
-            chosen = name == shelf.collection and not shelf.ticked
+            chosen = name == shelf.collection and not (shelf.ticked or shelf.filter)
             entry(menu, shortened(name, 50) or "All documents", partial(shelf.choose_collection, name), chosen)
         menu.addSeparator()
-        entry(menu, "Or tick documents in the list", self._refresh, enabled=False)
+        entry(menu, "Or tick or filter documents in the list", self._refresh, enabled=False)
 
     def _refresh(self) -> None:
         if self.accessibleName() != self._shelf.scope_text():
             self.say(self._shelf.scope_text())
-            switch(self, bool(self._shelf.ticked or self._shelf.collection))
+            switch(self, bool(self._shelf.ticked or self._shelf.collection or self._shelf.filter))

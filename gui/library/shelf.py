@@ -5,12 +5,13 @@ import time
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.library.records import Document
+from engine.matter.filters import Filter
 from engine.text.counts import counted
 from gui.link.bridge import Bridge, Call
 from gui.link.records import Changes, Models, Selection, Status
 from gui.link.remote import ENGINE, LIBRARY
 from gui.look.theme import preferences
-from gui.look.wording import shortened
+from gui.look.wording import filter_parts, shortened
 
 _WARM_SECONDS = 60  # Well inside the time after which an idle model is unloaded.
 _SETTLE_MILLISECONDS = 80  # A large library arrives in many messages; the panels redraw once for several.
@@ -34,6 +35,7 @@ class Shelf(QObject):
         self.models: Models | None = None
         self.ticked: set[str] = set()
         self.collection = ""
+        self.filter = Filter()
         self.selection: Selection | None = None
         self._warm_until: dict[bool, float] = {}
         self._following: Call | None = None
@@ -84,25 +86,29 @@ class Shelf(QObject):
     def collections(self) -> dict[str, tuple[str, ...]]:
         return self.status.collections if self.status else {}
 
-    def shown(self) -> list[Document]:
+    def collected(self) -> list[Document]:
         """The documents of the chosen collection, or all."""
         if not self.collection:
             return list(self.documents.values())
         return [self.documents[id] for id in self.collections.get(self.collection, ()) if id in self.documents]
 
+    def shown(self) -> list[Document]:
+        """Those of them that meet the filter."""
+        return list(filter(self.filter.holds, self.collected())) if self.filter else self.collected()
+
     def scope(self) -> tuple[str, ...] | None:
-        """The ticked documents, else the chosen collection, else None for the whole library."""
+        """The ticked documents, else those of the chosen collection and filter, else None for the whole library."""
         if self.ticked:
             return tuple(id for id in self.documents if id in self.ticked)
-        return tuple(document.id for document in self.shown()) if self.collection else None
+        return tuple(document.id for document in self.shown()) if self.collection or self.filter else None
 
     def scope_text(self) -> str:
         if len(self.ticked) == 1:
-            return "Only " + shortened(self.documents[next(iter(self.ticked))].file, 28)
+            return "Only " + shortened(self.documents[next(iter(self.ticked))].name, 28)
         if self.ticked:
             return counted(len(self.ticked), "ticked document")
-        if self.collection:
-            return f"{shortened(self.collection, 24)} ({len(self.shown()):,})"
+        if parts := [*filter(None, [self.collection]), *(words for words, _ in filter_parts(self.filter))]:
+            return f"{shortened(parts[0], 24) if len(parts) == 1 else 'Filtered'} ({len(self.shown()):,})"
         return "All documents"
 
     def tick(self, ids: list[str], on: bool = True) -> None:
@@ -110,8 +116,12 @@ class Shelf(QObject):
         self.scope_changed.emit()
 
     def choose_collection(self, name: str) -> None:
-        """Also clears the ticks, which might otherwise be out of sight."""
-        self.collection, self.ticked = name, set()
+        """Also clears the filter, and the ticks, which might otherwise be out of sight."""
+        self.collection = name
+        self.set_filter(Filter())
+
+    def set_filter(self, wanted: Filter) -> None:
+        self.filter, self.ticked = wanted, set()
         self.documents_changed.emit()
 
     def select(self, selection: Selection | None) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from engine.engine import Engine
+    from gui.facts.service import FactsService
     from gui.link.host import Host
     from gui.link.services.chat import ChatService
     from gui.link.services.library import LibraryService
@@ -46,6 +47,7 @@ ENGINE: Engine = remote("gui.link.host:Service").engine
 HOST: Host = remote("gui.link.host:Service").host
 CHAT: ChatService = remote("gui.link.services.chat:ChatService")
 LIBRARY: LibraryService = remote("gui.link.services.library:LibraryService")
+MATTER: FactsService = remote("gui.facts.service:FactsService")
 MODELS: ModelService = remote("gui.link.services.models:ModelService")
 UPKEEP: UpkeepService = remote("gui.link.services.upkeep:UpkeepService")
 VIEWER: ViewerService = remote("gui.link.services.viewer:ViewerService")

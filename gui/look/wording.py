@@ -1,10 +1,13 @@
 """Numbers and text as people read them, and as Qt must be given them so that text stays text."""
 
 import html
+from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtCore import QLocale
 
 from engine.export.phrases import one_line, printable
+from engine.matter.filters import Filter
 
 
 def size(byte_count: int) -> str:
@@ -16,6 +19,21 @@ def size(byte_count: int) -> str:
 def shortened(text: str, limit: int) -> str:
     text = one_line(text)
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def filter_parts(wanted: Filter) -> Iterator[tuple[str, Filter]]:
+    """Each part in words, with the filter that is left without it."""
+    if wanted.folders:
+        yield "Folder: " + " or ".join(one.rpartition("/")[2] for one in wanted.folders), replace(wanted, folders=())
+    if wanted.tags:
+        yield f"Tag: {' or '.join(wanted.tags)}", replace(wanted, tags=())
+    if wanted.kinds:
+        yield f"Kind: {' or '.join(wanted.kinds)}", replace(wanted, kinds=())
+    if wanted.parties:
+        yield f"Party: {' or '.join(wanted.parties)}", replace(wanted, parties=())
+    if ends := list(dict.fromkeys(filter(None, (wanted.first, wanted.last)))):
+        lead = "Until" if not wanted.first else "From" if not wanted.last else "Dated"
+        yield f"{lead} {' to '.join(ends)}", replace(wanted, first="", last="")
 
 
 def tip(text: str) -> str:

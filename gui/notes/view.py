@@ -111,4 +111,4 @@ class NotesView(QWidget):
 
 def _words(note: Note) -> str:
     said = (note.answer.question, note.answer.text) if note.answer else ()
-    return " ".join([note.text, *said, *(f"{one.file} {one.quote}" for one in note.citations)]).casefold()
+    return " ".join([note.text, *said, *(f"{one.name} {one.quote}" for one in note.citations)]).casefold()

@@ -165,7 +165,7 @@ class TableView(QWidget):
         known = self._shelf.documents
         documents = known.values() if scope is None else (known[id] for id in scope)
         ready = (one for one in documents if one.state in ("searchable", "complete"))
-        return tuple(one.id for one in sorted(ready, key=lambda one: one.file.casefold()))
+        return tuple(one.id for one in sorted(ready, key=lambda one: (one.file.casefold(), one.name)))
 
     def _missing_rows(self) -> tuple[str, ...]:
         return tuple(id for id in self._ready(self._shelf.scope()) if id not in self.cells.names)

@@ -35,6 +35,7 @@ class ViewerPane(QWidget):
     opened = Signal()
     loaded = Signal(str)  # A document's id.
     closed = Signal()
+    emptied = Signal()  # The document that was open no longer is.
     menu_opening = Signal(QMenu)  # The context menu of the pages or the text.
 
     def __init__(self, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
@@ -61,9 +62,9 @@ class ViewerPane(QWidget):
         self.outline.setMaximumHeight(200)
         self.outline.hide()
         self.finder = FindBar(self._bridge, lambda: (self.document_id, self.view.page))
-        self._remarks = column()
-        parts = (self._header(), self._toolbar(), self.finder, self.outline, self._remarks, rule(), self._body)
-        self.setLayout(column(*parts, gap=0, grow=self._body))
+        self._remarks, self._panels = column(), column()
+        parts = (self._header(), self._toolbar(), self.finder, self.outline, self._remarks, self._panels)
+        self.setLayout(column(*parts, rule(), self._body, gap=0, grow=self._body))
         for view in (self.pages, self.text):
             view.turned.connect(self._turned)
             view.selected.connect(self._select)
@@ -109,7 +110,7 @@ class ViewerPane(QWidget):
         self._forget()
         self.document_id, self._as_text = document_id, as_text
         known = self._shelf.documents.get(document_id)
-        self._name.setText(known.file if known else "")
+        self._name.setText(known.name if known else "")
         self._loading = self._bridge.call(VIEWER.open, document_id, then=self._load, failed=self._fail)
 
     def dismiss(self) -> None:
@@ -125,6 +126,9 @@ class ViewerPane(QWidget):
 
     def add_tool(self, button: Button) -> None:
         self._added_tools.addWidget(button)
+
+    def add_panel(self, widget: QWidget) -> None:
+        self._panels.addWidget(widget)
 
     def zoom(self, steps: float | None) -> None:
         self.view.zoom(steps)
@@ -219,11 +223,12 @@ class ViewerPane(QWidget):
         empty(self._remarks)
         self._waiting.say("Opening…", "")
         self._body.setCurrentWidget(self._waiting)
+        self.emptied.emit()
 
     def _load(self, opened: Opened) -> None:
         document, layout, self._problem, self._locked = opened.document, opened.layout, opened.problem, opened.locked
         self.document, self._layout = document, layout
-        self._name.setText(document.file)
+        self._name.setText(document.name)
         self._name.setToolTip(tip(document.path))
         self.text.load(document.id)
         if layout:

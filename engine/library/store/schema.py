@@ -197,8 +197,33 @@ CREATE TRIGGER note_source_removed AFTER DELETE ON note_sources BEGIN
 END;
 """
 
+_FORMAT_3 = """
+CREATE TABLE tags (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    tag TEXT NOT NULL,
+    PRIMARY KEY (document, tag)
+);
+
+-- A fact as a person gave it. It stands apart from the card, which reading again replaces.
+CREATE TABLE corrections (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    fact TEXT NOT NULL,
+    body TEXT NOT NULL,       -- JSON; null for a relation.
+    PRIMARY KEY (document, fact)
+);
+-- The documents of a corrected relation, as rows, so that erasing one leaves not even its id.
+CREATE TABLE relations (
+    document TEXT NOT NULL,
+    fact TEXT NOT NULL,
+    other TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    PRIMARY KEY (document, fact, other),
+    FOREIGN KEY (document, fact) REFERENCES corrections ON DELETE CASCADE
+);
+CREATE INDEX relations_other ON relations (other);
+"""
+
 # Entry n takes a catalogue from format n to n + 1, in one transaction. An empty file is format 0.
-MIGRATIONS: list[str] = [_FORMAT_1, _FORMAT_2]
+MIGRATIONS: list[str] = [_FORMAT_1, _FORMAT_2, _FORMAT_3]
 
 # The condition of the index documents_to_read, word for word, so that SQLite uses it.
 TO_READ = "retired IS NULL AND (state IN ('queued', 'reading') OR recut OR reread)"

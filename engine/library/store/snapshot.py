@@ -9,14 +9,16 @@ from functools import cached_property
 import msgspec
 
 from engine.library.records import Document
+from engine.library.store import filing, labels
 from engine.library.store.catalogue import Catalogue
 from engine.library.store.page_rows import READING_VERSION, Report
+from engine.parsing.formats import format_of
 from engine.parsing.pages import Card
 
 STILL_LOCKED = "It cannot be read again without its password, and keeps its earlier text."
-_CHANGED = """
+_CHANGED = f"""
 SELECT d.*, e.passages, (SELECT json_group_array(path) FROM paths WHERE document = d.id AND NOT gone) AS paths,
-    (SELECT archive FROM paths WHERE path = d.path) AS archive
+    (SELECT archive FROM paths WHERE path = d.path) AS archive, {labels.COLUMNS}
 FROM documents d INDEXED BY documents_changed LEFT JOIN editions e ON e.number = d.edition
 WHERE d.changed > ? ORDER BY d.number
 """
@@ -46,6 +48,7 @@ class Snapshot:
     editions: dict[str, tuple[int, int]] = field(default_factory=dict)  # Number and passages, of searchable ones.
     table: str | None = None
     space: Space | None = None  # The one that search uses, once it has vectors.
+    shared: list[str] = field(default_factory=list)  # The folders that hold every document.
 
     @cached_property
     def current(self) -> list[Document]:
@@ -79,24 +82,36 @@ class Snapshots:
             rows = self._catalogue.rows(_CHANGED, base.tick)
             spaces = self._catalogue.rows("SELECT * FROM spaces WHERE role = 'active' AND dimensions")
         documents, searchable, editions = dict(base.documents), dict(base.searchable), dict(base.editions)
+        moved: set[str] = set()  # File names whose bearers may have to be told apart anew.
         for row in rows:
-            document = documents[row["id"]] = _document(row)
+            document, was = _document(row), documents.get(row["id"])
+            if was and (was.file, was.path, was.retired) == (document.file, document.path, document.retired):
+                document = replace(document, shown_as=was.shown_as, folders=was.folders)
+            else:
+                moved |= {document.file, (was or document).file}
+            documents[document.id] = document
             if document.state in ("searchable", "complete") and not document.retired:
                 searchable[document.id] = replace(document, progress=0.0)
                 editions[document.id] = (row["edition"], row["passages"])
             else:
                 searchable.pop(document.id, None)
                 editions.pop(document.id, None)
+        shared = filing.shared_folders(documents.values()) if moved else base.shared
+        for one in list(filing.placed(documents, moved if shared == base.shared else None, shared)) if moved else ():
+            documents[one.id] = one
+            if one.id in searchable:
+                searchable[one.id] = replace(one, progress=0.0)
         if searchable == last.searchable:
             searchable = last.searchable  # Callers keep their caches for as long as this is the same object.
         space = Space(*spaces[0]) if spaces else None
-        return Snapshot(library["tick"], documents, searchable, editions, library["passages"], space)
+        return Snapshot(library["tick"], documents, searchable, editions, library["passages"], space, shared)
 
 
 def _document(row: sqlite3.Row) -> Document:
     report = msgspec.json.decode(row["report"], type=Report)
     plain = ("id", "file", "path", "state", "checksum", "size", "added", "pages", "progress", "error", "retired")
-    return Document(
+    card = msgspec.json.decode(row["card"], type=Card)
+    document = Document(
         **{name: row[name] for name in plain},
         paths=tuple(sorted(json.loads(row["paths"]))),
         ocr_pages=report.ocr,
@@ -113,5 +128,8 @@ def _document(row: sqlite3.Row) -> Document:
         needs_password=row["state"] == "locked" or row["error"] == STILL_LOCKED,
         archive=row["archive"],
         revision=row["revision"],
-        card=msgspec.json.decode(row["card"], type=Card),
+        card=card,
+        filed=filing.date_in(row["path"], row["file"], card.language),
+        format=format_of(row["file"]),
     )
+    return labels.labelled(document, row)

@@ -9,6 +9,7 @@ import time
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from engine.library.store import labels
 from engine.library.store.originals import MISSING
 
 _ID_LENGTH = 16  # Hex digits of the checksum: two of a million documents clash once in 30 million libraries.
@@ -67,6 +68,7 @@ def place(
             "INSERT OR IGNORE INTO members (collection, document) SELECT collection, ? FROM members WHERE document = ?",
             [document, old],
         )
+        labels.pass_on(db, old, document)
     if not before or before["gone"] or older or displaced:
         _review(db, [document, *older], "superseded")
         _review(db, displaced - older, "deleted")
@@ -98,6 +100,8 @@ def take_over(db: sqlite3.Connection, document: str) -> None:
     query = "SELECT previous FROM paths WHERE document = ? AND previous IS NOT NULL"
     if older := [row[0] for row in db.execute(query, [document])]:
         db.execute("UPDATE paths SET previous = NULL WHERE document = ?", [document])
+        for old in older:
+            labels.pass_on_corrections(db, old, document)
         _review(db, older, "superseded")
 
 

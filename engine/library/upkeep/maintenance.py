@@ -28,11 +28,11 @@ def check(folder: Path, key: Key | None = None) -> list[str]:
             if not inspection.catalogue_sound(library.catalogue):
                 return ["The catalogue is damaged. Restore a backup, or repair it to keep what can still be read."]
             problems = [
-                f"The library's copy of {document.file} is missing or damaged. Repair takes it again from "
+                f"The library's copy of {document.name} is missing or damaged. Repair takes it again from "
                 f"{document.path} if it is still there; otherwise remove the document and add the file anew."
                 for document in _bad_originals(library)
             ]
-            problems += [f"The stored text of {d.file} is damaged." for d in _bad_pages(library)]
+            problems += [f"The stored text of {d.name} is damaged." for d in _bad_pages(library)]
             if not inspection.index_sound(library.index):
                 problems.append("The search index is damaged.")
             if library.erasing:

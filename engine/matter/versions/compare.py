@@ -37,7 +37,7 @@ def _readable(library: Library, document_id: str) -> Document:
         raise Trouble("That document is no longer in the library. Add it again to compare it.")
     if document.state not in ("searchable", "complete"):
         remedy = document.error or "Wait until it is searchable, or add it again."
-        raise Trouble(f"{document.file} has not been read, so it cannot be compared. {remedy}")
+        raise Trouble(f"{document.name} has not been read, so it cannot be compared. {remedy}")
     return document
 
 
@@ -47,7 +47,7 @@ def _pages(library: Library, document: Document) -> list[Page]:
         pages.append(page)
         if (characters := characters + len(page.text)) > MOST_CHARACTERS:
             raise Trouble(
-                f"{document.file} is too long to compare: it has more than {MOST_CHARACTERS:,} characters. "
+                f"{document.name} is too long to compare: it has more than {MOST_CHARACTERS:,} characters. "
                 "Split both versions at the same place, and compare the parts."
             )
     return pages
@@ -57,7 +57,7 @@ def _paragraphs(document: Document, pages: Sequence[Page]) -> list[Paragraph]:
     if paragraphs := paragraphs_of(pages):
         return paragraphs
     remedy = "Wait until its scanned pages are read." if document.pending_pages else "Its reading report says why."
-    raise Trouble(f"No text was read from {document.file}, so there is nothing to compare. {remedy}")
+    raise Trouble(f"No text was read from {document.name}, so there is nothing to compare. {remedy}")
 
 
 def _share_kept(rows: Sequence[Row]) -> float:
@@ -76,6 +76,6 @@ def _cautions(document: Document) -> Iterator[str]:
         (sorted({*document.unread_figure_pages, *document.pending_figure_pages}), "a figure was not compared"),
     ):
         if numbers:
-            yield f"{document.file}, {'page' if len(numbers) == 1 else 'pages'} {page_ranges(numbers)}: {caution}."
+            yield f"{document.name}, {'page' if len(numbers) == 1 else 'pages'} {page_ranges(numbers)}: {caution}."
     if document.left_out:
-        yield f"{document.file}: not compared are its {'; '.join(document.left_out)}."
+        yield f"{document.name}: not compared are its {'; '.join(document.left_out)}."

@@ -4,6 +4,7 @@ import contextlib
 import email
 import mimetypes
 from collections.abc import Iterator
+from dataclasses import replace
 from email.message import EmailMessage
 from pathlib import PurePath
 
@@ -15,7 +16,7 @@ from engine.parsing.headers import HEADERS
 from engine.parsing.kinds.html import add_html
 from engine.parsing.kinds.text import decode
 from engine.parsing.kinds.thread import Thread
-from engine.parsing.pages import Page, Unreadable
+from engine.parsing.pages import Envelope, Page, Unreadable
 from engine.parsing.source import Source
 
 _FIELDS = ("From", "To", "Cc", "Bcc", "Date")
@@ -28,8 +29,10 @@ def read(source: Source) -> Iterator[Page | Source]:
     message = parse(source.read())
     if not message.keys():
         raise Unreadable("This file is named as a mail message but is not one. Save the message again.")
-    flow = envelope(str(message.get("Subject", "")), {name: str(message.get(name, "")) for name in _FIELDS})
-    yield from with_attachments(flow, add_content(flow, message))
+    fields = {name: str(message.get(name, "")) for name in _FIELDS}
+    flow = envelope(str(message.get("Subject", "")), fields)
+    mail = addressed(fields, str(message.get("Message-ID", "")), str(message.get("In-Reply-To", "")))
+    yield from with_attachments(flow, add_content(flow, message), mail)
 
 
 def add_content(flow: Thread, message: EmailMessage) -> list[Source]:
@@ -89,11 +92,26 @@ def envelope(subject: str, fields: dict[str, str]) -> Thread:
     return flow
 
 
-def with_attachments(flow: Thread, files: list[Source]) -> Iterator[Page | Source]:
+def addressed(fields: dict[str, str], own_id: str, answers: str) -> Envelope:
+    people = []
+    for role in _FIELDS[:-1]:
+        name = ""
+        for piece in filter(None, " ".join(clean(fields.get(role, "")).split()).split(", ")):
+            name = f"{name}, {piece}" if name else piece  # A name may hold a comma, so only its address ends it.
+            if "@" in piece:
+                people.append((role, name))
+                name = ""
+        people += [(role, name)] * bool(name)
+    own_id, answers = (clean(text).rpartition("<")[2].partition(">")[0].strip() for text in (own_id, answers))
+    return Envelope(tuple(people), own_id, answers)
+
+
+def with_attachments(flow: Thread, files: list[Source], mail: Envelope) -> Iterator[Page | Source]:
     if files:
         flow.resume()
         flow.paragraph(f"Attachments: {', '.join(file.name for file in files)}")
-    yield from flow.pages()
+    first, *rest = flow.pages()
+    yield from (replace(first, mail=mail), *rest)
     yield from files
     yield from flow.held()
 

@@ -11,7 +11,7 @@ from engine.parsing.flow import Flow
 from engine.parsing.kinds.code_pages import code_page
 from engine.parsing.kinds.embedded import SAVE_AS_PDF
 from engine.parsing.kinds.html import add_html
-from engine.parsing.kinds.mail import add_content, attachment, envelope, parse, with_attachments
+from engine.parsing.kinds.mail import add_content, addressed, attachment, envelope, parse, with_attachments
 from engine.parsing.kinds.outlook_folders import BODY_CODE_PAGE, Folder, decoded
 from engine.parsing.kinds.outlook_times import event_fields
 from engine.parsing.kinds.rich_text import add_rich_text
@@ -20,6 +20,7 @@ from engine.parsing.pages import Page, Unreadable
 from engine.parsing.source import Source
 
 _CLASS, _SUBJECT, _SENT, _RECEIVED, _HEADERS = 0x001A, 0x0037, 0x0039, 0x0E06, 0x007D
+_MESSAGE_ID, _IN_REPLY_TO = 0x1035, 0x1042
 _BODY, _RTF, _HTML = 0x1000, 0x1009, 0x1013
 _DATA, _METHOD, _CONTENT_ID, _NAMES = 0x3701, 0x3705, 0x3712, (0x3707, 0x3704, 0x3001)
 _ROLE, _ROLES, _SHOWN_ROLES = 0x0C15, {1: "To", 2: "Cc", 3: "Bcc"}, {"To": 0x0E04, "Cc": 0x0E03, "Bcc": 0x0E02}
@@ -36,14 +37,16 @@ def read(source: Source) -> Iterator[Page | Source]:
             raise Unreadable("This Outlook message is incomplete. Save or copy it again.")
         message = Folder(file, source.folder, 24 if source.folder else 32)
         kind = message.text(_CLASS).upper()
-        flow = envelope(message.text(_SUBJECT), _fields(message) | dict(event_fields(message, kind)))
+        fields = _fields(message) | dict(event_fields(message, kind))
+        flow = envelope(message.text(_SUBJECT), fields)
+        mail = addressed(fields, message.text(_MESSAGE_ID), message.text(_IN_REPLY_TO))
         attached = message.inner("attach")
         if ".SMIME" in kind and len(attached) == 1:
             files = add_content(flow, _secured(attached[0].stored(_DATA)))
         else:
             markup = _add_body(flow, message)
             files = [found for one in attached if (found := _attached(flow, one, markup, source))]
-    yield from with_attachments(flow, files)
+    yield from with_attachments(flow, files, mail)
 
 
 def _fields(message: Folder) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.evidence.units import Evidence
-from engine.parsing.preamble import own_date
+from engine.parsing.preamble import dated_line
 from engine.tasks.table.column import AGREED
 from engine.tasks.table.lookup import Lookup, Value
 from engine.text.documents import DOCUMENT_NOUNS
@@ -87,7 +87,7 @@ def _own_date(lookup: Lookup) -> Value | None:
     title = content_terms(card.title, "en")[-1:]  # Its kind: a "delivery note" has a date besides that of delivery.
     if not card.date or not others <= set(title) or not content_terms(lookup.asked, "en"):
         return None
-    dated = own_date([page for page in lookup.tools.library.pages(lookup.document.id) if page.text], card.language)
+    dated = dated_line([page for page in lookup.tools.library.pages(lookup.document.id) if page.text], card)
     item = dated and lookup.sentence_at(dated.page, dated.start)
     return Value(dated.page.text[dated.start : dated.end], (item,)) if dated and item else None
 

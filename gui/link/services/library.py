@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.library.records import Conversation
 from engine.processes.download import download_allowed
 from engine.records import Table
+from engine.review.corrections import period_between
 from engine.viewing import try_password
 from gui.link.host import Service
 from gui.link.records import Changes, Models, Status
@@ -16,6 +17,8 @@ from models.store import bundle
 
 
 class LibraryService(Service):
+    period = staticmethod(period_between)
+
     def follow(self, known: Sequence[str], stop: threading.Event) -> Iterator[Changes | Status | str]:
         return news(self.engine, known, stop)
 

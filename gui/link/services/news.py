@@ -44,9 +44,14 @@ def news(engine: Engine, known: Sequence[str], stop: threading.Event) -> Iterato
 def _differences(told: dict[str, Document | None], now: dict[str, Document]) -> Iterator[Changes]:
     changed = [one for id, one in now.items() if told.get(id) is not one and told.get(id) != one]
     for start in range(0, len(changed), _BATCH):
-        yield Changes(tuple(replace(one, card=Card(one.card.title)) for one in changed[start : start + _BATCH]))
+        yield Changes(tuple(replace(one, card=_listed(one.card)) for one in changed[start : start + _BATCH]))
     if gone := tuple(told.keys() - now.keys()):
         yield Changes((), gone)
+
+
+def _listed(card: Card) -> Card:
+    """What the list shows and filters by."""
+    return Card(card.title, parties=card.parties, date=card.date, kind=card.kind, mail=card.mail)
 
 
 class _Writer:

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.library.records import Document
+from engine.library.store.filing import placed
 from engine.review.names import Shortener, row_names
 from engine.review.pace import Pace
 from engine.text.order import ascending
@@ -25,9 +26,10 @@ def test_a_column_sorts_by_what_its_values_mean(language, ordered, rest):
     assert ascending(values) == (ordered, rest)
 
 
-def test_documents_of_one_name_get_the_folders_that_tell_them_apart():
+def test_rows_of_one_name_are_told_apart():
     paths = ["/x/2023/signed/lease.pdf", "/x/2024/signed/lease.pdf", "/x/deed.pdf"]
-    documents = [Document(path, path.rpartition("/")[2], path, "complete") for path in paths]
+    known = {path: Document(path, path.rpartition("/")[2], path, "complete") for path in paths}
+    documents = (known | {one.id: one for one in placed(known, None, [])}).values()
     old = Document("old", "deed.pdf", "/x/deed.pdf", "complete", retired="superseded")
 
     assert list(row_names([*documents, old]).values()) == [

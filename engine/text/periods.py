@@ -1,0 +1,10 @@
+"""A day, a month or a year in ISO 8601: "2024-03-05", "2024-03", "2024". The window imports this as it starts."""
+
+
+def iso(year: int, month: int | None = None, day: int | None = None) -> str:
+    return "-".join((f"{year:04}", *(f"{part:02}" for part in (month, day) if part)))
+
+
+def within(period: str, first: str, last: str) -> bool:
+    """Whether any of it lies from the start of `first` to the end of `last`. An empty bound is no bound."""
+    return bool(period) and period[: len(first)] >= first[: len(period)] and period[: len(last)] <= last[: len(period)]

@@ -1,0 +1,1 @@
+"""A document's facts, above its pages, and their correction."""
