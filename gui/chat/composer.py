@@ -117,7 +117,7 @@ class Composer(QFrame):
 
     def _refresh(self) -> None:
         self._mode.say("Check a statement" if self.checking else "Question")
-        asking = "Ask about your documents, or type @ to pick one"
+        asking = "Ask about your documents (@ picks one)"
         hint = "Paste a statement to check against your documents" if self.checking else asking
         self.editor.setPlaceholderText(hint)
         self.button.say(*(("Stop", "stop") if self._busy else ("Check" if self.checking else "Ask", "send")))

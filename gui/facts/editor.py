@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QShortcut
+from PySide6.QtWidgets import QPlainTextEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from engine.export.phrases import one_line
 from engine.library.records import RELATIONS, Document, FactName
 from gui.library.shelf import Shelf
 from gui.link.remote import MATTER
 from gui.look.controls import Field, column, label
 from gui.look.dialogs import Dialog
+from gui.look.rows import TICK_WIDTH, Index, RowList, Rows, paint_ground, paint_line, paint_tick
 from gui.look.theme import theme
 
 _ASKED: dict[FactName, tuple[str, str]] = {
@@ -23,7 +24,6 @@ _ASKED: dict[FactName, tuple[str, str]] = {
     "replies_to": ("What it replies to", "Tick the document that it answers, or none."),
     "version_of": ("What it is a version of", "Tick its other drafts or copies, or none."),
 }
-_MOST_LISTED = 200
 
 
 class _Line(Field):
@@ -48,36 +48,51 @@ class _Lines(QPlainTextEdit):
         return self.toPlainText().splitlines()
 
 
+class _Painter(QStyledItemDelegate):
+    def __init__(self, rows: Rows[Document], ticked: set[str]) -> None:
+        super().__init__()
+        self._rows, self._ticked = rows, ticked
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(1, QFontMetrics(theme().font()).height() + 12)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        document, box = self._rows.items[index.row()], option.rect.adjusted(theme().px(TICK_WIDTH), 0, -8, 0)
+        painter.save()
+        paint_ground(painter, option)
+        paint_tick(painter, option, document.id in self._ticked)
+        paint_line(painter, box, document.name, elide=Qt.TextElideMode.ElideMiddle)
+        painter.restore()
+
+
 class _Ticks(QWidget):
     def __init__(self, documents: Sequence[Document], ids: Sequence[str]) -> None:
         super().__init__()
-        self._ticked = dict.fromkeys(ids, True)
+        self._ticked = set(ids)
         self._documents = sorted(documents, key=lambda one: (one.id not in ids, one.file.casefold(), one.name))
-        self._filter, self._list = Field("Filter documents", "Filter by name", "search"), QListWidget()
-        self._list.setAccessibleName("Documents")
-        self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self._list.setFixedHeight(theme().px(200))
+        self._rows = Rows[Document](lambda one: one.name + ", ticked" * (one.id in self._ticked))
+        self._filter = Field("Filter documents", "Filter by name", "search")
+        self._list = RowList("Documents", self._rows, _Painter(self._rows, self._ticked))
+        self._list.setSelectionMode(RowList.SelectionMode.NoSelection)
+        self._list.setFixedHeight(theme().px(210))
         self.setLayout(column(self._filter, self._list))
         self.setFocusProxy(self._filter)
         self._filter.textChanged.connect(self._refresh)
-        self._list.itemChanged.connect(self._note)
+        self._list.opened.connect(self._toggle)
+        space = QShortcut(Qt.Key.Key_Space, self._list, context=Qt.ShortcutContext.WidgetShortcut)
+        space.activated.connect(lambda: self._toggle(self._list.currentIndex().row()))
         self._refresh()
 
     def values(self) -> list[str]:
-        return [id for id, on in self._ticked.items() if on]
+        return sorted(self._ticked)
 
     def _refresh(self) -> None:
-        self._list.clear()
-        wanted = self._filter.text().casefold()
-        for one in [one for one in self._documents if wanted in one.name.casefold()][:_MOST_LISTED]:
-            item = QListWidgetItem(one_line(one.name))
-            item.setData(Qt.ItemDataRole.UserRole, one.id)
-            item.setCheckState(Qt.CheckState.Checked if self._ticked.get(one.id) else Qt.CheckState.Unchecked)
-            self._list.addItem(item)
+        self._rows.replace([one for one in self._documents if self._filter.text().casefold() in one.name.casefold()])
 
-    def _note(self, item: QListWidgetItem) -> None:
-        self._ticked[item.data(Qt.ItemDataRole.UserRole)] = item.checkState() == Qt.CheckState.Checked
+    def _toggle(self, row: int) -> None:
+        if row >= 0:
+            self._ticked ^= {self._rows.items[row].id}
+            self._rows.dataChanged.emit(self._rows.index(row), self._rows.index(row))
 
 
 def edit_fact(

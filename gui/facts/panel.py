@@ -35,7 +35,7 @@ class _Link(Button):
         super().__init__("", act, "quiet")
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(parts[0].sizeHint().height() + 4)
+        self.setObjectName("line")
         parts[-1].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setLayout(row(*parts, gap=6, margins=(4, 0, 4, 0), grow=parts[-1]))
 
@@ -54,10 +54,9 @@ class FactsPanel(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
         self._content.installEventFilter(self)
-        self.button = Button("Facts about this document", kind="icon", glyph="info")
+        self.button = Button("Facts", kind="quiet", glyph="info")
         self.button.setCheckable(True)
-        viewer.add_tool(self.button)
-        viewer.add_panel(self)
+        viewer.add_panel(self, self.button)
         for signal in (self.button.toggled, viewer.loaded, viewer.emptied, shelf.documents_changed):
             signal.connect(self._follow)
 

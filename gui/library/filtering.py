@@ -92,5 +92,5 @@ class Filters(QWidget):
             switch(button, True)
             self._rows.addLayout(row(button, STRETCH))
         if undated:
-            self._rows.addWidget(label(f"{counted(undated, 'document')} with no known date left out.", "small"))
+            self._rows.addWidget(label(f"Left out: {counted(undated, 'undated document')}", "small"))
         self.setVisible(bool(wanted))

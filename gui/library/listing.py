@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,7 +12,7 @@ from engine.review.names import Shortener
 from engine.text.counts import counted
 from gui.library.shelf import Shelf
 from gui.look.icons import paint_icon
-from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
+from gui.look.rows import TICK_WIDTH, Index, RowList, Rows, paint_ground, paint_line, paint_tick
 from gui.look.theme import theme
 
 _ATTENTION = {"failed": 0, "locked": 1}
@@ -23,7 +23,6 @@ ORDERS: dict[str, Callable[[Document], Any]] = {
     "Problems first": lambda document: (_ATTENTION.get(document.state, 2), not document.unread_pages),
 }
 _NEIGHBOURS = 8  # Rows on either side, which are in sight together.
-_TICK_WIDTH = 34
 
 
 def state_of(document: Document) -> tuple[str, str]:
@@ -92,15 +91,8 @@ class _Painter(QStyledItemDelegate):
         px = theme().px
         painter.save()
         paint_ground(painter, option)
-        box = QRect(0, 0, px(15), px(15))
-        box.moveCenter(QPoint(option.rect.left() + px(_TICK_WIDTH) // 2, option.rect.center().y()))
-        ticked = document.id in self._shelf.ticked
-        painter.setPen(theme().colour("accent" if ticked else "edge"))
-        painter.setBrush(theme().colour("accent" if ticked else "raised"))
-        painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-        if ticked:
-            paint_icon(painter, "check", box.adjusted(1, 1, -1, -1), "on_accent")
-        text = option.rect.adjusted(px(_TICK_WIDTH), 6, -8, -6)
+        paint_tick(painter, option, document.id in self._shelf.ticked)
+        text = option.rect.adjusted(px(TICK_WIDTH), 6, -8, -6)
         half = text.height() // 2
         name = self.name(index.row(), text.width())
         paint_line(painter, text.adjusted(0, 0, 0, -half), name, elide=Qt.TextElideMode.ElideMiddle)
@@ -194,7 +186,7 @@ class DocumentList(RowList):
             super().keyPressEvent(event)
 
     def _on_tick(self, event: QMouseEvent) -> bool:
-        return event.position().x() < theme().px(_TICK_WIDTH)
+        return event.position().x() < theme().px(TICK_WIDTH)
 
     def _toggle(self, documents: list[Document]) -> None:
         ids = [document.id for document in documents]

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.export.phrases import one_line
+from gui.look.icons import paint_icon
 from gui.look.theme import theme
 from gui.look.wording import tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+TICK_WIDTH = 34
 T = TypeVar("T")
 
 
@@ -92,6 +94,17 @@ def paint_ground(painter: QPainter, option: QStyleOptionViewItem) -> None:
     painter.setPen(theme().colour("accent") if by_keyboard else Qt.GlobalColor.transparent)
     painter.setBrush(theme().colour("tint" if selected else "hover") if selected or hovered else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -0.5), 7, 7)
+
+
+def paint_tick(painter: QPainter, option: QStyleOptionViewItem, ticked: bool) -> None:
+    px = theme().px
+    box = QRect(0, 0, px(15), px(15))
+    box.moveCenter(QPoint(option.rect.left() + px(TICK_WIDTH) // 2, option.rect.center().y()))
+    painter.setPen(theme().colour("accent" if ticked else "edge"))
+    painter.setBrush(theme().colour("accent" if ticked else "raised"))
+    painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+    if ticked:
+        paint_icon(painter, "check", box.adjusted(1, 1, -1, -1), "on_accent")
 
 
 def paint_line(

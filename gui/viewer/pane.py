@@ -127,8 +127,9 @@ class ViewerPane(QWidget):
     def add_tool(self, button: Button) -> None:
         self._added_tools.addWidget(button)
 
-    def add_panel(self, widget: QWidget) -> None:
+    def add_panel(self, widget: QWidget, button: Button) -> None:
         self._panels.addWidget(widget)
+        self._panel_buttons.addWidget(button)
 
     def zoom(self, steps: float | None) -> None:
         self.view.zoom(steps)
@@ -157,7 +158,9 @@ class ViewerPane(QWidget):
         self._stepper = panel(row(back, self._which, on, gap=2))
         more = Button("More for this document", kind="icon", glyph="more").opens(self.fill_menu)
         close = Button("Close the document", self.dismiss, "icon", "close")
-        return panel(row(self._name, self._stepper, more, close, gap=2, margins=(16, 12, 8, 2), grow=self._name))
+        self._panel_buttons = row(gap=2)
+        parts = self._name, self._stepper, self._panel_buttons, more, close
+        return panel(row(*parts, gap=2, margins=(16, 12, 8, 2), grow=self._name))
 
     def _toolbar(self) -> QWidget:
         self._contents = Button("Outline", kind="icon", glyph="outline")

@@ -63,7 +63,7 @@ def test_the_model_reads_only_the_day_asked_about_and_its_name_supports_the_date
     read = script(monkeypatch, runtimes, "On March 5th, 2024, you painted the gate.")
     answer = stackroom("ask", "What did I paint on March 5th, 2024?", "--json").json
     assert answer["status"] == "answered" and answer["citations"][0]["file"] == "2024-03-05.md"
-    assert [thing for thing in DAYS.values() if f"the {thing}" in read[0]] == ["gate"]
+    assert [thing for thing in DAYS.values() if f"the {thing}" in " ".join(read)] == ["gate"]
     for question in ("What did I paint on March 7th, 2024?", "How much was the mooring fee in 2019?"):
         answer = stackroom("ask", question, "--quotes-only", "--json").json
         assert answer["basis"] == "none", answer["answer"]
