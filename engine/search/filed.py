@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from engine.library.records import Document
 from engine.text.dates import MONTHS, Date, dates_in, years_in
-from engine.text.periods import iso, within
+from engine.text.periods import iso
 from engine.text.terms import content_terms
 
 
@@ -19,18 +19,19 @@ def periods(dates: Iterable[Date], own: str) -> list[str]:
 
 
 def of_that_date(text: str, language: str, documents: Sequence[Document]) -> list[Document]:
-    """The closest fit only. A year alone goes by names of files and folders, as does a date with no year."""
-    dates = dates_asked(text, language)
-    whole, years = [date for date in dates if date[0]], [(year, None, None) for year in years_in(text)]
-    for asked, own_too, coarser in ((dates, True, False), (dates, False, True), (years, False, False)):
-        found = [
-            one
-            for one in (documents if asked else ())
-            if _is_of(one.filed, asked, coarser) or (own_too and _is_of(one.card.date, whole, False))
-        ]
-        if found:
-            return found
-    return []
+    """Or else of its month. A date with no year goes by the names of files and folders alone."""
+    if not (dates := dates_asked(text, language)):
+        return []
+    whole = [date for date in dates if date[0]]
+    exact = [one for one in documents if _is_of(one.filed, dates) or _is_of(one.card.date, whole)]
+    months = [(year, month, None) for year, month, _ in dates]
+    return exact or [one for one in documents if one.filed and one.filed in periods(months, one.filed)]
+
+
+def of_that_year(text: str, documents: Sequence[Document]) -> list[Document]:
+    """By the names of files and folders: a contract is not about the year in which it was made."""
+    years = tuple(map(str, years_in(text)))
+    return [one for one in documents if one.filed.startswith(years)]
 
 
 def in_those_folders(text: str, language: str, documents: Sequence[Document]) -> list[Document]:
@@ -48,7 +49,5 @@ def series_of(document: Document) -> str:
     return " ".join(word for word in words if word not in MONTHS)
 
 
-def _is_of(own: str, dates: Sequence[Date], coarser: bool) -> bool:
-    """With `coarser`, a month's document is of each of its days."""
-    asked = periods(dates, own) if own else []
-    return any(within(own, one, one) and (len(own) >= len(one) or (coarser and "-" in own)) for one in asked)
+def _is_of(own: str, dates: Sequence[Date]) -> bool:
+    return bool(own) and own.startswith(tuple(periods(dates, own)))

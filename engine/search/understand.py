@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from engine.library.records import Document
 from engine.search.directory import SUBJECT, Directory, year_of
-from engine.search.filed import in_those_folders, of_that_date
+from engine.search.filed import in_those_folders, of_that_date, of_that_year
 from engine.search.places import Place, files_named, place_in
 from engine.search.questions import exact_in, is_personal, refers_back, separate, spelled_out, words_of
 from engine.search.records import Request, Turn
@@ -97,17 +97,16 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
     scope = documents if query.scope is None else query.scope
     allowed = [documents[key] for key in scope]
     dated = of_that_date(query.dating, query.language, allowed)
-    in_folders = in_those_folders(query.text, query.language, allowed)
-    filed = frozenset(one.id for one in in_those_folders(query.text, query.language, dated) or dated or in_folders)
     names = [name for name in names if not (dated and name.casefold() in MONTHS)]
     pointing = directory.point(f"{query.text} {query.asked}", names, query.language, scope)
-    weights, days = pointing.weights, list(dates_in(query.dating, query.language))
+    weights, filed = pointing.weights, frozenset[str]()
+    if dated or not weights:  # Otherwise the names have weighed its year and its folders already.
+        timely = dated or of_that_year(query.dating, allowed)
+        in_folders = in_those_folders(query.text, query.language, timely or allowed)
+        filed = frozenset(one.id for one in in_folders or timely)
     if not weights and len(filed) <= _MOST_FILED:
         weights = dict.fromkeys(sorted(filed), 1.0)
-    elif days and dated and not filed.isdisjoint(weights):
-        weights = {key: weight for key, weight in weights.items() if key in filed}
-    elif weights and not days:  # The names have weighed its year and its folders already.
-        filed &= weights.keys()
+    weights = {key: weight for key, weight in weights.items() if key in filed} or weights
     if query.scope is not None and len(query.scope) <= 2:
         weights = {key: weights.get(key, 0.5) if weights else 1.0 for key in query.scope}
     focus = query.text
@@ -120,8 +119,8 @@ def _pointed(query: Query, documents: Mapping[str, Document], directory: Directo
             continue  # A word of its title that is no name: "the lease".
         elif name in pointing.names and directory.about(name, query.language).get(first.id, 0) >= SUBJECT:
             focus = _as_it(focus, name) if query.language == "en" and name in focus else without(focus, name)
-    for span in days if first and dated and first.id in filed else ():  # A document seldom repeats its own date.
-        focus = without(focus, query.dating[span.start : span.end])
+    for span in dates_in(query.dating, query.language) if first and dated and first.id in filed else ():
+        focus = without(focus, query.dating[span.start : span.end])  # A document seldom repeats its own date.
     if first and (pointing.weights or first.id in filed) and year_of(first) in query.years:
         for year in query.years:  # It stands on most of its pages.
             focus = without(focus, str(year))
