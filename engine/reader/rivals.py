@@ -64,7 +64,7 @@ def settled(
     latest = next((a for a in accounts if all(a is b or _replaces(a.document, b.document) for b in accounts)), None)
     leader = latest or first
     others = tuple(_introduced(one, leader, bool(latest)) for one in accounts if one is not leader)
-    files = list(dict.fromkeys(one.document.file for one in accounts))
+    files = list(dict.fromkeys(one.document.name for one in accounts))
     if latest:
         return Rivalry(leader, others, f"{_dated(leader.document)} is the latest of the documents that give this.")
     if len(files) == 1:
@@ -140,7 +140,7 @@ def _introduced(rival: Account, leader: Account, replaced: bool) -> Claim:
     if replaced:
         opening = f"{_dated(rival.document)} said earlier"
     else:
-        opening = "It also says" if rival.document == leader.document else f"{rival.document.file} says otherwise"
+        opening = "It also says" if rival.document == leader.document else f"{rival.document.name} says otherwise"
     lines: Sequence[Evidence] = sorted(rival.checked.lines, key=lambda line: line.place)
     return Claim(f"{opening}: “{' '.join(' '.join(line.text for line in lines).split())}”", True, tuple(lines))
 
@@ -152,4 +152,4 @@ def _doubted(account: Account, problem: str) -> Account:
 
 
 def _dated(document: Document) -> str:
-    return f"{document.file} ({document.card.date})" if document.card.date else document.file
+    return f"{document.name} ({document.card.date})" if document.card.date else document.name

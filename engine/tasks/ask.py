@@ -174,7 +174,7 @@ def _under_its_document(claims: Sequence[Claim], parts: Sequence[Part]) -> Seque
     head, *rest = claims
     if len({frozenset(scope) for part in parts if (scope := part.gathered.query.scope)}) < 2:
         return claims
-    return (replace(head, text=f"{head.evidence[0].document.file}: {head.text}"), *rest)
+    return (replace(head, text=f"{head.evidence[0].document.name}: {head.text}"), *rest)
 
 
 def _heads_first(parts: Sequence[Sequence[Claim]]) -> list[Claim]:

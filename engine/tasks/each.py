@@ -160,7 +160,7 @@ def _list(lines: Lines, group: Sequence[tuple[Document, TableCell]], word: str) 
     for document, cell in sorted(group, key=lambda pair: pair[1].doubtful):
         if cell.citations:
             said = f"Probably {word.lower()}" if cell.doubtful else word
-            lines.add(f"- {document.file}: {said}. “{cell.value}”", cell.citations, _CLOSE * cell.doubtful)
+            lines.add(f"- {document.name}: {said}. “{cell.value}”", cell.citations, _CLOSE * cell.doubtful)
     if silent := [document for document, cell in group if not cell.citations and not cell.doubtful]:
         lines.add(f"No, nothing of the kind was found: {_files(silent)}.")
     if unsure := [document for document, cell in group if not cell.citations and cell.doubtful]:
@@ -168,4 +168,4 @@ def _list(lines: Lines, group: Sequence[tuple[Document, TableCell]], word: str) 
 
 
 def _files(documents: Sequence[Document]) -> str:
-    return ", ".join(document.file for document in documents)
+    return ", ".join(document.name for document in documents)

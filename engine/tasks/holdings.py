@@ -61,7 +61,7 @@ def _listed(task: Task, words: set[str], documents: Sequence[Document], where: s
     for one in shown:
         state = "" if one.state in ("searchable", "complete") else f"not read: {one.state}"
         about = "; ".join(filter(None, (detail(one), state)))
-        lines.add(f"• {one.file}" + (f" ({about})" if about else ""))
+        lines.add(f"• {one.name}" + (f" ({about})" if about else ""))
     notes = ["This comes from the library's list of files, not from their text."]
     if not head and len(shown) < len(ordered):
         notes.append(f"Only the first {len(shown)} are named here. The list of documents has them all.")

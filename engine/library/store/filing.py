@@ -6,6 +6,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from engine.library.records import Document, folders_in
@@ -54,9 +55,15 @@ def date_in(path: str, file: str, language: str) -> str:
     """The day, month or year in the file's name, or else in the nearest folders."""
     names = [*folders_in(path)[-_NEAREST:], os.path.splitext(file)[0]]
     tails = ("/".join(names[at:]) for at in reversed(range(len(names))))
-    return next((found for tail in tails if ("19" in tail or "20" in tail) and (found := _date(tail, language))), "")
+    return next((found for tail in tails if _may_be_dated(tail) and (found := _date(tail, language))), "")
 
 
+def _may_be_dated(name: str) -> bool:
+    """Every command that opens the library asks this of every name, and looking for a date is slow."""
+    return "19" in name or "20" in name
+
+
+@lru_cache(maxsize=4096)
 def _date(name: str, language: str) -> str:
     for spelling in {name.replace("_", mark): 1 for mark in "- "}:
         for (year, month, day), *others in (span.readings for span in dates_in(spelling, language)):
