@@ -35,9 +35,9 @@ def list_documents(args: Namespace, terminal: Terminal) -> int:
         return 0
 
     if documents:
-        names = Counter(document.name for document in documents)
+        names = Counter(document.file for document in documents)
         columns: dict[str, list[str]] = {
-            "Document": [d.name if names[d.name] == 1 else f"{d.name} (id {d.id})" for d in documents],
+            "Document": [d.file if names[d.file] == 1 else f"{d.path} (id {d.id})" for d in documents],
             "State": [d.state for d in documents],
             "Pages": [str(d.pages) for d in documents],
             "Kind": [d.kind for d in documents],

@@ -72,7 +72,11 @@ def test_the_model_reads_only_the_day_asked_about_and_its_name_supports_the_date
 def test_files_of_one_name_are_told_apart_and_file_stays_the_name(stackroom, tmp_path):
     question = "How much was the mooring fee in 2023?"
     assert stackroom("ask", question, "--quotes-only", "--json").json["citations"][0]["file"] == "renewal.txt"
-    for argv in (["list"], ["search", question], ["ask", question, "--quotes-only", "--out", tmp_path / "answer.md"]):
+    for argv in (
+        ["facts", "2023/renewal.txt"],
+        ["search", question],
+        ["ask", question, "--quotes-only", "--out", tmp_path / "answer.md"],
+    ):
         assert "2023/renewal.txt" in stackroom(*argv).out
     assert "2023/renewal" in (tmp_path / "answer.md").read_text()
     stackroom("search", "--all", "towing", "--out", tmp_path / "all.csv")
