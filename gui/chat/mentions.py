@@ -42,7 +42,7 @@ class Mentions(RowList):
         self.rows = Rows[Document](lambda document: document.name)
         super().__init__("Documents to ask", self.rows, _Painter(self.rows))
         self._editor, self._shelf, self._typed = editor, shelf, ""
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves the keyboard with the editor.
         self.hide()
         self.opened.connect(self._pick)
         editor.installEventFilter(self)

@@ -41,7 +41,7 @@ class Editor(QFrame):
         self.field = Field("Correct value", "Leave empty if the document does not state it")
         self.field.setMaxLength(LONGEST_VALUE)
         self._about = label(kind="small")
-        self._swap = Button("", self._swap_source, "link")
+        self._swap = Button("Change the source", self._swap_source, "link")
         buttons = row(self._swap, STRETCH, Button("Cancel", self.close_editor), Button("Save", self._save, "primary"))
         self.setLayout(
             column(
