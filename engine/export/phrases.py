@@ -2,7 +2,8 @@
 
 import re
 
-from engine.records import Citation, Operation, Plan, Record, Role, TableCell, Verdict
+from engine.library.records import FactName
+from engine.records import Citation, Fact, Operation, Plan, Record, Role, TableCell, Verdict
 from engine.review.cells import NOT_STATED, said, standing
 from engine.text.counts import counted
 
@@ -43,6 +44,16 @@ _TAKEN: dict[Operation, str] = {
     "review": "Taken as a request for a review",
     "other": "Not taken as a question about your documents",
 }
+FACT_TITLES: dict[FactName, str] = {
+    "kind": "Kind",
+    "title": "Title",
+    "date": "Date",
+    "parties": "Parties",
+    "amends": "Amends",
+    "replies_to": "Replies to",
+    "version_of": "Version of",
+}
+_ORIGINS = {"format": "From its format", "path": "From its file or folder name", "person": "Corrected by you"}
 
 # Control characters but tab and line feed, line separators, direction overrides (which disguise a file's name),
 # and what UTF-8 or XML cannot hold.
@@ -83,7 +94,16 @@ def cited_place(citation: Citation) -> str:
 
 
 def source_name(citation: Citation) -> str:
-    return f"{citation.file}, {cited_place(citation)}"
+    return f"{citation.name}, {cited_place(citation)}"
+
+
+def fact_text(fact: Fact) -> str:
+    return f"{fact.role}: {fact.value}" if fact.role else fact.value
+
+
+def fact_origin(fact: Fact) -> str:
+    """Nothing where its line says it."""
+    return _ORIGINS.get(fact.origin, "")
 
 
 def cell_text(cell: TableCell | None) -> str:

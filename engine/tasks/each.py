@@ -69,7 +69,7 @@ def _filled(
     """What was not reached before a stop is absent."""
     found, cells = {}, fill(task.tools, table, task.stop)
     for number, document in enumerate(documents, 1):
-        yield Step(f"Reading {document.file} ({number:,} of {len(documents):,})…")
+        yield Step(f"Reading {document.name} ({number:,} of {len(documents):,})…")
         for cell in cells:
             found[cell.document_id, cell.column] = cell
             if cell.column == table.columns[-1]:
@@ -126,7 +126,7 @@ def _list(lines: Lines, documents: Sequence[Document], cells: Cells) -> None:
         cell = cells[one.id]
         quotes = " ".join(cited.quote for cited in cell.citations)  # They may hold a condition.
         said = cell.yes_no.title() if cell.yes_no else "" if cell.value == quotes else str(cell.value).rstrip(".")
-        lines.add(f"- {one.file}: {said}{'. ' * bool(said)}“{quotes}”", cell.citations, _CLOSE * cell.doubtful)
+        lines.add(f"- {one.name}: {said}{'. ' * bool(said)}“{quotes}”", cell.citations, _CLOSE * cell.doubtful)
     empty = [one for one in documents if one.id in cells and one not in stated]
     if near := [one for one in empty if cells[one.id].doubtful]:
         nearest = [cited for one in near for cited in cells[one.id].citations[:1]]
@@ -138,4 +138,4 @@ def _list(lines: Lines, documents: Sequence[Document], cells: Cells) -> None:
 
 
 def _files(documents: Sequence[Document]) -> str:
-    return ", ".join(document.file for document in documents)
+    return ", ".join(document.name for document in documents)

@@ -19,13 +19,13 @@ def holdings(task: Task) -> Events:
     notes = ["This comes from the library's list of files, not from their text."]
     if isinstance(order, Order) and (shown := order.of(documents)):
         among = f", of the {len(shown):,} for which that is known" * (len(shown) < len(documents))
-        leaders = [one.file for one in shown if order.key(one) == order.key(shown[0])]
+        leaders = [one.name for one in shown if order.key(one) == order.key(shown[0])]
         level = f" {counted(len(leaders) - 1, 'other is', 'others are')} level with it." * (len(leaders) > 1)
         lines.add(f"{leaders[0]} {order.first}{among}.{level}")
         shown = shown[:_FEW]
     else:
-        shown = sorted(documents, key=lambda one: one.file.casefold())[:_MOST_NAMED]
-        kinds = Counter(PurePath(one.file).suffix[1:].upper() or "other" for one in documents).most_common()
+        shown = sorted(documents, key=lambda one: one.name.casefold())[:_MOST_NAMED]
+        kinds = Counter(PurePath(one.name).suffix[1:].upper() or "other" for one in documents).most_common()
         which = f" ({', '.join(f'{count:,} {kind}' for kind, count in kinds)})" * bool(kinds)
         where = "in your library" if task.request.scope is None else "chosen"
         pages = counted(sum(one.pages for one in documents), "page")
@@ -33,7 +33,7 @@ def holdings(task: Task) -> Events:
         if len(shown) < len(documents):
             notes.append(f"Only the first {len(shown)} are named here. The list of documents has them all.")
     for one in shown:
-        lines.add(f"• {one.file} ({_about(one)})")
+        lines.add(f"• {one.name} ({_about(one)})")
     yield task.done(lines.answer(notes, shown))
 
 

@@ -33,9 +33,9 @@ def mentions(task: Task) -> Attempt:
         pages = list(group)
         cited = [_cited(documents[key], library.page(key, one.page), one) for one in pages[:_MOST_CITED]]
         where = f"page{'s' * (len(pages) > 1)} {page_ranges(one.page for one in pages)}"
-        rows.append((f"- {documents[key].file}: {counted(sum(one.count for one in pages), 'time')}, on {where}", cited))
+        rows.append((f"- {documents[key].name}: {counted(sum(one.count for one in pages), 'time')}, on {where}", cited))
     lines, total = Lines(), sum(one.count for one in found.passages)
-    searched = next(iter(documents.values())).file if len(documents) == 1 else counted(len(documents), "document")
+    searched = next(iter(documents.values())).name if len(documents) == 1 else counted(len(documents), "document")
     head = f"“{phrase}” occurs {counted(total, 'time')} in {searched}."
     unread = f"{counted(found.unread_pages, 'page')} could not be searched." * bool(found.unread_pages)
     lines.add(head, rows[0][1][:1] if rows else (), unread)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QMenu, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,18 +12,17 @@ from engine.review.names import Shortener
 from engine.text.counts import counted
 from gui.library.shelf import Shelf
 from gui.look.icons import paint_icon
-from gui.look.rows import Index, RowList, Rows, paint_ground, paint_line
+from gui.look.rows import TICK_WIDTH, Index, RowList, Rows, paint_ground, paint_line, paint_tick
 from gui.look.theme import theme
 
 _ATTENTION = {"failed": 0, "locked": 1}
 ORDERS: dict[str, Callable[[Document], Any]] = {
-    "Name": lambda document: document.file.casefold(),
+    "Name": lambda document: (document.file.casefold(), document.name),
     "Newest first": lambda document: -document.added,
     "Longest first": lambda document: -document.pages,
     "Problems first": lambda document: (_ATTENTION.get(document.state, 2), not document.unread_pages),
 }
 _NEIGHBOURS = 8  # Rows on either side, which are in sight together.
-_TICK_WIDTH = 34
 
 
 def state_of(document: Document) -> tuple[str, str]:
@@ -49,9 +48,17 @@ def state_of(document: Document) -> tuple[str, str]:
     return (f"{pages}, {len(document.ocr_pages):,} scanned" if document.ocr_pages else pages), "muted"
 
 
+def _described(document: Document) -> str:
+    return ", ".join(filter(None, (state_of(document)[0], document.date, *document.tags)))
+
+
+def _known_by(document: Document) -> str:
+    return " ".join((document.name, document.card.title, *document.folders, *document.tags)).casefold()
+
+
 class DocumentRows(Rows[Document]):
     def __init__(self, shelf: Shelf) -> None:
-        super().__init__(lambda document: f"{document.file}\n{state_of(document)[0]}")
+        super().__init__(lambda document: f"{document.name}\n{_described(document)}")
         self._shelf = shelf
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -73,26 +80,19 @@ class _Painter(QStyledItemDelegate):
         """Where cutting out the middle would make it look like a neighbour, other words go."""
         metrics, document = QFontMetrics(theme().font()), self._rows.items[row]
         near = self._rows.items[max(0, row - _NEIGHBOURS) : row + _NEIGHBOURS + 1]
-        cut = {one.file: metrics.elidedText(one.file, Qt.TextElideMode.ElideMiddle, width) for one in near}
-        alike = {file: file for file, shown in cut.items() if shown == cut[document.file]}
+        cut = {one.name: metrics.elidedText(one.name, Qt.TextElideMode.ElideMiddle, width) for one in near}
+        alike = {file: file for file, shown in cut.items() if shown == cut[document.name]}
         if len(alike) == 1:
-            return document.file
-        return Shortener(alike).shortened(document.file, lambda text: metrics.horizontalAdvance(text) < width)
+            return document.name
+        return Shortener(alike).shortened(document.name, lambda text: metrics.horizontalAdvance(text) < width)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         document = self._rows.items[index.row()]
         px = theme().px
         painter.save()
         paint_ground(painter, option)
-        box = QRect(0, 0, px(15), px(15))
-        box.moveCenter(QPoint(option.rect.left() + px(_TICK_WIDTH) // 2, option.rect.center().y()))
-        ticked = document.id in self._shelf.ticked
-        painter.setPen(theme().colour("accent" if ticked else "edge"))
-        painter.setBrush(theme().colour("accent" if ticked else "raised"))
-        painter.drawRoundedRect(box.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-        if ticked:
-            paint_icon(painter, "check", box.adjusted(1, 1, -1, -1), "on_accent")
-        text = option.rect.adjusted(px(_TICK_WIDTH), 6, -8, -6)
+        paint_tick(painter, option, document.id in self._shelf.ticked)
+        text = option.rect.adjusted(px(TICK_WIDTH), 6, -8, -6)
         half = text.height() // 2
         name = self.name(index.row(), text.width())
         paint_line(painter, text.adjusted(0, 0, 0, -half), name, elide=Qt.TextElideMode.ElideMiddle)
@@ -102,6 +102,14 @@ class _Painter(QStyledItemDelegate):
             mark = QRect(below.left(), below.center().y() - px(6), px(13), px(13))
             paint_icon(painter, "lock" if document.state == "locked" else "warning", mark, tone)
             below.setLeft(mark.right() + 5)
+        elif document.state == "complete":
+            words = " · ".join(filter(None, (document.date, words)))
+        if tags := ", ".join(document.tags):
+            metrics = QFontMetrics(theme().font("small"))
+            room = max(below.width() // 3, below.width() - metrics.horizontalAdvance(words) - 10)
+            width = min(room, metrics.horizontalAdvance(tags) + 2)
+            paint_line(painter, below.adjusted(below.width() - width, 0, 0, 0), tags, "accent", "small")
+            below.setRight(below.right() - width - 6)
         paint_line(painter, below, words, tone, "small")
         if document.state in ("reading", "searchable") and 0 < document.progress < 1:
             done = QRect(text.left(), text.bottom() + 2, round(text.width() * document.progress), 2)
@@ -134,7 +142,7 @@ class DocumentList(RowList):
     def refresh(self) -> None:
         documents = self._shelf.shown()
         for word in self._filter.casefold().split():
-            documents = [one for one in documents if word in f"{one.file} {one.card.title}".casefold()]
+            documents = [one for one in documents if word in _known_by(one)]
         documents.sort(key=ORDERS[self.order])
         ids = [document.id for document in documents]
         if ids == [document.id for document in self.rows.items]:
@@ -178,7 +186,7 @@ class DocumentList(RowList):
             super().keyPressEvent(event)
 
     def _on_tick(self, event: QMouseEvent) -> bool:
-        return event.position().x() < theme().px(_TICK_WIDTH)
+        return event.position().x() < theme().px(TICK_WIDTH)
 
     def _toggle(self, documents: list[Document]) -> None:
         ids = [document.id for document in documents]

@@ -36,6 +36,7 @@ class ViewerPane(QWidget):
     opened = Signal()
     loaded = Signal(str)  # A document's id.
     closed = Signal()
+    emptied = Signal()  # The document that was open no longer is.
     menu_opening = Signal(QMenu)  # The context menu of the pages or the text.
 
     def __init__(self, shelf: Shelf, actions: DocumentActions, exports: Exports) -> None:
@@ -62,9 +63,9 @@ class ViewerPane(QWidget):
         self.outline.setMaximumHeight(200)
         self.outline.hide()
         self.finder = FindBar(self._bridge, lambda: (self.document_id, self.view.page))
-        self._remarks = column()
+        self._remarks, self._panels = column(), column()
         self.amended = AmendedBar(self._bridge)
-        parts = (self._header(), self._toolbar(), self.finder, self.outline, self._remarks, self.amended)
+        parts = (self._header(), self._toolbar(), self.finder, self.outline, self._remarks, self._panels, self.amended)
         self.setLayout(column(*parts, rule(), self._body, gap=0, grow=self._body))
         self.amended.sought.connect(lambda spot: self.view.go(spot))
         self.amended.opening.connect(lambda sources: self.cite(sources, 0))
@@ -115,7 +116,7 @@ class ViewerPane(QWidget):
         self._forget()
         self.document_id, self._as_text = document_id, as_text
         known = self._shelf.documents.get(document_id)
-        self._name.setText(known.file if known else "")
+        self._name.setText(known.name if known else "")
         self._loading = self._bridge.call(VIEWER.open, document_id, then=self._load, failed=self._fail)
 
     def dismiss(self) -> None:
@@ -131,6 +132,10 @@ class ViewerPane(QWidget):
 
     def add_tool(self, button: Button) -> None:
         self._added_tools.addWidget(button)
+
+    def add_panel(self, widget: QWidget, button: Button) -> None:
+        self._panels.addWidget(widget)
+        self._panel_buttons.addWidget(button)
 
     def zoom(self, steps: float | None) -> None:
         self.view.zoom(steps)
@@ -159,7 +164,9 @@ class ViewerPane(QWidget):
         self._stepper = panel(row(back, self._which, on, gap=2))
         more = Button("More for this document", kind="icon", glyph="more").opens(self.fill_menu)
         close = Button("Close the document", self.dismiss, "icon", "close")
-        return panel(row(self._name, self._stepper, more, close, gap=2, margins=(16, 12, 8, 2), grow=self._name))
+        self._panel_buttons = row(gap=2)
+        parts = self._name, self._stepper, self._panel_buttons, more, close
+        return panel(row(*parts, gap=2, margins=(16, 12, 8, 2), grow=self._name))
 
     def _toolbar(self) -> QWidget:
         self._contents = Button("Outline", kind="icon", glyph="outline")
@@ -226,11 +233,12 @@ class ViewerPane(QWidget):
         empty(self._remarks)
         self._waiting.say("Opening…", "")
         self._body.setCurrentWidget(self._waiting)
+        self.emptied.emit()
 
     def _load(self, opened: Opened) -> None:
         document, layout, self._problem, self._locked = opened.document, opened.layout, opened.problem, opened.locked
         self.document, self._layout = document, layout
-        self._name.setText(document.file)
+        self._name.setText(document.name)
         self._name.setToolTip(tip(document.path))
         self.text.load(document.id)
         self.amended.load(document.id)
