@@ -138,10 +138,10 @@ class Engine:
         tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
         return self._recorded(tied, request.scope, conversation_id)
 
-    def verify(self, request: Request) -> Answer:
+    def verify(self, request: Request, stop: threading.Event | None = None) -> Answer:
         request = self._picked(request, keep_names=False)
         with self.indexer.yielding():
-            answer = verify(self.tools, request)
+            answer = verify(Task(self.tools, request, stop=stop))
         return replace(answer, record=self.record(request.scope, answer.citations))
 
     def read_draft(self, path: Path) -> Draft:
@@ -171,7 +171,7 @@ class Engine:
             raise Trouble("That document has not been read, so it cannot be summarised. Look at its state in the list.")
         task = Task(self.tools, Request(""), stop=stop, confirmed=confirmed)
         events = (
-            Done(replace(event.answer, question=f"Summarise {document.file}")) if isinstance(event, Done) else event
+            Done(replace(event.answer, question=f"Summarise {document.name}")) if isinstance(event, Done) else event
             for event in noting_amendments(task, summary(task, [document]))
             if steps or not isinstance(event, Step)
         )

@@ -106,6 +106,7 @@ class Meant:
     document_id: str
     file: str
     path: str
+    name: str  # As people are shown it.
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,14 @@ def claim_in(sentence: str, language: str) -> Text:
     return read(sentence[lead.end() :] if lead and any(map(str.isalpha, lead[0])) else sentence, language)
 
 
+def keeps(new: str, old: str, language: str) -> bool:
+    """Whether a rewording has every name and figure."""
+    own = (token for token in read(old, language).content if token.kind != "word")
+    return bool(new) and all(
+        read(new, language).matches(token) for token in own if not (token.figure and token.figure.weak)
+    )
+
+
 def uncheckable(sentence: str, sources: Sequence[Source], question: Text) -> str:
     if not sources:
         return "No passage was found to compare it with."

@@ -44,7 +44,9 @@ def ask(args: Namespace, terminal: Terminal) -> int:
     kept: list[Answer] = []
 
     def answered(request: Request, confirmed: bool) -> Answer:
-        return follow(terminal, engine.ask(request, args.quotes_only, steps=True, confirmed=confirmed, operation=args.operation))
+        return follow(
+            terminal, engine.ask(request, args.quotes_only, steps=True, confirmed=confirmed, operation=args.operation)
+        )
 
     def reply(request: Request) -> None:
         answer = answered(request, args.yes)

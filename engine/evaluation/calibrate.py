@@ -6,11 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from engine.evidence.decisions import observing
-from engine.evaluation.fitting import Example, fit, report, save
 from engine.engine import Engine
-from engine.evaluation.scoring import Labelled, is_right, read_questions
-from engine.records import Table
+from engine.evaluation.fitting import Example, fit, report, save
+from engine.evaluation.scoring import Labelled, read_questions
+from engine.evidence.decisions import observing
 from engine.search.records import Request
 
 _FEWEST_EXAMPLES = 20
@@ -58,8 +57,14 @@ def main() -> None:
     for (decision, models), examples in sorted(found.items()):
         if args.only and decision not in args.only:
             continue
-        if len(examples) < _FEWEST_EXAMPLES or len({example.label for example in examples}) < 2 or len({one.group for one in examples}) < 2:
-            print(f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds, from several documents.")
+        if (
+            len(examples) < _FEWEST_EXAMPLES
+            or len({example.label for example in examples}) < 2
+            or len({one.group for one in examples}) < 2
+        ):
+            print(
+                f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds, from several documents."
+            )
             continue
         print(f"{decision} ({models}): {report(examples)}")
         save(decision, models, fit(examples))

@@ -9,8 +9,6 @@ from engine.evidence.cite import Citations
 from engine.evidence.units import Evidence
 from engine.records import Role, Sentence
 from engine.search.directory import subjects_of
-from engine.search.tools import Tools
-from engine.search.understand import Query
 
 _EXTREME = re.compile(r"\bthe (most(?! recent)|least|(?:few|high|low|larg|small|bigg|great|long|short)est)\b")
 FEW_ROWS = "A few rows of a table cannot show which comes first. Open the table."

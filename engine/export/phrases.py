@@ -72,7 +72,7 @@ def one_line(text: str) -> str:
 
 def how_taken(plan: Plan, typed: str) -> str:
     """In plain words, with the question as it was understood if that is not how it was typed."""
-    files = [one.file for one in plan.documents]
+    files = [one.name for one in plan.documents]
     if plan.operation in ("each", "compare"):
         return f"Asked each of {counted(len(files), 'document')}: “{one_line(plan.question)}”"
     named = f" ({one_line(', '.join(files)) if len(files) < 3 else counted(len(files), 'document')})" * bool(files)

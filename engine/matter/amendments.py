@@ -107,6 +107,8 @@ def _span(one: Cited) -> tuple[str, int, int, int]:
 
 
 def is_amendment(document: Document) -> bool:
+    if document.amends is not None:  # A person has said.
+        return bool(document.amends)
     if (card := document.card) not in _DECLARED:
         _DECLARED[card] = bool(_AMENDING.search(card.title) or _AMENDING.search(card.opening))
     return _DECLARED[card]
@@ -127,6 +129,8 @@ def _ties(other: Document, document: Document) -> int:
     """How much of the document's parties, title and date the other gives. None, unless it is a later amendment."""
     if other.id == document.id or not is_amendment(other):
         return 0
+    if other.amends is not None:
+        return int(document.id in other.amends)
     card, opening = document.card, other.card.opening.casefold()
     ours, theirs = (
         {first for _, name in one.card.parties for first in WORD.findall(name.casefold())[:1]}

@@ -47,7 +47,7 @@ class Change:
     @property
     def text(self) -> str:
         by = self.said[0].quote.document
-        return f"{by.file}{f' ({by.card.date})' * bool(by.card.date)} {self.does}"
+        return f"{by.name}{f' ({by.card.date})' * bool(by.card.date)} {self.does}"
 
 
 def instructions_in(pieces: Sequence[Located]) -> list[Change]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.check.words import read
+from engine.check.written import keeps
 from engine.plan.operations import is_form
 from engine.processes.runtimes import Runtimes
 from engine.reader.prompts import requests as prompts
@@ -21,7 +21,9 @@ def form_apart(request: str, runtimes: Runtimes) -> tuple[str, str]:
     spans = sentence_spans(request)
     at = spans[-1][0] if len(spans) > 1 else request.rfind(",") + 1
     asked, form = request[:at].strip(" ,"), request[at:].strip()
-    return (asked, form) if asked and form and is_form(form, runtimes) and not is_form(asked, runtimes) else (request, "")
+    if not (asked and form and is_form(form, runtimes) and not is_form(asked, runtimes)):
+        return request, ""
+    return asked if len(spans) > 1 else request, form  # A clause may be both: "Must I give notice, in writing?"
 
 
 def without_the_talk(reader: Reader, request: str, history: Sequence[Turn]) -> str:
@@ -34,9 +36,3 @@ def without_the_talk(reader: Reader, request: str, history: Sequence[Turn]) -> s
     language = detect(f"{history[-1].question} {request}", ["en"])
     sound = keeps(alone, asked, language) and detect(alone, [language]) in (language, detect(asked, [language]))
     return f"{story} {alone}".strip() if sound else ""
-
-
-def keeps(new: str, old: str, language: str) -> bool:
-    """Whether a rewording has every name and figure."""
-    own = (token for token in read(old, language).content if token.kind != "word")
-    return bool(new) and all(read(new, language).matches(token) for token in own if not (token.figure and token.figure.weak))

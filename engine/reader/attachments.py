@@ -19,7 +19,7 @@ class Absent:
 
     @property
     def note(self) -> str:
-        return f"{self.label} is referred to in {self.mention.document.file}, but is not in the file."
+        return f"{self.label} is referred to in {self.mention.document.name}, but is not in the file."
 
 
 def absent_from(tools: Tools, text: str, documents: Sequence[Document]) -> Absent | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import islice, zip_longest
 
 from engine.evidence.gather import Gathered, sifted
 from engine.evidence.links import links
@@ -23,16 +23,15 @@ _SHARE_FOR_A_VERDICT = 0.55  # Of the room. One provision decides it.
 
 def rounds(tools: Tools, part: Part, trace: Trace, tokens: int) -> Iterator[Extracts]:
     """At most two. There is no second where search finds little."""
-    found = _by_rank(tools, part.gathered, part.ranked, trace, tokens) if part.gathered.evidence else iter(())
     if part.alike:
-        best = part.gathered.evidence[:1] if part.outcome == "answer" else ()
-        lines = [*part.alike[:2], *best, *part.alike[2:]]
-        found = chain([provisions_of(tools, part.gathered.query, lines, round(tokens * _SHARE_FOR_A_VERDICT))], found)
-    further = part.outcome == "answer" if part.alike else part.outcome != "not_found"
-    return islice(found, 1 + further)
+        likest = provisions_of(tools, part.gathered.query, part.alike, round(tokens * _SHARE_FOR_A_VERDICT))
+        return iter([likest])
+    return islice(_by_rank(tools, part.gathered, part.ranked, trace, tokens), 1 + (part.outcome != "not_found"))
 
 
-def _by_rank(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, tokens: int) -> Iterator[Extracts]:
+def _by_rank(
+    tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, tokens: int
+) -> Iterator[Extracts]:
     """The second has nothing of the first."""
     query, most = gathered.query, tokens // _TOKENS_A_PASSAGE
 

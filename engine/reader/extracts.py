@@ -99,7 +99,12 @@ def size(lines: Iterable[Evidence]) -> int:
 
 
 def _by_worth(
-    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], scored: Sequence[tuple[Evidence, float]], linked: Sequence[Evidence], room: float
+    tools: Tools,
+    query: Query,
+    passages: Sequence[Sequence[Evidence]],
+    scored: Sequence[tuple[Evidence, float]],
+    linked: Sequence[Evidence],
+    room: float,
 ) -> Iterator[tuple[float, Sequence[Evidence]]]:
     """Stretches that are read whole or not at all, the most needed first, each with the rank of its passage."""
     asked = set(content_terms(query.focus, query.language))

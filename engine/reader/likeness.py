@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine.evidence.gather import sifted
+from engine.evidence.gather import Gathered, sifted
 from engine.evidence.provision import line_of
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence
@@ -21,8 +21,9 @@ _MOST = 5
 _RARE_WORDS, _RANK = 0.5, -0.1  # Against the embedder's cosine.
 
 
-def most_alike(tools: Tools, query: Query, wording: str, trace: Trace) -> list[Evidence]:
-    """`wording` is the statement, or how a document might say yes to the question. Best first."""
+def most_alike(tools: Tools, gathered: Gathered, wording: str, trace: Trace) -> list[Evidence]:
+    """`wording` is the statement, or how a document might say yes to the question. Search's own best is among them."""
+    query = gathered.query
     probes = list(dict.fromkeys((query.focus, wording)))
     wider = replace(query, text=" ".join(dict.fromkeys((query.text, wording))), focus=" ".join(probes))
     ranked = [Ranked(hit, None, False) for hit in fused(tools, wider, trace)]
@@ -39,7 +40,8 @@ def most_alike(tools: Tools, query: Query, wording: str, trace: Trace) -> list[E
         rare = sum(shares.get(term, 0.0) for shares in rarities[line.document.id] for term in held) / len(probes)
         scored.append(replace(line, score=meaning + _RARE_WORDS * rare + _RANK * math.log1p(rank)))
     trace.stage("Find the sentences that are most alike")
-    return sorted(scored, key=lambda line: -line.score)[:_MOST]
+    best = sorted(scored, key=lambda line: -line.score)[:_MOST]
+    return list({line.place: line for line in (*best[:2], *gathered.evidence[:1], *best[2:])}.values())
 
 
 def _under_their_titles(tools: Tools, lines: Sequence[Evidence]) -> list[Evidence]:

@@ -62,18 +62,11 @@ def unanswered(part: Gathered) -> str:
     return f"No answer was found for “{part.query.text}”."
 
 
-def every_document(count: int) -> str:
-    return (
-        f"This is a question for all {count:,} documents, and an answer draws on only a few. "
-        "Ask it as a table to get a row for each."
-    )
-
-
 def warnings(parts: Sequence[Gathered], citations: Sequence[Citation], documents: Mapping[str, Document]) -> list[str]:
     """Text that was kept from the model."""
-    orders = {(item.document.file, item.page.place_of(item.start)): 1 for part in parts for item in part.orders}
-    hidden = {(c.file, c.place): 1 for c in citations if c.page in documents[c.document_id].hidden_pages}
-    struck = {(c.file, c.place): 1 for c in citations if c.page in documents[c.document_id].struck_pages}
+    orders = {(item.document.name, item.page.place_of(item.start)): 1 for part in parts for item in part.orders}
+    hidden = {(c.name, c.place): 1 for c in citations if c.page in documents[c.document_id].hidden_pages}
+    struck = {(c.name, c.place): 1 for c in citations if c.page in documents[c.document_id].struck_pages}
     return [
         *(f"{file}, {place}, has text that is struck out or deleted. It was not used." for file, place in struck),
         *(f"{file}, {place}, has text that gives orders to an assistant. It was not used." for file, place in orders),

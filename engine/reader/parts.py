@@ -19,7 +19,7 @@ class Part:
     outcome: Outcome  # As the small models see it.
     told: str = ""  # The question as the model gets it.
     alike: Sequence[Evidence] = ()  # For a yes or a no: the sentences that are most like a yes. They are read first.
-    wording: str = ""  # Of that yes.
+    statement: str = ""  # That yes.
 
 
 def parts_of(tools: Tools, trace: Trace) -> list[Part]:

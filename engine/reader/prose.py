@@ -5,19 +5,18 @@ from dataclasses import replace
 
 from engine.evidence.cite import Citations
 from engine.evidence.claims import Claim, with_citations
-from engine.evidence.gather import gather
-from engine.evidence.outcome import decide
 from engine.evidence.provision import provision
 from engine.evidence.units import Evidence
 from engine.reader.checking import Checked, checked
 from engine.reader.choosing import rounds
 from engine.reader.extracts import Extracts
+from engine.reader.parts import parts_of
 from engine.reader.prompts.opening import Opening, after
 from engine.reader.read import Reader, Reading
 from engine.reader.tick import MAY_BE_AN_ORDER, may_be_an_order
 from engine.records import Answer
 from engine.search.records import Request
-from engine.search.search import begin, look_up
+from engine.search.search import begin
 from engine.search.tools import Tools
 from engine.search.understand import Query
 
@@ -35,9 +34,8 @@ def looked_up(tools: Tools, wanted: Sequence[str], scope: tuple[str, ...] | None
     lines = list[Evidence]()
     for subject in wanted:
         trace = begin(tools, Request(subject, scope))
-        query, ranked = look_up(tools, trace)[0]
-        if (gathered := gather(tools, query, ranked, trace)).evidence and decide(tools, gathered) != "not_found":
-            lines += next(rounds(tools, gathered, ranked, trace, tokens // len(wanted))).lines
+        if (part := parts_of(tools, trace)[0]).gathered.evidence and part.outcome != "not_found":
+            lines += next(rounds(tools, part, trace, tokens // len(wanted))).lines
     return sorted({line.place: line for line in lines}.values(), key=lambda line: line.place)
 
 

@@ -6,22 +6,22 @@ from functools import partial
 from typing import Literal
 
 from engine.check.sources import shortens
-from engine.check.written import SURE
-from engine.evidence.claims import Claim, distinct, quoted, source
+from engine.check.written import SURE, keeps
+from engine.evidence.claims import Claim, distinct, quoted
 from engine.evidence.gather import Gathered
 from engine.evidence.provision import provision
 from engine.evidence.units import Evidence
 from engine.reader import notes
 from engine.reader.attachments import absent_from
-from engine.reader.blanks import blank_in, is_estimate
-from engine.reader.checking import checked
+from engine.reader.blanks import blank_in
 from engine.reader.choosing import rounds
 from engine.reader.conditions import conditions, limits_of, rest_of_lists
 from engine.reader.extracts import Extracts
+from engine.reader.likeness import most_alike
 from engine.reader.parts import Part
 from engine.reader.probes import Trust
-from engine.reader.read import Closed, Reader, silently
-from engine.reader.rivals import Account, settled
+from engine.reader.read import Closed, Reader, Reads, Stance, silently
+from engine.reader.rivals import Account, account_of, settled
 from engine.reader.tick import GOES_ON, doubt, is_to_the_point, search_agrees
 from engine.search.tools import Tools
 from engine.search.trace import Trace
@@ -37,6 +37,8 @@ class Reply:
     claims: tuple[Claim, ...] = ()
     notes: tuple[str, ...] = ()
     absence: str = ""  # Why the documents do not say, if that is known.
+    closed: bool = False  # A yes or a no was asked for,
+    verdict: Literal["yes", "no"] | None = None  # and this was given.
 
 
 def in_quotes(tools: Tools, part: Part, *remarks: str) -> Reply:
@@ -66,19 +68,28 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     closed = reader.is_closed(query.asked)
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
-    return (yield from _read(tools, part, trace, reader, trust, closed))
+    if closed and not query.story and not gathered.located:
+        statement, wording = reader.affirmed(query.asked)
+        if keeps(statement, query.asked, query.language):
+            part = replace(part, alike=most_alike(tools, gathered, wording, trace), statement=statement)
+    return replace((yield from _read(tools, part, trace, reader, trust, closed)), closed=closed)
+
+
+def reading_of(tools: Tools, part: Part, extracts: Extracts, reader: Reader, closed: bool) -> Reads:
+    query = part.gathered.query
+    asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
+    return reader.read(extracts.text, question_for(part, extracts), asked, query.language)
 
 
 def _read(
     tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, closed: bool
 ) -> Generator[str, None, Reply]:
-    query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
+    off_topic, wavered = part.outcome == "not_found", False
     tokens = round(tools.settings.extract_tokens * trust.reach)
     for extracts in rounds(tools, part, trace, tokens):
         question = question_for(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
-        asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
-        reads = reader.read(extracts.text, question, asked, query.language)
+        reads = reading_of(tools, part, extracts, reader, closed)
         reading = silently(reads) if off_topic else (yield from reads)
         trace.stage("Read the extracts")
         if reading.stance != "not said" or off_topic:
@@ -87,7 +98,7 @@ def _read(
     if reading.stance == "not said":
         doubtful = wavered and part.outcome == "answer"  # Search finds an answer, and the model is not sure of none.
         return _no_answer(part, "unsure") if doubtful else _not_said(tools, part, closed)
-    account = Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
+    account = account_of(tools, part, extracts, reading)
     trace.stage("Check")
     return _withheld(tools, part, account) or _whole(tools, part, reader, question, account, trust, trace)
 
@@ -103,6 +114,8 @@ def _withheld(tools: Tools, part: Part, account: Account) -> Reply | None:
     if part.outcome == "not_found" and not (confirmed and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
     nearest = tuple(quoted([*found.lines[:1], *near[:2]]))
+    if part.statement and account.reading.stance != "depends" and not found.problem:
+        return None if found.claims else Reply("unsure", nearest, (notes.UNDECIDED,))
     # It takes two of three to put anything forward: search finds an answer, the model is sure, and the check passes.
     if found.refuted or (part.outcome == "answer") + (not doubted) + bool(found.claims) < 2:
         return Reply("unsure", nearest, (notes.unsure(gathered),))
@@ -130,7 +143,7 @@ def _whole(
     claims = list(account.checked.claims)
     items, cut = rest_of_lists(tools, [line for claim in claims for line in claim.evidence], account.reading.stance)
     below = [*items, *conditions(tools, reader, part.gathered.query.asked, account.extracts, [*claims, *items])]
-    rivalry = settled(tools, reader, part.gathered, question, account, below)
+    rivalry = settled(tools, reader, part, question, account, below)
     if rivalry.leader.reading is not account.reading:
         below = quoted(provision(tools, rivalry.leader.checked.lines[0]).conditions, "condition")
     trace.stage("Look for conditions and other answers")
@@ -141,7 +154,9 @@ def _whole(
         problem = "The line that decides this is one of a list. See whether the others apply too."
     problem = absent.note if absent else GOES_ON if cut else problem
     claims = distinct([*account.checked.claims, *rivalry.others, *below])
-    return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else ())
+    given: dict[Stance, Literal["yes", "no"]] = {"yes": "yes", "no": "no"}
+    said = given.get(account.reading.stance) if claims[0].text.lower().startswith(account.reading.stance) else None
+    return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else (), verdict=said)
 
 
 def question_for(part: Part, extracts: Extracts) -> str:

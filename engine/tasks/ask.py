@@ -1,30 +1,27 @@
 """Ask: search, choose the extracts, read, check, cite."""
 
-import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import zip_longest
 
 from engine.evidence.cite import Citations
-from engine.evidence.claims import Claim, distinct, quoted, with_citations
-from engine.evidence.gather import gather
-from engine.evidence.outcome import decide
+from engine.evidence.claims import Claim, distinct, with_citations
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.parsing.outline import mark_of
-from engine.tasks.task import Events, Task
 from engine.plan.scope import scoped
-from engine.reader import notes, probes
-from engine.reader.read import Reader, Stopped
+from engine.reader import notes
 from engine.reader.parts import Part, parts_of
+from engine.reader.read import Reader, Stopped
 from engine.reader.reply import Reply, in_quotes, reply
-from engine.records import Answer, Done, Event, Quotes, Seconds, Step, Words
+from engine.records import Answer, Event, Quotes, Seconds, Words
 from engine.search.records import Request
-from engine.search.search import begin, gaps, in_scope, look_up
+from engine.search.search import begin, gaps, in_scope
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import understand
+from engine.tasks.task import Events, Task
 from engine.text.language import detect
 
 _QUOTES_SHOWN = 3

@@ -108,7 +108,7 @@ class _Calculator:
         offer, table = offers[0], offers[0].table
         quote, name = (
             sources.quoting(self._tools, document, table),
-            ", ".join(filter(None, (document.file, table.sheet))),
+            ", ".join(filter(None, (document.name, table.sheet))),
         )
         yield from self._quotes([quote(table.items[0])])
         yield Step(f"Going through every row of {name}…")
@@ -119,15 +119,15 @@ class _Calculator:
         if not (result := self._written(rows, start, offer.described(title), offer.grammar(), [document])):
             return None
         if any(other.fit >= offer.fit and len(other.table.items) > 1 for other in offers[1:]):
-            rows.doubts.append(f"Another table of {document.file} fits the question too, and is not included.")
+            rows.doubts.append(f"Another table of {document.name} fits the question too, and is not included.")
         for hit in (one.hit for one in self._ranked if one.hit.document_id != document.id and one.hit.passage.table):
             other = self._trace.documents[hit.document_id]
             own, its = (offer.question.shared(one.file.replace(".", " ")) for one in (document, other))
             if own <= its and all(one.divides or one.name in hit.passage.full_text for one in table.columns):
                 self._trace.prompted.add(other.id)
-                rows.doubts.append(f"{other.file} has the same columns, and is not included.")
+                rows.doubts.append(f"{other.name} has the same columns, and is not included.")
         if document.unread_pages or document.pending_pages or (table.chart and quote(0).page.unread_figures):
-            rows.doubts.append(f"Part of {document.file} was not read, so rows may be missing.")
+            rows.doubts.append(f"Part of {document.name} was not read, so rows may be missing.")
         if is_sheet(document) and not table.chart and table.columns[0].index is None:
             rows.doubts.append("An earlier Stackroom read this file without its stored values. Have it read again.")
         # The model sees only the question and the restatement, and not what led it there.

@@ -33,7 +33,7 @@ def _amendments(task: Task, later: Sequence[Document], lines: Lines) -> None:
     for document in later:
         own = [one for one in amendments.around(document.id) if one.quotes[0].document.id == document.id]
         if own:
-            lines.add(f"{document.file} makes {counted(len(own), 'change')}:", problem=_BY_FORM)
+            lines.add(f"{document.name} makes {counted(len(own), 'change')}:", problem=_BY_FORM)
         for change in sorted(own, key=lambda one: not one.placed):
             old = [one for one in change.old if change.placed and one.document.id in chosen]
             new = change.quotes[len(change.said) if change.new and change.place.itself else 0 :]
@@ -49,7 +49,7 @@ def _versions(task: Task, meant: Sequence[Document], lines: Lines) -> None:
     pair = [*sorted(kept, key=lambda one: one.added)[-1:], *sorted(meant, key=lambda one: (one.card.date, one.added))]
     if len(pair) != 2 or UNRELATED in (found := compare(task.tools.library, pair[0].id, pair[1].id)).notes:
         return
-    head = f"From {pair[0].file} to {pair[1].file}: {counted(len(found.changes), 'change')}."
+    head = f"From {pair[0].name} to {pair[1].name}: {counted(len(found.changes), 'change')}."
     lines.add(head, problem=" ".join(found.notes))
     for row in found.changes:
         text, cut = _sides(row.old_text, row.new_text)

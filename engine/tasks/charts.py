@@ -25,5 +25,5 @@ def _unread_near(task: Task, answer: Answer) -> list[str]:
                 for figure in (page := library.page(citation.document_id, number)).unread_figures[:2]:
                     what = f"The figure “{figure.caption}”" if figure.caption else "A figure"
                     state = "has yet to be read" if figure.pending else "could not be read in full"
-                    notes[f"{what} in {citation.file}, {page.place_of(0)}, {state}. It may bear on this."] = 1
+                    notes[f"{what} in {citation.name}, {page.place_of(0)}, {state}. It may bear on this."] = 1
     return list(notes)[:3]

@@ -90,11 +90,15 @@ def _count(lines: Lines, column: str, wanted: str, negated: bool, documents: Seq
     says = ("says no or nothing", "say no or nothing") if negated else ("says yes", "say yes")
     names = f": {_files(hits)}" * (0 < len(hits) <= _NAMED_IN_THE_HEAD)
     head = f"{opening}To “{column}”, {len(hits) or 'none'} of the {len(documents):,} documents {says[len(hits) != 1]}"
-    lines.add(f"{head}{names}.", [cited for one in hits for cited in cells[one.id].citations[:1]], _doubt(documents, cells))
+    lines.add(
+        f"{head}{names}.", [cited for one in hits for cited in cells[one.id].citations[:1]], _doubt(documents, cells)
+    )
 
 
 def _leader(lines: Lines, most: bool, documents: Sequence[Document], cells: Cells) -> None:
-    stated = {one.id: (value, one.card.language) for one in documents if one.id in cells if (value := cells[one.id].value)}
+    stated = {
+        one.id: (value, one.card.language) for one in documents if one.id in cells if (value := cells[one.id].value)
+    }
     if len(found := sizes(stated)) < 2:
         lines.add("These values cannot be put in order.", problem="Fewer than two of them are figures of one kind.")
         return

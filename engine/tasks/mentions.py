@@ -6,16 +6,16 @@ from itertools import groupby
 from engine.citing import LONGEST_QUOTE, citation_of
 from engine.library.records import Document
 from engine.parsing.pages import Page
-from engine.records import Citation
-from engine.text.sentences import sentence_spans
 from engine.reader.prompts import requests as prompts
 from engine.reader.prompts.opening import after
+from engine.records import Citation
 from engine.search.matches import all_matches
 from engine.search.questions import exact_in
 from engine.search.records import Found, Request
 from engine.search.search import gaps
 from engine.tasks.task import Attempt, Lines, Task
 from engine.text.counts import counted, page_ranges
+from engine.text.sentences import sentence_spans
 
 _MOST_NAMED, _MOST_CITED = 20, 5  # Documents, and pages of each.
 

@@ -55,9 +55,9 @@ def summary(task: Task, documents: Sequence[Document]) -> Events:
             for number, (text, part) in enumerate(parts, 1):
                 yield Step(f"Reading part {number:,} of {len(parts):,}…")
                 lines, orders = screened(part, tools.runtimes)
-                notes += [f"{one.document.file} has text that gives orders to an assistant." for one in orders]
+                notes += [f"{one.document.name} has text that gives orders to an assistant." for one in orders]
                 count = round(size(part) / min(room / 2, max(total / _POINTS, (total * _PART / _POINTS) ** 0.5))) or 1
-                name = f"{part[0].document.file}: " if len(texts) > 1 else ""
+                name = f"{part[0].document.name}: " if len(texts) > 1 else ""
                 leads = [f"- {name}"] * count if about or place else [name] * (part[0] is text[0]) + ["- "] * count
                 for point in _points(task, reader, laid_out(lines), leads, about) if lines else ():
                     points.append(point)
@@ -167,7 +167,7 @@ def _left_out(documents: Sequence[Document], texts: list[Lines], read: Lines) ->
         if share := size(line for line in text if line.place not in places) / size(text):
             pages = {line.page.number for line in text} - {line.page.number for line in text if line.place in places}
             where = f", including page{'s' * (len(pages) > 1)} {page_ranges(pages)}" if pages else ""
-            file = text[0].document.file
+            file = text[0].document.name
             parts.append(f"about {min(max(share, 0.01), 0.99):.0%} of {file}{where}" if share < 1 else file)
     parts += [f"{counted(lacking, 'page')} without readable text"] if (lacking := unread_pages(documents)) else []
     return [Claim(f"Not read: {'; '.join(parts)}.", False, ())] if parts else []

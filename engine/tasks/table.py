@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 
 from engine.check.words import read
+from engine.check.written import keeps
 from engine.evidence.cite import Citations
 from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.matter.amendments import Amendments
-from engine.plan.standing import keeps
 from engine.reader.parts import Part, parts_of
 from engine.reader.prompts import requests as prompts
 from engine.reader.prompts.opening import after
@@ -75,7 +75,9 @@ def _cell(task: Task, document: Document, heading: str, question: str) -> TableC
     tools, reader = task.tools, task.reader
     trace = begin(tools, Request(question, (document.id,)))
     parts = parts_of(tools, trace)
-    replies = [silently(reply(tools, one, trace, reader, task.trust)) if reader else in_quotes(tools, one) for one in parts]
+    replies = [
+        silently(reply(tools, one, trace, reader, task.trust)) if reader else in_quotes(tools, one) for one in parts
+    ]
     cells = [_of_reply(task, TableCell(document.id, heading, None), *pair) for pair in zip(parts, replies, strict=True)]
     lines = [line for _, cited in cells for line in cited]
     cell, values = cells[0][0], [one.value for one, _ in cells if one.value]

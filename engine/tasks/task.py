@@ -16,9 +16,7 @@ from engine.search.search import in_scope
 from engine.search.tools import Tools
 
 Events = Generator[Event, None, None]
-Attempt = Generator[
-    Event, None, bool
-]  # False if it gives no `Done`, and leaves that to the ordinary answer.
+Attempt = Generator[Event, None, bool]  # False if it gives no `Done`, and leaves that to the ordinary answer.
 
 
 @dataclass(frozen=True)
@@ -71,7 +69,7 @@ class Task:
 
     @staticmethod
     def meant(documents: Sequence[Document]) -> tuple[Meant, ...]:
-        return tuple(Meant(one.id, one.file, one.path) for one in documents)
+        return tuple(Meant(one.id, one.file, one.path, one.name) for one in documents)
 
     def done(self, answer: Answer) -> Done:
         return Done(

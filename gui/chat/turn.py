@@ -10,8 +10,8 @@ from engine.export.phrases import NEAREST, one_line
 from engine.records import Answer, Citation
 from engine.text.counts import counted, duration, step_kind
 from gui.chat.explanation import show_explanation
-from gui.chat.plan import HowTaken
 from gui.chat.layout import legend_of
+from gui.chat.plan import HowTaken
 from gui.chat.prose import Prose
 from gui.chat.quote import QuoteCard, source_tags
 from gui.look.controls import STRETCH, Button, Glyph, column, empty, entry, label, row

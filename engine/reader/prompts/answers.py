@@ -71,6 +71,7 @@ OPEN = opening(
     ),
 )
 
+IS_IT_TRUE = "Is this true?"
 LINE, REASON = "Text:", "So:"
 MATTER = " What matters is whether"
 VERDICTS = (" Yes", " No", " It", " Not")

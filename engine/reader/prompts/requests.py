@@ -9,7 +9,10 @@ FOLLOWING = opening(
         "Earlier: Who restored the wheel of the mill?\nEarlier: and the roof?\nAnswer: Ada Quill.\nNow: and the door?",
         "Who restored the door of the mill?",
     ),
-    ("Earlier: What does mooring cost?\nAnswer: 9 crowns.\nNow: When does the choir sing?", "When does the choir sing?"),
+    (
+        "Earlier: What does mooring cost?\nAnswer: 9 crowns.\nNow: When does the choir sing?",
+        "When does the choir sing?",
+    ),
     ("Earlier: Who leads the choir?\nAnswer: Ivo Marsh does.\nNow: Where does he live?", "Where does Ivo Marsh live?"),
     ("Earlier: Was kostet die Halle?\nAnswer: 40 Kronen.\nNow: Und sonntags?", "Was kostet die Halle sonntags?"),
 )

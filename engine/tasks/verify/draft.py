@@ -10,6 +10,7 @@ from engine.library.records import Document
 from engine.records import Done
 from engine.search.records import Request
 from engine.search.tools import Tools
+from engine.tasks.task import Task
 from engine.tasks.verify.files import require_checkable
 from engine.tasks.verify.records import Draft, DraftEvent, Planned
 from engine.tasks.verify.statement import Verification
@@ -33,14 +34,13 @@ def verify_draft(
     if not statements:
         notes.append("The draft has only headings, greetings, questions or opinions, so there was nothing to check.")
     yield Planned(tuple(statement.span for statement in statements))
-    verification = Verification(tools, Request(draft.text, scope))
-    for statement in statements:
-        if stop and stop.is_set():
-            break
-        yield verification.check(statement)
-    answer = verification.answer()
-    stopped = len(answer.sentences) < len(statements)
-    yield Done(replace(answer, question=draft.name or "Pasted draft", notes=(*notes, *answer.notes), stopped=stopped))
+    verification = Verification(Task(tools, Request(draft.text, scope), stop=stop))
+    unchecked = len(statements)
+    for checked in verification.checked(statements):
+        unchecked -= 1
+        yield checked
+    answer = verification.answer(unchecked)
+    yield Done(replace(answer, question=draft.name or "Pasted draft", notes=(*notes, *answer.notes)))
 
 
 def _without_remarks(tools: Tools, statements: list[Statement], language: str) -> list[Statement]:

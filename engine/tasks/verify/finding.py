@@ -1,26 +1,30 @@
-"""What the documents say to one statement."""
+"""What the documents say to one statement. It is read and checked as the question "Is this true?" would be."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from engine.evidence.decisions import caution
-from engine.check.judgement import DECISIONS, judge
-from engine.check.verdict import Source, Verdict, check_sentence, entailer_role
+from engine.check.words import read
+from engine.check.written import SURE, entailer_role, uncheckable
 from engine.evidence.claims import source
 from engine.evidence.gather import Gathered, gather
-from engine.evidence.screening import screened
+from engine.evidence.terms import terms_in
 from engine.evidence.units import Evidence
+from engine.matter.amendments import Amendments
+from engine.reader.choosing import rounds
+from engine.reader.likeness import most_alike
+from engine.reader.parts import Part
+from engine.reader.prompts.answers import IS_IT_TRUE
+from engine.reader.read import silently
+from engine.reader.reply import reading_of
+from engine.reader.verdict import agreed
+from engine.reader.weighing import Balance, weighed
+from engine.records import Verdict
 from engine.search.records import Request
 from engine.search.search import MAX_QUESTION_CHARACTERS, retrieve
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query, understand
-from engine.tasks.verify.premises import Premise, premise
-from engine.tasks.verify.terms import by_last_word, definition, terms_in
+from engine.tasks.task import Task
 
-_PREMISES = 3  # For each subject.
-_SENTENCES = 5  # More than an answer's prompt has room for, since a statement shares fewer words with its source.
-_LIKENESS = 10.0  # Puts the embedder's cosine on the scale of the reranker's logit.
 _UNRELATED = -8.0  # The reranker's logit.
 _OTHER_LANGUAGE = (
     "Sentences that are not in English were compared by their words, figures and negations, but not by their meaning. "
@@ -28,54 +32,68 @@ _OTHER_LANGUAGE = (
 )
 _NO_ENTAILER = "No checking model is installed, so only words, figures and negations were compared."
 _TWO_LANGUAGES = "A sentence is in another language than its source, so it could not be confirmed. Translate it first."
+_DIVIDED = "The two checks disagree about this sentence, so read the cited lines yourself."
 
 
 @dataclass(frozen=True)
 class Finding:
     verdict: Verdict
+    problem: str = ""
     evidence: tuple[Evidence, ...] = ()
     notes: tuple[str, ...] = ()
 
 
-def find(tools: Tools, request: Request, trace: Trace) -> Finding:
-    statement = request.question
+def find(task: Task, request: Request, trace: Trace) -> Finding:
+    """Raises `Stopped`."""
+    tools, statement = task.tools, request.question
     queries = understand(
         replace(request, question=statement[:MAX_QUESTION_CHARACTERS]), trace.documents, tools.directory
     )
     trace.queries = [*trace.queries, *queries]
     found = [_gathered(tools, query, trace) for query in queries]
-    found = [gathered for gathered in found if gathered.relevance is None or gathered.relevance >= _UNRELATED]
-    premises = list({one.text: one for gathered in found for one in _premises(tools, gathered, statement)}.values())
-    if not premises:
-        if other := next((gathered for gathered in found if gathered.set_aside), None):
-            return Finding(Verdict(False, (), f"The source is not about {other.missing}."), other.set_aside[:1])
-        return Finding(Verdict(False, (), "Nothing in the documents is about this."))
-    language, document = queries[0].language, premises[0].matched.document
-    sources = [_source(one) for one in premises]
-    if language == "en" and all(map(tools.runtimes.has, ("entailer", "reranker"))):
-        relevance = max(one.matched.relevance or _UNRELATED for one in premises)
-        verdict = judge(statement, sources, tools.runtimes, terms_in(tools, statement, document), relevance)
-        notes = caution(tools.runtimes.store, *DECISIONS)
-    else:
-        verdict = check_sentence(statement, sources, tools.runtimes, "", language)
-        unread = _NO_ENTAILER if language == "en" else _OTHER_LANGUAGE
-        notes = () if tools.runtimes.has(entailer_role(language)) else (unread,)
-    if document.card.language != language and not verdict.supported:
-        verdict, notes = replace(verdict, contradicted=False), (_TWO_LANGUAGES,)
+    found = [one for one in found if one.relevance is None or one.relevance >= _UNRELATED]
+    if not (near := [one for one in found if one.evidence]):
+        if other := next((one for one in found if one.set_aside), None):
+            return Finding("not_stated", f"The source is not about {other.missing}.", other.set_aside[:1])
+        return Finding("not_stated", "Nothing in the documents is about this.")
+    language, amendments = queries[0].language, Amendments(tools)
+    if problem := uncheckable(statement, [source(near[0].evidence[0])], read("", language)):
+        return Finding("not_stated", problem, near[0].evidence[:1])
+    alike = [line for one in near for line in most_alike(tools, one, statement, trace)]
+    part = Part(near[0], (), "unsure", f"{IS_IT_TRUE} {statement}", alike, statement)
+    finding = _judged(task, part, weighed(tools, statement, alike, language), trace)
     trace.stage("Check")
-    return Finding(verdict, tuple(quote for at in verdict.sources for quote in premises[at].cited), notes)
+    if finding.verdict != "not_stated" and (doubt := amendments.doubt(finding.evidence, request.scope)):
+        finding = replace(finding, verdict="not_stated", problem=doubt)
+    if finding.verdict != "supported" and alike[0].document.card.language != language:
+        return replace(finding, verdict="not_stated", notes=(_TWO_LANGUAGES,))
+    unread = _NO_ENTAILER if language == "en" else _OTHER_LANGUAGE
+    return replace(finding, notes=() if tools.runtimes.has(entailer_role(language)) else (unread,))
+
+
+def _judged(task: Task, part: Part, balance: Balance, trace: Trace) -> Finding:
+    """The chat model reads only where its word can change the verdict."""
+    pro, contra, reading = balance.pro, balance.contra, None
+    if max(pro.support, contra.denial) >= 1 - SURE and not (pro.exact or balance.slip) and task.trust.judges:
+        assert task.reader
+        extracts = next(rounds(task.tools, part, trace, task.tools.settings.extract_tokens))
+        reading = silently(reading_of(task.tools, part, extracts, task.reader, closed=True))
+    match agreed(balance, reading):
+        case "yes":
+            return Finding("supported", "", pro.lines)
+        case "no":
+            problem = contra.found.fault if contra.found.refutes else "The source says otherwise."
+            return Finding("contradicted", problem, contra.lines)
+    if max(pro.support, contra.denial) >= SURE:
+        return Finding("not_stated", _DIVIDED, (pro if pro.support >= contra.denial else contra).lines)
+    return Finding("not_stated", balance.nearest.gap, balance.nearest.lines[:1])
 
 
 def _gathered(tools: Tools, query: Query, trace: Trace) -> Gathered:
     query = replace(query, years=())  # A wrong year is for the check to point out, so it must not hide the right one.
     if query.preferred:
         terms = terms_in(tools, query.text, trace.documents[next(iter(query.preferred))])
-        names = tuple(name for name in query.names if not any(name in term for term in terms))
-        query = replace(
-            query, text=by_last_word(query.text, terms), focus=by_last_word(query.focus, terms), names=names
-        )
-    sentences = max(_SENTENCES, tools.settings.evidence_sentences)
-    tools = replace(tools, settings=replace(tools.settings, evidence_sentences=sentences))
+        query = replace(query, names=tuple(name for name in query.names if not any(name in term for term in terms)))
     ranked = retrieve(tools, query, trace)
     gathered = gather(tools, query, ranked, trace, read=False)
     if gathered.evidence:
@@ -83,40 +101,3 @@ def _gathered(tools: Tools, query: Query, trace: Trace) -> Gathered:
     # Nor must a wrong name, once the document has been singled out.
     own = [item for item in ranked if item.hit.document_id in query.preferred]
     return gather(tools, replace(query, names=()), own, trace, read=False) if own else gathered
-
-
-def _premises(tools: Tools, gathered: Gathered, statement: str) -> list[Premise]:
-    """The best few, and the definition of the thing that the statement is about."""
-    chosen: list[Premise] = []
-    for evidence in _by_likeness(tools, gathered.query, gathered.evidence):
-        if len(chosen) < _PREMISES and not any(evidence.words in one.text for one in chosen):
-            new = premise(tools, evidence)
-            chosen = [*(one for one in chosen if one.text not in new.text), new]
-    if not chosen:
-        return []
-    document = chosen[0].matched.document
-    subject = next((term for term in terms_in(tools, statement, document) if statement.startswith(term)), "")
-    defining = definition(tools, subject, document) if subject else None
-    if defining and not _acts(subject, defining) and not any(defining.words in one.text for one in chosen):
-        chosen += [premise(tools, evidence) for evidence in screened([defining], tools.runtimes)[0]]
-    return chosen
-
-
-def _acts(term: str, defining: Evidence) -> bool:
-    """A party's definition gives only its name."""
-    return term in dict(defining.document.card.parties) or term.endswith("Party")
-
-
-def _by_likeness(tools: Tools, query: Query, evidence: Sequence[Evidence]) -> list[Evidence]:
-    """The reranker learnt from questions. For a statement, likeness of meaning counts as well."""
-    if not evidence or query.language != "en" or not tools.runtimes.has("embedder"):
-        return list(evidence)
-    asked, *vectors = tools.runtimes.embed_sentences([query.focus, *(item.text for item in evidence)])
-    scores = {item.place: item.score + _LIKENESS * (one @ asked) for item, one in zip(evidence, vectors, strict=True)}
-    return sorted(evidence, key=lambda item: -scores[item.place])
-
-
-def _source(one: Premise) -> Source:
-    # Prose with a colon and no full stop would be taken for a table's row.
-    unstopped = len(one.quotes) > 1 and not one.matched.row and not one.text.endswith((".", "!", "?", "。"))
-    return replace(source(one.matched), text=one.text + "." * unstopped)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import regex
 
 from engine.check.words import read
-from engine.tasks.verify.pronouns import standing_alone
 from engine.tasks.verify.records import Draft
 from engine.text.sentences import Span, sentence_spans
 
@@ -20,7 +19,7 @@ _ENDINGS = tuple(".!?…。！？;")
 @dataclass(frozen=True)
 class Statement:
     span: Span
-    text: str  # Without marks, with its list's lead-in, and with its pronoun resolved.
+    text: str  # Without marks, and with its list's lead-in.
 
 
 def statements_in(draft: Draft, language: str, every: bool = False) -> list[Statement]:
@@ -41,8 +40,6 @@ def statements_in(draft: Draft, language: str, every: bool = False) -> list[Stat
             continue
         if lead_in and (words[0].islower() or not words.endswith(_ENDINGS)):
             words = f"{lead_in.rstrip(':：')} {words}"
-        if language == "en":
-            words = standing_alone(words, [statement.text for statement in found[-3:]])
         found.append(Statement((start, end), words))
     return found
 

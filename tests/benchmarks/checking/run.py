@@ -13,8 +13,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.check.sources import choose, witnesses
 from engine.check.verdict import ENTAILED, Entailer, Source, Verdict, check_sentence, entailment
+
+from engine.check.sources import choose, witnesses
 from engine.check.words import read
 
 HALVES = ("tuning", "held_out")

@@ -21,11 +21,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from engine.tasks.table.column import column_of
+
 from engine.engine import Engine
 from engine.processes.offline import go_offline
 from engine.records import Done, Table, TableCell
 from engine.search.records import Request
-from engine.tasks.table.column import column_of
 
 SETS = ("contracts", "roles", "varied", "held_out", "clauses", "clauses_held_out")
 COLUMNS = ("Who are the parties?", "When does it end?", "Monthly fee")

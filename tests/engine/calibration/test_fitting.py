@@ -3,9 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from engine.evaluation.fitting import Example, fit, held_out_chances
 from engine.evidence import decisions
 from engine.evidence.decisions import Decision, Fit, caution
-from engine.evaluation.fitting import Example, fit, held_out_chances
 
 
 def examples(bias):

@@ -1,8 +1,8 @@
 import pytest
+from engine.check.verdict import Source, check_sentence
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.check.verdict import Source, check_sentence
 from engine.processes.runtimes import Runtimes
 from tests.benchmarks.checking.run import cases, checked
 

@@ -3,10 +3,10 @@
 import threading
 
 import pytest
+from engine.tasks.table.column import column_of
 
 from engine.records import Table
 from engine.tasks.table import fill, value
-from engine.tasks.table.column import column_of
 from tests.engine.indexed import indexed
 
 ROUTINE = " ".join(f"In week {week} the yard was swept and the gutters were cleared." for week in range(1, 90))

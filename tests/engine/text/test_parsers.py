@@ -1,6 +1,6 @@
 import pytest
-
 from engine.check.verdict import Source, check_sentence
+
 from engine.text.dates import dates_in, is_period, year_spans, years_in
 from engine.text.figures import figures_in
 from engine.text.names import name_spans, names_in

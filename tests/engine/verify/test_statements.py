@@ -1,6 +1,6 @@
 import pytest
-
 from engine.tasks.verify.pronouns import standing_alone
+
 from engine.tasks.verify.records import Draft
 from engine.tasks.verify.statements import statements_in
 

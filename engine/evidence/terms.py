@@ -1,16 +1,14 @@
 """A statement's capitalised words that are a document's terms ("the Tenant"), and not names ("Delaware")."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.evidence.units import Evidence, sentences_in
 from engine.library.records import Document
 from engine.search.tools import Tools
 from engine.text.language import ALL_NOUNS_CAPITALISED
 from engine.text.names import name_spans
 from engine.text.terms import WORD, word_terms
 
-_OPENING_QUOTES, _CLOSING_QUOTES = tuple("“\"‘'"), tuple("”\"’',.")
+_OPENING_QUOTES, _CLOSING_QUOTES = tuple("“\"‘'"), tuple('”"')
 
 
 def terms_in(tools: Tools, statement: str, document: Document) -> list[str]:
@@ -25,26 +23,6 @@ def terms_in(tools: Tools, statement: str, document: Document) -> list[str]:
     return [name for name in names if common.issuperset(_stem(word, language) for word in WORD.findall(name))]
 
 
-def by_last_word(statement: str, terms: Sequence[str]) -> str:
-    """For searching. A term stands in most clauses, so in full it would draw them all alike."""
-    for term in sorted(terms, key=len, reverse=True):
-        statement = statement.replace(term, term.split()[-1].lower())
-    return statement
-
-
-def definition(tools: Tools, term: str, document: Document) -> Evidence | None:
-    """The first sentence that sets the term in quotation marks."""
-
-    def defines(text: str) -> bool:
-        return any(
-            f"{before}{term}{after}".lower() in text.lower() for before in _OPENING_QUOTES for after in _CLOSING_QUOTES
-        )
-
-    lines = tools.open_documents.get(tools.library, document).outline.lines
-    defining = (line for line in lines if term.lower() in line.text.lower() and defines(line.text))
-    return next((item for line in defining for item in sentences_in(document, line) if defines(item.text)), None)
-
-
 @lru_cache(maxsize=20_000)
 def _common(text: str, language: str) -> frozenset[str]:
     return frozenset(
@@ -52,7 +30,7 @@ def _common(text: str, language: str) -> frozenset[str]:
         for word in WORD.finditer(text)
         if word[0].islower()
         or text.endswith(_OPENING_QUOTES, 0, word.start())
-        or text.startswith(_CLOSING_QUOTES[:2], word.end())
+        or text.startswith(_CLOSING_QUOTES, word.end())
     )
 
 
