@@ -9,9 +9,9 @@ from engine.evidence.provision import line_of, provision
 from engine.evidence.qualifiers import is_conditional, is_rule
 from engine.evidence.units import Evidence, leans
 from engine.parsing.outline import mark_of
-from engine.reader.checking import deciding
 from engine.reader.extracts import Extracts, size
 from engine.reader.read import Reader, Stance
+from engine.reader.verdict import deciding
 from engine.search.tools import Tools
 from engine.search.understand import Query
 from engine.text.documents import DOCUMENT_NOUNS
