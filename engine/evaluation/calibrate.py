@@ -57,14 +57,9 @@ def main() -> None:
     for (decision, models), examples in sorted(found.items()):
         if args.only and decision not in args.only:
             continue
-        if (
-            len(examples) < _FEWEST_EXAMPLES
-            or len({example.label for example in examples}) < 2
-            or len({one.group for one in examples}) < 2
-        ):
-            print(
-                f"{decision} ({models}): left as it was; it needs {_FEWEST_EXAMPLES} examples, of both kinds, from several documents."
-            )
+        varied = len({one.label for one in examples}) > 1 < len({one.group for one in examples})
+        if len(examples) < _FEWEST_EXAMPLES or not varied:
+            print(f"{decision} ({models}): needs {_FEWEST_EXAMPLES} examples, of both kinds, from several documents.")
             continue
         print(f"{decision} ({models}): {report(examples)}")
         save(decision, models, fit(examples))

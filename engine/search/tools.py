@@ -13,16 +13,15 @@ class Settings:
     """How much work a question gets. On a CPU the prompt's length is the wait."""
 
     rerank_depth: int = 16
-    evidence_tokens: int = 190  # For a table's cell.
     evidence_sentences: int = 3
-    extract_tokens: int = 700  # For an answer.
+    extract_tokens: int = 700
     answer_tokens: int = 220
 
     @staticmethod
     def chosen(thorough: bool, searches_on_gpu: bool, writes_on_gpu: bool) -> "Settings":
         """Each part follows its own model: a Vulkan build writes on the GPU, but reranks on the CPU."""
-        cpu = Settings(40, 450, 6, 1400, 300) if thorough else Settings()
-        gpu = Settings(100, 1400, 14, 3500, 400) if thorough else Settings(60, 700, 8, 2000, 300)
+        cpu = Settings(40, 6, 1400, 300) if thorough else Settings()
+        gpu = Settings(100, 14, 3500, 400) if thorough else Settings(60, 8, 2000, 300)
         return replace(gpu if writes_on_gpu else cpu, rerank_depth=(gpu if searches_on_gpu else cpu).rerank_depth)
 
 

@@ -31,11 +31,11 @@ def each(task: Task, documents: Sequence[Document]) -> Events:
     reader = task.reader
     columns = _questions(reader, task.question) if reader else [task.question]
     table = Table(0, "", tuple(columns), tuple(one.id for one in documents))
-    marks = {"table_column": columns[0], "plan": Plan(question=" ".join(columns), documents=task.meant(documents))}
+    plan = Plan(question=" ".join(columns), documents=task.meant(documents))
     if not task.confirmed and len(documents) > ASK_FIRST_ABOVE:
         seconds = estimate(task.tools, table)
         text = f"This means asking each of {counted(len(documents), 'document')}, which takes {duration(seconds)}."
-        yield task.done(replace(Answer("", "not_found", text=text, estimate_seconds=seconds), **marks))
+        yield task.done(Answer("", "not_found", text=text, estimate_seconds=seconds, table_column=columns[0], plan=plan))
         return
     wanted = reader.picks(prompts.WANTED, task.question, prompts.WANTS) if reader else ""
     found = yield from _filled(task, table, documents)
@@ -54,7 +54,7 @@ def each(task: Task, documents: Sequence[Document]) -> Events:
         else:
             lines.add(column if len(columns) > 1 else f"Asked of each: {column}")
         _list(lines, everything, cells)
-    yield task.done(replace(lines.answer([], everything), **marks))
+    yield task.done(replace(lines.answer([], everything), table_column=columns[0], plan=plan))
 
 
 def _questions(reader: Reader, request: str) -> list[str]:

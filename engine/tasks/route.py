@@ -16,6 +16,7 @@ from engine.tasks import calculate
 from engine.tasks.amended import noting_amendments
 from engine.tasks.ask import ask
 from engine.tasks.changes import changes
+from engine.tasks.charts import noting_figures
 from engine.tasks.each import each
 from engine.tasks.holdings import holdings
 from engine.tasks.mentions import mentions
@@ -96,7 +97,7 @@ def _carried_out(task: Task, plan: Plan, earlier: Answer | None) -> Events:
     elif plan.operation in _CANNOT and plan.sure:
         yield task.done(Answer("", "not_found", text=_CANNOT[plan.operation], declined=True))
     else:
-        yield from calculate.noting_figures(task, noting_amendments(task, _read(task, plan.operation)))
+        yield from noting_figures(task, noting_amendments(task, _read(task, plan.operation)))
 
 
 def _read(task: Task, operation: Operation) -> Events:
