@@ -10,7 +10,6 @@ from engine.text.language import ALL_NOUNS_CAPITALISED
 
 Name = tuple[Token, ...]
 
-_ADJECTIVE_ENDINGS = ("n", "an", "ian", "ean", "ese", "ish", "ic", "i", "ern")  # Europe, European.
 SHORTEST_COMPOUND_PART = 4
 EASILY_CONFUSED = 0.8  # Anna Berg and Anna Borg are; New World and New France are not.
 
@@ -71,7 +70,7 @@ def mentions(token: Token, name: Name, texts: Sequence[Text]) -> bool:
     word = fold(token.text)
     for text in texts:
         others = [fold(other.text) for other in text.tokens if other.kind != "function" or other.text[0].isupper()]
-        if word in others or any(_derived(word, other) or _derived(other, word) for other in others):
+        if word.removesuffix("s") in (other.removesuffix("s") for other in others):
             return True
         if token.key in text.keys and not any(t.key == token.key and t.kind == "name" for t in text.tokens):
             return True
@@ -96,12 +95,6 @@ def _same_part(a: str, b: str) -> bool:
 
 def _among_words(word: str, texts: Sequence[Text]) -> bool:
     return any(fold(token.text) == word and token.kind != "name" for text in texts for token in text.tokens)
-
-
-def _derived(root: str, word: str) -> bool:
-    if word in (root + "s", root + "es"):
-        return True
-    return len(root) > 3 and any(word in (root + end, root[:-1] + end) for end in _ADJECTIVE_ENDINGS if end != "i")
 
 
 def _initials(tokens: Sequence[Token]) -> str:

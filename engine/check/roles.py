@@ -63,7 +63,7 @@ def _colon(tokens: Sequence[Token]) -> int:
 def _equates(between: Sequence[Token]) -> bool:
     """As in "Tenant: Ada", "Ada is the tenant" and "Ada, the tenant"."""
     words = [token.lower for token in between]
-    return words != [","] and set(words) <= lexicon.ARTICLES | lexicon.TITLES | {":", ",", "is", "was", "are", "were"}
+    return words != [","] and set(words) <= lexicon.ARTICLES | lexicon.TITLES | lexicon.AUXILIARIES | {":", ","}
 
 
 def _among(word: Token, tokens: Sequence[Token]) -> bool:

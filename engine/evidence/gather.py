@@ -101,7 +101,7 @@ def sifted(
             score = (
                 SCORE["passage"] * item.hit.score + SCORE["coverage"] * share + SCORE["heading"] * evidence.is_heading
             )
-            evidence = replace(for_years(evidence, query.years), score=score, passage_score=item.hit.score)
+            evidence = replace(for_years(evidence, query.years), score=score)
             if other := other_subject(tools, query, evidence):
                 set_aside.append(evidence)
                 missing = missing or other

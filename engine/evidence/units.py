@@ -36,7 +36,6 @@ class Evidence:
     span: str = ""  # The words in it that the extractive reader takes for the answer,
     margin: float | None = None  # and by how much it prefers them to "no answer".
     row: Block | None = None
-    passage_score: float = 0.0
 
     @property
     def place(self) -> tuple[str, int, int]:

@@ -232,9 +232,6 @@ class Runtimes:
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         return self._chat.call("count_tokens", self._chosen("chat"), list(texts))
 
-    def prompt_text(self, messages: Messages, prefill: str = "") -> str:
-        return self._chat.call("prompt_text", self._chosen("chat"), messages, prefill)
-
     def generate(
         self,
         messages: Messages,

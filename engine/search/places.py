@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from engine.library.records import Document
 from engine.parsing.outline import Line, Outline, references_in
+from engine.text.figures import ORDINAL, Figure, figures_in
 
 _PAGE = re.compile(r"\b(?:page|slide|p\.) ?(\d{1,5})\b", re.I)
 
@@ -27,8 +28,14 @@ class Place:
 
 
 def place_in(question: str) -> Place:
-    page = _PAGE.search(question)
+    """ "The third page" is page 3."""
+    turned = (f"{question[one.end :].split()[0]} {one.number:.0f}" for one in _ordinals(question))
+    page = _PAGE.search(" ".join((question, *turned)))
     return Place(next(iter(references_in(question)), ""), int(page[1]) if page else 0)
+
+
+def _ordinals(text: str) -> list[Figure]:
+    return [one for one in figures_in(text, "en") if one.unit == ORDINAL and text[one.end :].strip()]
 
 
 def files_named(question: str, documents: Iterable[Document]) -> dict[str, str]:

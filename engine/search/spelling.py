@@ -15,8 +15,6 @@ from engine.text.terms import WORD, content_terms
 
 _SHORTEST, _TWO_SLIPS_FROM = 5, 10  # Letters.
 _SHORTEST_NAME = 7  # Short names that differ by a letter are different people.
-_COMMON_PIECES = 2  # The embedder's tokenizer spells an ordinary word as itself, or as a word and its ending.
-_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "ers", "able")
 
 
 def slips(tools: Tools, query: Query, hits: Sequence[Hit]) -> dict[str, str]:
@@ -40,8 +38,9 @@ def slips(tools: Tools, query: Query, hits: Sequence[Hit]) -> dict[str, str]:
 
 
 def _is_common(word: str, tokenizer: Path) -> bool:
+    """The embedder's tokenizer spells an ordinary word as itself, or as its stem and an ending."""
     pieces = _tokenizer(tokenizer).encode(word.casefold(), add_special_tokens=False).tokens
-    return len(pieces) == 1 or (len(pieces) == _COMMON_PIECES and pieces[1].lstrip("#") in _ENDINGS)
+    return len(pieces) == 1 or content_terms(pieces[0], "en") == content_terms(word, "en")
 
 
 @cache

@@ -35,7 +35,9 @@ def each(task: Task, documents: Sequence[Document]) -> Events:
     if not task.confirmed and len(documents) > ASK_FIRST_ABOVE:
         seconds = estimate(task.tools, table)
         text = f"This means asking each of {counted(len(documents), 'document')}, which takes {duration(seconds)}."
-        yield task.done(Answer("", "not_found", text=text, estimate_seconds=seconds, table_column=columns[0], plan=plan))
+        yield task.done(
+            Answer("", "not_found", text=text, estimate_seconds=seconds, table_column=columns[0], plan=plan)
+        )
         return
     wanted = reader.picks(prompts.WANTED, task.question, prompts.WANTS) if reader else ""
     found = yield from _filled(task, table, documents)

@@ -138,9 +138,6 @@ class Chat:
     def count_tokens(self, model: Model, texts: Sequence[str]) -> list[int]:
         return [len(self._session(model).template.plain_tokens(text)) for text in texts]
 
-    def prompt_text(self, model: Model, messages: Messages, prefill: str) -> str:
-        return self._session(model).template.text(messages, prefill)
-
     def _session(self, model: Model) -> Session:
         if self._loaded and self._loaded[0] != model:
             self._loaded[1].close()

@@ -4,6 +4,12 @@ from dataclasses import dataclass
 
 from engine.reader import probes
 from engine.reader.prompts import answers as prompts
+from engine.reader.prompts import plans, requests
+
+_ASIDE = (
+    *(prompts.STATEMENT, prompts.WORDING, plans.SORTING, plans.TRANSLATING),
+    *(requests.SUBJECT, requests.COLUMN, requests.WANTED, requests.ORDER, requests.VALUE),
+)
 
 
 @dataclass(frozen=True)
@@ -13,11 +19,12 @@ class Verdict:
     matter: str = ""  # With this, its first glance goes the other way.
 
 
-def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trust=None):
+def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trust=None, told=()):
     """A reply is a text, a `Verdict`, or words and the reply to give if the last message holds them.
 
     The first that applies is given, and otherwise "Not stated". `limits` are the words of lines that it takes to bear
     on its answer, `orders` of those that it takes for orders, and `alone` is its rewording of a question.
+    `told` pairs other prompts with its reply to each: a text, or a function of the last message.
     Returns the list of the messages that it was given to read.
     """
     pairs = [reply if isinstance(reply, tuple) else ("", reply) for reply in replies]
@@ -27,7 +34,15 @@ def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trus
         read.append(messages[-1]["content"])
         return next((reply for words, reply in pairs if words in read[-1]), None)
 
+    others = [*told, (prompts.ALONE, alone), (requests.FOLLOWING, alone), *((one, "") for one in _ASIDE)]
+
+    def aside(messages):
+        reply = next((reply for opening, reply in others if messages[0] == opening[0]), None)
+        return reply(messages[-1]["content"]) if callable(reply) else reply
+
     def chances(messages, words, prefill="", stop=None):
+        if (word := aside(messages)) is not None:
+            return [float(one == word) for one in words] if word else [1.0] * len(words)
         if prefill == prompts.ASKS:
             return [float(closed), 0.0]
         if words == prompts.AUDIENCES:
@@ -42,7 +57,7 @@ def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trus
         return chosen if any(chosen) else [*chosen[:-1], 1.0]
 
     def generate(messages, max_tokens, stop=None, prefill="", grammar=""):
-        reply = alone if messages[0] == prompts.ALONE[0] else reply_to(messages) or ""
+        reply = said if (said := aside(messages)) is not None else reply_to(messages) or ""
         if isinstance(reply, Verdict) and prefill.endswith(prompts.MATTER):
             reply = reply.matter
         elif isinstance(reply, Verdict):

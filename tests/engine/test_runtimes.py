@@ -164,23 +164,23 @@ def test_a_gpu_build_that_ends_on_the_cpu_says_why_once(start, card, reason):
     assert (runtimes.writes_on_gpu, runtimes.device()) == (False, "CPU, 2 cores")
 
 
-@pytest.mark.parametrize("card, layers, tokens", [("SmallCard", 4, 190), ("LargeCard", 25, 700)])
+@pytest.mark.parametrize("card, layers, tokens", [("SmallCard", 4, 700), ("LargeCard", 25, 2000)])
 def test_the_prompt_grows_only_with_most_layers_on_the_card_and_a_cpu_reranks_no_deeper(start, card, layers, tokens):
     runtimes = start(Hardware(2, 8 << 30, "Vulkan"), card)
     runtimes.place_chat()
     settings = Settings.chosen(False, runtimes.searches_on_gpu, runtimes.writes_on_gpu)
-    assert (settings.evidence_tokens, settings.rerank_depth) == (tokens, Settings().rerank_depth)
+    assert (settings.extract_tokens, settings.rerank_depth) == (tokens, Settings().rerank_depth)
     assert runtimes.device() == f"Answers: Vulkan GPU, Test card, {layers} of 25 layers. Search: CPU, 2 cores"
     assert runtimes.notices() == []
 
 
-@pytest.mark.parametrize("speed, used, tokens", [(55, False, 190), (280, True, 190), (900, True, 700)])
+@pytest.mark.parametrize("speed, used, tokens", [(55, False, 700), (280, True, 700), (900, True, 2000)])
 def test_a_gpu_is_used_only_if_faster_and_reads_more_only_if_much_faster(start, monkeypatch, speed, used, tokens):
     monkeypatch.setenv("GPU_SPEED", str(speed))
     runtimes = start(Hardware(2, 16 << 30, "Vulkan"), "Integrated")
     runtimes.place_chat()
     assert ("Built in" in runtimes.device()) == used
-    assert Settings.chosen(False, False, runtimes.writes_on_gpu).evidence_tokens == tokens
+    assert Settings.chosen(False, False, runtimes.writes_on_gpu).extract_tokens == tokens
     assert runtimes.notices() == []
 
 

@@ -9,14 +9,15 @@ a faithful sentence, and any other first word names the kind of change planted. 
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.check.verdict import ENTAILED, Entailer, Source, Verdict, check_sentence, entailment
-
-from engine.check.sources import choose, witnesses
+from engine.check.sources import Source
 from engine.check.words import read
+from engine.check.written import Tie, tie
+from engine.processes.offline import go_offline
+from engine.processes.runtimes import Runtimes
+from models.store.installed import ModelStore
 
 HALVES = ("tuning", "held_out")
 
@@ -44,44 +45,29 @@ def cases(half: str) -> list[Case]:
     return found
 
 
-def checked(case: Case, runtimes: Entailer | None) -> Verdict:
-    return check_sentence(case.sentence, case.sources, runtimes, case.question, case.language)
+def checked(case: Case, runtimes: Runtimes) -> Tie:
+    return tie(case.sentence, case.sources, runtimes, case.question, case.language)
 
 
-def entailed(case: Case, runtimes: Entailer) -> Verdict:
-    claim, question = read(case.sentence, case.language), read(case.question, case.language)
-    chosen = choose(claim, question, witnesses(case.sources, case.language))
-    return Verdict(entailment(read(case.sentence, "en"), chosen, runtimes)[0] >= ENTAILED)
-
-
-def report(name: str, judge: Callable[[Case], Verdict], half: str, misses: bool) -> None:
+def report(runtimes: Runtimes, half: str, misses: bool) -> None:
     read.cache_clear()
     started = time.perf_counter()
-    results = [(case, judge(case)) for case in cases(half)]
+    results = [(case, checked(case, runtimes)) for case in cases(half)]
     each = (time.perf_counter() - started) / len(results)
-    total = Counter(case.kind for case, _ in results)
-    right = Counter(case.kind for case, verdict in results if verdict.supported == (case.kind == "+"))
-    flagged, planted = right.total() - right["+"], total.total() - total["+"]
-    print(f"{half} {name}: flagged {flagged}/{planted}, passed {right['+']}/{total['+']}, {each * 1000:.0f} ms each")
-    if misses:
-        for case, verdict in results:
-            if verdict.supported != (case.kind == "+"):
-                print(f"    {case.kind} {case.sentence} | {verdict.problem}")
+    wrong = [(case, found) for case, found in results if (found.standing == "confirmed") != (case.kind == "+")]
+    total, missed = (Counter(case.kind == "+" for case, _ in some) for some in (results, wrong))
+    flagged, passed = (f"{total[kind] - missed[kind]}/{total[kind]}" for kind in (False, True))
+    print(f"{half}: flagged {flagged}, passed {passed}, {each * 1000:.0f} ms each")
+    for case, found in wrong if misses else ():
+        print(f"    {case.kind} {case.sentence} | {found.problem}")
 
 
 def main() -> None:
-    from engine.processes.offline import go_offline
-    from engine.processes.runtimes import Runtimes
-    from models.store.installed import ModelStore
-
     go_offline()
     runtimes = Runtimes(ModelStore())
     try:
-        runtimes.warm(["entailer"])
         for half in [half for half in HALVES if half in sys.argv] or HALVES:
-            report("alignment alone", lambda case: checked(case, None), half, misses=False)
-            report("entailment alone", lambda case: entailed(case, runtimes), half, misses=False)
-            report("both", lambda case: checked(case, runtimes), half, "--misses" in sys.argv)
+            report(runtimes, half, "--misses" in sys.argv)
     finally:
         runtimes.close()
 

@@ -1,9 +1,8 @@
-"""How many cells of a table are right. docs/tables.md describes the sets.
+"""How many cells of a table are right. The documents are invented.
 
-    python -m tests.benchmarks.tables.run [SET ...] [--misses] [--cost] [--limit N] [--export FOLDER]
+    python -m tests.benchmarks.tables.run [SET ...] [--misses] [--cost] [--limit N]
 
---cost also times the same columns, asked as ordinary questions. --export writes the sets as a folder for
-`python -m engine.evaluation.calibrate --cells`, and scores nothing.
+--cost also times the same columns, asked as ordinary questions.
 
 In the data files "===" starts a document: its file name, then the expected value of each column, with "&" between
 parts that must all appear and "-" for none. "no: " marks a sentence that answers no. Outside contracts.txt each
@@ -13,15 +12,12 @@ name in varied.txt. A model wrote and labelled them.
 
 import argparse
 import html
-import json
 import random
 import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-from engine.tasks.table.column import column_of
 
 from engine.engine import Engine
 from engine.processes.offline import go_offline
@@ -104,19 +100,6 @@ def is_right(cell: TableCell, expected: str, longest: int) -> bool:
     return len(cell.value) <= longest and all(part.casefold() in cell.value.casefold() for part in parts)
 
 
-def export(chosen: Sequence[Contract], folder: Path) -> None:
-    (folder / "docs").mkdir(parents=True, exist_ok=True)
-    lines = []
-    for contract in chosen:
-        save(contract, folder / "docs")
-        for column, expected in contract.expected.items():
-            label: dict = {"unanswerable": True} if expected == "-" else {"items": expected.split(" & ")}
-            if column_of(column).sort == "yes or no":
-                label = {"present": expected != "-" and not expected.startswith("no: ")}
-            lines.append(json.dumps({"question": column, "in": [contract.file], **label}) + "\n")
-    (folder / "questions.jsonl").write_text("".join(lines), encoding="utf-8")
-
-
 def index(engine: Engine, chosen: Sequence[Contract], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     for contract in chosen:
@@ -138,7 +121,7 @@ def score(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[str, TableCe
 def answer_seconds(engine: Engine, chosen: Sequence[Contract]) -> list[tuple[float, bool]]:
     """For each column as a question: its time, and whether the chat model took part."""
     asked = (
-        engine.ask(Request(column_of(column).question, (engine.library.resolve(contract.file).id,)))
+        engine.ask(Request(column, (engine.library.resolve(contract.file).id,)))
         for contract in chosen
         for column in contract.expected
     )
@@ -173,13 +156,9 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true")
     parser.add_argument("--cost", action="store_true")
     parser.add_argument("--limit", type=int, help="documents of each set")
-    parser.add_argument("--export", type=Path)
     args = parser.parse_args()
     sets = args.sets or SETS
     chosen = [contract for name in sets for contract in contracts(name)[: args.limit]]
-    if args.export:
-        export(chosen, args.export)
-        return
     go_offline()
     with tempfile.TemporaryDirectory() as folder, Engine(Path(folder, "library")) as engine:
         index(engine, chosen, Path(folder, "contracts"))

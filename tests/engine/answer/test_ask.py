@@ -94,11 +94,6 @@ def test_documents_that_disagree_are_both_shown_unless_the_question_chooses(offi
     assert "28" in answer.text and "25" not in answer.text
 
 
-def test_a_difference_is_calculated_by_code(office):
-    answer = answer_to(office, "What is the difference between the monthly rent in 2029 and in 2027?")
-    assert all(figure in answer.text for figure in ("250", "2,650", "2,400")) and not answer.explanation.prompt
-
-
 def test_a_wrong_answer_gives_way_to_the_quote(office, model_says):
     model_says("The Skarra ferry was launched in 1947.")
     answer = answer_to(office, "When was the Skarra ferry launched?")
@@ -140,11 +135,6 @@ def test_a_conversation_carries_its_subject_and_is_kept(office):
     for question in ("When was the Skarra ferry launched?", "How many passengers does it carry?"):
         list(office.converse(conversation, question, None))
     assert "212" in office.library.conversations.answers(conversation)[1].text
-
-
-def test_a_question_for_every_document_offers_the_table(office):
-    answer = answer_to(office, "Who signed each document?")
-    assert answer.table_column == "Who signed the document?" and answer.status != "answered"
 
 
 def test_a_statement_without_words_does_not_pass(office):

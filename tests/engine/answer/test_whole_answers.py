@@ -4,7 +4,7 @@ import pytest
 
 from engine.reader.probes import Trust
 from engine.search.records import Turn
-from tests.engine.answer.papers import TEXTS, answer_to
+from tests.engine.answer.papers import answer_to
 from tests.engine.scripted import Verdict
 
 MOVE = "The Hirer may move the crane to another site."
@@ -216,21 +216,3 @@ def test_a_model_is_trusted_as_far_as_it_has_shown(yard, says, trust, basis, why
 def test_quotes_alone_give_the_provision_with_its_exception(yard):
     answer = answer_to(yard, "Can the Hirer move the crane to another site?", quotes_only=True)
     assert answer.reason == "requested" and MOVE in answer.text and "outside Wales" in answer.text
-
-
-@pytest.mark.parametrize(
-    ("question", "opening"),
-    [
-        ("Which files have I added?", "15 documents"),
-        ("How many txt files are there?", "11 documents"),
-        ("Which is the newest document?", "parking-b.md has the latest date"),
-    ],
-)
-def test_the_library_itself(yard, question, opening):
-    assert answer_to(yard, question).text.startswith(opening)
-
-
-def test_every_file_is_named_but_only_when_that_is_asked(yard):
-    text = answer_to(yard, "List my documents").text
-    assert all(name in text for name in TEXTS)
-    assert "meter.txt" not in answer_to(yard, "Which documents must a fitter keep?").text

@@ -1,11 +1,15 @@
+import threading
+
 import pytest
 
+from engine.reader.prompts.requests import SUBJECT
 from engine.records import Done
 from engine.search.records import Request
 from engine.tasks.verify.files import MAX_CHARACTERS
 from engine.tasks.verify.records import Checked, Draft, Planned
 from models.trouble import Trouble
 from tests.engine.indexed import indexed
+from tests.engine.scripted import script
 
 SUPPLY = """Supply agreement
 
@@ -80,6 +84,25 @@ def test_another_language_says_how_it_was_checked(engine):
     answer = engine.verify(Request("Die Beete werden mit Regenwasser gegossen."))
     assert answer.sentences[0].verdict == "supported"
     assert any("not by their meaning" in note for note in answer.notes)
+
+
+@pytest.mark.parametrize(
+    ("alone", "verdict"),
+    [
+        ("The Dunmore kiln was built in 1847.", "contradicted"),
+        ("The Dunmore kiln was built in 1874.", "contradicted"),  # The model may not put the writer right.
+    ],
+)
+def test_a_pronoun_is_read_with_the_sentence_before(engine, monkeypatch, alone, verdict):
+    script(monkeypatch, engine.runtimes, told=[(SUBJECT, alone)])
+    answer = engine.verify(Request("The Dunmore kiln stands beside the river Aire. It was built in 1847."))
+    assert [one.verdict for one in answer.sentences] == ["supported", verdict]
+
+
+def test_a_stopped_check_says_so(engine):
+    (stop := threading.Event()).set()
+    answer = engine.verify(Request("The Skarra ferry carries 212 passengers."), stop)
+    assert answer.stopped and answer.basis == "unchecked"
 
 
 def test_a_draft_arrives_by_sentences_and_cannot_vouch_for_itself(engine, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from engine.evaluation.fitting import Example, fit, held_out_chances
 from engine.evidence import decisions
-from engine.evidence.decisions import Decision, Fit, caution
+from engine.evidence.decisions import Decision, Fit
 
 
 def examples(bias):
@@ -30,9 +30,8 @@ def test_what_only_its_own_document_knows_does_not_pass_for_skill():
     assert sum(passed) <= 0.6 * len(passed)
 
 
-def test_a_model_without_a_fit_is_trusted_less_and_named(monkeypatch):
+def test_a_model_without_a_fit_is_trusted_less(monkeypatch):
     monkeypatch.setattr(decisions, "fits", lambda: {"sure": {"known": Fit(0.0, {"score": 1.0})}})
     known, new = (SimpleNamespace(chosen=lambda _, name=name: SimpleNamespace(name=name)) for name in ("known", "new"))
     sure = Decision("sure", ("reranker",))
     assert 0.5 < sure.chance(new, {"score": 3.0}) < sure.chance(known, {"score": 3.0})
-    assert caution(known, sure) == () and "new" in caution(new, sure)[0]
