@@ -107,6 +107,10 @@ class Text:
     def figures(self) -> tuple[Figure, ...]:
         return tuple(token.figure for token in self.tokens if token.figure)
 
+    @property
+    def negations(self) -> int:
+        return sum(token.kind == "negator" for token in self.tokens)
+
     @cached_property
     def label_end(self) -> int:
         """Where the label ends in a table row, "Label: heading value; heading value"; 0 for prose."""

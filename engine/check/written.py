@@ -57,7 +57,7 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     # Having learnt from prose, an entailer misreads rows.
     if not found.fault and (found.copies_rows or (found.settled and len(claim.content) > 3)):
         return tied("confirmed", entails=1.0)
-    denies = any(token.kind == "negator" for token in claim.tokens)
+    denies = claim.negations > 0
     if denies and len(found.invented) > (1 - WELL_ALIGNED) * len(claim.content):
         return tied("faulty", _ABSENCE)
     doubt = found.fault or found.doubt or not_said(found.missing)
@@ -124,7 +124,7 @@ def uncheckable(sentence: str, sources: Sequence[Source], question: Text) -> str
         return "It states nothing that can be compared with the source."
     # "Yes, dogs are not allowed": the question's own words, turned the other way than it says.
     echoes = {token.key for token in claim.content} == {token.key for token in question.content}
-    if lead and echoes and lead["yes" if any(token.kind == "negator" for token in claim.tokens) else "no"]:
+    if lead and echoes and lead["yes" if claim.negations else "no"]:
         return "Its “yes” or “no” does not agree with the rest of it."
     return ""
 

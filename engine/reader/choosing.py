@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from engine.evidence.gather import Gathered, sifted
 from engine.evidence.links import links
 from engine.evidence.units import Evidence
-from engine.reader.extracts import Extracts, extracts_for, provisions_of
+from engine.reader.extracts import Extracts, extracts_for
 from engine.reader.parts import Part
 from engine.search.directory import subjects_of
 from engine.search.rank import Ranked
@@ -18,14 +18,10 @@ from engine.search.understand import Query
 from engine.text.terms import content_terms
 
 _TOKENS_A_PASSAGE = 85  # By which the room decides how many are considered.
-_SHARE_FOR_A_VERDICT = 0.55  # Of the room. One provision decides it.
 
 
 def rounds(tools: Tools, part: Part, trace: Trace, tokens: int) -> Iterator[Extracts]:
     """At most two. There is no second where search finds little."""
-    if part.alike:
-        likest = provisions_of(tools, part.gathered.query, part.alike, round(tokens * _SHARE_FOR_A_VERDICT))
-        return iter([likest])
     return islice(_by_rank(tools, part.gathered, part.ranked, trace, tokens), 1 + (part.outcome != "not_found"))
 
 

@@ -1,7 +1,7 @@
 """What the model is given to read: whole provisions, under the name, date and parties of their document."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
 
@@ -45,11 +45,10 @@ def extracts_for(
     tokens: int,
     first: Sequence[Evidence] = (),
     linked: Sequence[Evidence] = (),
-    reranked: bool = True,
 ) -> Extracts:
     """`passages` come best first. `first` is read whatever else is, and `linked` is what another search has found."""
     room, chosen, ranks = tokens * WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
-    scored = _best_of_each(tools, query, passages) if reranked else [(one[0], one[0].score) for one in passages]
+    scored = _best_of_each(tools, query, passages)
     worthy, amendments = _by_worth(tools, query, passages, scored, linked, room), Amendments(tools)
     for rank, stretch in (*((0, [line]) for line in first), *worthy):
         group = amendments.in_force(stretch, query.scope)
@@ -58,12 +57,6 @@ def extracts_for(
         if new and (not chosen or size(new) <= room):
             chosen, ranks, room = chosen + new, ranks + [rank] * len(new), room - size(new)
     return laid_out(chosen, ranks)
-
-
-def provisions_of(tools: Tools, query: Query, lines: Sequence[Evidence], tokens: int) -> Extracts:
-    """Around these very lines, which come best first."""
-    ahead = (replace(line, score=-at) for at, line in enumerate(lines))
-    return extracts_for(tools, query, [[line] for line in ahead], tokens, reranked=False)
 
 
 def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts:

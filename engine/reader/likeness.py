@@ -15,33 +15,42 @@ from engine.search.search import fused
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.search.understand import Query
-from engine.text.terms import content_terms
+from engine.text.terms import WORD, content_terms
 
 _MOST = 5
-_RARE_WORDS, _RANK = 0.5, -0.1  # Against the embedder's cosine.
+_RARE_WORDS, _RANK = 0.5, -0.03  # Against the embedder's cosine.
 
 
 def most_alike(tools: Tools, gathered: Gathered, wording: str, trace: Trace) -> list[Evidence]:
-    """`wording` is the statement, or how a document might say yes to the question. Search's own best is among them."""
-    query = gathered.query
+    """`wording` is how a document might say it. The likest come first, and search's own best is among them."""
+    query, document = gathered.query, gathered.evidence[0].document
     probes = list(dict.fromkeys((query.focus, wording)))
-    wider = replace(query, text=" ".join(dict.fromkeys((query.text, wording))), focus=" ".join(probes))
-    ranked = [Ranked(hit, None, False) for hit in fused(tools, wider, trace)]
+    rare = [_rare_words(tools, document, probe) or probe for probe in probes]
     ranks: dict[tuple[str, int, int], tuple[Evidence, int]] = {}
-    for rank, passage in enumerate(sifted(tools, wider, ranked, trace)):
-        for line in _under_their_titles(tools, passage.usable):
-            ranks.setdefault(line.place, (line, rank))
+    for text in (" ".join(probes), " ".join(rare)):
+        wider = replace(query, text=text, focus=text)
+        ranked = [Ranked(hit, None, False) for hit in fused(tools, wider, trace)]
+        for rank, passage in enumerate(sifted(tools, wider, ranked, trace)):
+            for line in _under_their_titles(tools, passage.usable):
+                ranks.setdefault(line.place, (line, rank))
     texts = [f"{line.heading.rpartition(' › ')[2]}. {line.words}".lstrip(". ") for line, _ in ranks.values()]
     documents = {line.document.id: line.document for line, _ in ranks.values()}
     rarities = {key: [_rarities(tools, one, probe) for probe in probes] for key, one in documents.items()}
-    scored = []
-    for (line, rank), text, meaning in zip(ranks.values(), texts, _meanings(tools, query, probes, texts), strict=True):
+    scored, meanings = [], _meanings(tools, query, [*probes, *rare], texts)
+    for (line, rank), text, meaning in zip(ranks.values(), texts, meanings, strict=True):
         held = set(content_terms(text, line.document.card.language))
-        rare = sum(shares.get(term, 0.0) for shares in rarities[line.document.id] for term in held) / len(probes)
-        scored.append(replace(line, score=meaning + _RARE_WORDS * rare + _RANK * math.log1p(rank)))
+        share = sum(shares.get(term, 0.0) for shares in rarities[line.document.id] for term in held) / len(probes)
+        scored.append(replace(line, score=meaning + _RARE_WORDS * share + _RANK * math.log1p(rank)))
     trace.stage("Find the sentences that are most alike")
     best = sorted(scored, key=lambda line: -line.score)[:_MOST]
-    return list({line.place: line for line in (*best[:2], *gathered.evidence[:1], *best[2:])}.values())
+    return list({line.place: line for line in (*best, *gathered.evidence[:1])}.values())
+
+
+def _rare_words(tools: Tools, document: Document, text: str) -> str:
+    """Those with more than their even share. A defined term stands in most clauses, and would draw them all alike."""
+    shares, language = _rarities(tools, document, text), document.card.language
+    words = dict.fromkeys(WORD.findall(text.lower()))
+    return " ".join(w for w in words if any(shares.get(t, 0) * len(shares) >= 1 for t in content_terms(w, language)))
 
 
 def _under_their_titles(tools: Tools, lines: Sequence[Evidence]) -> list[Evidence]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from engine.evidence.gather import Gathered, gather
 from engine.evidence.outcome import Outcome, decide
-from engine.evidence.units import Evidence
 from engine.search.rank import Ranked
 from engine.search.search import look_up
 from engine.search.tools import Tools
@@ -18,8 +17,6 @@ class Part:
     ranked: Sequence[Ranked]
     outcome: Outcome  # As the small models see it.
     told: str = ""  # The question as the model gets it.
-    alike: Sequence[Evidence] = ()  # For a yes or a no: the sentences that are most like a yes. They are read first.
-    statement: str = ""  # That yes.
 
 
 def parts_of(tools: Tools, trace: Trace) -> list[Part]:

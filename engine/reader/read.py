@@ -67,11 +67,19 @@ class Reader:
         told = f"Earlier question: {earlier}\nNow: {question}" if earlier else question
         return self.says(after(prompts.ALONE, told))
 
-    def affirmed(self, question: str) -> tuple[str, str]:
-        """The question's yes as a statement, and as a document might word it, which is seldom in the same words."""
-        if (key := ("affirmed", question)) not in self._known:
-            self._known[key] = tuple(self.says(after(one, question)) for one in (prompts.STATEMENT, prompts.WORDING))
-        return self._known[key]
+    def affirmed(self, question: str) -> str:
+        """The question's yes, as the statement that follows "Yes,". Left to itself, a small model may deny it."""
+        return self._once(prompts.STATEMENT, question, prompts.OPENINGS[0])
+
+    def as_written(self, question: str) -> str:
+        """How a document might say yes to it, which is seldom in the same words."""
+        return self._once(prompts.WORDING, question)
+
+    def holds(self, text: str, statement: str) -> Reading:
+        """Whether one provision says so, says the opposite, or is silent."""
+        chances = self.chances(after(prompts.HOLDING, f"Text: {text}\nStatement: {statement}"), prompts.HOLDS)
+        stances: tuple[Stance, ...] = ("yes", "no", "not said")
+        return Reading(stances[chances.index(max(chances))], max(chances))
 
     def read(self, extracts: str, question: str, closed: Closed | None, language: str = "en") -> Reads:
         """Yields the words that are meant for the user as they come."""
@@ -101,6 +109,11 @@ class Reader:
     def picks(self, start: Opening, content: str, words: Sequence[str]) -> str:
         chances = self.chances(after(start, content), words)
         return words[chances.index(max(chances))]
+
+    def _once(self, start: Opening, content: str, prefill: str = "") -> str:
+        if (key := (start[0]["content"], content)) not in self._known:
+            self._known[key] = self.says(after(start, content), prefill)
+        return self._known[key]
 
     def _answer(self, asking: list[Message]) -> Reads:
         answers, silent = self.chances(asking, [ANSWER, NOT_STATED])

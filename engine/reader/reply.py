@@ -6,23 +6,28 @@ from functools import partial
 from typing import Literal
 
 from engine.check.sources import shortens
-from engine.check.written import SURE, keeps
+from engine.check.words import read
+from engine.check.written import SURE, entailer_role, keeps
 from engine.evidence.claims import Claim, distinct, quoted
 from engine.evidence.gather import Gathered
 from engine.evidence.provision import provision
 from engine.evidence.units import Evidence
+from engine.matter.amendments import Amendments
 from engine.reader import notes
 from engine.reader.attachments import absent_from
 from engine.reader.blanks import blank_in
+from engine.reader.checking import Checked
 from engine.reader.choosing import rounds
 from engine.reader.conditions import conditions, limits_of, rest_of_lists
-from engine.reader.extracts import Extracts
+from engine.reader.extracts import Extracts, laid_out
 from engine.reader.likeness import most_alike
 from engine.reader.parts import Part
 from engine.reader.probes import Trust
-from engine.reader.read import Closed, Reader, Reads, Stance, silently
+from engine.reader.read import Closed, Reader, Reading, Stance, silently
 from engine.reader.rivals import Account, account_of, settled
 from engine.reader.tick import GOES_ON, doubt, is_to_the_point, search_agrees
+from engine.reader.verdict import limited
+from engine.reader.weighing import weighed
 from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.names import names_in
@@ -68,28 +73,54 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     closed = reader.is_closed(query.asked)
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
-    if closed and not query.story and not gathered.located:
-        statement, wording = reader.affirmed(query.asked)
-        if keeps(statement, query.asked, query.language):
-            part = replace(part, alike=most_alike(tools, gathered, wording, trace), statement=statement)
+    if closed and (statement := _statement(tools, gathered, reader)):
+        return replace(_weighed(tools, part, trace, reader, trust, statement), closed=True)
     return replace((yield from _read(tools, part, trace, reader, trust, closed)), closed=closed)
 
 
-def reading_of(tools: Tools, part: Part, extracts: Extracts, reader: Reader, closed: bool) -> Reads:
+def _statement(tools: Tools, gathered: Gathered, reader: Reader) -> str:
+    """The question's yes. There is none to look for if it brings facts of its own, which have to be reasoned about."""
+    query = gathered.query
+    asked = read(query.asked, query.language)
+    own = query.story or query.personal or query.text != query.asked or any(not one.weak for one in asked.figures)
+    if own or gathered.located or not tools.runtimes.has(entailer_role(query.language)):
+        return ""
+    said = reader.affirmed(query.asked)
+    same = keeps(said, query.asked, query.language) and read(said, query.language).negations == asked.negations
+    return said if same and not said.endswith("?") else ""
+
+
+def _weighed(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, statement: str) -> Reply:
     query = part.gathered.query
-    asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
-    return reader.read(extracts.text, question_for(part, extracts), asked, query.language)
+    alike = most_alike(tools, part.gathered, reader.as_written(query.asked), trace)
+    found = weighed(tools, reader, statement, Amendments(tools).in_force(alike, query.scope) or alike, query.language)
+    lines = tuple(sorted(found.lines, key=lambda line: line.place))
+    extracts = laid_out(lines)
+    trace.prompted_with(f"{extracts.text}\n\nStatement: {statement}", (line.document.id for line in alike))
+    trace.stage("Weigh the provisions")
+    if found.stance == "not said" and found.close:
+        return Reply("unsure", tuple(quoted(found.lines)), (notes.UNDECIDED,))
+    if found.stance == "not said":
+        return _not_said(tools, part, closed=True)
+    problem = found.why if found.close else limited(query, lines)
+    claims = (
+        Claim(f"Yes, {statement}" if found.stance == "yes" else "No.", not problem, lines, problem),
+        *quoted(lines),
+    )
+    account = Account(extracts, Reading(found.stance, found.sureness), Checked(claims, "", lines, 1.0))
+    return _whole(tools, part, reader, question_for(part, extracts), account, trust, trace)
 
 
 def _read(
     tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, closed: bool
 ) -> Generator[str, None, Reply]:
-    off_topic, wavered = part.outcome == "not_found", False
+    query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
     tokens = round(tools.settings.extract_tokens * trust.reach)
     for extracts in rounds(tools, part, trace, tokens):
         question = question_for(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
-        reads = reading_of(tools, part, extracts, reader, closed)
+        asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
+        reads = reader.read(extracts.text, question, asked, query.language)
         reading = silently(reads) if off_topic else (yield from reads)
         trace.stage("Read the extracts")
         if reading.stance != "not said" or off_topic:
@@ -98,7 +129,7 @@ def _read(
     if reading.stance == "not said":
         doubtful = wavered and part.outcome == "answer"  # Search finds an answer, and the model is not sure of none.
         return _no_answer(part, "unsure") if doubtful else _not_said(tools, part, closed)
-    account = account_of(tools, part, extracts, reading)
+    account = account_of(tools, query, extracts, reading)
     trace.stage("Check")
     return _withheld(tools, part, account) or _whole(tools, part, reader, question, account, trust, trace)
 
@@ -114,8 +145,6 @@ def _withheld(tools: Tools, part: Part, account: Account) -> Reply | None:
     if part.outcome == "not_found" and not (confirmed and is_to_the_point(tools, query, found.claims)):
         return Reply("not_found")  # Nothing but the model thinks that the documents are about this.
     nearest = tuple(quoted([*found.lines[:1], *near[:2]]))
-    if part.statement and account.reading.stance != "depends" and not found.problem:
-        return None if found.claims else Reply("unsure", nearest, (notes.UNDECIDED,))
     # It takes two of three to put anything forward: search finds an answer, the model is sure, and the check passes.
     if found.refuted or (part.outcome == "answer") + (not doubted) + bool(found.claims) < 2:
         return Reply("unsure", nearest, (notes.unsure(gathered),))
@@ -143,7 +172,7 @@ def _whole(
     claims = list(account.checked.claims)
     items, cut = rest_of_lists(tools, [line for claim in claims for line in claim.evidence], account.reading.stance)
     below = [*items, *conditions(tools, reader, part.gathered.query.asked, account.extracts, [*claims, *items])]
-    rivalry = settled(tools, reader, part, question, account, below)
+    rivalry = settled(tools, reader, part.gathered, question, account, below)
     if rivalry.leader.reading is not account.reading:
         below = quoted(provision(tools, rivalry.leader.checked.lines[0]).conditions, "condition")
     trace.stage("Look for conditions and other answers")

@@ -13,7 +13,6 @@ from engine.library.records import Document
 from engine.matter.amendments import Amendments, amends
 from engine.reader.checking import Checked, checked
 from engine.reader.extracts import Extracts, laid_out
-from engine.reader.parts import Part
 from engine.reader.read import Closed, Reader, Reading, silently
 from engine.reader.verdict import verdict
 from engine.search.rank import relevance
@@ -48,21 +47,23 @@ class Rivalry:
     note: str = ""
 
 
-def account_of(tools: Tools, part: Part, extracts: Extracts, reading: Reading) -> Account:
+def account_of(tools: Tools, query: Query, extracts: Extracts, reading: Reading) -> Account:
     if reading.stance == "answer":
-        return Account(extracts, reading, checked(tools.runtimes, part.gathered.query, extracts, reading))
-    return Account(extracts, reading, verdict(tools, part, extracts, reading))
+        return Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
+    return Account(extracts, reading, verdict(tools, query, extracts, reading))
 
 
-def settled(tools: Tools, reader: Reader, part: Part, question: str, first: Account, shown: Sequence[Claim]) -> Rivalry:
+def settled(
+    tools: Tools, reader: Reader, gathered: Gathered, question: str, first: Account, shown: Sequence[Claim]
+) -> Rivalry:
     """Of documents that disagree, one that replaces the others leads. Otherwise nothing says which holds."""
-    query, accounts = part.gathered.query, [first]
+    query, accounts = gathered.query, [first]
     closed = Closed() if first.reading.stance != "answer" else None
-    for line in _candidates(tools, part.gathered, first, shown):
+    for line in _candidates(tools, gathered, first, shown):
         extracts = laid_out(provision(tools, line, qualified=False).quotes)
         reading = silently(reader.read(extracts.text, question, closed, query.language))
         if reading.stance not in ("not said", "depends"):
-            other = account_of(tools, replace(part, alike=[line]), extracts, reading)
+            other = account_of(tools, query, extracts, reading)
             sound = other.checked.claims and other.checked.claims[0].supported
             accounts += [other] if sound and _differ(tools, query, first, other) else []
     if len(accounts) == 1:

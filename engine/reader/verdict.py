@@ -1,10 +1,11 @@
-"""A yes or a no. The model reads, the check weighs the same lines, and only what both find is confirmed."""
+"""A yes or a no for someone's own case, which takes reasoning that no single provision holds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.check.comparison import WELL_ALIGNED
 from engine.check.sources import witnesses
-from engine.check.words import Text, read
+from engine.check.words import read
 from engine.check.written import SURE, claim_in, entailment, nearest, pair_for
 from engine.evidence.claims import Claim, quoted
 from engine.evidence.qualifiers import has_exception, is_conditional, is_rule
@@ -12,9 +13,7 @@ from engine.evidence.units import Evidence
 from engine.parsing.outline import mark_of
 from engine.reader.checking import OPENS, Checked, sources_of
 from engine.reader.extracts import Extracts
-from engine.reader.parts import Part
-from engine.reader.read import Reading, Stance
-from engine.reader.weighing import Balance, weighed
+from engine.reader.read import Reading
 from engine.search.tools import Tools
 from engine.search.understand import Query
 
@@ -26,17 +25,7 @@ _WAVERS = "The model is not sure of a yes or a no, so neither is given."
 _BY_THE_CHECK = "The model wavered, and the check finds that the cited lines speak against a yes. Read them yourself."
 
 
-def agreed(balance: Balance, reading: Reading | None) -> Stance:
-    """Without a reading, the check decides alone."""
-    if balance.pro.exact or balance.slip:
-        return "no" if balance.slip else "yes"
-    pro, contra = balance.pro.support, balance.contra.denial
-    stance = reading.stance if reading else "yes" if pro >= SURE else "no"
-    return stance if {"yes": pro, "no": contra}.get(stance, 0.0) >= SURE else "not said"
-
-
-def verdict(tools: Tools, part: Part, extracts: Extracts, reading: Reading) -> Checked:
-    query = part.gathered.query
+def verdict(tools: Tools, query: Query, extracts: Extracts, reading: Reading) -> Checked:
     lines, known = (
         deciding(query, extracts, reading.grounds),
         read(f"{extracts.text} {query.with_story}", query.language),
@@ -48,15 +37,6 @@ def verdict(tools: Tools, part: Part, extracts: Extracts, reading: Reading) -> C
         return Claim(sentence if sound else bare, False, lines, _UNCONFIRMED), *quoted(lines)
 
     (conclusion,), bare = reading.sentences, f"{reading.stance.title()}."
-    if part.statement and reading.stance != "depends":
-        balance = weighed(tools, part.statement, [*part.alike, *lines[-1:]], query.language)
-        if (stance := agreed(balance, reading)) == "not said":
-            return Checked((), "", lines or balance.nearest.lines)
-        lines = tuple(sorted((balance.pro if stance == "yes" else balance.contra).lines, key=lambda line: line.place))
-        if stance != reading.stance:
-            return Checked((), _AT_ODDS, lines)
-        claims, sure = worded(conclusion, bare, lines), min(balance.pro.support, balance.contra.denial) < SURE
-        return Checked(_ticked(query, reading, claims) if sure else claims, "", lines, 1.0)
     if not lines:
         return Checked((), "No line was found that decides this.")
     if reading.stance == "depends":
@@ -73,7 +53,7 @@ def verdict(tools: Tools, part: Part, extracts: Extracts, reading: Reading) -> C
     in_step = _in_step(query, reading)
     if signs < 2 and refuted >= SURE and reading.stance == "yes" and in_step:
         return Checked((Claim("No.", False, lines, _BY_THE_CHECK), *quoted(lines)), "", lines, refuted)
-    if plainly_refuted or (not in_step and not _negators(asked) and all(map(asked.matches, ours.content))):
+    if plainly_refuted or (not in_step and not asked.negations and all(map(asked.matches, ours.content))):
         return Checked((), _AT_ODDS, lines)
     if signs < 2:
         depends = worded(reading.depends, _DEPENDS, lines) if reading.depends else ()
@@ -90,20 +70,20 @@ def _ticked(query: Query, reading: Reading, claims: tuple[Claim, ...]) -> tuple[
     steady = reading.at_a_glance == reading.stance and reading.sureness >= SURE and _in_step(query, reading)
     if not (plain and steady and head.text in reading.sentences):
         return claims
-    limited = any(_is_limited(line, told) for line in head.evidence)
-    return replace(head, supported=not limited, problem=_LIMITED * limited), *claims[1:]
+    return replace(head, supported=not (problem := limited(query, head.evidence)), problem=problem), *claims[1:]
 
 
 def _in_step(query: Query, reading: Reading) -> bool:
     """Whether the model's sentence agrees with the yes or no before it."""
     ours, asked = claim_in(reading.sentences[0], query.language), read(query.asked, query.language)
-    return (_negators(ours) + _negators(asked)) % 2 == (reading.stance == "no")
+    return (ours.negations + asked.negations) % 2 == (reading.stance == "no")
 
 
-def _is_limited(line: Evidence, told: Text) -> bool:
+def limited(query: Query, lines: Sequence[Evidence]) -> str:
     """A bare yes or no misleads where the rule has an exception, or a bound that the question gives no figure for."""
-    bounded = any(figure.bound for figure in read(line.text, told.language).figures) and not told.figures
-    return is_rule(line.text) and (has_exception(line.text) or bounded)
+    rule = read(" ".join(line.text for line in lines), query.language)
+    bounded = any(figure.bound for figure in rule.figures) and not read(query.with_story, query.language).figures
+    return _LIMITED * (is_rule(rule.text) and (has_exception(rule.text) or bounded))
 
 
 def deciding(query: Query, extracts: Extracts, grounds: str) -> tuple[Evidence, ...]:
@@ -133,7 +113,3 @@ def _copied(extracts: Extracts, text: str) -> list[Evidence]:
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
-
-
-def _negators(text: Text) -> int:
-    return sum(token.kind == "negator" for token in text.tokens)

@@ -1,12 +1,14 @@
-"""A statement held against the provisions that are most like it, by the exact check and the entailer.
+"""Is it so? One statement against the provisions that are most like it: for a question, a cell and a draft alike.
 
-The chat model has no part in this, so that their agreement with it means something.
+The exact check and the entailer weigh each provision. The chat model then reads the one that they find decisive,
+without knowing what they found, and a verdict takes both.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
-from engine.check.comparison import Comparison, compare, not_said
+from engine.check.comparison import WELL_ALIGNED, Comparison, compare
 from engine.check.names import names_in
 from engine.check.sources import Source, Witness, choose, claimed, witnesses
 from engine.check.words import Text, read
@@ -15,7 +17,14 @@ from engine.evidence.claims import source
 from engine.evidence.premises import Premise, premise
 from engine.evidence.terms import terms_in
 from engine.evidence.units import Evidence
+from engine.reader.read import Reader, Reading, Stance
 from engine.search.tools import Tools
+
+_LIKELY = 0.5
+_MOST_READ = 2  # For each side.
+_OTHERWISE, _SILENT = "The source says otherwise.", "The nearest lines do not say this."
+_DISPUTED = "Another document seems to say the opposite, so read both."
+_DIVIDED = "The two checks disagree about this, so read the cited lines yourself."
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Weight:
 
     lines: tuple[Evidence, ...]  # The best first.
     found: Comparison
+    pair: tuple[str, str]  # The provision and the statement, as the models get them.
     entails: float = 0.0
     contradicts: float = 0.0
 
@@ -34,48 +44,69 @@ class Weight:
 
     @property
     def support(self) -> float:
-        if self.exact or self.found.fault or self.found.aligned < LEAST_ALIGNED:
-            return float(self.exact)
-        return min(self.entails, 0.5) if self.found.doubt and self.entails < SURELY_ENTAILED else self.entails
+        """Words gathered from several provisions can say anything, so no doubt is cleared for them."""
+        cleared = self.entails >= SURELY_ENTAILED and len(self.found.chosen) == 1
+        return 0.0 if self.found.fault or (self.found.doubt and not cleared) else self.entails
 
     @property
     def denial(self) -> float:
         """Entailers call a sentence about something else a contradiction too."""
-        return 1.0 if self.found.refutes else self.contradicts * (self.found.aligned >= LEAST_ALIGNED)
-
-    @property
-    def gap(self) -> str:
-        """Why it does not support the statement."""
-        fault = self.found.fault if self.found.refutes or not self.found.opposed else ""
-        return fault or (not_said(self.found.missing) if self.found.missing else self.found.doubt or not_said(()))
+        return self.contradicts * (self.found.aligned >= LEAST_ALIGNED)
 
 
 @dataclass(frozen=True)
-class Balance:
-    weights: tuple[Weight, ...]
-
-    @property
-    def pro(self) -> Weight:
-        """One provision is preferred to several that do little better."""
-        return max(self.weights, key=lambda one: one.support - (1 - SURE) / 2 * len(one.found.chosen))
-
-    @property
-    def contra(self) -> Weight:
-        return max(self.weights, key=lambda one: (one.denial, one.found.aligned))
-
-    @property
-    def nearest(self) -> Weight:
-        return max(self.weights, key=lambda one: one.found.aligned)
-
-    @property
-    def slip(self) -> bool:
-        """The nearest source says the same but for one value, direction or party. No model overrules that."""
-        rival = self.pro.found.aligned if self.pro.support >= SURE else 0.0
-        return self.contra.found.refutes and not self.pro.exact and self.contra.found.aligned > rival
+class Weighed:
+    stance: Stance
+    lines: tuple[Evidence, ...]  # Those that decide it, or else the nearest.
+    why: str = ""  # It is not a plain yes.
+    sureness: float = 0.0  # Of the less sure judge.
+    close: bool = False  # The two judges disagree, or the other side has a provision too.
 
 
-def weighed(tools: Tools, statement: str, lines: Sequence[Evidence], language: str) -> Balance:
-    """There must be at least one line."""
+def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence[Evidence], language: str) -> Weighed:
+    """Without a reader, the check decides alone. There must be at least one line."""
+    weights = _weights(tools, statement, lines, language)
+    if exact := next((one for one in weights if one.exact), None):
+        return Weighed("yes", exact.lines, sureness=1.0)
+    pros = sorted((one for one in weights if one.support >= _LIKELY), key=lambda one: _order(one, one.support))
+    cons = sorted((one for one in weights if one.denial >= _LIKELY), key=lambda one: _order(one, one.denial))
+    slips = (one for one in weights if one.found.refutes and (len(one.found.chosen) == 1 or one in cons))
+    slip = max(slips, key=lambda one: one.found.aligned, default=None)
+    if slip and slip.entails < SURE and all(slip.found.aligned > one.found.aligned for one in pros):
+        return Weighed("no", slip.lines, slip.found.fault, 1.0)
+    holds = cache(reader.holds) if reader else None
+
+    def agreed(side: Sequence[Weight], stance: Stance) -> Weighed | None:
+        """Both find it likelier than not, and one is sure."""
+        for one in side[:_MOST_READ]:
+            reading = holds(*one.pair) if holds else Reading(stance, 0.0)
+            chances = (reading.sureness, one.entails if stance == "yes" else one.contradicts)
+            if reading.stance == stance and max(chances) >= SURE:
+                return Weighed(stance, one.lines, _OTHERWISE * (stance == "no"), min(chances))
+        return None
+
+    if yes := agreed(pros, "yes"):
+        elsewhere = agreed([one for one in cons if one.lines[0].document != yes.lines[0].document], "no")
+        return replace(yes, why=_DISPUTED, close=True) if elsewhere else yes
+    for one in (one for one in weights[:_MOST_READ] if not one.found.fault and one.contradicts < SURE):
+        if holds and (reading := holds(*one.pair)).stance == "yes" and reading.sureness >= SURE:
+            return Weighed("yes", one.lines, _DIVIDED, close=True)  # The entailer misses much that is put freely.
+    if no := agreed(cons, "no"):
+        return replace(no, why=_DIVIDED, close=True) if pros else no
+    if decisive := (*pros, *cons):
+        return Weighed("not said", decisive[0].lines, _DIVIDED, close=True)
+    nearest = max(weights, key=lambda one: (max(one.entails, one.denial) >= 1 - SURE, -len(one.found.chosen)))
+    # A fault against other lines would be beside the point.
+    fault = nearest.found.fault * (nearest.found.aligned >= WELL_ALIGNED)
+    return Weighed("not said", nearest.lines, fault or _SILENT, close=nearest.entails >= 1 - SURE)
+
+
+def _order(weight: Weight, chance: float) -> tuple[int, float]:
+    """One provision comes before several. Of those that are about as sure, the likest stays first."""
+    return len(weight.found.chosen), -round(chance, 1)
+
+
+def _weights(tools: Tools, statement: str, lines: Sequence[Evidence], language: str) -> list[Weight]:
     premises: list[Premise] = []
     for line in lines:
         if not any(line.place == quote.place for one in premises for quote in one.quotes):
@@ -84,17 +115,17 @@ def weighed(tools: Tools, statement: str, lines: Sequence[Evidence], language: s
     groups = [[witness] for witness in everyone]
     if len(together := choose(claim_in(statement, language), nothing, everyone, thrifty=False)) > 1:
         groups.append(together)
-    terms = terms_in(tools, statement, lines[0].document)
-    claims = [claim_in(_in_plain_words(statement, terms, group), language) for group in groups]
-    weights = [
-        Weight(tuple(one for w in group for one in premises[w.index].cited), compare(claim, nothing, group, everyone))
-        for claim, group in zip(claims, groups, strict=True)
-    ]
+    statement = statement[:1].upper() + statement[1:]
+    terms, weights = terms_in(tools, statement, lines[0].document), []
+    for group in groups:
+        claim = claim_in(_in_plain_words(statement, terms, group), language)
+        cited = tuple(one for witness in group for one in premises[witness.index].cited)
+        weights.append(Weight(cited, compare(claim, nothing, group, everyone), _pair(claim, group, cited[0])))
     if any(one.exact for one in weights):
-        return Balance(tuple(weights))
-    chances = entailment([_pair(*pair) for pair in zip(claims, weights, strict=True)], tools.runtimes, language)
+        return weights
+    chances = entailment([one.pair for one in weights], tools.runtimes, language)
     chances = chances or [(float(one.found.copied and len(one.found.chosen) == 1), 0.0) for one in weights]
-    return Balance(tuple(Weight(one.lines, one.found, *two) for one, two in zip(weights, chances, strict=True)))
+    return [replace(one, entails=yes, contradicts=no) for one, (yes, no) in zip(weights, chances, strict=True)]
 
 
 def _source(one: Premise) -> Source:
@@ -103,13 +134,13 @@ def _source(one: Premise) -> Source:
     return replace(source(one.matched), text=one.text + "." * unstopped)
 
 
-def _pair(claim: Text, weight: Weight) -> tuple[str, str]:
+def _pair(claim: Text, chosen: Sequence[Witness], line: Evidence) -> tuple[str, str]:
     """Under its clause's title. The document's own title comes only where it supplies a name or a period."""
-    chosen, title = weight.found.chosen, weight.lines[0].heading.rpartition(" › ")[2]
+    title = line.heading.rpartition(" › ")[2]
     known = (word for word in claimed(claim) if word.kind != "word" and chosen[0].knows(word))
     context = any(not any(witness.quotes(word) for witness in chosen) for word in known)
     text, hypothesis = pair_for(claim, chosen, context)
-    return (text if context or not title else f"{title}. {text}"), hypothesis
+    return (text if context or title in ("", line.document.card.title) else f"{title.rstrip('.')}. {text}"), hypothesis
 
 
 def _in_plain_words(statement: str, terms: Sequence[str], chosen: Sequence[Witness]) -> str:

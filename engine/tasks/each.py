@@ -80,7 +80,7 @@ def _filled(
 
 
 def _negates(text: str) -> bool:
-    return sum(token.kind == "negator" for token in read(text, detect(text, ["en"])).tokens) % 2 == 1
+    return read(text, detect(text, ["en"])).negations % 2 == 1
 
 
 def _count(lines: Lines, column: str, wanted: str, negated: bool, documents: Sequence[Document], cells: Cells) -> None:

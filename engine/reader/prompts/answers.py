@@ -28,10 +28,10 @@ ALONE = opening(
 )
 
 STATEMENT = opening(
-    "Turn the question into the plain statement that answers it with yes. Keep its words and its language.",
-    ("Is the gate of the old mill locked at night?", "The gate of the old mill is locked at night."),
-    ("Does a member have to pay for a key?", "A member has to pay for a key."),
-    ("any rule on dogs?", "There is a rule on dogs."),
+    "Say yes to the question, in a full sentence. Keep its words and its language, and add nothing.",
+    ("Is the gate of the old mill locked at night?", "Yes, the gate of the old mill is locked at night."),
+    ("Does a member have to pay for a key?", "Yes, a member has to pay for a key."),
+    ("any rule on dogs?", "Yes, there is a rule on dogs."),
 )
 
 # This is only searched for, and never shown.
@@ -71,7 +71,6 @@ OPEN = opening(
     ),
 )
 
-IS_IT_TRUE = "Is this true?"
 LINE, REASON = "Text:", "So:"
 MATTER = " What matters is whether"
 VERDICTS = (" Yes", " No", " It", " Not")
@@ -106,6 +105,33 @@ CLOSED = opening(
     ),
 )
 
+# Amid other extracts, a small model takes the wrong line, and says no where the text is silent.
+HOLDS = ("Yes", "No", "Silent")
+HOLDING = opening(
+    "Does the text say what the statement says? Yes: it says so, perhaps in other words. No: it says the opposite. "
+    "Silent: it does not speak of that.",
+    (
+        "Text: Members may take out any of the club's craft between dawn and dusk.\n"
+        "Statement: A member is allowed to borrow a boat.",
+        "Yes",
+    ),
+    (
+        "Text: The Owner shall keep the berth clean and shall not light fires on it.\n"
+        "Statement: The Owner shall not let the berth to anyone else.",
+        "Silent",
+    ),
+    (
+        "Text: All keys must be handed back on leaving, and no copy may be kept.\n"
+        "Statement: A member who leaves may keep a spare key.",
+        "No",
+    ),
+    (
+        "Text: No one may enter the loft, except wardens and their helpers.\n"
+        "Statement: Some people may go into the loft.",
+        "Yes",
+    ),
+    ("Text: The hall is let by the hour.\nStatement: The hall has a piano.", "Silent"),
+)
 
 BEARINGS = ("Limit", "Other")
 SECOND_LOOK = opening(

@@ -1,22 +1,17 @@
-"""What the documents say to one statement. It is read and checked as the question "Is this true?" would be."""
+"""What the documents say to one statement. It is weighed as the yes to a question is."""
 
 from dataclasses import dataclass, replace
 
 from engine.check.words import read
-from engine.check.written import SURE, entailer_role, uncheckable
+from engine.check.written import entailer_role, uncheckable
 from engine.evidence.claims import source
 from engine.evidence.gather import Gathered, gather
 from engine.evidence.terms import terms_in
 from engine.evidence.units import Evidence
 from engine.matter.amendments import Amendments
-from engine.reader.choosing import rounds
 from engine.reader.likeness import most_alike
-from engine.reader.parts import Part
-from engine.reader.prompts.answers import IS_IT_TRUE
-from engine.reader.read import silently
-from engine.reader.reply import reading_of
-from engine.reader.verdict import agreed
-from engine.reader.weighing import Balance, weighed
+from engine.reader.read import Stance
+from engine.reader.weighing import weighed
 from engine.records import Verdict
 from engine.search.records import Request
 from engine.search.search import MAX_QUESTION_CHARACTERS, retrieve
@@ -32,7 +27,7 @@ _OTHER_LANGUAGE = (
 )
 _NO_ENTAILER = "No checking model is installed, so only words, figures and negations were compared."
 _TWO_LANGUAGES = "A sentence is in another language than its source, so it could not be confirmed. Translate it first."
-_DIVIDED = "The two checks disagree about this sentence, so read the cited lines yourself."
+_VERDICTS: dict[Stance, Verdict] = {"yes": "supported", "no": "contradicted"}
 
 
 @dataclass(frozen=True)
@@ -59,9 +54,11 @@ def find(task: Task, request: Request, trace: Trace) -> Finding:
     language, amendments = queries[0].language, Amendments(tools)
     if problem := uncheckable(statement, [source(near[0].evidence[0])], read("", language)):
         return Finding("not_stated", problem, near[0].evidence[:1])
-    alike = [line for one in near for line in most_alike(tools, one, statement, trace)]
-    part = Part(near[0], (), "unsure", f"{IS_IT_TRUE} {statement}", alike, statement)
-    finding = _judged(task, part, weighed(tools, statement, alike, language), trace)
+    reader = task.reader if task.trust.judges else None
+    wording = reader.as_written(statement) if reader else statement
+    alike = [line for one in near for line in most_alike(tools, one, wording, trace)]
+    said = weighed(tools, reader, statement, amendments.in_force(alike, request.scope) or alike, language)
+    finding = Finding("not_stated" if said.close else _VERDICTS.get(said.stance, "not_stated"), said.why, said.lines)
     trace.stage("Check")
     if finding.verdict != "not_stated" and (doubt := amendments.doubt(finding.evidence, request.scope)):
         finding = replace(finding, verdict="not_stated", problem=doubt)
@@ -69,24 +66,6 @@ def find(task: Task, request: Request, trace: Trace) -> Finding:
         return replace(finding, verdict="not_stated", notes=(_TWO_LANGUAGES,))
     unread = _NO_ENTAILER if language == "en" else _OTHER_LANGUAGE
     return replace(finding, notes=() if tools.runtimes.has(entailer_role(language)) else (unread,))
-
-
-def _judged(task: Task, part: Part, balance: Balance, trace: Trace) -> Finding:
-    """The chat model reads only where its word can change the verdict."""
-    pro, contra, reading = balance.pro, balance.contra, None
-    if max(pro.support, contra.denial) >= 1 - SURE and not (pro.exact or balance.slip) and task.trust.judges:
-        assert task.reader
-        extracts = next(rounds(task.tools, part, trace, task.tools.settings.extract_tokens))
-        reading = silently(reading_of(task.tools, part, extracts, task.reader, closed=True))
-    match agreed(balance, reading):
-        case "yes":
-            return Finding("supported", "", pro.lines)
-        case "no":
-            problem = contra.found.fault if contra.found.refutes else "The source says otherwise."
-            return Finding("contradicted", problem, contra.lines)
-    if max(pro.support, contra.denial) >= SURE:
-        return Finding("not_stated", _DIVIDED, (pro if pro.support >= contra.denial else contra).lines)
-    return Finding("not_stated", balance.nearest.gap, balance.nearest.lines[:1])
 
 
 def _gathered(tools: Tools, query: Query, trace: Trace) -> Gathered:
