@@ -1,6 +1,5 @@
 """What the first passage names is looked up, for the part of the question that it leaves open."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,9 +13,9 @@ from engine.search.trace import Trace
 from engine.text.names import names_in
 from engine.text.terms import content_terms
 
-_STARTS, _NAMES_SEARCHED = 2, 10
+_STARTS, _NAMES_SEARCHED, _HITS = 2, 10, 16
 _SAME_TEMPLATE = 0.6  # The share of the shorter passage's words that the other has too.
-_COMMON_NAME = 8  # A name in more passages than this joins nothing in particular, unless a passage is headed by it.
+_RANKED = 0.4  # For the first of the first search, against the share of the question that both passages hold.
 
 
 @dataclass(frozen=True)
@@ -51,27 +50,8 @@ class Place:
         return name in self.subject and 2 * theirs > ours - (" " in name)
 
 
-@dataclass(frozen=True)
-class Link:
-    name: str  # What both passages speak of.
-    first: Place
-    second: Place
-    gain: float  # The share of the question that only the second holds,
-    held: float  # and that which either does.
-    rivals: int  # Other passages that the name could as well lead to.
-
-    @property
-    def headed(self) -> bool:
-        return self.first.is_about(self.name) or self.second.is_about(self.name)
-
-    @property
-    def promise(self) -> float:
-        ranked = 0 if self.second.rank is None else 0.4 / (1 + self.second.rank)
-        return self.held + ranked + (0.25 if self.headed else -0.1 * math.log1p(self.rivals))
-
-
-def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace) -> list[Link]:
-    """The likeliest pairs of passages. It takes no model, and no search if one passage has all the question's terms."""
+def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace) -> list[Hit]:
+    """The likeliest second passages. It takes no model, and no search if one passage has all the question's terms."""
     query = gathered.query
     asked = set(content_terms(query.text, "en"))
     if query.language != "en" or query.story or gathered.located or gathered.multilingual or not ranked:
@@ -80,26 +60,20 @@ def links(tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Tra
     best = list(places.values())
     if any(asked <= place.terms for place in best[:_STARTS]):
         return []
-    found: dict[frozenset[tuple[str, int]], Link] = {}
+    found: dict[tuple[str, int], float] = {}
     for first in (place for place in best[:_STARTS] if not place.hit.passage.table):
         still_open = asked - first.terms
         for at, name in enumerate(_names(first, asked)):
             wanted = [*content_terms(name, "en"), *still_open]
-            hits = tools.library.index.keyword(wanted, 2 * _COMMON_NAME, query.scope) if at < _NAMES_SEARCHED else []
+            hits = tools.library.index.keyword(wanted, _HITS, query.scope) if at < _NAMES_SEARCHED else []
             for hit in (hit for hit in hits if hit.document_id in trace.documents):
                 places.setdefault((hit.document_id, hit.ordinal), _place(hit, trace))
-            holders = [place for place in places.values() if place.mentions(name) and _apart(first.hit, place.hit)]
-            for second in holders:
-                gain, held = len(still_open & second.terms), len(asked & (first.terms | second.terms))
-                link = Link(name, first, second, gain / len(asked), held / len(asked), len(holders) - 1)
-                pair = frozenset({first.key, second.key})
-                usable = (link.headed or len(holders) < _COMMON_NAME) and (gain or second.is_about(name))
-                # What the question names itself was not learned from the first passage, and joins only by chance.
-                usable = usable and (link.headed or not asked.issuperset(content_terms(name, "en")))
-                usable = usable and not (second.hit.passage.table or _same_template(link))
-                if usable and (pair not in found or link.headed > found[pair].headed):
-                    found[pair] = link
-    return sorted(found.values(), key=lambda link: -link.promise)
+            for second in (one for one in places.values() if one.mentions(name) and _apart(first.hit, one.hit)):
+                headed = second.is_about(name) or (first.is_about(name) and still_open & second.terms)
+                if headed and not (second.hit.passage.table or _same_template(name, first, second)):
+                    held = len(asked & (first.terms | second.terms)) / len(asked)
+                    found.setdefault(second.key, held + (0 if second.rank is None else _RANKED / (1 + second.rank)))
+    return [places[key].hit for key in sorted(found, key=found.__getitem__, reverse=True)]
 
 
 def _place(hit: Hit, trace: Trace, rank: int | None = None) -> Place:
@@ -118,10 +92,9 @@ def _apart(first: Hit, second: Hit) -> bool:
     return first.document_id != second.document_id or abs(first.ordinal - second.ordinal) > 1
 
 
-def _same_template(link: Link) -> bool:
+def _same_template(name: str, first: Place, second: Place) -> bool:
     """Records of one form share their headings and labels, and say nothing of each other unless one names the other."""
-    first, second = link.first, link.second
     ours, theirs = ({term for term in place.terms if term.isalpha()} for place in (first, second))
     alike = len(ours & theirs) >= _SAME_TEMPLATE * min(len(ours), len(theirs))
-    alike = alike and first.is_about(link.name) == second.is_about(link.name)
+    alike = alike and first.is_about(name) == second.is_about(name)
     return alike or (first.title == second.title != "" and first.hit.document_id != second.hit.document_id)

@@ -37,7 +37,7 @@ def _by_rank(
     bare = _without_subject(query, gathered.evidence[0])
     plainer = retrieve(tools, bare, trace) if bare else []
     # A question may take two steps, of which the second is found by a name in the first.
-    steps = [Ranked(one.second.hit, None, False) for one in links(tools, gathered, ranked, trace) if one.headed]
+    steps = [Ranked(hit, None, False) for hit in links(tools, gathered, ranked, trace)]
     linked = [line for passage in usable([*plainer[:1], *steps[:1]]) for line in passage]
     passages = list(islice(usable(ranked), most)) or [list(gathered.evidence[:1])]
     first = extracts_for(tools, query, passages, tokens, gathered.located, linked)

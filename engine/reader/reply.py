@@ -74,7 +74,7 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     if closed and not trust.judges:
         return in_quotes(tools, part, notes.cannot_judge(trust))
     if closed and (statement := _statement(tools, gathered, reader)):
-        return replace(_weighed(tools, part, trace, reader, trust, statement), closed=True)
+        return replace((yield from _weighed(tools, part, trace, reader, trust, statement)), closed=True)
     return replace((yield from _read(tools, part, trace, reader, trust, closed)), closed=closed)
 
 
@@ -90,7 +90,9 @@ def _statement(tools: Tools, gathered: Gathered, reader: Reader) -> str:
     return said if same and not said.endswith("?") else ""
 
 
-def _weighed(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, statement: str) -> Reply:
+def _weighed(
+    tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, statement: str
+) -> Generator[str, None, Reply]:
     query = part.gathered.query
     alike = most_alike(tools, part.gathered, reader.as_written(query.asked), trace)
     found = weighed(tools, reader, statement, Amendments(tools).in_force(alike, query.scope) or alike, query.language)
@@ -98,7 +100,10 @@ def _weighed(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trus
     extracts = laid_out(lines)
     trace.prompted_with(f"{extracts.text}\n\nStatement: {statement}", (line.document.id for line in alike))
     trace.stage("Weigh the provisions")
-    if found.stance == "not said" and found.close:
+    if found.stance == "not said" and found.close:  # Reasoning may settle it, though nothing then confirms that.
+        reasoned = yield from _read(tools, part, trace, reader, trust, closed=True)
+        if reasoned.state == "answered" and not (reasoned.verdict == "yes" and found.opposed):
+            return replace(reasoned, claims=_doubted(reasoned.claims, found.why))
         return Reply("unsure", tuple(quoted(found.lines)), (notes.UNDECIDED,))
     if found.stance == "not said":
         return _not_said(tools, part, closed=True)

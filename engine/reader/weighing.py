@@ -23,6 +23,7 @@ from engine.search.tools import Tools
 _LIKELY = 0.5
 _MOST_READ = 2  # For each side.
 _OTHERWISE, _SILENT = "The source says otherwise.", "The nearest lines do not say this."
+_FAINT = "The cited lines seem to say otherwise, but that is not certain. Read them yourself."
 _DISPUTED = "Another document seems to say the opposite, so read both."
 _DIVIDED = "The two checks disagree about this, so read the cited lines yourself."
 
@@ -61,6 +62,7 @@ class Weighed:
     why: str = ""  # It is not a plain yes.
     sureness: float = 0.0  # Of the less sure judge.
     close: bool = False  # The two judges disagree, or the other side has a provision too.
+    opposed: bool = False  # The entailer finds a provision against it.
 
 
 def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence[Evidence], language: str) -> Weighed:
@@ -88,17 +90,23 @@ def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence
     if yes := agreed(pros, "yes"):
         elsewhere = agreed([one for one in cons if one.lines[0].document != yes.lines[0].document], "no")
         return replace(yes, why=_DISPUTED, close=True) if elsewhere else yes
-    for one in (one for one in weights[:_MOST_READ] if not one.found.fault and one.contradicts < SURE):
-        if holds and (reading := holds(*one.pair)).stance == "yes" and reading.sureness >= SURE:
-            return Weighed("yes", one.lines, _DIVIDED, close=True)  # The entailer misses much that is put freely.
+    likest = [one for one in weights[:_MOST_READ] if not one.found.fault and one.contradicts < SURE]
+    leaning = []
+    for one in likest:
+        if holds and (reading := holds(*one.pair)).stance == "yes":
+            if reading.sureness >= SURE:  # The entailer misses much that is put freely.
+                return Weighed("yes", one.lines, _DIVIDED, close=True)
+            leaning.append(one)
     if no := agreed(cons, "no"):
-        return replace(no, why=_DIVIDED, close=True) if pros else no
-    if decisive := (*pros, *cons):
-        return Weighed("not said", decisive[0].lines, _DIVIDED, close=True)
+        # Both judges take a rule for the denial of whatever it does not allow, so a firm no needs both to be sure.
+        faint = _DIVIDED if pros else _FAINT * bool(reader and no.sureness < SURE)
+        return replace(no, why=faint, close=True) if faint else no
+    if decisive := (*pros, *cons, *leaning):
+        return Weighed("not said", decisive[0].lines, _DIVIDED, close=True, opposed=bool(cons))
     nearest = max(weights, key=lambda one: (max(one.entails, one.denial) >= 1 - SURE, -len(one.found.chosen)))
-    # A fault against other lines would be beside the point.
-    fault = nearest.found.fault * (nearest.found.aligned >= WELL_ALIGNED)
-    return Weighed("not said", nearest.lines, fault or _SILENT, close=nearest.entails >= 1 - SURE)
+    telling = nearest.found.aligned >= WELL_ALIGNED or len({one.found.fault for one in weights}) == 1 < len(weights)
+    fault = nearest.found.fault * telling  # One that is only true of some other line would be beside the point.
+    return Weighed("not said", nearest.lines, fault or _SILENT)
 
 
 def _order(weight: Weight, chance: float) -> tuple[int, float]:

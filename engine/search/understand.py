@@ -178,8 +178,9 @@ def _as_it(text: str, name: str) -> str:
     """A document seldom repeats its own subject. A pronoun in its place leaves a question that a model can read."""
     before, _, after = text.partition(name)
     last, following = "".join(before.lower().split()[-1:]), "".join(after.split()[:1])
-    if last in ("of", "for", "in", "at", "from", "and", "or") or following == "and":
-        return without(text, name)
+    bare = without(text, name)
+    if following == "and" or (last != "the" and not bare.startswith(before.strip())):  # A preposition went with it.
+        return bare
     if last == "the" and content_terms(following, "en") and following.isalpha():
         return before + after.lstrip()
     before = before[: -len("the ")] if last == "the" else before

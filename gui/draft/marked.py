@@ -22,6 +22,7 @@ VERDICTS: dict[Verdict, tuple[str, str]] = {
     "contradicted": ("contradicted", "danger"),
     "not_stated": ("not stated", "warning"),
 }
+_OWN_LINE = "\u2028"
 _LINE_BREAKS = re.compile(r"\s*\n\s*")
 
 
@@ -145,5 +146,7 @@ class MarkedDraft(ChipText):
         for tag in dict.fromkeys(tag for citation in checked.citations for tag in source_tags(citation)):
             insert_chip(cursor, tag, "warning", opens=number)
         if sentence.verdict == "contradicted" and sentence.problem:
-            cursor.insertText(f" {sentence.problem}", link(text_format("small", True, tone), number))
+            # On a line of its own, or it would read as the draft's next sentence.
+            rest = _OWN_LINE * (not cursor.atBlockEnd())
+            cursor.insertText(f"{_OWN_LINE}↳ {sentence.problem}{rest}", link(text_format("small", True, tone), number))
         cursor.endEditBlock()

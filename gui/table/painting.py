@@ -91,7 +91,7 @@ class CellPainter(QStyledItemDelegate):
 def _paint_marks(painter: QPainter, area: QRect, cell: TableCell) -> None:
     if cell.citations:
         first = cell.citations[0]
-        text = f"p. {first.page}" + (" chart" if first.figure else " OCR" * first.ocr)
+        text = "near " * (not cell.value) + f"p. {first.page}" + (" chart" if first.figure else " OCR" * first.ocr)
         width = QFontMetrics(theme().font("small", strong=True)).horizontalAdvance(text) + 12
         paint_chip(painter, QRectF(area.left(), area.top(), width, area.height()), text)
         area.setLeft(area.left() + width + 6)
