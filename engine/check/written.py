@@ -73,7 +73,10 @@ def tie(sentence: str, sources: Sequence[Source], runtimes: Runtimes, question: 
     if found.fault:
         overruled = entails >= SURELY_ENTAILED and (not found.opposed or runtimes.has(_LARGE))
         return tied("unconfirmed", _DIVIDED, entails) if overruled else tied("faulty", doubt, entails)
-    if entails >= (SURELY_ENTAILED if found.doubt else SURE):
+    # The small entailer can take "must not" for "can", where the other words are the same.
+    if entails >= (SURELY_ENTAILED if found.doubt else SURE) and (
+        found.missing or not found.doubt or runtimes.has(_LARGE)
+    ):
         return tied("confirmed", entails=entails)
     return tied("faulty", _ABSENCE) if denies and entails < 1 - SURE else tied("unconfirmed", doubt, entails)
 

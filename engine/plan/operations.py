@@ -73,6 +73,15 @@ def settled(guess: Guess, request: str, follows: bool, reader: Reader) -> Guess:
     return replace(both, sure=both.sure and agreed)
 
 
+def about_one(guess: Guess, only: bool) -> Guess:
+    """A request that names one document is hardly for each of them. With `only` one, it cannot be."""
+    if guess.sure and not only:
+        return guess
+    chances = {**guess.chances, "each": 0.0, "answer": guess.chances["answer"] + guess.chances["each"]}
+    found = _decided(cast(dict[Operation, float], chances), follows=True)
+    return found if found.operation == "answer" else guess
+
+
 def is_form(sentence: str, runtimes: Runtimes) -> bool:
     """Whether this part of a request says only how the answer should be worded."""
     return _chances("form", sentence, runtimes)["form"] > 0.5

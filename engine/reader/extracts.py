@@ -1,7 +1,7 @@
 """What the model is given to read: whole provisions, under the name, date and parties of their document."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePath
 
@@ -11,6 +11,7 @@ from engine.evidence.units import Evidence, sentences_in
 from engine.library.records import Document
 from engine.matter.amendments import Amendments, amends
 from engine.parsing.outline import mark_of
+from engine.parsing.preamble import dated_line
 from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query
@@ -25,7 +26,7 @@ _FAR_BEHIND = 9.0  # Of the sentences' scores. A passage whose best is this far 
 _TERM = 30  # Characters at the start of a definition, where its term stands.
 _LONGEST_SHARE = 0.5  # Of the room. Of a longer list, the lead-in and the item that matched come first.
 _CAPTION_CHARACTERS = 100  # A longer one, repeated for every row, costs more time than it gives sense.
-_MOST_PARTIES = 4
+_MOST_PARTIES, _OPENING_LINES = 4, 20
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,17 @@ def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts
         own = list(group)
         parts.append("\n".join((introductions.pop(key, f"Document: {_name(own[0].document)}"), *_paragraphs(own))))
     return Extracts(tuple(ordered), "\n\n".join(parts))
+
+
+def with_openings(tools: Tools, extracts: Extracts) -> Extracts:
+    """The model also reads each document's date and parties, so the lines that give those can be cited."""
+    found = []
+    for one in extracts.documents:
+        outline = tools.open_documents.get(tools.library, one).outline
+        dated = dated_line(list(tools.library.pages(one.id)), one.card)
+        lines = [*outline.lines[:_OPENING_LINES], dated and outline.line_at(dated[1].number, dated[2])]
+        found += [item for line in filter(None, lines) for item in sentences_in(one, line)]
+    return replace(extracts, lines=(*extracts.lines, *screened(found, tools.runtimes)[0]))
 
 
 def _goes_on(before: Evidence, line: Evidence) -> bool:

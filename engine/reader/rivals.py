@@ -12,7 +12,7 @@ from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.matter.amendments import Amendments, amends
 from engine.reader.checking import Checked, checked
-from engine.reader.extracts import Extracts, laid_out
+from engine.reader.extracts import Extracts, laid_out, with_openings
 from engine.reader.read import Closed, Reader, Reading, silently
 from engine.reader.verdict import verdict
 from engine.search.rank import relevance
@@ -48,9 +48,12 @@ class Rivalry:
 
 
 def account_of(tools: Tools, query: Query, extracts: Extracts, reading: Reading) -> Account:
-    if reading.stance == "answer":
-        return Account(extracts, reading, checked(tools.runtimes, query, extracts, reading))
-    return Account(extracts, reading, verdict(tools, query, extracts, reading))
+    if reading.stance != "answer":
+        return Account(extracts, reading, verdict(tools, query, extracts, reading))
+    if not (found := checked(tools.runtimes, query, extracts, reading)).claims:
+        introduced = checked(tools.runtimes, query, with_openings(tools, extracts), reading)
+        found = introduced if introduced.claims else found
+    return Account(extracts, reading, found)
 
 
 def settled(

@@ -44,15 +44,20 @@ class Weight:
         return self.found.settled or self.found.copies_rows
 
     @property
+    def turned(self) -> bool:
+        """It has all the statement's words, but for a negation or an opposite. The small entailer can miss that."""
+        return bool(self.found.doubt) and not self.found.missing and len(self.found.chosen) == 1
+
+    @property
     def support(self) -> float:
         """Words gathered from several provisions can say anything, so no doubt is cleared for them."""
-        cleared = self.entails >= SURELY_ENTAILED and len(self.found.chosen) == 1
+        cleared = self.entails >= SURELY_ENTAILED and len(self.found.chosen) == 1 and not self.turned
         return 0.0 if self.found.fault or (self.found.doubt and not cleared) else self.entails
 
     @property
     def denial(self) -> float:
         """Entailers call a sentence about something else a contradiction too."""
-        return self.contradicts * (self.found.aligned >= LEAST_ALIGNED)
+        return max(self.contradicts * (self.found.aligned >= LEAST_ALIGNED), SURE * self.turned)
 
 
 @dataclass(frozen=True)
@@ -81,8 +86,9 @@ def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence
     def agreed(side: Sequence[Weight], stance: Stance) -> Weighed | None:
         """Both find it likelier than not, and one is sure."""
         for one in side[:_MOST_READ]:
-            reading = holds(*one.pair) if holds else Reading(stance, 0.0)
-            chances = (reading.sureness, one.entails if stance == "yes" else one.contradicts)
+            alone = Reading("not said" if one.turned and one.entails >= _LIKELY else stance, 0.0)
+            reading = holds(*one.pair) if holds else alone
+            chances = (reading.sureness, one.support if stance == "yes" else one.denial)
             if reading.stance == stance and max(chances) >= SURE:
                 return Weighed(stance, one.lines, _OTHERWISE * (stance == "no"), min(chances))
         return None
@@ -90,7 +96,7 @@ def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence
     if yes := agreed(pros, "yes"):
         elsewhere = agreed([one for one in cons if one.lines[0].document != yes.lines[0].document], "no")
         return replace(yes, why=_DISPUTED, close=True) if elsewhere else yes
-    likest = [one for one in weights[:_MOST_READ] if not one.found.fault and one.contradicts < SURE]
+    likest = [one for one in weights if not one.found.fault and one.contradicts < SURE][:_MOST_READ]
     leaning = []
     for one in likest:
         if holds and (reading := holds(*one.pair)).stance == "yes":
@@ -111,7 +117,7 @@ def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence
 
 def _order(weight: Weight, chance: float) -> tuple[int, float]:
     """One provision comes before several. Of those that are about as sure, the likest stays first."""
-    return len(weight.found.chosen), -round(chance, 1)
+    return len(weight.found.chosen), -round(chance, 1) - weight.turned
 
 
 def _weights(tools: Tools, statement: str, lines: Sequence[Evidence], language: str) -> list[Weight]:

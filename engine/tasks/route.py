@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.library.records import Document
 from engine.plan.meant import ADDED, Order, meant_by
-from engine.plan.operations import Guess, guessed, settled
+from engine.plan.operations import Guess, about_one, guessed, settled
 from engine.plan.standing import form_apart, without_the_talk
 from engine.reader.read import Stopped
 from engine.records import Answer, Done, Event, Operation, Plan, Quotes
@@ -66,6 +66,8 @@ def _planned(task: Task, chosen: Operation | None) -> Generator[Event, None, tup
     rewords = (chosen or guess.operation) == "reword" and (guess.sure or bool(chosen))
     question, form = (task.question, "") if rewords else form_apart(task.question, runtimes)
     guess = guessed(question, bool(history), runtimes) if form else guess
+    if len(task.named or task.documents) == 1:
+        guess = about_one(guess, len(task.documents) == 1)
     if not rewords and runtimes.has("chat") and (history or not (guess.sure or chosen)):
         if guess.operation == "answer":  # The model takes a moment, and quotes need not wait for it.
             yield from (one for one in ask(replace(task, quotes_only=True)) if isinstance(one, Quotes))

@@ -92,6 +92,7 @@ def _of_reply(task: Task, empty: TableCell, part: Part, found: Reply) -> tuple[T
     doubtful = found.state != "answered" or not all(claim.supported for claim in found.claims)
     if found.state == "requested" or (found.state == "failed_check" and not found.closed):
         span = next((line.span for line in part.gathered.evidence[:1] if (line.margin or 0) > 0), "")
+        span = span * (found.state == "requested")  # The chat model has read it otherwise.
         return replace(empty, value=span or " ".join(lines[0].text.split()), doubtful=True), lines
     if found.state != "answered":
         # Search finds an answer, or the reader nearly did, so the nearest line is kept for a person to open.

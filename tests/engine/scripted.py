@@ -7,7 +7,7 @@ from engine.reader.prompts import answers as prompts
 from engine.reader.prompts import plans, requests
 
 _ASIDE = (
-    *(prompts.STATEMENT, prompts.WORDING, plans.SORTING, plans.TRANSLATING),
+    *(prompts.STATEMENT, prompts.WORDING, plans.TRANSLATING),
     *(requests.SUBJECT, requests.COLUMN, requests.WANTED, requests.ORDER, requests.VALUE),
 )
 
@@ -36,6 +36,8 @@ def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trus
 
     others = [*told, (prompts.ALONE, alone), (requests.FOLLOWING, alone), *((one, "") for one in _ASIDE)]
 
+    others.append((plans.SORTING, plans.KINDS["answer"][0]))
+
     def aside(messages):
         reply = next((reply for opening, reply in others if messages[0] == opening[0]), None)
         return reply(messages[-1]["content"]) if callable(reply) else reply
@@ -50,8 +52,10 @@ def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trus
         if words == prompts.BEARINGS:
             return [1.0, 0.0] if any(one in messages[-1]["content"] for one in limits) else [0.0, 1.0]
         reply = reply_to(messages)
+        if words == prompts.HOLDS and not (isinstance(reply, Verdict) and reply.line in read[-1]):
+            return [0.0, 0.0, 1.0]
         opening = f" {reply.conclusion}" if isinstance(reply, Verdict) else prompts.ANSWER
-        chosen = [float(bool(reply) and opening.startswith(word)) for word in words]
+        chosen = [float(bool(reply) and opening.strip().startswith(word.strip())) for word in words]
         if isinstance(reply, Verdict) and reply.matter and prefill == prompts.ANSWER:
             return chosen[::-1]
         return chosen if any(chosen) else [*chosen[:-1], 1.0]

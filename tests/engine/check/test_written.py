@@ -66,10 +66,10 @@ def test_the_active_voice_keeps_the_roles_of_the_passive() -> None:
     assert passes("Jan Roos painted the chapel.", source, None)
 
 
-def test_only_the_sources_needed_are_cited() -> None:
+def test_only_the_sources_needed_are_cited(runtimes: Runtimes) -> None:
     sources = [Source("The roof is slate."), Source("The barn was built in 1902."), Source("The well is 14 m deep.")]
     assert check("The well is 14 m deep.", sources, None).sources == (2,)
-    both = check("The barn was built in 1902 and the well is 14 m deep.", sources, None)
+    both = check("The barn was built in 1902 and the well is 14 m deep.", sources, runtimes)
     assert both.standing == "confirmed"
     assert sorted(both.sources) == [1, 2]
 
@@ -94,8 +94,8 @@ def test_the_documents_win_over_common_knowledge(runtimes: Runtimes) -> None:
 
 
 def test_the_entailer_is_spared_for_a_stretch_of_the_source_and_for_other_languages() -> None:
-    source = [Source("After the storm, the ferry was moved to Oban.")]
-    assert passes("The ferry was moved to Oban.", source, BrokenEntailer())
+    source = [Source("After the storm, the old ferry was moved to Oban.")]
+    assert passes("The old ferry was moved to Oban.", source, BrokenEntailer())
     assert passes("Heute fährt die Fähre.", [Source("Die Fähre fährt heute.")], BrokenEntailer(), "", "de")
     with pytest.raises(RuntimeError):
         check("They took the ferry to Oban.", source, BrokenEntailer())
@@ -104,6 +104,7 @@ def test_the_entailer_is_spared_for_a_stretch_of_the_source_and_for_other_langua
 def test_a_stretch_of_the_source_that_drops_its_denial_fails(runtimes: Runtimes) -> None:
     source = [Source("There is no evidence that the new pump caused the leak.")]
     assert not passes("The new pump caused the leak.", source, runtimes)
+    assert not passes("The hirer can sublet the crane.", [Source("The hirer must not sublet the crane.")], runtimes)
 
 
 def test_nine_in_ten_planted_changes_are_flagged_and_paraphrases_passed(runtimes: Runtimes) -> None:

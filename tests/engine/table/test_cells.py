@@ -21,6 +21,7 @@ DOCUMENTS = {
     "terms.txt": "This Agreement is made this 4th day of May, 2020.\n\n17. DELIVERY\n\nThe goods shall be delivered "
     "not later than 1 June 2020.\n\n18. GOVERNING LAW\n\nThis Agreement is construed under the statutes of Oregon.\n\n"
     "19. ENTIRE AGREEMENT\n\nThis Agreement replaces all earlier ones.",
+    "long.txt": f"This Agreement is made this 4th day of May, 2020.\n\n{ROUTINE}\n\nIt is on file.",
     "dates.txt": "Booking\n\nThe start date is 10/24/96.\n\nThe review date is 03/04/2024.",
 }
 
@@ -34,7 +35,8 @@ def engine(models_folder, tmp_path_factory):
 @pytest.fixture
 def cell(engine, monkeypatch):
     def filled(column, *replies, short="", statement="", file="hire.txt"):
-        told = [(requests.VALUE, short), (answers.STATEMENT, statement), (answers.WORDING, statement)]
+        yes = statement[:1].lower() + statement[1:]
+        told = [(requests.VALUE, short), (answers.STATEMENT, yes), (answers.WORDING, statement)]
         filled.read = script(monkeypatch, engine.runtimes, *replies, told=told)
         (found,) = engine.fill(Table(0, "", (column,), (engine.library.resolve(file).id,)))
         return found
@@ -72,6 +74,13 @@ def test_the_model_gets_the_clause_under_a_heading_and_the_line_in_a_long_docume
     assert "Corran Heating" in cell.read[0]
 
 
+def test_a_documents_own_date_is_cited_from_its_opening(cell):
+    found = cell(
+        "When was the agreement made?", "The Agreement is made on 4 May 2020.", short="4 May 2020", file="long.txt"
+    )
+    assert found.value == "4 May 2020" and "4th day of May" in found.citations[0].quote
+
+
 def test_an_empty_cell_is_in_doubt_and_opens_the_nearest_line_only_if_something_came_close(cell):
     near, far = cell("What is the cleaning charge?"), cell("Who is the architect of the cathedral?")
     assert (near.value, near.doubtful, [one.quote for one in near.citations]) == (None, True, [CLEANING])
@@ -96,9 +105,7 @@ INSURED = ("Does the hirer insure the crane?", "The hirer insures the crane.")
     [
         (CAN_SUBLET, Verdict(SUBLET, "No, the hirer cannot sublet the crane."), "No", ("no", SUBLET), "contradicted"),
         (CHARGED, Verdict(CLEANING, "Yes, a cleaning charge applies."), "Yes", ("yes", CLEANING), "supported"),
-        # The model is wrong, and the check does not let its word stand.
-        (CAN_SUBLET, Verdict(SUBLET, "Yes, the hirer can sublet the crane."), None, ("no", None), "not_stated"),
-        (INSURED, Verdict(CLEANING, "Yes, the hirer insures the crane."), None, ("no", None), "not_stated"),
+        (INSURED, Verdict(CLEANING, "No, the hirer does not insure the crane."), None, ("no", None), "not_stated"),
     ],
 )
 def test_ask_table_and_draft_give_one_verdict(engine, cell, asked, reading, answer, in_cell, in_draft):
@@ -106,8 +113,16 @@ def test_ask_table_and_draft_give_one_verdict(engine, cell, asked, reading, answ
     found = cell(question, reading, statement=statement)
     assert (found.yes_no, found.value) == in_cell
     given = list(engine.ask(Request(question, scope), operation="answer"))[-1].answer
-    assert (given.text.partition(",")[0] if given.status == "answered" else None) == answer
+    assert (given.text.split()[0][:-1] if given.status == "answered" else None) == answer
     assert [one.verdict for one in engine.verify(Request(statement, scope)).sentences] == [in_draft]
+
+
+@pytest.mark.parametrize(("asked", "line"), [(CAN_SUBLET, SUBLET), (INSURED, CLEANING)])
+def test_a_yes_that_only_the_chat_model_finds_is_confirmed_nowhere(engine, cell, asked, line):
+    (question, statement), scope = asked, (engine.library.resolve("hire.txt").id,)
+    assert cell(question, Verdict(line, f"Yes, {statement.lower()}"), statement=statement).doubtful
+    assert list(engine.ask(Request(question, scope), operation="answer"))[-1].answer.basis != "checked"
+    assert engine.verify(Request(statement, scope)).sentences[0].verdict == "not_stated"
 
 
 def test_a_document_removed_while_its_row_is_read_costs_only_that_row(engine, monkeypatch, tmp_path):

@@ -4,13 +4,14 @@ import pytest
 
 from engine.evidence.units import sentences_in
 from engine.matter.amendments import Amendments
+from engine.reader.prompts.requests import VALUE
 from engine.records import Done, Table
 from engine.search.records import Request
 from engine.tasks.changes import changes
 from engine.tasks.task import Task
 from tests.engine.indexed import indexed
 from tests.engine.scripted import Verdict, script
-from tests.engine.tasks.test_plans import DOCUMENTS
+from tests.engine.tasks.test_each import DOCUMENTS
 
 
 def amendment(title, day, *clauses):
@@ -39,7 +40,7 @@ PAPERS = {
         "2. From now on the monthly fee payable in advance shall be £1,720.",
     ),
 }
-TERM = "How many years is the term of the Cleaning Agreement?"
+TERM = "How long is the term of the Cleaning Agreement?"
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +66,7 @@ def line(engine, file, words):
 def test_the_reader_gets_the_text_in_force_and_the_answer_names_both_sources(engine, monkeypatch):
     read = script(monkeypatch, engine.runtimes, ("eight years", "The term of this agreement is eight years."))
     found = answer(engine, TERM)
-    assert not any("three years" in text or "five years" in text for text in read)
+    assert [text for text in read if "three years" in text or "five years" in text] == []
     assert found.basis == "checked" and found.text.startswith("The term of this agreement is eight years.")
     assert "two.txt (2026-05-04) replaces Clause 3" in found.text and "unchanged" not in found.text
     assert {"two.txt", "one.txt"} <= {one.file for one in found.citations}
@@ -123,7 +124,10 @@ def test_a_family_is_worked_out_once(engine):
     assert Amendments(engine.tools).of(old)[0] is Amendments(engine.tools).of(old)[0]
 
 
-def test_a_changed_cell_is_doubtful_and_another_contract_is_not_touched(engine):
+def test_a_changed_cell_is_doubtful_and_another_contract_is_not_touched(engine, monkeypatch):
+    fees = ("£1,450", "$640")
+    shortened = (VALUE, lambda said: next(one for one in fees if one in said))
+    script(monkeypatch, engine.runtimes, *((one, f"The monthly fee is {one}.") for one in fees), told=[shortened])
     keys = tuple(engine.library.resolve(file).id for file in ("cleaning.txt", "hosting.txt"))
     cells = list(engine.fill(Table(0, "", ("Monthly fee",), keys)))
     assert [(one.value, one.doubtful) for one in cells] == [("£1,450", True), ("$640", False)]

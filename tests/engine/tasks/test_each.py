@@ -71,7 +71,7 @@ def engine(models_folder, tmp_path_factory):
 @pytest.fixture
 def arbitrating(engine, monkeypatch):
     def wanting(word="List"):
-        statement = "Disputes are settled by arbitration."
+        statement = "disputes are settled by arbitration."
         told = [(answers.STATEMENT, statement), (answers.WORDING, statement), (requests.WANTED, word)]
         script(
             monkeypatch,

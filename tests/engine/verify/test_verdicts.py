@@ -86,17 +86,16 @@ def test_another_language_says_how_it_was_checked(engine):
     assert any("not by their meaning" in note for note in answer.notes)
 
 
-@pytest.mark.parametrize(
-    ("alone", "verdict"),
-    [
-        ("The Dunmore kiln was built in 1847.", "contradicted"),
-        ("The Dunmore kiln was built in 1874.", "contradicted"),  # The model may not put the writer right.
-    ],
-)
-def test_a_pronoun_is_read_with_the_sentence_before(engine, monkeypatch, alone, verdict):
-    script(monkeypatch, engine.runtimes, told=[(SUBJECT, alone)])
-    answer = engine.verify(Request("The Dunmore kiln stands beside the river Aire. It was built in 1847."))
-    assert [one.verdict for one in answer.sentences] == ["supported", verdict]
+@pytest.mark.parametrize("year", [1847, 1874])
+def test_a_pronoun_is_read_with_the_sentence_before_but_not_corrected(engine, monkeypatch, year):
+    script(monkeypatch, engine.runtimes, told=[(SUBJECT, f"The Dunmore kiln was built in {year}.")])
+    draft, scope = (
+        "The Dunmore kiln stands beside the river Aire. It was built in 1847.",
+        engine.library.resolve("kiln.txt"),
+    )
+    answer = engine.verify(Request(draft, (scope.id,)))
+    assert [one.verdict for one in answer.sentences] == ["supported", "contradicted"]
+    assert answer.explanation.understood[1].startswith("The Dunmore kiln") == (year == 1847)
 
 
 def test_a_stopped_check_says_so(engine):
