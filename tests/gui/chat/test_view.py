@@ -53,6 +53,14 @@ def test_quotes_come_first_and_the_answer_can_be_copied_explained_and_exported(
     assert papers.NOTES_FACT in words(found) and found.findChildren(QTreeWidget)[0].topLevelItemCount() > 2
 
 
+def test_an_answer_says_how_it_was_taken_and_one_click_takes_it_another_way(window: MainWindow) -> None:
+    chat, turn = window.workspace.chat, ask(window, "List my documents")
+    assert "Taken as a question about your files" in words(turn) and papers.NOTES in turn.answer.text
+    press(turn, "Answer from the best passages instead")
+    until(lambda: not chat.busy and chat.turns[-1] is not turn and chat.turns[-1].answer)
+    assert chat.turns[-1].answer.plan.operation == "answer" and "from the best passages" in words(chat.turns[-1])
+
+
 def test_an_export_does_not_replace_a_documents_own_file(window: MainWindow, monkeypatch: pytest.MonkeyPatch) -> None:
     original = Path(next(one.path for one in window.shelf.documents.values() if one.file.endswith(".pdf")))
     content = original.read_bytes()

@@ -32,9 +32,9 @@ def test_a_pasted_draft_is_marked_counted_opened_and_exported(window, tmp_path, 
     view = pasted(window, f"Dear Ms 🍊 <b>Okoro</b>,\n\n{papers.NOTES_FACT} {WRONG}\n\n{SILENT}")
     until(lambda: view.answer and not view.busy)
     assert [one.accessibleName() for one in view.counts.values()] == ["1 supported", "1 contradicted", "1 not stated"]
-    greeting, facts, silent = copied(view.marked).splitlines()
+    greeting, facts, reason, silent = copied(view.marked).splitlines()
     assert greeting == "Dear Ms 🍊 <b>Okoro</b>," and silent == f"{SILENT} [not stated]"
-    assert facts.startswith(f"{papers.NOTES_FACT} [supported] {WRONG} [contradicted] ") and "14" in facts
+    assert facts == f"{papers.NOTES_FACT} [supported] {WRONG} [contradicted]" and "14" in reason
 
     press(view, "1 contradicted")
     until(window.panes.viewer.pages.highlights)
