@@ -31,6 +31,10 @@ def shifted(start: date, period: Figure, way: int) -> date:
     return start + timedelta(count * (7 if name == "week" else 1))
 
 
+def working_day(day: date) -> date:
+    return np.busday_offset(day, 0, roll="forward").item()
+
+
 def term_end(start: date, period: Figure) -> date:
     """The first day counts. A month that lacks the starting day's number ends the term with its last."""
     end = shifted(start, period, 1)

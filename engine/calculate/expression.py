@@ -10,10 +10,10 @@ from decimal import Decimal
 from typing import Any
 
 from engine.calculate.question import Question
-from engine.calculate.value import PERCENT, Unworkable, Value
+from engine.calculate.value import PERCENT, Needless, Unworkable, Value
 from engine.evidence.units import Evidence
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(-?\d[\d.]*%?)')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|(-?\d(?:,?[\d.])*%?)')
 SIGNS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
     ast.Add: ("+", operator.add),
     ast.Sub: ("−", operator.sub),
@@ -42,14 +42,16 @@ class Calculation:
     def run(self, written: str) -> Value:
         """Raises `Unworkable`."""
         try:
-            # A number goes through the parser as bytes, so that it keeps its spelling and is told from a text.
-            tree = ast.parse(_TOKEN.sub(lambda one: f'b"{one[1]}"' if one[1] else one[0], written.strip()), mode="eval")
-            result = self.value(tree.body)
-            str(result)
+            str(result := self.worked(written.strip()))
         except (SyntaxError, ArithmeticError, ValueError, LookupError, StopIteration, RecursionError) as error:
             raise Unworkable from error
         self.doubts += self.unaccounted(result)
         return result
+
+    def worked(self, written: str) -> Value:
+        # A number goes through the parser as bytes, so that it keeps its spelling and is told from a text.
+        marked = _TOKEN.sub(lambda one: f'b"{one[1].replace(",", "")}"' if one[1] else one[0], written)
+        return self.value(ast.parse(marked, mode="eval").body)
 
     def unaccounted(self, result: Value) -> Iterator[str]:
         """What the question or the source has and the calculation lacks, or the other way round."""
@@ -62,6 +64,8 @@ class Calculation:
         match node:
             case ast.Constant(bytes(written)):
                 return self.operand(written.decode(), signed)
+            case ast.Name("none"):
+                raise Needless
             case ast.Name("today"):
                 today = Value(date.today())
                 self.notes.append(f"Today is taken to be {today}.")
@@ -134,12 +138,12 @@ class Calculation:
         elif y == 100 and not b.unit and (rates[0] or (kind is ast.Mult and not a.unit and "÷" in a.words)):
             return a if rates[0] else self.step(f"{a} × 100", Value(x * 100, f"{a.words} in percent", PERCENT))
         else:
-            x, y = x / 100 if rates[0] and b.unit else x, y / 100 if rates[1] else y
+            x, y = x / 100 if rates[0] and (b.unit or kind is ast.Mult or rates[1]) else x, y / 100 if rates[1] else y
             # Of a rate and a quantity, the rate says what the result is counted in.
             like = max(a, b, key=lambda one: (one.is_money, one.unit not in ("", PERCENT), not one.asked))
             like = self._alike([like if kind is ast.Mult else a])
             ratio = kind is ast.Div and (a.measure == b.measure or (b.is_money and not a.unit))
-            if ratio or (like.unit == PERCENT and rates[1]):
+            if ratio or (like.unit == PERCENT and (rates[1] or kind is ast.Mult)):
                 like = Value(None)
             elif a.is_money and b.is_money:
                 self.doubts.append(f"{a} and {b} are both amounts of money.")

@@ -1,6 +1,7 @@
 """A calculation on the figures and dates that stand in the extracts or in the question."""
 
 import ast
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -11,18 +12,18 @@ from dateutil.relativedelta import relativedelta
 from engine.calculate import dates
 from engine.calculate.expression import Calculation
 from engine.calculate.question import Question, is_number, spellings, value_of
-from engine.calculate.value import PERCENT, Unworkable, Value
+from engine.calculate.value import PERCENT, Needless, Unworkable, Value
 from engine.evidence.units import Evidence
 from engine.parsing.outline import mark_of
 from engine.parsing.tables.table import Table
-from engine.reader.prompts.calculations import figures_grammar
+from engine.reader.prompts.calculations import steps_grammar
 from engine.text.dates import spelled, years_in
 from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
 from engine.text.units import UNITS
 
 _ROWS, _TITLE = 8, 100
-_CONSTANTS = (1, 2, 7, 12, 52, 100, 365)  # A whole, a half, the calendar, and a percentage.
+_CONSTANTS = (0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365)  # Small counts, the clock and the calendar.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,25 +56,42 @@ class Figures(Calculation):
         self._constants: list[str] = []
         self.shifts: list[tuple[Value, bool]] = []  # Each date that a period was counted from, and whether forward.
 
-    def grammar(self, reasons: bool) -> str:
-        numbers = [
-            sign + written
-            for one in self.offered
-            for written in (spellings(one.figure) if is_number(one.figure) else ())
-            for sign in ("", "-" * one.negative)
-        ]
+        self._results: dict[Decimal | None, Value] = {}  # Of the steps so far, by what the model takes them to be.
+        self._loose: list[Value] = []  # Those that no later step has used.
+
+    def grammar(self) -> str:
         days = [one.date for one in self.offered if one.date]
-        periods = [one.period for one in self.offered if one.period]
-        return figures_grammar([*numbers, *map(str, _CONSTANTS)], days, periods, reasons)
+        return steps_grammar(days, [one.period for one in self.offered if one.period])
+
+    def worked(self, written: str) -> Value:
+        """The model's own result of a step is only a name for the true one. Its first line is for its own use."""
+        first, *steps = written.split("\n")
+        for line in steps:
+            expression, _, claimed = line.partition(": ")[2].partition(" = ")
+            result, name = super().worked(expression), _number(claimed) if claimed else None
+            if name is not None and not result.is_money and result.unit != PERCENT and "%" in expression:
+                scaled = replace(result, amount=result.number * 100, unit=PERCENT, text="")
+                result = scaled if claimed[-1] == "%" and name == result.number else result
+            named = replace(result, words=f"({result.words})") if expression[-1] != ")" and " " in expression else result
+            self._results[name] = named
+            self._loose.append(named)
+        return result if steps else super().worked(first)
+
+    def _earlier(self, name: Decimal | None) -> Value:
+        self._loose = [one for one in self._loose if one is not self._results[name]]
+        return self._results[name]
 
     def operand(self, written: str, signed: bool) -> Value:
+        if _number(written) in self._results:
+            return self._earlier(_number(written))
         bare = written.removeprefix("-")
-        fitting = [one for one in self.offered if is_number(one.figure) and bare in spellings(one.figure)]
+        same = {_number(bare)}
+        fitting = [one for one in self.offered if is_number(one.figure) and same & {*map(_number, spellings(one.figure))}]
         fitting = [one for one in fitting if one.negative or bare == written]
         if bare in ("1", "100"):  # Mostly arithmetic's own.
             fitting = [one for one in fitting if not one.figure.weak and (one.line is None or one not in self.taken)]
         if not fitting:
-            if Decimal(written.rstrip("%")) not in _CONSTANTS or not written.isdecimal():
+            if not written.isdecimal() or int(written) not in _CONSTANTS:
                 raise Unworkable
             self._constants.append(written)
             return Value(Decimal(written), written, asked=True)
@@ -95,10 +113,18 @@ class Figures(Calculation):
                 return Value(date(year or date.today().year, month or 0, day or 0), written)
             case ast.Call(ast.Name("after" | "before" | "term_end" as name), [first, ast.Constant(str(written))]):
                 return self.counted(name, self.value(first), [one for one in self.offered if one.period == written])
-            case ast.Call(ast.Name("month_end"), [first]):
-                start = self.value(first)
-                result = Value(start.day + relativedelta(day=31), f"the end of the month of {start.words}")
-                return self.step(f"The end of the month of {start}", result)
+            case ast.Name("previous"):
+                return self._earlier(None)
+            case ast.Call(ast.Name("month_end" | "next_working_day" as name), [first]):
+                start, monthly = self.value(first), name == "month_end"
+                words = "end of the month of" if monthly else "first working day from"
+                day = start.day + relativedelta(day=31) if monthly else dates.working_day(start.day)
+                self.doubts.append(f"Check that the rule asks for the {words} {start}.")
+                return self.step(f"The {words} {start}", Value(day, f"the {words} {start.words}"))
+            case ast.Call(ast.Name("round_up" | "round_down" as name), [first]):
+                part, way = self.value(first), name.removeprefix("round_")
+                whole = Decimal((math.ceil if way == "up" else math.floor)(part.number))
+                return self.step(f"{part} rounded {way}", Value(whole, f"{part.words}, rounded {way}", asked=True))
             case ast.Call(ast.Name("days" | "months" | "years" as name), [first, last]):
                 result = dates.span(name, self.value(first), self.value(last))
                 return self.step(result.words[0].upper() + result.words[1:], result)
@@ -118,10 +144,12 @@ class Figures(Calculation):
         return self.step(f"{period.period} counted {'forward' if forward else 'back'} from {start}", result)
 
     def unaccounted(self, result: Value) -> Iterator[str]:
-        if not self.cited or not self.steps:
-            raise Unworkable  # The documents have no part in it, or state it outright.
-        if len(self._constants) > len(self.taken):
+        if not self.steps:
+            raise Needless  # The documents state it outright.
+        if not self.cited or len(self._constants) > len(self.taken):
             raise Unworkable
+        if self._loose[:-1]:
+            yield f"The result does not use {self._loose[0]}, which was worked out on the way."
         cells, rates = (
             [one for one in self.taken if one.label],
             [one.figure.unit for one in self.taken].count(UNITS["%"]),
@@ -197,6 +225,10 @@ class Figures(Calculation):
 
     def _rank(self, one: Operand) -> tuple[int, int]:
         return len(self._shared(one)), -len(self.question.terms_of(one.label.removesuffix(one.heading)))
+
+
+def _number(written: str) -> Decimal:
+    return Decimal(written.replace(",", "").rstrip("%")) / (100 if written[-1] == "%" else 1)
 
 
 def operands_in(line: Evidence) -> list[Operand]:

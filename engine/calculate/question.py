@@ -9,7 +9,7 @@ from engine.text.dates import spelled
 from engine.text.figures import CLOCK, ORDINAL, Figure, figures_in
 from engine.text.plain import plain
 from engine.text.terms import WORD, content_terms
-from engine.text.units import UNITS
+from engine.text.units import MONEY, UNITS
 
 
 class Question:
@@ -62,7 +62,9 @@ def value_of(figure: Figure, negative: bool = False, asked: bool = False) -> Val
     unit = PERCENT if figure.unit == UNITS["%"] else f"{written.unit[0]}{{}}" if written and written.unit[0] else unit
     if figure.value == 1 and UNITS.get(f"{unit[3:]}s") == figure.unit is not None:
         unit += "s"  # What is worked out from "one week" is in weeks.
-    amount = exact(figure.value) * (-1 if negative or figure.sign == "-" else 1)
+    if cents := figure.unit and figure.unit.dimension in MONEY and figure.unit.factor < 1:
+        unit = next(name for name, one in UNITS.items() if one == (figure.unit.dimension, 1) and len(name) == 1) + "{}"
+    amount = exact(figure.value) / (100 if cents else 1) * (-1 if negative or figure.sign == "-" else 1)
     value = Value(amount, "", unit.replace(" {", "{") if len(unit) == 4 else unit, figure.decimals, asked=asked)
     value = replace(value, scale=int(figure.scale), text=figure.text if figure.dates or figure.value == 1 else "")
     return replace(value, words=str(value))
@@ -74,4 +76,4 @@ def spellings(figure: Figure) -> list[str]:
     written = [number, f"{figure.number:.{figure.decimals}f}"] if figure.decimals else [number]
     if figure.unit == UNITS["%"]:
         return [*(f"{one}%" for one in written), *written, f"{exact(figure.number / 100):f}"]
-    return [*written, f"{exact(figure.value):f}"]
+    return [*written, f"{exact(figure.value):f}", f"{abs(value_of(figure).number):f}"]

@@ -15,6 +15,10 @@ class Unworkable(Exception):
     """What the model wrote cannot be worked out from the sources."""
 
 
+class Needless(Unworkable):
+    """The model found nothing to calculate."""
+
+
 @dataclass(frozen=True)
 class Value:
     amount: Decimal | date | None  # None for a text or a list.

@@ -21,6 +21,7 @@ from engine.parsing.tables.extents import tables_in
 from engine.plan.scope import scoped
 from engine.reader.choosing import rounds
 from engine.reader.extracts import laid_out
+from engine.reader.parts import Part
 from engine.reader.prompts import calculations as prompts
 from engine.reader.prompts.opening import Opening, after
 from engine.reader.read import Reader
@@ -32,7 +33,7 @@ from engine.tasks.task import Attempt, Lines, Task
 
 Outcome = Generator[Event, None, tuple[Calculation, Value] | None]
 
-_TOKENS = 160
+_TOKENS = 240
 _TWO_TO_ONE = 2 / 3  # The second look comes after code has accounted for every word, so it need not be as sure.
 _FEW = 3  # Quotes shown early, passages looked at for a table, limits asked about, and doubts given.
 _EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more for a small model to take by mistake.
@@ -146,13 +147,14 @@ class _Calculator:
             )
         if not (best.row and operands):
             tokens = round(tools.settings.extract_tokens * self._task.trust.reach * _EXTRACT_SHARE / (1 + bool(text)))
-            found = next(rounds(tools, gathered, self._ranked, self._trace, tokens)).lines
+            found = next(rounds(tools, Part(gathered, self._ranked, "answer"), self._trace, tokens)).lines
             lines = [line for line in found if operands_in(line) or (line.heading == best.heading and not text)]
             lines = [line for line in lines if not (line.row and text)]
             lines = list(
                 {line.place: line for line in (*sources.starting_points(tools, best, question), *lines)}.values()
             )
-        reasons, extracts = not operands, laid_out(lines, range(len(lines), 0, -1))
+        own = any(not one.weak and (not one.dates or one.dates[0][2]) and not any(one.text in cell.label for cell in operands) for one in question.figures)
+        start, extracts = prompts.ACCOUNTS if operands and not own else prompts.RULES, laid_out(lines, range(len(lines), 0, -1))
         if not (operands := operands + [one for line in extracts.lines for one in operands_in(line)]):
             return None
         yield Step("Working it out…")
@@ -161,7 +163,7 @@ class _Calculator:
             f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}",
         )
         documents = [best.document, *extracts.documents]
-        if not (result := self._written(figures, prompts.FIGURES, asking, figures.grammar(reasons), documents)):
+        if not (result := self._written(figures, start, asking, figures.grammar(), documents)):
             return None
         periods = [one for one in operands if one.line and one.line.place == best.place and one.period]
         if isinstance(result.amount, date) and len(periods) == 1 and not {*periods} & {*figures.taken}:
@@ -211,7 +213,7 @@ class _Calculator:
         self._trace.prompted_with(f"{asking}\n{written}", (one.id for one in documents))
         self._trace.stage("Say what to calculate")
         try:
-            return calculation.run(written.rpartition("\n")[2])
+            return calculation.run(written)
         except Unworkable:
             return None
 

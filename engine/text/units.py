@@ -16,6 +16,7 @@ _UNITS = {
     Unit("percent", 1): "%|percent|per cent|pct|prozent|pour cent|por ciento|per cento|procent",
     Unit("points", 1): "percentage point(s)|prozentpunkte",
     Unit("points", 0.01): "basis point(s)|bps",
+    Unit("pound", 0.01): "p|pence",  # Not among the currencies, whose short names may stand before an amount.
     Unit("mass", 1e-9): "ng|nanogram(s)",
     Unit("mass", 1e-6): "mcg|μg|ug|microgram(s)|mikrogramm|微克",
     Unit("mass", 1e-3): "mg|milligram(s)|milligramm|毫克",

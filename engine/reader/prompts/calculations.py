@@ -63,41 +63,63 @@ CHART = opening(
 )
 
 _MILL = "Table: Mill accounts\nFlour: 2031 $ 840; 2030 $ 700\nBran: 2031 60; 2030 75\nTotal: 2031 900; 2030 775"
+ACCOUNTS = opening(
+    "Copy the figures that the question needs, then write the calculation. If there is nothing to calculate, write "
+    f"{NONE}.",
+    (
+        f"{_MILL}\n\nQuestion: What was the change in bran in 2031 from 2030?",
+        "Bran: 2030 75; 2031 60\nChange: change(75, 60) = -15",
+    ),
+    ("Question: By what percentage did flour grow?", "Flour: 2030 700; 2031 840\nRise: percent_change(700, 840) = 20%"),
+    ("Question: What is the average of flour?", "Flour: 2030 700; 2031 840\nAverage: average(700, 840) = 770"),
+    ("Question: What proportion of the total was bran in 2030?", "Bran: 75; Total: 775\nShare: share(75, 775) = 9.7%"),
+    ("Question: What is the ratio of flour to bran in 2031?", "Flour: 840; Bran: 60\nRatio: 840 / 60 = 14"),
+    (
+        "Question: What is the difference between flour and bran over both years?",
+        "Flour: 700, 840; Bran: 75, 60\nFlour: sum(700, 840) = 1540\nBran: sum(75, 60) = 135\n"
+        "Difference: difference(1540, 135) = 1405",
+    ),
+)
+
 _CLUB = """Document: Club book
-Mooring costs 9 crowns a night, but no more than 120 crowns in all.
-The first 10 hours of repairs cost 30 crowns each, and further hours 20 crowns. Members get 5% off.
+Mooring costs $9 a night, but no more than $120 in all.
+The first 10 hours of repairs cost $30 each, and further hours $20. Members get 5% off.
+Water is 40 cents for every 50 litres or part of it, with a minimum of $2.
 A berth is let for two years commencing on 1 May 2030. Notice must be given at least six weeks before it ends.
 Bills are due within ten working days of receipt. Membership ends one month after the member resigns."""
-FIGURES = opening(
-    "Write the one calculation that answers the question, with figures from the extracts or the question. Never work "
-    "it out. For a rule, first say how it applies, with every cap, minimum and tier. Functions: + - * /, sum, average, "
-    "min, max, difference, change(old, new), percent_change(old, new), share(part, whole), after(date, period), "
-    "before(date, period), term_end(start, period), month_end(date), days(from, to), months(from, to), years(from, to)."
-    f" If a figure is missing or there is nothing to calculate, write {NONE}.",
-    (f"{_MILL}\n\nQuestion: What was the change in bran in 2031 from 2030?", "change(75, 60)"),
-    ("Question: By what percentage did flour grow?", "percent_change(700, 840)"),
-    ("Question: What is the average of flour for 2030 and 2031?", "average(700, 840)"),
-    ("Question: What percentage of the total was bran in 2030?", "share(75, 775)"),
-    ("Question: What is the difference between flour and bran in 2031?", "difference(840, 60)"),
-    ("Question: What is the ratio of flour to bran in 2030?", "700 / 75"),
-    (f"{_CLUB}\n\nQuestion: What do 16 nights cost?", "9 for each of 16 nights, capped at 120.\nmin(16 * 9, 120)"),
+RULES = opening(
+    "Copy the rule that applies, then work out the answer in steps, with every tier, cap and minimum of that rule. "
+    "Functions: min, max, round_up, round_down, days(from, to), months(from, to), years(from, to), after(date, period), "
+    "before(date, period), term_end(start, period), month_end(date), next_working_day(date). "
+    f"If a figure is missing or there is nothing to calculate, write {NONE}.",
     (
-        "Question: What does a member pay for 14 hours of repairs?",
-        "10 hours at 30, the rest at 20, less 5%.\n(10 * 30 + (14 - 10) * 20) * (1 - 5%)",
-    ),
-    (
-        "Question: What is the last day to give notice on the berth?",
-        'Notice comes before the end of the term.\nbefore(term_end("1 May 2030", "2 years"), "6 weeks")',
-    ),
-    (
-        "Question: I got a bill today. When must I pay?",
-        'Payment comes after the receipt.\nafter(today, "10 working days")',
+        f"{_CLUB}\n\nQuestion: What do 16 nights cost?",
+        "$9 a night, but no more than $120 in all\nNights: 16 * 9 = 144\nAt most 120: min(144, 120) = 120",
     ),
     (
         "Question: I want to be out on 9 June 2031. When must I resign?",
-        'Resigning comes before the end.\nbefore("9 June 2031", "1 month")',
+        'Membership ends one month after the member resigns\nResigning comes earlier: before("9 June 2031", "1 month")',
     ),
-    ("Question: What does a locker cost for 3 weeks?", f"No price is given for lockers.\n{NONE}"),
+    (
+        "Question: What does a member pay for 14 hours of repairs?",
+        "The first 10 hours cost $30 each, and further hours $20. Members get 5% off\nFirst hours: 10 * 30 = 300\n"
+        "Further hours: (14 - 10) * 20 = 80\nBoth: 300 + 80 = 380\nLess 5%: 380 - 380 * 5% = 361",
+    ),
+    ("Question: What does a locker cost for 3 weeks?", NONE),
+    (
+        "Question: What is the last day to give notice on the berth?",
+        'Two years commencing on 1 May 2030. Notice six weeks before it ends\nThe end: term_end("1 May 2030", "2 years")'
+        '\nNotice comes earlier: before(previous, "6 weeks")',
+    ),
+    (
+        "Question: Was kosten 120 Liter Wasser?",
+        "40 cents for every 50 litres or part of it, with a minimum of $2\nUnits: round_up(120 / 50) = 3\n"
+        "Price: 3 * 0.40 = 1.20\nAt least 2: max(1.20, 2) = 2",
+    ),
+    (
+        "Question: I got a bill today. When must I pay?",
+        'Bills are due within ten working days of receipt\nPaying comes later: after(today, "10 working days")',
+    ),
 )
 
 FITS = ("Same", "Different")
@@ -180,14 +202,15 @@ order ::= " > " | " >= " | " < " | " <= "
 """
 
 
-def figures_grammar(numbers: Sequence[str], dates: Sequence[str], periods: Sequence[str], reasons: bool) -> str:
+def steps_grammar(dates: Sequence[str], periods: Sequence[str]) -> str:
+    """Any number may be written, so that one which the sources lack is refused, and not bent into one that they have."""
     shifted = f'| ("after(" | "before(" | "term_end(") date ", " {_any(map(quoted, periods))} ")"' if periods else ""
-    reason = '([^\\n(]{8,200} "\\n")?' if reasons else ""
-    return f"""root ::= {reason} (result | date | "{NONE}")
-result ::= term ((" + " | " - " | " * " | " / ") term){{0,9}}
-term ::= {_any(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")" | span
+    return f"""root ::= "{NONE}" | [^\\n]{{5,400}} ("\\n" [^\\n:=]{{1,70}} ": " (result " = " number | date)){{1,8}}
+result ::= term ((" + " | " - " | " * " | " / ") term){{0,11}}
+term ::= number | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")" | other
+number ::= "-"? [0-9]{{1,12}} ("," [0-9]{{3}})* ("." [0-9]{{1,6}})? "%"?
 pair ::= "change" | "percent_change" | "difference" | "share"
 many ::= "sum" | "average" | "min" | "max"
-span ::= ("days(" | "months(" | "years(") date ", " date ")"
-date ::= {_any(["today", *map(quoted, dates)])} | "month_end(" date ")" {shifted}
-"""  # noqa: E501
+other ::= ("days(" | "months(" | "years(") date ", " date ")" | ("round_up(" | "round_down(") result ")"
+date ::= {_any(["today", "previous", *map(quoted, dates)])} | ("month_end(" | "next_working_day(") date ")" {shifted}
+"""
