@@ -36,7 +36,11 @@ class Conditions:
 
     def select(self, nodes: Sequence[ast.expr]) -> tuple[list[int], str]:
         """The rows, and the conditions in words."""
-        self._totals = set()
+        self._totals, equal = set(), dict[str, list[ast.expr]]()
+        for node in nodes:  # No cell is two things at once, so either is meant.
+            same = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) and ast.unparse(node.left)
+            equal.setdefault(same or ast.unparse(node), []).append(node)
+        nodes = [ast.BoolOp(ast.Or(), own) if own[1:] else own[0] for own in equal.values()]
         tests = [self._test(node) for node in nodes]
         rows = sorted({*self.table.items, *self._totals}) if self._totals else self.table.items
         for passed, _ in tests:
@@ -52,9 +56,9 @@ class Conditions:
 
     def _test(self, node: ast.expr) -> tuple[list[bool], str]:
         match node:
-            case ast.BoolOp(ast.Or(), [first, second]):
-                (a, left), (b, right) = self._test(first), self._test(second)
-                return list(map(operator.or_, a, b)), f"either {left} or {right}"
+            case ast.BoolOp(ast.Or(), parts):
+                either, wordings = zip(*map(self._test, parts), strict=True)
+                return list(map(any, zip(*either, strict=True))), f"either {' or '.join(wordings)}"
             case ast.Compare(name, [ast.In()], [ast.List(parts)]):
                 column = self.column(name)
                 tests = [self._compared(column, ast.Eq, part) for part in parts]
@@ -73,7 +77,16 @@ class Conditions:
     def _compared(self, column: Column, order: type, node: ast.expr) -> tuple[list[bool], str]:
         words, holds = ("", operator.eq) if order is ast.Eq else ORDERS[order]
         written = node.value if isinstance(node, ast.Constant) else None
-        if column.kind == "date" and written != "":
+        if order is not ast.Eq and isinstance(written, str) and written in self.offer.columns:
+            other = self.column(node)
+            first, second = (one.numbers if one.kind == "number" else one.keys for one in (column, other))
+            passed = [not {a, b} & {None, ""} and holds(a, b) for a, b in zip(first, second, strict=True)]
+            self.doubts += [f"Rows where the two are equal were {'taken' if holds(0, 0) else 'left out'}."] * any(
+                first[row] == second[row] for row in self.table.items
+            )
+            self.doubts += unreadable(other, self.table.items)
+            words = f"is {words if column.kind == 'number' else _WHEN[order].format('on')} {other.name}"
+        elif column.kind == "date" and written != "":
             day = self._day(column, written) if isinstance(written, str) else date.today().isoformat()
             self.notes += [f"Today is taken to be {in_words(day)}."] * (written is None)
             passed = [bool(key) and holds(key[: len(day)], day) for key in column.keys]
@@ -96,11 +109,15 @@ class Conditions:
         return passed, words
 
     def _equal(self, column: Column, written: str) -> tuple[list[bool], str]:
+        asked, own = self.question.terms, self.question.terms_of(written)
+        named = self.offer.named(column) if column in self.offer.matches and not self.table.chart else []
+        if named and own & asked == self.question.terms_of(named[0]) and not own <= asked:
+            written = named[0]  # The question's word fits other values as well as the one that the model took.
+            own = self.question.terms_of(written)
         cells, partly = self.offer.meant(column, written)
         passed = [key in cells for key in column.keys]
         if not any(passed[row] for row in self.table.items):
             self._totals |= {row for row in self.table.derived if passed[row] and written}
-        asked, own = self.question.terms, self.question.terms_of(written)
         # "Can't attend" does not spell out the No under Attend. Only the second look can vouch for that.
         either_or = (len(column.distinct) <= 2 or not written) and self.question.shared(column.name)
         if not (own & asked or either_or or f" {written.casefold()} " in f" {self.question.text.casefold()[:-1]} "):

@@ -28,6 +28,12 @@ ORDERS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
 }
 
 
+def parsed(written: str) -> ast.expr:
+    """A number goes through the parser as bytes, so that it keeps its spelling and is told from a text."""
+    marked = _TOKEN.sub(lambda one: f'b"{one[1].replace(",", "")}"' if one[1] else one[0], written)
+    return ast.parse(marked, mode="eval").body
+
+
 class Calculation:
     """Arithmetic. A subclass says what the operands are."""
 
@@ -49,9 +55,7 @@ class Calculation:
         return result
 
     def worked(self, written: str) -> Value:
-        # A number goes through the parser as bytes, so that it keeps its spelling and is told from a text.
-        marked = _TOKEN.sub(lambda one: f'b"{one[1].replace(",", "")}"' if one[1] else one[0], written)
-        return self.value(ast.parse(marked, mode="eval").body)
+        return self.value(parsed(written))
 
     def unaccounted(self, result: Value) -> Iterator[str]:
         """What the question or the source has and the calculation lacks, or the other way round."""

@@ -9,6 +9,7 @@ from engine.calculate.value import exact
 from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
 from engine.parsing.tables.values import iso
 from engine.reader.prompts.calculations import NAMED, quoted, rows_grammar
+from engine.text.figures import Figure
 from engine.text.terms import WORD
 
 _FEW = 12  # A column with no more values is shown whole.
@@ -24,11 +25,17 @@ class Offer:
         named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
         self.columns = {one.name: one for one in table.columns if one in named}
         dated, self._days = [one for one in named if one.kind == "date"], list[str]()
-        for day in (iso(one.dates[0]) for one in question.figures if len(dated) == 1 and one.dates and one.dates[0][0]):
+        for day in (self._with_year(one, dated[0]) for one in question.figures if len(dated) == 1 and one.dates):
             # Given only a column of dates, a small model takes a year or a month for a bound.
             name = next((name for name, length in PERIODS.items() if length == len(day)), dated[0].name)
             self.columns.setdefault(name, dated[0])
             self._days.append(f"{day} ({name})")
+
+    @staticmethod
+    def _with_year(figure: Figure, column: Column) -> str:
+        """A month without a year is the column's latest."""
+        day = iso(figure.dates[0])
+        return max((one[:4] for one in column.dates[0].values() if one[4:7] == day[:3]), default="") + day
 
     @cached_property
     def matches(self) -> dict[Column, dict[str, set[str]]]:
@@ -57,13 +64,22 @@ class Offer:
         held = [terms for values in self.matches.values() for terms in values.values()]
         return len((self.question.terms & self.question.terms_of(names)).union(*held))
 
+    @cached_property
+    def _of_items(self) -> set[str]:
+        """The question's terms that the items' own cells have."""
+        totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
+        return {term for own in self.matches.values() for cell in own.keys() - totals for term in own[cell]}
+
     def values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""
         if column.kind != "text":
             labels = column.kind == "number" and column is self.table.columns[0] and len(column.distinct) <= 2 * _FEW
             return column.distinct if labels else []
-        own = list(dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items))))
-        sums = {column.cells[row] for row in self.table.mere_sums}
+        cells = dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items)))
+        own = list({cell.casefold(): cell for cell in cells}.values())
+        sums = {column.cells[row] for row in self.table.mere_sums} | {
+            cell for cell, shared in self.matches[column].items() if cell not in cells and shared <= self._of_items
+        }
         matching = list(islice((one for one in self.matches[column] if one not in sums), _MATCHES))
         whole = len(own) <= _FEW * (1 + self.table.chart) and sum(map(len, own)) <= _FEW * _LONGEST / 2
         return list(dict.fromkeys([*own, *matching] if whole else [*matching, *own[:_EXAMPLES], "…"]))
@@ -74,14 +90,17 @@ class Offer:
         ]
         if self.table.chart:
             return "\n".join((*lines, *self._points(), f"Question: {self.question.text}"))
+        lines += [f"Today: {date.today()}"] * any(one.kind == "date" for one in self.columns.values())
         for heading, column in self.columns.items():
-            shown = ", ".join(one[:_LONGEST] for one in self.values(column))
+            shown = "; ".join(one[:_LONGEST] for one in self.values(column))
             if column.kind == "date":
                 periods = sorted({day[: PERIODS.get(heading, 4)] for day in column.dates[0].values()})
                 shown = "dates in " * (heading == column.name) + ", ".join(periods[-_FEW:])
+            elif column.kind == "number" and not shown:
+                own = [one for row in self.table.items if (one := column.numbers[row]) is not None] or [0]
+                shown = f"numbers from {exact(min(own)):f} to {exact(max(own)):f}"
             blanks = column.kind != "number" and any(not column.cells[row] for row in self.table.items)
-            lines.append(f"{quoted(heading)}: {shown or 'numbers'}{' (some are empty)' * blanks}")
-        lines += [f"Today: {date.today()}"] * any(one.kind == "date" for one in self.columns.values())
+            lines.append(f"{quoted(heading)}: {shown}" + '; ""' * blanks)
         named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]] + self._days
         return "\n".join((*lines, f"Question: {self.question.text}")) + (NAMED + ", ".join(named)) * bool(named)
 
@@ -106,14 +125,23 @@ class Offer:
         return found
 
     def named(self, column: Column) -> list[str]:
-        """The values that the question spells out whole, other than within a longer one."""
+        """The values that the question spells out, other than within a longer one. Or else its word for several."""
         shown = set(self.values(column))
-        whole = {
-            cell: own
-            for cell, own in self.matches[column].items()
-            if cell in shown and own == self.question.terms_of(cell)
-        }
-        return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
+        found = {cell: own for cell, own in self.matches[column].items() if cell in shown}
+        whole = {cell: own for cell, own in found.items() if own == self.question.terms_of(cell)}
+        if whole or not found:
+            return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
+        best, *others = (cell for cell, own in found.items() if own == next(iter(found.values())))
+        if found[best] <= self.question.terms_of(" ".join(self.columns)) or any(
+            found[best] <= own for one in self.matches if one is not column for own in self.matches[one].values()
+        ):
+            return []
+        return [self.part(found[best]) if others else best]
+
+    def part(self, terms: set[str]) -> str:
+        """The question's words for these terms."""
+        words = WORD.findall(self.question.text)
+        return " ".join(dict.fromkeys(word for word in words if set() < self.question.terms_of(word) <= terms))
 
     def grammar(self) -> str:
         """A word of the question may stand for all the values that hold it."""
@@ -122,15 +150,20 @@ class Offer:
             held = set[str]().union(*self.matches.get(column, {}).values())
             parts = [word for word in words if (own := self.question.terms_of(word)) and own <= held]
             values[name] = [*(one[:_LONGEST] for one in self.values(column) if one != "…"), *parts]
+            values[name] += self.named(column) if column in self.matches else []
         numbers = [written for one in self.question.figures if is_number(one) for written in spellings(one)]
         names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
-        return rows_grammar(
-            {name: one.kind for name, one in self.columns.items()}, values, [*numbers, *self.points], names
-        )
+        kinds, days = {name: one.kind for name, one in self.columns.items()}, self.question.figures
+        spelled = any(one.dates and one.dates[0][2] for one in days)
+        return rows_grammar(kinds, values, [*numbers, *self.points], names, words * (not names), spelled)
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""
         whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == written.casefold()}
+        few = {cell.casefold() for cell in column.distinct[: _FEW + 1] if len(column.distinct) <= _FEW}
+        alike = {cell for cell in few if cell[0] == written[:1].casefold()}
+        if whole and len(alike) == 2 and any(len(cell) == 1 and cell.isalpha() for cell in alike):
+            whole = alike  # "Y" and "Yes".
         if whole or not written:
             return whole or {""}, False
         terms, probe = self.question.terms_of(written), written.casefold()

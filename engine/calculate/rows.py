@@ -9,12 +9,13 @@ from datetime import date
 from decimal import Decimal
 
 from engine.calculate.conditions import Conditions, in_words, unreadable
-from engine.calculate.expression import ORDERS, SIGNS, Calculation
+from engine.calculate.expression import ORDERS, SIGNS, Calculation, parsed
 from engine.calculate.offer import PERIODS, Offer
 from engine.calculate.question import spellings
-from engine.calculate.value import Unworkable, Value, exact, measure_of
+from engine.calculate.value import PERCENT, Unworkable, Value, exact, measure_of
 from engine.evidence.units import Evidence
 from engine.parsing.tables.table import CHART_COLUMNS, Column
+from engine.reader.prompts.calculations import MEANS
 from engine.text.counts import counted
 from engine.text.dates import years_in
 
@@ -39,6 +40,12 @@ class Rows(Calculation):
         self._group: list[int] | None = None  # The rows of the group that is being worked out.
         self._picked: dict[int, dict[int, int]] = {}  # A chart's rows that the model chose, and how well each fits.
         self._measured: set[Column] = set()
+        self._common: list[ast.expr] = []  # The conditions of every selection.
+
+    def worked(self, written: str) -> Value:
+        *conditions, query = (line.partition(MEANS)[2] or line for line in written.split("\n"))
+        self._common = list(map(parsed, conditions))
+        return super().worked(query)
 
     def operand(self, written: str, signed: bool) -> Value:
         asked = any(written in spellings(one) for one in self.question.figures)
@@ -68,6 +75,8 @@ class Rows(Calculation):
                 self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]
                 self.doubts.append("The model read this from the chart. Nothing was calculated.")
                 return Value(None, "as the chart has it", text=name)
+            case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
+                part.args.append(self._common.pop())  # The model set the part's own condition for both.
             case ast.Call(ast.Name("count"), conditions):
                 rows, where = self._rows(node, conditions)
                 return Value(
@@ -121,7 +130,7 @@ class Rows(Calculation):
 
     def _rows(self, node: ast.Call, conditions: Sequence[ast.expr]) -> tuple[list[int], str]:
         if node not in self._selected:
-            rows, where = self._conditions.select(conditions)
+            rows, where = self._conditions.select([*self._common, *conditions])
             self._selected[node] = rows, where, set(rows)
             quotes = [self._quote(row) for row in rows[:_ROWS_CITED]]
             self.cited += quotes if self._group is None else []
@@ -162,8 +171,12 @@ class Rows(Calculation):
             (a, left, first), (b, right, second) = self._measure(node.left, rows), self._measure(node.right, rows)
             sign, apply = SIGNS[type(node.op)]
             blank = Decimal() if sign in "+−" and first[0].kind == "number" else None
+            left, right = (f"({one})" if sign in "×÷" and (" + " in one or " − " in one) else one for one in (left, right))
             pairs = ((blank if x is None else x, blank if y is None else y) for x, y in zip(a, b, strict=True))
             return [None if None in pair else apply(*pair) for pair in pairs], f"{left} {sign} {right}", first + second
+        if isinstance(node, ast.Constant) and isinstance(node.value, bytes):
+            given = self._conditions.number(node.value.decode())
+            return [given.number / (100 if given.unit == PERCENT else 1)] * len(rows), given.words, []
         column = self._conditions.column(node)
         self.doubts += unreadable(column, rows)
         if column.kind == "date":

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, compress, islice, pairwise, takewhile
 
 from engine.parsing.characters import clean
 from engine.parsing.flow import Flow, Stored
@@ -58,6 +58,8 @@ def _add_rows(flow: Flow, rows: Iterable[GridRow]) -> Iterator[None]:
         else:
             titles = _count_titles(opening)
             count = _count_headings(opening[titles:], strict=bool(headings) and not titles)
+            if count and headings and not any(map(_YEAR.search, headings.values())) and _fills(opening[titles], headings):
+                count = 0  # Two amounts that could be years, in the first row of a further group.
             if count or titles < len(opening):
                 continues = not count and max(len(row.cells) for row in opening) <= width
                 headings = _stack(opening[titles : titles + count]) if not continues else headings
@@ -152,6 +154,12 @@ def _is_worded(row: GridRow) -> bool:
     cells = _filled(row)
     years = sum(bool(_YEAR.fullmatch(cell)) for cell in cells)
     return years != 1 and not any(_is_value(cell) or len(cell) > _HEADING_CHARS for cell in cells)
+
+
+def _fills(row: GridRow, headings: dict[int, str]) -> bool:
+    years = [bool(_YEAR.fullmatch(cell)) for cell in row.cells]
+    steps = {abs(int(a) - int(b)) for a, b in pairwise(compress(row.cells, years))}
+    return len(row.cells) <= len(headings) and bool(steps) and 1 not in steps
 
 
 def _opens_table(rows: list[GridRow], width: int) -> bool:

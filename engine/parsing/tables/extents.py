@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 
 from engine.parsing.pages import Block, Page
@@ -16,7 +17,9 @@ SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _PART = re.compile(r"(?:^P|, p)art \d+$")
 _TITLE = 160  # Characters.
 _NOTE = 40  # Characters. A longer cell that stands alone in its row is a remark.
+_TAIL = 6  # Rows at the end of a bill that are no items.
 _GROUPED = 0.25  # With this share of its cells empty, a first column names groups. With less, it has gaps.
+_DITTO = frozenset('"”〃')
 _TOGETHER = "The rows of {} were taken together."
 _ESTIMATED = "The chart does not print all these values. Those measured against its axis are estimates."
 
@@ -82,6 +85,7 @@ class _Run:
             yield from self._table(beside)
 
     def _table(self, columns: list[Column]) -> Iterator[Table]:
+        columns = _labels_first(columns)
         filled = [len(cells) - cells.count("") for cells in zip(*(one.cells for one in columns), strict=True)]
         alone = {
             row: cell
@@ -168,6 +172,19 @@ def _side_by_side(columns: list[Column]) -> list[list[Column]]:
     return parts
 
 
+def _labels_first(columns: list[Column]) -> list[Column]:
+    """ "Subtotal" and "VAT" are often typed under the prices, next to their amounts."""
+    first, tail = columns[0], range(max(0, len(columns[0].cells) - _TAIL), len(columns[0].cells))
+    for at, column in enumerate(columns[1:-1], 1):
+        words = [row for row in tail if not first.cells[row] and column.cells[row][:1].isalpha()]
+        rest = replace(column, cells=["" if row in words else cell for row, cell in enumerate(column.cells)]) if words else None
+        if rest and rest.kind == "number" and first.kind == "text":
+            columns[at], columns[0] = rest, replace(first, cells=list(first.cells))
+            for row in words:
+                columns[0].cells[row] = column.cells[row]
+    return columns
+
+
 def _cut(column: Column, rows: list[int]) -> Column:
     stored = {at: column.stored[row] for at, row in enumerate(rows) if row in column.stored}
     formulas = {at: column.formulas[row] for at, row in enumerate(rows) if row in column.formulas}
@@ -177,6 +194,8 @@ def _cut(column: Column, rows: list[int]) -> Column:
 def _named(columns: list[Column]) -> list[Column]:
     taken: list[str] = []
     for column in (columns := [one for one in columns if one.distinct]):
+        for row in range(1, len(column.cells) if _DITTO.intersection(column.distinct) else 0):
+            column.cells[row] = column.cells[row - (column.cells[row] in _DITTO)]
         name = column.name or {"number": "Value", "date": "Date", "text": "Label"}[column.kind]
         taken.append(name)
         column.name = f"{name} ({taken.count(name)})" if taken.count(name) > 1 else name

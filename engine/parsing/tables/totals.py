@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 
@@ -76,6 +77,10 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None
         bare = bool(worded) and not words[row]
         telling = marked or (agreeing > 1 and all(counts) and most > 2)
         telling |= large and (edge or (row in sparse and words[row] <= 1))
+        pairs = combinations(sorted(derived)[-_TAIL:], 2) if own and row - 1 in derived and words[row] <= 1 else ()
+        if any(all(np.isclose(abs(one.numbers[a] - one.numbers[b]), abs(one.numbers[row])) for one in own) for a, b in pairs) and not most:
+            derived.add(row)  # What one total leaves of another.
+            continue
         if row in sure or (most and bare) or (most > 1 and telling):
             derived.add(row)
         elif most > 1 and words[row] <= 1 and (edge or large or row in sparse):

@@ -7,38 +7,69 @@ from engine.reader.prompts.opening import opening
 
 NONE = "none"
 
-NAMED = "\nIt names: "
-_QUERY = (
-    "Write the one query that answers the question. Use every condition that the question sets, and no other. "
-    "Functions: sum, average, median, min, max, count, distinct, get, highest, lowest, each, change, percent_change, "
-    f"difference, share. If the data cannot answer, write {NONE}."
-)
+NAMED, MEANS = "\nIt names: ", " -> "
 _LOANS = """Table: loans
-"Title": Tides, Knots, Bees, …
-"Shelf": Art, Law, Sea
-"Reader": Ada Quill, Tom Reed, …
-"Lent": dates in 2029, 2030, 2031
-"Returned": Yes, No
-"Days": numbers
-"Fine": numbers
+Today: 2031-02-10
+"Title": Tides; Knots; Bees; …
+"Shelf": Art; Law; Sea
+"Reader": Ada Quill; Tom Reed; …
+"Lent": dates in 2030, 2031
+"State": Back; Out; Lost; ""
+"Days": numbers from 1 to 60
+"Allowed": numbers from 7 to 28
+"Fine": numbers from 0 to 9.5
+Question: """
+_HIVES = """Table: honey
+"Hive": Oak 1; Oak 2; Elm
+"Keeper": Ada; Tom
+"May": numbers from 2 to 9
+"Jun": numbers from 4 to 15
+"Jul": numbers from 5 to 21
+"Price": numbers from 6 to 8
+"Sold": Y; N
 Question: """
 ROWS = opening(
-    _QUERY,
-    (f"{_LOANS}How much was charged for Law books?{NAMED}Law (Shelf)", 'sum("Fine", "Shelf" == "Law")'),
-    ("How many books haven't come back?", 'count("Returned" == "No")'),
-    ("Why was the library closed?", NONE),
-    ("Average fine after 3 March 2030", 'average("Fine", "Lent" > "2030-03-03")'),
-    ("Who paid the most, leaving out Art?", 'highest("Reader", sum("Fine", "Shelf" != "Art"))'),
-    ("Which 3 months had the fewest loans?", 'lowest(month("Lent"), count(), 3)'),
-    ("Days times fine per shelf", 'each("Shelf", sum("Days" * "Fine"))'),
-    ("Welche Titel sind Art oder Sea?", 'get("Title", "Shelf" in ["Art", "Sea"])'),
-    ("How many different readers are there?", 'distinct("Reader")'),
-    ("What percentage of loans are Law?", 'share(count("Shelf" == "Law"), count())'),
-    ("How did fines change in 2031?", 'change(sum("Fine", "Lent" == "2030"), sum("Fine", "Lent" == "2031"))'),
+    "Translate the question into a query. First, one line for each condition that its words set on the rows, if any. "
+    "Last, one line for what to work out: sum, average, median, min, max, count, distinct, get, highest, lowest, each, "
+    f"change, percent_change, difference, share. If the table cannot answer, write {NONE}.",
     (
-        f"How many of Tom's loans from 2030 ran at least 10 days?{NAMED}Tom Reed (Reader), 2030 (Lent)",
-        'count("Reader" == "Tom Reed", "Lent" == "2030", "Days" >= 10)',
+        f"{_LOANS}How much was charged for Law books?{NAMED}Law (Shelf)",
+        'Law -> "Shelf" == "Law"\nHow much was charged -> sum("Fine")',
     ),
+    ("What was the longest loan?", 'longest -> max("Days")'),
+    (
+        f"How many books does Tom still have?{NAMED}Tom Reed (Reader)",
+        'Tom -> "Reader" == "Tom Reed"\nstill have -> "State" == "Out"\nHow many books -> count()',
+    ),
+    ("Why was the library closed?", NONE),
+    ("How many loans ran too long?", 'too long -> "Days" > "Allowed"\nHow many loans -> count()'),
+    (
+        "Average fine in the second quarter of 2030",
+        'second quarter of 2030 -> "Lent" in ["2030-04", "2030-05", "2030-06"]\nAverage fine -> average("Fine")',
+    ),
+    (
+        f"Who paid the most, leaving out Art?{NAMED}Art (Shelf)",
+        'leaving out Art -> "Shelf" != "Art"\nWho paid the most -> highest("Reader", sum("Fine"))',
+    ),
+    ("Welche Titel hat noch niemand geprüft?", 'niemand geprüft -> "State" == ""\nWelche Titel -> get("Title")'),
+    ("Which 3 months had the fewest loans?", 'Which 3 months had the fewest -> lowest(month("Lent"), count(), 3)'),
+    ("What percentage of books got lost?", 'percentage of books got lost -> share(count("State" == "Lost"), count())'),
+    (
+        "How many different readers kept one at least 10 days after 3 March 2030?",
+        'at least 10 days -> "Days" >= 10\nafter 3 March 2030 -> "Lent" > "2030-03-03"\n'
+        'different readers -> distinct("Reader")',
+    ),
+    (
+        f"{_HIVES}How many jars came from the oaks from May to July?{NAMED}oaks (Hive)",
+        'oaks -> "Hive" == "oaks"\nHow many jars from May to July -> sum("May" + "Jun" + "Jul")',
+    ),
+    ("How far is July ahead of June overall?", 'July ahead of June -> sum("Jul" - "Jun")'),
+    ("What is the May honey worth that is left?", 'left -> "Sold" == "N"\nMay honey worth -> sum("May" * "Price")'),
+    (
+        f"How much more did Ada get than Tom in June?{NAMED}Ada (Keeper), Tom (Keeper)",
+        'How much more -> difference(sum("Jun", "Keeper" == "Ada"), sum("Jun", "Keeper" == "Tom"))',
+    ),
+    ("July jars per keeper", 'jars per keeper -> each("Keeper", sum("Jul"))'),
 )
 
 _FERRY = """Chart: Ferry passengers
@@ -171,32 +202,45 @@ def _any(texts: Iterable[str]) -> str:
 
 
 def rows_grammar(
-    kinds: Mapping[str, str], values: Mapping[str, Sequence[str]], numbers: Sequence[str], names: Sequence[str] = ()
+    kinds: Mapping[str, str],
+    values: Mapping[str, Sequence[str]],
+    numbers: Sequence[str],
+    names: Sequence[str] = (),
+    words: Sequence[str] = (),
+    days: bool = True,
 ) -> str:
-    """`kinds` has each column's kind, `values` the texts that it may be compared with, and `names` a chart's words."""
+    """`kinds` has each column's kind, `values` the texts that it may be compared with, and `names` a chart's words.
+    With the question's `words`, each line opens with those that ask for it, which keeps a model from adding any."""
     conditions = []
     for name, kind in kinds.items():
-        own = _any(map(quoted, [*values[name], ""]))
-        own = {"text": own, "number": f"({own} | number)", "date": f"({own} | date)"}[kind]
-        signs = '(" == " | " != ")' if kind == "text" else '(" == " | " != " | order)'
-        conditions.append(f'{_any([quoted(name)])} ({signs} {own} | " in [" {own} (", " {own}){{1,5}} "]")')
+        texts = _any(map(quoted, [*values[name], ""]))
+        own, alike = texts if kind == "text" else kind, _any(quoted(one) for one in kinds if kinds[one] == kind)
+        ordered = f"| order ({own} | {alike})" * (kind != "text")
+        same = f'(" == " | " != ") ({own} | {texts}) | " in [" ({own} | {texts}) (", " ({own} | {texts})){{1,11}} "]"'
+        conditions.append(f"{_any([quoted(name)])} ({same} {ordered})")
     counted = [quoted(name) for name, kind in kinds.items() if kind != "text"]
-    measured = '| ("sum" | "average" | "median" | "min" | "max") "(" figure (sign figure){0,11} where ")"'
-    return f"""root ::= result (order result)? | ranking | "each(" key ", " result (order number)? ")" | {_any([NONE, *map(quoted, names)])}
+    keys = [quoted(name) for at, (name, kind) in enumerate(kinds.items()) if kind != "number" or not at]
+    measured = '| ("sum" | "average" | "median" | "min" | "max") "(" measure where ")"'
+    phrase = f'{_any(words)} (" " {_any(words)}){{0,9}} "{MEANS}"' if words else '""'
+    lines = '(phrase condition "\\n"){0,5} phrase' if words else ""
+    return f"""root ::= {lines} query | {_any([NONE, *map(quoted, names)])}
+phrase ::= {phrase}
+query ::= result (order result)? | ranking | "each(" (key | column) ", " result (order number)? ")"
 ranking ::= ("highest(" | "lowest(") key ", " result (", " [1-9] [0-9]?)? ")"
 result ::= term (sign term){{0,3}}
 term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | many
 many ::= ("min(" | "max(" | "sum(" | "average(") (one | number) (", " (one | number)){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
 one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {measured if counted else ""}
-key ::= column | ("month(" | "year(") column ")"
+measure ::= (figure | "(" measure ")") (sign (figure | number | "(" measure ")")){{0,11}}
+key ::= {_any(keys)} | ("month(" | "year(") column ")"
 where ::= (", " condition){{0,4}}
 condition ::= test (" or " test)?
 test ::= {" | ".join(conditions)}
 column ::= {_any(map(quoted, kinds))}
 figure ::= {_any(counted or ["0"])}
 number ::= {_any([*numbers, "0"])}
-date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] ("-" [0-3] [0-9])?)? "\\""
+date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "
 """
