@@ -37,7 +37,8 @@ class Conditions:
     def select(self, nodes: Sequence[ast.expr]) -> tuple[list[int], str]:
         """The rows, and the conditions in words."""
         self._totals, equal = set(), dict[str, list[ast.expr]]()
-        for node in nodes:  # No cell is two things at once, so either is meant.
+        nodes = [one for node in nodes for one in (node.values if isinstance(getattr(node, "op", None), ast.And) else [node])]
+        for node in {ast.dump(one): one for one in nodes}.values():  # No cell is two things at once, so either is meant.
             same = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) and ast.unparse(node.left)
             equal.setdefault(same or ast.unparse(node), []).append(node)
         nodes = [ast.BoolOp(ast.Or(), own) if own[1:] else own[0] for own in equal.values()]
@@ -50,9 +51,9 @@ class Conditions:
     def number(self, written: str) -> Value:
         fitting = [one for one in self.question.figures if is_number(one) and written in spellings(one)]
         self.question.used.update(fitting)
-        if not fitting and written != "0":
+        if not fitting and written not in ("0", "100"):
             raise Unworkable
-        return value_of(fitting[0], asked=True) if fitting else Value(Decimal(), "0")
+        return value_of(fitting[0], asked=True) if fitting else Value(Decimal(written), written)
 
     def _test(self, node: ast.expr) -> tuple[list[bool], str]:
         match node:

@@ -1,7 +1,6 @@
 """A calculation on the figures and dates that stand in the extracts or in the question."""
 
 import ast
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
@@ -16,14 +15,14 @@ from engine.calculate.value import PERCENT, Needless, Unworkable, Value
 from engine.evidence.units import Evidence
 from engine.parsing.outline import mark_of
 from engine.parsing.tables.table import Table
-from engine.reader.prompts.calculations import steps_grammar
+from engine.reader.prompts.calculations import accounts_grammar, deadline_grammar, quoted
 from engine.text.dates import spelled, years_in
 from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
 from engine.text.units import UNITS
 
 _ROWS, _TITLE = 8, 100
-_CONSTANTS = (0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365)  # Small counts, the clock and the calendar.
+CONSTANTS = (0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365)  # Small counts, the clock and the calendar.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,42 +55,33 @@ class Figures(Calculation):
         self._constants: list[str] = []
         self.shifts: list[tuple[Value, bool]] = []  # Each date that a period was counted from, and whether forward.
 
-        self._results: dict[Decimal | None, Value] = {}  # Of the steps so far, by what the model takes them to be.
-        self._loose: list[Value] = []  # Those that no later step has used.
 
-    def grammar(self) -> str:
-        days = [one.date for one in self.offered if one.date]
-        return steps_grammar(days, [one.period for one in self.offered if one.period])
+    def grammar(self, deadline: bool) -> str:
+        if deadline:  # A date that the user gives is the one to count from.
+            own = [quoted(one.date) for one in self.offered if one.date and not one.line]
+            days = own or ["today", *(quoted(one.date) for one in self.offered if one.date)]
+            return deadline_grammar(days, [one.period for one in self.offered if one.period])
+        numbers = [
+            sign + written
+            for one in self.offered
+            for written in (spellings(one.figure) if is_number(one.figure) and (one.line or not one.figure.dates) else ())
+            for sign in ("", "-" * one.negative)
+        ]
+        return accounts_grammar([*numbers, "1", "2", "3", "100"])
 
     def worked(self, written: str) -> Value:
-        """The model's own result of a step is only a name for the true one. Its first line is for its own use."""
-        first, *steps = written.split("\n")
-        for line in steps:
-            expression, _, claimed = line.partition(": ")[2].partition(" = ")
-            result, name = super().worked(expression), _number(claimed) if claimed else None
-            if name is not None and not result.is_money and result.unit != PERCENT and "%" in expression:
-                scaled = replace(result, amount=result.number * 100, unit=PERCENT, text="")
-                result = scaled if claimed[-1] == "%" and name == result.number else result
-            named = replace(result, words=f"({result.words})") if expression[-1] != ")" and " " in expression else result
-            self._results[name] = named
-            self._loose.append(named)
-        return result if steps else super().worked(first)
+        return super().worked(written.rpartition("\n")[2])  # The lines before it are the model's reasons.
 
-    def _earlier(self, name: Decimal | None) -> Value:
-        self._loose = [one for one in self._loose if one is not self._results[name]]
-        return self._results[name]
+    def fitting(self, written: str) -> list[Operand]:
+        numbers = (one for one in self.offered if is_number(one.figure) and (one.negative or written[0] != "-"))
+        return [one for one in numbers if abs(number_of(written)) in map(number_of, spellings(one.figure))]
 
     def operand(self, written: str, signed: bool) -> Value:
-        if _number(written) in self._results:
-            return self._earlier(_number(written))
-        bare = written.removeprefix("-")
-        same = {_number(bare)}
-        fitting = [one for one in self.offered if is_number(one.figure) and same & {*map(_number, spellings(one.figure))}]
-        fitting = [one for one in fitting if one.negative or bare == written]
+        bare, fitting = written.removeprefix("-"), self.fitting(written)
         if bare in ("1", "100"):  # Mostly arithmetic's own.
             fitting = [one for one in fitting if not one.figure.weak and (one.line is None or one not in self.taken)]
         if not fitting:
-            if not written.isdecimal() or int(written) not in _CONSTANTS:
+            if not written.isdecimal() or int(written) not in CONSTANTS:
                 raise Unworkable
             self._constants.append(written)
             return Value(Decimal(written), written, asked=True)
@@ -113,27 +103,19 @@ class Figures(Calculation):
                 return Value(date(year or date.today().year, month or 0, day or 0), written)
             case ast.Call(ast.Name("after" | "before" | "term_end" as name), [first, ast.Constant(str(written))]):
                 return self.counted(name, self.value(first), [one for one in self.offered if one.period == written])
-            case ast.Name("previous"):
-                return self._earlier(None)
             case ast.Call(ast.Name("month_end" | "next_working_day" as name), [first]):
                 start, monthly = self.value(first), name == "month_end"
                 words = "end of the month of" if monthly else "first working day from"
                 day = start.day + relativedelta(day=31) if monthly else dates.working_day(start.day)
                 self.doubts.append(f"Check that the rule asks for the {words} {start}.")
                 return self.step(f"The {words} {start}", Value(day, f"the {words} {start.words}"))
-            case ast.Call(ast.Name("round_up" | "round_down" as name), [first]):
-                part, way = self.value(first), name.removeprefix("round_")
-                whole = Decimal((math.ceil if way == "up" else math.floor)(part.number))
-                return self.step(f"{part} rounded {way}", Value(whole, f"{part.words}, rounded {way}", asked=True))
-            case ast.Call(ast.Name("days" | "months" | "years" as name), [first, last]):
-                result = dates.span(name, self.value(first), self.value(last))
-                return self.step(result.words[0].upper() + result.words[1:], result)
         return super().value(node, signed)
 
     def counted(self, name: str, start: Value, periods: list[Operand]) -> Value:
         period = self._take(periods)
         self.doubts += ["Working days were counted without public holidays."] * (dates.WORKING_DAY in period.period)
         if name == "term_end":
+            self.doubts.append(f"{start} was counted as the term's first day. Otherwise it ends a day later.")
             words = f"last day of {period.period} that begin on"
             result = Value(dates.term_end(start.day, period.figure), f"the {words} {start.words}")
             return self.step(f"The {words} {start}", result)
@@ -148,8 +130,6 @@ class Figures(Calculation):
             raise Needless  # The documents state it outright.
         if not self.cited or len(self._constants) > len(self.taken):
             raise Unworkable
-        if self._loose[:-1]:
-            yield f"The result does not use {self._loose[0]}, which was worked out on the way."
         cells, rates = (
             [one for one in self.taken if one.label],
             [one.figure.unit for one in self.taken].count(UNITS["%"]),
@@ -227,7 +207,7 @@ class Figures(Calculation):
         return len(self._shared(one)), -len(self.question.terms_of(one.label.removesuffix(one.heading)))
 
 
-def _number(written: str) -> Decimal:
+def number_of(written: str) -> Decimal:
     return Decimal(written.replace(",", "").rstrip("%")) / (100 if written[-1] == "%" else 1)
 
 

@@ -15,7 +15,7 @@ from engine.calculate.question import spellings
 from engine.calculate.value import PERCENT, Unworkable, Value, exact, measure_of
 from engine.evidence.units import Evidence
 from engine.parsing.tables.table import CHART_COLUMNS, Column
-from engine.reader.prompts.calculations import MEANS
+from engine.reader.prompts.calculations import MEANS, quoted
 from engine.text.counts import counted
 from engine.text.dates import years_in
 
@@ -43,8 +43,19 @@ class Rows(Calculation):
         self._common: list[ast.expr] = []  # The conditions of every selection.
 
     def worked(self, written: str) -> Value:
-        *conditions, query = (line.partition(MEANS)[2] or line for line in written.split("\n"))
-        self._common = list(map(parsed, conditions))
+        *lines, query = (line.rpartition(MEANS)[::2] for line in written.split("\n"))
+        headings, query = self.question.terms_of(" ".join(self._offer.columns)), query[1]
+        # Words that only name other columns ask for no condition on this one.
+        conditions = [one for words, one in lines if not set() < (own := self.question.terms_of(words)) <= headings or own & self.question.terms_of(one) or " == " not in one]
+        query, where, more = query.partition(") where ")
+        self._common = list(map(parsed, [*conditions, *more.split(" where ") * bool(where)]))
+        query = query.replace('" where "', '", "') + where[:1]
+        for name, column in self._offer.columns.items():
+            named = self._offer.named(column) if column in self._offer.matches and not self._table.chart else []
+            known = self.question.terms_of(" ".join((query, *conditions, more)).replace(MEANS, " "))
+            if len(named) == 1 and quoted(name) not in written and not self.question.terms_of(named[0]) & known:
+                self._common.append(parsed(f"{quoted(name)} == {quoted(named[0])}"))  # The model let it slip.
+                self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
         return super().worked(query)
 
     def operand(self, written: str, signed: bool) -> Value:
@@ -77,6 +88,9 @@ class Rows(Calculation):
                 return Value(None, "as the chart has it", text=name)
             case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
                 part.args.append(self._common.pop())  # The model set the part's own condition for both.
+            case ast.Call(ast.Name(name), [ast.Compare(), ast.Constant() | ast.BinOp()]) if name in _AGGREGATES:
+                node.args.append(node.args.pop(0))
+                return self.value(node)
             case ast.Call(ast.Name("count"), conditions):
                 rows, where = self._rows(node, conditions)
                 return Value(
@@ -120,6 +134,13 @@ class Rows(Calculation):
             if rival := next((one for one in figures if question.shared(one.name) >= shared), None):
                 yield f"The question could mean {rival.name} as well as {column.name}."
         yield from list(dict.fromkeys(why for row, why in table.doubtful.items() if row in taken))[:2]
+
+    def remarks(self) -> list[str]:
+        """What the rows that were taken say in unused columns of states or notes."""
+        items, unused = self._table.items, set(self._table.columns[1:]) - self._conditions.columns
+        worded = [one for one in self._table.columns if one in unused and one.kind == "text" and not one.divides]
+        few = [one for one in worded if len(one.distinct) <= max(_TERMS_SHOWN, len(items) / 2)]
+        return list(dict.fromkeys(cell for one in few for row in self._all_rows() if (cell := one.cells[row])))[:_MOST_ITEMS]
 
     def _all_rows(self) -> set[int]:
         taken = [rows for _, _, rows in self._selected.values()]
@@ -206,6 +227,9 @@ class Rows(Calculation):
         self.doubts += [one.flaw for one in columns if one.flaw and name == "sum"]
         decimals = min(2, max(one.decimals for one in columns))
         results = [Value(apply(own), words, unit, decimals, years=self._years(words)) for unit, own in by_unit.values()]
+        if not results and name == "sum" and self._group is None:
+            self.doubts.append(f"These rows have no figure for {what}.")
+            return Value(Decimal(), words)
         if len(results) > 1 and self._group is None:
             self.doubts.append(f"{what} is in several currencies or units, so each was taken by itself.")
             return self._list(words, list(map(str, results)))

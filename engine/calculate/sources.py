@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from engine.calculate.dates import period_name
 from engine.calculate.figures import operands_in
 from engine.calculate.offer import Offer
 from engine.calculate.question import Question
@@ -16,7 +17,9 @@ from engine.library.records import Document
 from engine.parsing.tables.extents import SHEETS, tables_in
 from engine.parsing.tables.table import Table
 from engine.search.tools import Tools
+from engine.text.figures import figures_in
 from engine.text.language import detect
+from engine.text.plain import plain
 from engine.text.terms import content_terms
 
 _PASSAGES, _LINES, _OPENING = 5, 3, 12
@@ -52,6 +55,17 @@ def by_keywords(tools: Tools, question: str, among: Sequence[Document]) -> Place
         if (passage.table or is_sheet(document)) and count >= held[0]:
             return Place(document, passage.page, range(passage.start, passage.end))
     return None
+
+
+def has_rule(tools: Tools, text: str, among: Sequence[Document]) -> bool:
+    """Whether the question gives a figure to work on, or its words lead to a period in a document with a date."""
+    language, documents = detect(text, [one.card.language for one in among]), {one.id: one for one in among}
+    hits = tools.library.index.keyword(content_terms(text, language), _LINES, documents) if among else []
+    found = [one for hit in hits for one in figures_in(plain(hit.passage.full_text), language)]
+    if not hits or Question(text, language).given:
+        return bool(found)
+    dated = documents[hits[0].document_id].card.date or any(one.dates and all(one.dates[0]) for one in found)
+    return bool(dated) and any(map(period_name, found))
 
 
 def offers_at(tools: Tools, place: Place, text: str, language: str, stopped: Callable[[], bool]) -> list[Offer]:

@@ -11,7 +11,8 @@ from engine.calculate.offer import Offer
 from engine.calculate.question import Question, value_of
 from engine.calculate.rows import Rows
 from engine.calculate.sources import Place, is_sheet
-from engine.calculate.value import Unworkable, Value
+from engine.calculate.value import Needless, Unworkable, Value
+from engine.calculate.working import Working
 from engine.check.written import SURE
 from engine.evidence.cite import Citations, cite
 from engine.evidence.gather import Gathered, gather
@@ -26,42 +27,53 @@ from engine.reader.prompts import calculations as prompts
 from engine.reader.prompts.opening import Opening, after
 from engine.reader.read import Reader
 from engine.reader.tick import search_agrees
-from engine.records import Event, Quotes, Seconds, Step
+from engine.records import Done, Event, Quotes, Seconds, Step
 from engine.search.rank import Ranked
 from engine.search.search import begin, look_up
+from engine.tasks.ask import ask
 from engine.tasks.task import Attempt, Lines, Task
 
 Outcome = Generator[Event, None, tuple[Calculation, Value] | None]
 
 _TOKENS = 240
+_NOT_WORKED_OUT = "The calculation could not be made from the sources. This is only what they say."
 _TWO_TO_ONE = 2 / 3  # The second look comes after code has accounted for every word, so it need not be as sure.
 _FEW = 3  # Quotes shown early, passages looked at for a table, limits asked about, and doubts given.
+_ASKING = 300  # Characters at the end of a long question that tell what it wants.
 _EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more for a small model to take by mistake.
 
 
 def suits(task: Task) -> bool:
-    """Whether the question is about a sheet, a chart or a table of records, by its keywords alone."""
-    place = sources.by_keywords(task.tools, task.question, task.named or task.documents)
+    """Whether the question is about a sheet, a chart, a table of records or a rule to apply, by its keywords alone."""
+    place = sources.by_keywords(task.tools, task.question, among := task.named or task.documents)
     if not place or is_sheet(place.document):
-        return bool(place)
+        return bool(place) or sources.has_rule(task.tools, task.question, among)
     tables = tables_in([task.tools.library.page(place.document.id, place.page)], place.document.card.language, False)
-    return any((one.chart or one.lists_records) and place.holds(one) for one in tables)
+    listed = any((one.chart or one.lists_records) and place.holds(one) for one in tables)
+    return listed or sources.has_rule(task.tools, task.question, among)
 
 
-def calculate(task: Task) -> Attempt:
+def calculate(task: Task, asked: bool = True) -> Attempt:
+    """Unless a calculation was `asked` for, the question may well be an ordinary one."""
     if not task.documents or not (reader := task.reader):
         return False
-    calculator = _Calculator(task, reader)
+    calculator = _Calculator(task, reader, asked)
     for way in calculator.ways():
         if outcome := (yield from way):
             yield calculator.done(*outcome)
             return True
-    return False
+    for event in ask(task) if calculator.failed else ():
+        if isinstance(event, Done) and (sentences := event.answer.sentences) and not sentences[0].problem:
+            head = replace(sentences[0], support="unsupported", problem=_NOT_WORKED_OUT)
+            event = Done(replace(event.answer, sentences=(head, *sentences[1:])))
+        yield event
+    return calculator.failed
 
 
 class _Calculator:
-    def __init__(self, task: Task, reader: Reader) -> None:
-        self._task, self._tools, self._reader = task, task.tools, reader
+    def __init__(self, task: Task, reader: Reader, asked: bool) -> None:
+        self._task, self._tools, self._reader, self._asked = task, task.tools, reader, asked
+        self.failed = False  # The model wrote a calculation that the sources do not bear out.
         self._trace = begin(task.tools, task.request, task.prefer)
         self._language, self._first_quote = self._trace.queries[0].language, Seconds()
         self._ranked: list[Ranked] = []
@@ -135,11 +147,19 @@ class _Calculator:
         asking = after(prompts.SECOND_LOOK, f"Question: {offer.question.text}\nWorked out: {result.words}")
         if not rows.doubts and self._reader.chances(asking, prompts.FITS)[0] < _TWO_TO_ONE:
             rows.doubts.append("This may not be what you asked for.")
+        remarks = "" if rows.doubts or table.chart else "; ".join(rows.remarks())[:_ASKING]
+        if remarks and self._reader.chances(after(prompts.VOID, remarks), prompts.COUNTS)[0] < _TWO_TO_ONE:
+            rows.doubts.append("Some of these rows may be marked as not counting, and were counted.")
         return rows, result
 
     def _over_figures(self, gathered: Gathered, offers: Sequence[Offer]) -> Outcome:
         tools, question, best = self._tools, Question(self._task.question, self._language), gathered.evidence[0]
         yield from self._quotes(gathered.evidence[:_FEW])
+        kind, in_accounts = after(prompts.WANTED, self._task.question[-_ASKING:]), self._asked and best.row and offers
+        dated, counted, worded = (0, 1, 0) if in_accounts else self._reader.chances(kind, prompts.WANTS, prompts.ANSWER_IS)
+        deadline = dated > counted
+        if not self._asked and (worded > 0.5 or not (deadline or question.given)):
+            return None
         text, operands, lines = "", [], list[Evidence]()
         if offers:
             text, operands = statement(
@@ -148,29 +168,32 @@ class _Calculator:
         if not (best.row and operands):
             tokens = round(tools.settings.extract_tokens * self._task.trust.reach * _EXTRACT_SHARE / (1 + bool(text)))
             found = next(rounds(tools, Part(gathered, self._ranked, "answer"), self._trace, tokens)).lines
-            lines = [line for line in found if operands_in(line) or (line.heading == best.heading and not text)]
+            paragraphs = [(line.place[:2], line.page.block_at(line.start)) for line in found]
+            figured = [one for one, line in zip(paragraphs, found, strict=True) if operands_in(line)] * (not text)
+            lines = [line for one, line in zip(paragraphs, found, strict=True) if one in figured or operands_in(line)]
             lines = [line for line in lines if not (line.row and text)]
             lines = list(
                 {line.place: line for line in (*sources.starting_points(tools, best, question), *lines)}.values()
             )
-        own = any(not one.weak and (not one.dates or one.dates[0][2]) and not any(one.text in cell.label for cell in operands) for one in question.figures)
-        start, extracts = prompts.ACCOUNTS if operands and not own else prompts.RULES, laid_out(lines, range(len(lines), 0, -1))
+        own = any(not one.dates and not any(one.text in cell.label for cell in operands) for one in question.given)
+        accounts, extracts = operands and not (own or deadline), laid_out(lines, range(len(lines), 0, -1))
         if not (operands := operands + [one for line in extracts.lines for one in operands_in(line)]):
             return None
         yield Step("Working it out…")
-        figures, asking = (
-            Figures(question, operands),
-            f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}",
-        )
-        documents = [best.document, *extracts.documents]
-        if not (result := self._written(figures, start, asking, figures.grammar(), documents)):
+        asking, documents = f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}", [best.document, *extracts.documents]
+        if deadline and not any(one.period for one in operands):
             return None
-        periods = [one for one in operands if one.line and one.line.place == best.place and one.period]
-        if isinstance(result.amount, date) and len(periods) == 1 and not {*periods} & {*figures.taken}:
-            # A small model stops at the end of the term, from which the notice has yet to be counted.
-            forward = self._later(best.text, question, result) > 0.5
-            result = figures.counted("after" if forward else "before", result, periods)
-            figures.doubts.append(f"Check that the {periods[0].period} run from this date.")
+        if deadline or accounts:
+            figures = Figures(question, operands)
+            start, grammar = prompts.DEADLINES if deadline else prompts.ACCOUNTS, figures.grammar(deadline)
+        else:
+            figures = Working(question, operands)
+            start, grammar, asking = prompts.AMOUNTS, "", asking + figures.spans()
+        if not (result := self._written(figures, start, asking, grammar, documents)):
+            return None
+        # Unasked, a period that runs from an event must not be counted from today or from the contract's date.
+        if not self._asked and not question.given and (figures.notes or any(forward for _, forward in figures.shifts)):
+            return None
         if not (prose := [line for line in figures.cited if not line.row]):
             return figures, result
         if not search_agrees(tools, gathered, figures.cited):
@@ -180,13 +203,12 @@ class _Calculator:
     def _made_whole(self, figures: Figures, result: Value, prose: list[Evidence]) -> Value:
         """With the provision's caps and minimums applied, and a doubt for whatever else in it might bear on it."""
         (lines, conditions), asked = sources.provisions(self._tools, prose), f"\nQuestion: {figures.question.text}\n"
-        for one in figures.unapplied(lines, result)[:_FEW]:
+        for one in [one for one in figures.unapplied(lines, result) if one.figure.bound in ("<", ">")][:_FEW]:
             if one.line and result.unit and value_of(one.figure).measure == result.measure:
                 asking = after(prompts.LIMIT, f"{one.line.text}{asked}Figure: {one.figure.text}")
-                most, least, _ = self._reader.chances(asking, prompts.LIMITS)
-                if max(most, least) > 0.5:
-                    before, result = result, figures.limited(result, one, most > least)
-                    if before.amount != result.amount:
+                if self._reader.chances(asking, prompts.LIMITS)[least := one.figure.bound == ">"] > 0.5:
+                    before, result = result, figures.limited(result, one, not least)
+                    if before.amount != result.amount or one.figure.unit in [own.unit for own in figures.question.given]:
                         figures.doubts.append(f"Check that the limit of {one.figure.text} applies to the whole.")
         if left := figures.unapplied(lines, result):
             figures.doubts.append(f"The provision also says “{left[0].figure.text}”, which was not applied.")
@@ -194,10 +216,14 @@ class _Calculator:
             later = self._later(" ".join(line.text for line in prose), figures.question, start)
             if (later if forward else 1 - later) < SURE:
                 figures.doubts.append(f"The period may have to be counted the other way from {start}.")
+        rule = after(prompts.COUNTING, " ".join(line.text for line in lines)[: 2 * _ASKING])
+        if figures.shifts and not figures.doubts and self._reader.chances(rule, prompts.SIMPLE)[0] < _TWO_TO_ONE:
+            figures.doubts.append("The rule may have its own way of counting, which was not applied.")
         further = {line.place: line for line in (*(one.line for one in left if one.line), *conditions)}
         figures.conditions = [
             line for line in further.values() if all(line.place != one.place for one in figures.cited)
         ]
+        figures.doubts += ["The conditions below were not applied."] * bool(figures.conditions)
         figures.steps[:0] = [(f"“{line.words.strip()}”", [line]) for line in figures.cited if not line.row]
         return result
 
@@ -214,7 +240,8 @@ class _Calculator:
         self._trace.stage("Say what to calculate")
         try:
             return calculation.run(written)
-        except Unworkable:
+        except Unworkable as error:
+            self.failed |= self._asked and not isinstance(error, Needless)
             return None
 
     def _quotes(self, evidence: Sequence[Evidence]) -> Iterator[Quotes]:

@@ -69,6 +69,10 @@ ROWS = opening(
         f"How much more did Ada get than Tom in June?{NAMED}Ada (Keeper), Tom (Keeper)",
         'How much more -> difference(sum("Jun", "Keeper" == "Ada"), sum("Jun", "Keeper" == "Tom"))',
     ),
+    (
+        f"By what percentage did Elm grow from May to June?{NAMED}Elm (Hive)",
+        'Elm -> "Hive" == "Elm"\nwhat percentage from May to June -> percent_change(sum("May"), sum("Jun"))',
+    ),
     ("July jars per keeper", 'jars per keeper -> each("Keeper", sum("Jul"))'),
 )
 
@@ -95,61 +99,69 @@ CHART = opening(
 
 _MILL = "Table: Mill accounts\nFlour: 2031 $ 840; 2030 $ 700\nBran: 2031 60; 2030 75\nTotal: 2031 900; 2030 775"
 ACCOUNTS = opening(
-    "Copy the figures that the question needs, then write the calculation. If there is nothing to calculate, write "
-    f"{NONE}.",
-    (
-        f"{_MILL}\n\nQuestion: What was the change in bran in 2031 from 2030?",
-        "Bran: 2030 75; 2031 60\nChange: change(75, 60) = -15",
-    ),
-    ("Question: By what percentage did flour grow?", "Flour: 2030 700; 2031 840\nRise: percent_change(700, 840) = 20%"),
-    ("Question: What is the average of flour?", "Flour: 2030 700; 2031 840\nAverage: average(700, 840) = 770"),
-    ("Question: What proportion of the total was bran in 2030?", "Bran: 75; Total: 775\nShare: share(75, 775) = 9.7%"),
-    ("Question: What is the ratio of flour to bran in 2031?", "Flour: 840; Bran: 60\nRatio: 840 / 60 = 14"),
-    (
-        "Question: What is the difference between flour and bran over both years?",
-        "Flour: 700, 840; Bran: 75, 60\nFlour: sum(700, 840) = 1540\nBran: sum(75, 60) = 135\n"
-        "Difference: difference(1540, 135) = 1405",
-    ),
+    "Write the one calculation that answers the question, with figures from the extracts. Never work it out. "
+    "Functions: + - * /, sum, average, min, max, difference, change(old, new), percent_change(old, new), "
+    f"share(part, whole). If there is nothing to calculate, write {NONE}.",
+    (f"{_MILL}\n\nQuestion: What was the change in bran in 2031 from 2030?", "change(75, 60)"),
+    ("Question: By what percentage did flour grow?", "percent_change(700, 840)"),
+    ("Question: What is the average of flour for 2030 and 2031?", "average(700, 840)"),
+    ("Question: What proportion of the total was bran in 2030?", "share(75, 775)"),
+    ("Question: What is the difference between flour and bran in 2031?", "difference(840, 60)"),
+    ("Question: What is the ratio of flour to bran in 2030?", "700 / 75"),
+    ("Question: How far apart are flour and bran over both years?", "difference(sum(700, 840), sum(75, 60))"),
 )
 
-_CLUB = """Document: Club book
+RESULT = "\nAnswer:"
+_PRICES = """Document: Club book
 Mooring costs $9 a night, but no more than $120 in all.
 The first 10 hours of repairs cost $30 each, and further hours $20. Members get 5% off.
-Water is 40 cents for every 50 litres or part of it, with a minimum of $2.
-A berth is let for two years commencing on 1 May 2030. Notice must be given at least six weeks before it ends.
-Bills are due within ten working days of receipt. Membership ends one month after the member resigns."""
-RULES = opening(
-    "Copy the rule that applies, then work out the answer in steps, with every tier, cap and minimum of that rule. "
-    "Functions: min, max, round_up, round_down, days(from, to), months(from, to), years(from, to), after(date, period), "
-    "before(date, period), term_end(start, period), month_end(date), next_working_day(date). "
-    f"If a figure is missing or there is nothing to calculate, write {NONE}.",
+Rope is 40 cents a metre for less than 50 metres, and 30 cents a metre for 50 metres or more."""
+AMOUNTS = opening(
+    "Solve the problem step by step, briefly. Write out each equation. Mind every tier, cap and minimum.",
     (
-        f"{_CLUB}\n\nQuestion: What do 16 nights cost?",
-        "$9 a night, but no more than $120 in all\nNights: 16 * 9 = 144\nAt most 120: min(144, 120) = 120",
-    ),
-    (
-        "Question: I want to be out on 9 June 2031. When must I resign?",
-        'Membership ends one month after the member resigns\nResigning comes earlier: before("9 June 2031", "1 month")',
+        f"{_PRICES}\n\nQuestion: What do 16 nights cost?",
+        f"16 nights cost 16 * 9 = 144.\n144 is more than the cap of 120, so the cap applies.{RESULT} 120",
     ),
     (
         "Question: What does a member pay for 14 hours of repairs?",
-        "The first 10 hours cost $30 each, and further hours $20. Members get 5% off\nFirst hours: 10 * 30 = 300\n"
-        "Further hours: (14 - 10) * 20 = 80\nBoth: 300 + 80 = 380\nLess 5%: 380 - 380 * 5% = 361",
+        "The first 10 hours cost 10 * 30 = 300.\nThe other 14 - 10 = 4 hours cost 4 * 20 = 80.\n"
+        f"Together that is 300 + 80 = 380.\nThe discount is 380 * 5% = 19, which leaves 380 - 19 = 361.{RESULT} 361",
     ),
-    ("Question: What does a locker cost for 3 weeks?", NONE),
+    ("Question: What does a locker cost for 3 weeks?", f"No price is given for lockers.{RESULT} {NONE}"),
+    (
+        "Question: Was kosten 35 Meter Seil?",
+        f"35 is less than 50, so the price is 0.40 a metre.\nThe rope costs 35 * 0.40 = 14.{RESULT} 14",
+    ),
+)
+
+_TERMS = """Document: Club book
+A berth is let for two years commencing on 1 May 2030. Notice must be given at least six weeks before it ends.
+Bills are due within ten working days of receipt. Membership ends one month after the member resigns.
+A locker may be given up on 14 days' notice, to the end of a month."""
+DEADLINES = opening(
+    "Answer in a sentence or two. Then write the calculation: after(date, period), before(date, period), "
+    f"term_end(start, period), month_end(date), next_working_day(date). If no date is given to count from, write {NONE}.",
+    (
+        f"{_TERMS}\n\nQuestion: I want to be out on 9 June 2031. When must I resign?",
+        'To be out on 9 June 2031, you must resign one month before, by 9 May 2031.\nbefore("9 June 2031", "1 month")',
+    ),
     (
         "Question: What is the last day to give notice on the berth?",
-        'Two years commencing on 1 May 2030. Notice six weeks before it ends\nThe end: term_end("1 May 2030", "2 years")'
-        '\nNotice comes earlier: before(previous, "6 weeks")',
+        "Two years from 1 May 2030 end on 30 April 2032. Notice is due six weeks before that, by 19 March 2032.\n"
+        'before(term_end("1 May 2030", "2 years"), "6 weeks")',
+    ),
+    ("Question: When are bills due?", f"It depends on when they are received.\n{NONE}"),
+    (
+        "Question: I give notice on my locker today. When does it end?",
+        'It ends with the month in which 14 days from today run out.\nmonth_end(after(today, "14 days"))',
     ),
     (
-        "Question: Was kosten 120 Liter Wasser?",
-        "40 cents for every 50 litres or part of it, with a minimum of $2\nUnits: round_up(120 / 50) = 3\n"
-        "Price: 3 * 0.40 = 1.20\nAt least 2: max(1.20, 2) = 2",
+        "Question: On what day does the berth end?",
+        'Two years from 1 May 2030 end on 30 April 2032.\nterm_end("1 May 2030", "2 years")',
     ),
     (
-        "Question: I got a bill today. When must I pay?",
-        'Bills are due within ten working days of receipt\nPaying comes later: after(today, "10 working days")',
+        "Question: I got a bill on 3 March 2031. What is the last day to pay?",
+        'You have ten working days after 3 March 2031, so until 17 March 2031.\nafter("3 March 2031", "10 working days")',
     ),
 )
 
@@ -180,6 +192,44 @@ WAY = opening(
     (f"{_HIRE} It is due on 9 May. When was it hired?\nKnown: 9 May", "Earlier"),
     (f"{_FEAST} The feast is on 4 July. When do I book?\nKnown: 4 July", "Earlier"),
     (f"{_FEAST} I book on 4 July. How soon can we feast?\nKnown: 4 July", "Later"),
+)
+
+WANTS = (" date", " number", " text")
+ANSWER_IS = "The answer is a"
+WANTED = opening(
+    "Do not answer. Say whether the answer will be a date, a number or a text.",
+    *(
+        (question, ANSWER_IS + WANTS[kind])
+        for question, kind in (
+            ("What is the last day to enter the race?", 0),
+            ("What do I get back for 6 nights?", 1),
+            ("I am 70. Can I hire a boat for 3 days?", 2),
+            ("Ich segle am 4. Mai. Bis wann muss ich buchen?", 0),
+            ("It was due on 2 May and came on 9 May. What is the fine?", 1),
+            ("What happens if I pay 10 days late?", 2),
+            ("I mean to sail on 4 May. When must I tell the club?", 0),
+            ("How long does a berth last?", 1),
+        )
+    ),
+)
+
+SIMPLE = ("Plain", "Special")
+COUNTING = opening(
+    "Is the period Plain, or has it a Special way of counting, such as a fixed end day or a day that moves?",
+    ("A boat must be returned within a week after it is hired.", "Plain"),
+    ("Either side may leave on two months' notice, expiring on the last day of a quarter.", "Special"),
+    ("Bills are due in 20 days. If that is a Sunday, they are due on the Monday.", "Special"),
+    ("Entries must be sent at least ten days before the race.", "Plain"),
+    ("The trial lasts three weeks, starting with the day of joining.", "Special"),
+)
+
+COUNTS = ("No", "Yes")
+VOID = opening(
+    "These are remarks in a table. Does any say that an entry is void, wrong, repeated or not to be counted?",
+    ("Back; Out; by post", "No"),
+    ("Done; Cancelled", "Yes"),
+    ("ask Tom; same as above, entered twice", "Yes"),
+    ("Law; Art; late", "No"),
 )
 
 LIMITS = ("Most", "Least", "Other")
@@ -214,47 +264,52 @@ def rows_grammar(
     conditions = []
     for name, kind in kinds.items():
         texts = _any(map(quoted, [*values[name], ""]))
-        own, alike = texts if kind == "text" else kind, _any(quoted(one) for one in kinds if kinds[one] == kind)
+        own = {"text": texts, "number": '(number | "0")'}.get(kind, kind)
+        alike = _any(quoted(one) for one in kinds if kinds[one] == kind)
         ordered = f"| order ({own} | {alike})" * (kind != "text")
         same = f'(" == " | " != ") ({own} | {texts}) | " in [" ({own} | {texts}) (", " ({own} | {texts})){{1,11}} "]"'
         conditions.append(f"{_any([quoted(name)])} ({same} {ordered})")
     counted = [quoted(name) for name, kind in kinds.items() if kind != "text"]
     keys = [quoted(name) for at, (name, kind) in enumerate(kinds.items()) if kind != "number" or not at]
-    measured = '| ("sum" | "average" | "median" | "min" | "max") "(" measure where ")"'
+    measured = '| ("sum" | "average" | "median" | "min" | "max") "(" (measure where | condition ", " measure) ")"'
     phrase = f'{_any(words)} (" " {_any(words)}){{0,9}} "{MEANS}"' if words else '""'
     lines = '(phrase condition "\\n"){0,5} phrase' if words else ""
     return f"""root ::= {lines} query | {_any([NONE, *map(quoted, names)])}
 phrase ::= {phrase}
-query ::= result (order result)? | ranking | "each(" (key | column) ", " result (order number)? ")"
+query ::= result (order (result | "0"))? | one " where " condition where | ranking | "each(" (key | column) ", " result (order (number | "0"))? ")"
 ranking ::= ("highest(" | "lowest(") key ", " result (", " [1-9] [0-9]?)? ")"
 result ::= term (sign term){{0,3}}
 term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | many
 many ::= ("min(" | "max(" | "sum(" | "average(") (one | number) (", " (one | number)){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
 one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {measured if counted else ""}
-measure ::= (figure | "(" measure ")") (sign (figure | number | "(" measure ")")){{0,11}}
+measure ::= (figure | "(" measure ")") (" + " figure){{0,11}} (sign (figure | number | "(" measure ")")){{0,3}}
 key ::= {_any(keys)} | ("month(" | "year(") column ")"
-where ::= (", " condition){{0,4}}
+where ::= ((", " | " where " | " and ") condition){{0,4}}
 condition ::= test (" or " test)?
 test ::= {" | ".join(conditions)}
 column ::= {_any(map(quoted, kinds))}
 figure ::= {_any(counted or ["0"])}
-number ::= {_any([*numbers, "0"])}
+number ::= {_any(numbers or ["100"])}
 date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "
 """
 
 
-def steps_grammar(dates: Sequence[str], periods: Sequence[str]) -> str:
-    """Any number may be written, so that one which the sources lack is refused, and not bent into one that they have."""
-    shifted = f'| ("after(" | "before(" | "term_end(") date ", " {_any(map(quoted, periods))} ")"' if periods else ""
-    return f"""root ::= "{NONE}" | [^\\n]{{5,400}} ("\\n" [^\\n:=]{{1,70}} ": " (result " = " number | date)){{1,8}}
-result ::= term ((" + " | " - " | " * " | " / ") term){{0,11}}
-term ::= number | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")" | other
-number ::= "-"? [0-9]{{1,12}} ("," [0-9]{{3}})* ("." [0-9]{{1,6}})? "%"?
+def accounts_grammar(numbers: Sequence[str]) -> str:
+    return f"""root ::= result | "{NONE}"
+result ::= term ((" + " | " - " | " * " | " / ") term){{0,9}}
+term ::= {_any(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
 many ::= "sum" | "average" | "min" | "max"
-other ::= ("days(" | "months(" | "years(") date ", " date ")" | ("round_up(" | "round_down(") result ")"
-date ::= {_any(["today", "previous", *map(quoted, dates)])} | ("month_end(" | "next_working_day(") date ")" {shifted}
+"""
+
+
+def deadline_grammar(dates: Sequence[str], periods: Sequence[str]) -> str:
+    return f"""root ::= [^\\n(]{{8,320}} "\\n" (moved | "{NONE}")
+moved ::= shift | ("month_end(" | "next_working_day(") shift ")"
+shift ::= ("after(" | "before(" | "term_end(") (date | "month_end(" date ")" {"| moved" * (len({*periods}) > 1)}) ", " period ")"
+date ::= {_any(dates)}
+period ::= {_any(map(quoted, periods))}
 """
