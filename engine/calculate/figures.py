@@ -53,7 +53,7 @@ class Figures(Calculation):
         self.offered = [*map(Operand, question.figures), *found]
         self.taken: list[Operand] = []
         self._constants: list[str] = []
-        self.shifts: list[tuple[Value, bool]] = []  # Each date that a period was counted from, and whether forward.
+        self.shifts: list[tuple[Value, Operand, str]] = []  # Each date that a period was counted from, and how.
 
 
     def grammar(self, deadline: bool) -> str:
@@ -67,7 +67,7 @@ class Figures(Calculation):
             for written in (spellings(one.figure) if is_number(one.figure) and (one.line or not one.figure.dates) else ())
             for sign in ("", "-" * one.negative)
         ]
-        return accounts_grammar([*numbers, "1", "2", "3", "100"])
+        return accounts_grammar([*numbers, "1", "2", "100"])
 
     def worked(self, written: str) -> Value:
         return super().worked(written.rpartition("\n")[2])  # The lines before it are the model's reasons.
@@ -112,14 +112,14 @@ class Figures(Calculation):
         return super().value(node, signed)
 
     def counted(self, name: str, start: Value, periods: list[Operand]) -> Value:
-        period = self._take(periods)
+        self.shifts.append((start, period := self._take(periods), name))
         self.doubts += ["Working days were counted without public holidays."] * (dates.WORKING_DAY in period.period)
         if name == "term_end":
             self.doubts.append(f"{start} was counted as the term's first day. Otherwise it ends a day later.")
             words = f"last day of {period.period} that begin on"
             result = Value(dates.term_end(start.day, period.figure), f"the {words} {start.words}")
             return self.step(f"The {words} {start}", result)
-        self.shifts.append((start, forward := name == "after"))
+        forward = name == "after"
         result = Value(
             dates.shifted(start.day, period.figure, forward * 2 - 1), f"{period.period} {name} {start.words}"
         )
@@ -219,7 +219,7 @@ def operands_in(line: Evidence) -> list[Operand]:
 def statement(table: Table, question: Question, quote: Callable[[int], Evidence]) -> tuple[str, list[Operand]]:
     """The rows of a printed table that the question may mean, and their cells. Nothing, if it means none."""
     sections = next((one.cells for one in table.columns if one.divides), [""] * len(table.places))
-    names = [" ".join(f"{section} {table.label(row)}".split()) for row, section in enumerate(sections)]
+    names = [" ".join(f"{section} {table.label(row) or 'Total'}".split()) for row, section in enumerate(sections)]
     columns = [one for one in table.columns[1:] if not one.divides]
     fits = [len(question.shared(name)) - len(question.terms_of(name)) / 100 for name in names]
     if max(fits) <= 0 and not question.shared(" ".join(one.name for one in columns)) - set(
@@ -227,6 +227,10 @@ def statement(table: Table, question: Question, quote: Callable[[int], Evidence]
     ):
         return "", []
     rows = sorted(range(len(names)), key=lambda row: -fits[row] - (row in table.derived) / 2)[:_ROWS]
+    best = question.shared(names[rows[0]])
+    if question.terms_of(table.label(rows[0])) <= question.terms:  # Rows that only resemble a named one mislead.
+        alike = [row for row in rows if set() < question.shared(names[row]) < best and row not in table.derived]
+        rows = [row for row in rows if row not in alike or question.terms_of(table.label(row)) <= question.terms]
     asked = set(years_in(question.text))
     dated = [one for one in columns if not years_in(one.name) or asked & set(years_in(one.name))]
     columns = dated if len(asked) > 1 and len(dated) > 1 else columns

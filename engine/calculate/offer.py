@@ -68,7 +68,8 @@ class Offer:
     def _of_items(self) -> set[str]:
         """The question's terms that the items' own cells have."""
         totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
-        return {term for own in self.matches.values() for cell in own.keys() - totals for term in own[cell]}
+        held = (own[cell] for own in self.matches.values() for cell in own.keys() - totals)
+        return self.question.terms_of(" ".join(self.columns)).union(*held)
 
     def values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""

@@ -53,6 +53,7 @@ class Rows(Calculation):
         for name, column in self._offer.columns.items():
             named = self._offer.named(column) if column in self._offer.matches and not self._table.chart else []
             known = self.question.terms_of(" ".join((query, *conditions, more)).replace(MEANS, " "))
+            named = [one for one in named if all(column.cells[row] != one for row in self._table.derived) or column.divides]
             if len(named) == 1 and quoted(name) not in written and not self.question.terms_of(named[0]) & known:
                 self._common.append(parsed(f"{quoted(name)} == {quoted(named[0])}"))  # The model let it slip.
                 self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
@@ -88,7 +89,7 @@ class Rows(Calculation):
                 return Value(None, "as the chart has it", text=name)
             case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
                 part.args.append(self._common.pop())  # The model set the part's own condition for both.
-            case ast.Call(ast.Name(name), [ast.Compare(), ast.Constant() | ast.BinOp()]) if name in _AGGREGATES:
+            case ast.Call(ast.Name(name), [ast.Compare() | ast.BoolOp(), ast.Constant() | ast.BinOp()]) if name in _AGGREGATES:
                 node.args.append(node.args.pop(0))
                 return self.value(node)
             case ast.Call(ast.Name("count"), conditions):
@@ -117,7 +118,7 @@ class Rows(Calculation):
             items = {column.cells[row] for row in table.items} if matches else ()
             if cell := next((cell for cell, shared in matches.items() if shared & left and cell in items), ""):
                 yield f"The question may name “{cell}” under {column.name}, which the calculation does not use."
-            names_rows = column.kind == "text" and len(column.distinct) >= len(table.items)
+            names_rows = (column.kind == "text" or column is table.columns[0]) and len(column.distinct) >= len(table.items)
             if column not in used and own & left and not (names_rows or table.chart or column.divides):
                 yield f"The question mentions {column.name}, which the calculation does not use."
             if column.divides and column not in used and len({column.cells[row] for row in taken}) > 1:
@@ -128,7 +129,7 @@ class Rows(Calculation):
             if any(fit >= fits[row] for other, fit in fits.items() if other not in taken):
                 yield "The question does not single out these values of the chart."
         yield from question.unexplained(" ".join((known, *self._offer.columns)))
-        figures = [one for one in table.columns if one.kind == "number" and one not in used]
+        figures = [one for one in table.columns if one.kind == "number" and one not in used and one is not table.columns[0]]
         for column in self._measured:
             shared = question.shared(column.name)
             if rival := next((one for one in figures if question.shared(one.name) >= shared), None):

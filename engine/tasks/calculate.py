@@ -92,9 +92,8 @@ class _Calculator:
         best = gathered.evidence[0]
         if in_table := bool(best.row) or is_sheet(best.document):
             place = Place(best.document, best.page.number, range(best.start, best.end))
-        elif hit := next((one.hit for one in self._ranked[: 2 * _FEW] if one.hit.passage.table), None):
-            stretch = range(hit.passage.start, hit.passage.end)
-            place = Place(best.document, hit.passage.page, stretch) if hit.document_id == best.document.id else place
+        elif hit := next((one.hit for one in self._ranked if one.hit.passage.table and one.hit.document_id == best.document.id), None):
+            place = Place(best.document, hit.passage.page, range(hit.passage.start, hit.passage.end))
         offers, document = self._offers(place) if place else [], place.document if place else best.document
         whole = bool(offers) and (is_sheet(document) or offers[0].table.chart or offers[0].table.lists_records)
         if whole and (in_table or offers[0].fit >= len(offers[0].question.shared(best.full_text))):
@@ -131,7 +130,7 @@ class _Calculator:
         )
         if not (result := self._written(rows, start, offer.described(title), offer.grammar(), [document])):
             return None
-        if any(other.fit >= offer.fit and len(other.table.items) > 1 for other in offers[1:]):
+        if any(other.fit >= offer.fit and any(one.kind == "number" for one in other.table.columns) for other in offers[1:]):
             rows.doubts.append(f"Another table of {document.name} fits the question too, and is not included.")
         for hit in (one.hit for one in self._ranked if one.hit.document_id != document.id and one.hit.passage.table):
             other = self._trace.documents[hit.document_id]
@@ -166,7 +165,7 @@ class _Calculator:
                 offers[0].table, question, sources.quoting(tools, best.document, offers[0].table)
             )
         if not (best.row and operands):
-            tokens = round(tools.settings.extract_tokens * self._task.trust.reach * _EXTRACT_SHARE / (1 + bool(text)))
+            tokens = round(tools.settings.extract_tokens * self._task.trust.reach * _EXTRACT_SHARE / (1 + bool(text and not question.given)))
             found = next(rounds(tools, Part(gathered, self._ranked, "answer"), self._trace, tokens)).lines
             paragraphs = [(line.place[:2], line.page.block_at(line.start)) for line in found]
             figured = [one for one, line in zip(paragraphs, found, strict=True) if operands_in(line)] * (not text)
@@ -192,7 +191,7 @@ class _Calculator:
         if not (result := self._written(figures, start, asking, grammar, documents)):
             return None
         # Unasked, a period that runs from an event must not be counted from today or from the contract's date.
-        if not self._asked and not question.given and (figures.notes or any(forward for _, forward in figures.shifts)):
+        if not self._asked and not question.given and (figures.notes or any(how == "after" for *_, how in figures.shifts)):
             return None
         if not (prose := [line for line in figures.cited if not line.row]):
             return figures, result
@@ -210,12 +209,16 @@ class _Calculator:
                     before, result = result, figures.limited(result, one, not least)
                     if before.amount != result.amount or one.figure.unit in [own.unit for own in figures.question.given]:
                         figures.doubts.append(f"Check that the limit of {one.figure.text} applies to the whole.")
+        for start, period, _ in figures.shifts[:1]:
+            asking = after(prompts.WAY, f"{' '.join(line.text for line in prose)}{asked}Known: {start}")
+            same, other = self._reader.chances(asking, prompts.WAYS)[:: -1 if result.day > start.day else 1]
+            if other >= SURE and figures.question.given:
+                figures.steps.clear()
+                result = figures.counted("before" if result.day > start.day else "after", start, [period])
+            if same < SURE:
+                figures.doubts.insert(0, f"The period may have to be counted the other way from {start}.")
         if left := figures.unapplied(lines, result):
             figures.doubts.append(f"The provision also says “{left[0].figure.text}”, which was not applied.")
-        for start, forward in figures.shifts[-1:]:
-            later = self._later(" ".join(line.text for line in prose), figures.question, start)
-            if (later if forward else 1 - later) < SURE:
-                figures.doubts.append(f"The period may have to be counted the other way from {start}.")
         rule = after(prompts.COUNTING, " ".join(line.text for line in lines)[: 2 * _ASKING])
         if figures.shifts and not figures.doubts and self._reader.chances(rule, prompts.SIMPLE)[0] < _TWO_TO_ONE:
             figures.doubts.append("The rule may have its own way of counting, which was not applied.")
@@ -226,10 +229,6 @@ class _Calculator:
         figures.doubts += ["The conditions below were not applied."] * bool(figures.conditions)
         figures.steps[:0] = [(f"“{line.words.strip()}”", [line]) for line in figures.cited if not line.row]
         return result
-
-    def _later(self, rule: str, question: Question, known: Value) -> float:
-        asking = after(prompts.WAY, f"{rule}\nQuestion: {question.text}\nKnown: {known}")
-        return self._reader.chances(asking, prompts.WAYS)[1]
 
     def _written(
         self, calculation: Calculation, start: Opening, asking: str, grammar: str, documents: Sequence[Document]
@@ -252,6 +251,7 @@ class _Calculator:
     def done(self, calculation: Calculation, result: Value) -> Event:
         lines, trace, cited = Lines(), self._trace, [cite(one, 0) for one in calculation.cited]
         head = f"{result} is {result.words}." if result.amount is not None else f"{result}: {result.words}."
+        calculation.doubts += ["Conditions of the earlier question were not applied."] * bool(self._task.request.history)
         lines.add(head, cited, " ".join(list(dict.fromkeys(calculation.doubts))[:_FEW]))
         for item in result.items:
             lines.add(item, cited[:1], role="item")

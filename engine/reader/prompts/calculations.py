@@ -109,6 +109,7 @@ ACCOUNTS = opening(
     ("Question: What is the difference between flour and bran in 2031?", "difference(840, 60)"),
     ("Question: What is the ratio of flour to bran in 2030?", "700 / 75"),
     ("Question: How far apart are flour and bran over both years?", "difference(sum(700, 840), sum(75, 60))"),
+    ("Question: What was the change in the total between 2030 and 2031?", "change(775, 900)"),
 )
 
 RESULT = "\nAnswer:"
@@ -251,6 +252,13 @@ def _any(texts: Iterable[str]) -> str:
     return "(" + " | ".join(f'"{text}"' for text in dict.fromkeys(spelled)) + ")"
 
 
+def _figures(numbers: Iterable[str]) -> str:
+    """With and without commas. A model that is refused its own spelling takes some other number."""
+    parts = [one.partition(".") for one in numbers]
+    grouped = [f"{int(whole):,}{point}{rest}" for whole, point, rest in parts if whole.lstrip("-")[3:].isdecimal()]
+    return _any([*map("".join, parts), *grouped])
+
+
 def rows_grammar(
     kinds: Mapping[str, str],
     values: Mapping[str, Sequence[str]],
@@ -286,11 +294,11 @@ one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")
 measure ::= (figure | "(" measure ")") (" + " figure){{0,11}} (sign (figure | number | "(" measure ")")){{0,3}}
 key ::= {_any(keys)} | ("month(" | "year(") column ")"
 where ::= ((", " | " where " | " and ") condition){{0,4}}
-condition ::= test (" or " test)?
+condition ::= test ((" or " | " and ") test)?
 test ::= {" | ".join(conditions)}
 column ::= {_any(map(quoted, kinds))}
 figure ::= {_any(counted or ["0"])}
-number ::= {_any(numbers or ["100"])}
+number ::= {_figures(numbers or ["100"])}
 date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "
@@ -300,7 +308,7 @@ order ::= " > " | " >= " | " < " | " <= "
 def accounts_grammar(numbers: Sequence[str]) -> str:
     return f"""root ::= result | "{NONE}"
 result ::= term ((" + " | " - " | " * " | " / ") term){{0,9}}
-term ::= {_any(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")"
+term ::= {_figures(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
 many ::= "sum" | "average" | "min" | "max"
 """
