@@ -6,6 +6,7 @@ import operator
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from difflib import get_close_matches
 
 from engine.calculate.expression import ORDERS
 from engine.calculate.offer import Offer
@@ -16,6 +17,7 @@ from engine.parsing.tables.table import Column
 from engine.parsing.tables.values import iso
 
 _WHEN = {ast.Gt: "after", ast.GtE: "{} or after", ast.Lt: "before", ast.LtE: "{} or before", ast.Eq: "{}"}
+_COMPARED, _ALIKE = 300, 0.7  # Values that are looked at for another spelling, and the likeness of one.
 
 
 class Conditions:
@@ -37,8 +39,12 @@ class Conditions:
     def select(self, nodes: Sequence[ast.expr]) -> tuple[list[int], str]:
         """The rows, and the conditions in words."""
         self._totals, equal = set(), dict[str, list[ast.expr]]()
-        nodes = [one for node in nodes for one in (node.values if isinstance(getattr(node, "op", None), ast.And) else [node])]
-        for node in {ast.dump(one): one for one in nodes}.values():  # No cell is two things at once, so either is meant.
+        nodes = [
+            one for node in nodes for one in (node.values if isinstance(getattr(node, "op", None), ast.And) else [node])
+        ]
+        for node in {
+            ast.dump(one): one for one in nodes
+        }.values():  # No cell is two things at once, so either is meant.
             same = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) and ast.unparse(node.left)
             equal.setdefault(same or ast.unparse(node), []).append(node)
         nodes = [ast.BoolOp(ast.Or(), own) if own[1:] else own[0] for own in equal.values()]
@@ -123,11 +129,22 @@ class Conditions:
         either_or = (len(column.distinct) <= 2 or not written) and self.question.shared(column.name)
         if not (own & asked or either_or or f" {written.casefold()} " in f" {self.question.text.casefold()[:-1]} "):
             self.doubts.append(f"The question does not name “{written or 'empty'}” under {column.name}.")
-        alike = (cell for cell, shared in self.offer.matches.get(column, {}).items() if shared >= own & asked > set())
-        items = {column.cells[row] for row in self.table.items}
-        rival = next((cell for cell in alike if cell.casefold() not in cells and cell in items), "")
-        if rival and (not own <= asked or (len(own) == 1 and not self.table.chart)):
-            self.doubts.append(f"“{rival}” may be meant as well as “{written}”, and is not included.")
+        others = [
+            cell
+            for cell in dict.fromkeys(map(column.cells.__getitem__, self.table.items))
+            if cell.casefold() not in cells
+        ]
+        shared = self.offer.matches.get(column, {})
+        lettered = {cell.casefold(): cell for cell in others[:_COMPARED] if not any(map(str.isdigit, cell))}
+        rivals = [
+            cell
+            for cell in others
+            if cell in shared and (shared[cell] >= own & asked > set() or self.question.terms_of(cell) < own)
+        ]
+        rivals += [lettered[one] for one in get_close_matches(written.casefold(), lettered, 1, _ALIKE)]
+        if rivals and not (self.table.chart and own <= asked):
+            self.doubts.append(f"“{rivals[0]}” may be meant as well as “{written}”, and is not included.")
+        self.doubts += [f"{column.name} is empty in some rows."] * ("" in others and not self.table.chart)
         return passed, f"contains “{written}”" if partly else f"is {written or 'empty'}"
 
     def _day(self, column: Column, written: str) -> str:

@@ -101,7 +101,8 @@ class Calculation:
                 best = (min if name == "min" else max)(parts, key=lambda one: one.number)
                 words = f"the {'lower' if name == 'min' else 'higher'} of "
                 self.steps.append((f"{words.capitalize()}{' and '.join(map(str, parts))} is {best}.", ()))
-                return replace(like, amount=best.amount, words=words + listed)
+                won = f"{best.words}: " * (len(parts) > 2)
+                return replace(like, amount=best.amount, words=won + words + listed)
             case "difference", [first, second]:
                 high, low = (a, b) if first >= second else (b, a)
                 words = f"the difference between {listed}"
@@ -139,8 +140,10 @@ class Calculation:
             y, like = x * y / 100, self._alike([a])  # A price plus 20%.
         elif kind in (ast.Add, ast.Sub):
             like = self._alike([a, b])
-        elif y == 100 and not b.unit and (rates[0] or (kind is ast.Mult and not a.unit and "÷" in a.words)):
-            return a if rates[0] else self.step(f"{a} × 100", Value(x * 100, f"{a.words} in percent", PERCENT))
+        elif y == 100 and not b.unit and (rates[0] or (kind is ast.Div and "%" in a.words and b.words == "100")):
+            return a
+        elif y == 100 and not b.unit and kind is ast.Mult and not a.unit and "÷" in a.words:
+            return self.step(f"{a} × 100", Value(x * 100, f"{a.words} in percent", PERCENT))
         else:
             x, y = x / 100 if rates[0] and (b.unit or kind is ast.Mult or rates[1]) else x, y / 100 if rates[1] else y
             # Of a rate and a quantity, the rate says what the result is counted in.

@@ -16,7 +16,7 @@ from engine.evidence.units import Evidence
 from engine.parsing.outline import mark_of
 from engine.parsing.tables.table import Table
 from engine.reader.prompts.calculations import accounts_grammar, deadline_grammar, quoted
-from engine.text.dates import spelled, years_in
+from engine.text.dates import years_in
 from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
 from engine.text.units import UNITS
@@ -41,9 +41,15 @@ class Operand:
         return dates.period_name(self.figure)
 
     @property
-    def date(self) -> str:
+    def day(self) -> date | None:
+        """Of the question's month, the last."""
         year, month, day = self.figure.dates[0] if self.figure.dates else (None, None, None)
-        return spelled(year or date.today().year, month, day) if month and day else ""
+        whole = month and (day or (year and not self.line))
+        return date(year or date.today().year, month or 0, 1) + relativedelta(day=day or 31) if whole else None
+
+    @property
+    def date(self) -> str:
+        return str(Value(self.day))
 
 
 class Figures(Calculation):
@@ -55,7 +61,6 @@ class Figures(Calculation):
         self._constants: list[str] = []
         self.shifts: list[tuple[Value, Operand, str]] = []  # Each date that a period was counted from, and how.
 
-
     def grammar(self, deadline: bool) -> str:
         if deadline:  # A date that the user gives is the one to count from.
             own = [quoted(one.date) for one in self.offered if one.date and not one.line]
@@ -64,7 +69,9 @@ class Figures(Calculation):
         numbers = [
             sign + written
             for one in self.offered
-            for written in (spellings(one.figure) if is_number(one.figure) and (one.line or not one.figure.dates) else ())
+            for written in (
+                spellings(one.figure) if is_number(one.figure) and (one.line or not one.figure.dates) else ()
+            )
             for sign in ("", "-" * one.negative)
         ]
         return accounts_grammar([*numbers, "1", "2", "100"])
@@ -97,10 +104,9 @@ class Figures(Calculation):
         match node:
             case ast.Constant(str(written)):
                 one = self._take([one for one in self.offered if one.date == written])
-                year, month, day = one.figure.dates[0]
-                if not year or len(set(one.figure.dates)) > 1:
+                if not all(one.figure.dates[0]) or len(set(one.figure.dates)) > 1:
                     self.doubts.append(f"“{one.figure.text}” was taken as {written}.")
-                return Value(date(year or date.today().year, month or 0, day or 0), written)
+                return Value(one.day, written)
             case ast.Call(ast.Name("after" | "before" | "term_end" as name), [first, ast.Constant(str(written))]):
                 return self.counted(name, self.value(first), [one for one in self.offered if one.period == written])
             case ast.Call(ast.Name("month_end" | "next_working_day" as name), [first]):

@@ -68,8 +68,7 @@ class Offer:
     def _of_items(self) -> set[str]:
         """The question's terms that the items' own cells have."""
         totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
-        held = (own[cell] for own in self.matches.values() for cell in own.keys() - totals)
-        return self.question.terms_of(" ".join(self.columns)).union(*held)
+        return {term for own in self.matches.values() for cell in own.keys() - totals for term in own[cell]}
 
     def values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""
@@ -109,12 +108,15 @@ class Offer:
         """A chart is small, and a small model picks its values better than it describes them."""
         blank = [""] * len(self.table.places)
         cells = (self.columns[name].cells if name in self.columns else blank for name in CHART_COLUMNS)
-        rows, colours = dict[str, list[str]](), {}
-        for label, series, colour, value in islice(zip(*cells, strict=True), _MOST_POINTS):
-            rows.setdefault(label, []).append(f"{series} {value}".strip())
-            colours[f"{series or label} {colour}"] = colour
-        key = [f"Colours: {'; '.join(colours)}"] * (len({*colours.values()}) > 1)
-        return key + [f"{label}: {'; '.join(values)}" for label, values in rows.items()]
+        points = list(islice(zip(*cells, self.table.columns[-1].numbers, strict=True), _MOST_POINTS))
+        rows, ends, coloured = dict[str, list[str]](), dict[str, list[tuple[float, str]]](), "Colour" in self.columns
+        for label, series, colour, value, number in points:
+            own = not series and coloured and len(self.columns["Colour"].distinct) > 1
+            rows.setdefault(label, []).append(f"{series} {value}{f' ({colour})' * own}".strip())
+            name = f"{series} ({colour})" if series and colour else series or "All"
+            ends.setdefault(name, []).append((number or 0, f"{value} ({label})"))
+        lines = [f"{label}: {'; '.join(values)}" for label, values in rows.items()]
+        return lines + [f"{name}: highest {max(own)[1]}, lowest {min(own)[1]}" for name, own in ends.items()]
 
     @cached_property
     def points(self) -> dict[str, list[int]]:
@@ -154,13 +156,27 @@ class Offer:
             values[name] += self.named(column) if column in self.matches else []
         numbers = [written for one in self.question.figures if is_number(one) for written in spellings(one)]
         names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
+        new = [one for one in names if not set() < self.question.terms_of(one) <= self.question.terms]
         kinds, days = {name: one.kind for name, one in self.columns.items()}, self.question.figures
         spelled = any(one.dates and one.dates[0][2] for one in days)
-        return rows_grammar(kinds, values, [*numbers, *self.points], names, words * (not names), spelled)
+        return rows_grammar(
+            kinds,
+            values,
+            [*numbers, *self.points],
+            names if len(names) - len(new) > 1 else new,
+            words * (not names),
+            spelled,
+        )
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""
         whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == written.casefold()}
+        bare = "".join(filter(str.isalnum, written.casefold()))
+        whole |= {
+            cell.casefold()
+            for cell in self.matches.get(column, ())
+            if whole and "".join(filter(str.isalnum, cell.casefold())) == bare
+        }
         few = {cell.casefold() for cell in column.distinct[: _FEW + 1] if len(column.distinct) <= _FEW}
         alike = {cell for cell in few if cell[0] == written[:1].casefold()}
         if whole and len(alike) == 2 and any(len(cell) == 1 and cell.isalpha() for cell in alike):

@@ -27,7 +27,11 @@ class Question:
             self.figures[self.figures.index(one)] = replace(one, dates=(reading,))
             self.text = self.text[: one.end - len(one.text)] + written + self.text[one.end :]
         self.terms = self.terms_of(self.text)
-        self.given = [one for one in self.figures if not one.weak and (one.dates[0][2] if one.dates else is_number(one))]
+        self.given = [
+            one
+            for one in self.figures
+            if not one.weak and (one.dates[0][2] or all(one.dates[0][:2]) if one.dates else is_number(one))
+        ]
 
     def terms_of(self, text: str) -> set[str]:
         return set(content_terms(text.replace("_", " "), self.language))

@@ -26,7 +26,7 @@ _AGGREGATES: dict[str, tuple[str, Callable[[list[Decimal]], Decimal]]] = {
     "min": ("lowest", min),
     "max": ("highest", max),
 }
-_ROWS_CITED, _TERMS_SHOWN, _IN_THE_HEAD, _MOST_ITEMS = 5, 6, 5, 40
+_ROWS_CITED, _TERMS_SHOWN, _IN_THE_HEAD, _MOST_ITEMS, _COMPARED = 5, 6, 5, 40, 2000
 
 
 class Rows(Calculation):
@@ -46,14 +46,24 @@ class Rows(Calculation):
         *lines, query = (line.rpartition(MEANS)[::2] for line in written.split("\n"))
         headings, query = self.question.terms_of(" ".join(self._offer.columns)), query[1]
         # Words that only name other columns ask for no condition on this one.
-        conditions = [one for words, one in lines if not set() < (own := self.question.terms_of(words)) <= headings or own & self.question.terms_of(one) or " == " not in one]
+        conditions = [
+            one
+            for words, one in lines
+            if not set() < (own := self.question.terms_of(words)) <= headings
+            or own & self.question.terms_of(one)
+            or " == " not in one
+        ]
         query, where, more = query.partition(") where ")
-        self._common = list(map(parsed, [*conditions, *more.split(" where ") * bool(where)]))
+        self._common = list(
+            map(parsed, [*(one for one in conditions if one not in query), *more.split(" where ") * bool(where)])
+        )
         query = query.replace('" where "', '", "') + where[:1]
         for name, column in self._offer.columns.items():
             named = self._offer.named(column) if column in self._offer.matches and not self._table.chart else []
             known = self.question.terms_of(" ".join((query, *conditions, more)).replace(MEANS, " "))
-            named = [one for one in named if all(column.cells[row] != one for row in self._table.derived) or column.divides]
+            named = [
+                one for one in named if all(column.cells[row] != one for row in self._table.derived) or column.divides
+            ]
             if len(named) == 1 and quoted(name) not in written and not self.question.terms_of(named[0]) & known:
                 self._common.append(parsed(f"{quoted(name)} == {quoted(named[0])}"))  # The model let it slip.
                 self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
@@ -89,7 +99,9 @@ class Rows(Calculation):
                 return Value(None, "as the chart has it", text=name)
             case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
                 part.args.append(self._common.pop())  # The model set the part's own condition for both.
-            case ast.Call(ast.Name(name), [ast.Compare() | ast.BoolOp(), ast.Constant() | ast.BinOp()]) if name in _AGGREGATES:
+            case ast.Call(ast.Name(name), [ast.Compare() | ast.BoolOp(), ast.Constant() | ast.BinOp()]) if (
+                name in _AGGREGATES
+            ):
                 node.args.append(node.args.pop(0))
                 return self.value(node)
             case ast.Call(ast.Name("count"), conditions):
@@ -104,7 +116,15 @@ class Rows(Calculation):
             case ast.Call(ast.Name(name), [ast.Constant(str()) | ast.BinOp() as measure, *conditions]) if (
                 name in _AGGREGATES
             ):
-                return self._aggregated(name, measure, *self._rows(node, conditions))
+                rows, where = self._rows(node, conditions)
+                signs = {type(one.op) for one in ast.walk(measure) if isinstance(one, ast.BinOp)}
+                if signs != {ast.Add} or name == "sum" or len(rows) > 1 or self._group:
+                    return self._aggregated(name, measure, rows, where)
+                # Across one row's columns, the model adds them up where it means to list them.
+                names = sorted(
+                    (one for one in ast.walk(measure) if isinstance(one, ast.Constant)), key=lambda one: one.col_offset
+                )
+                return self.function(name, [self._aggregated("sum", one, rows, where) for one in names])
         return super().value(node, signed)
 
     def unaccounted(self, result: Value) -> Iterator[str]:
@@ -118,7 +138,9 @@ class Rows(Calculation):
             items = {column.cells[row] for row in table.items} if matches else ()
             if cell := next((cell for cell, shared in matches.items() if shared & left and cell in items), ""):
                 yield f"The question may name “{cell}” under {column.name}, which the calculation does not use."
-            names_rows = (column.kind == "text" or column is table.columns[0]) and len(column.distinct) >= len(table.items)
+            names_rows = (column.kind == "text" or column is table.columns[0]) and len(column.distinct) >= len(
+                table.items
+            )
             if column not in used and own & left and not (names_rows or table.chart or column.divides):
                 yield f"The question mentions {column.name}, which the calculation does not use."
             if column.divides and column not in used and len({column.cells[row] for row in taken}) > 1:
@@ -129,11 +151,20 @@ class Rows(Calculation):
             if any(fit >= fits[row] for other, fit in fits.items() if other not in taken):
                 yield "The question does not single out these values of the chart."
         yield from question.unexplained(" ".join((known, *self._offer.columns)))
-        figures = [one for one in table.columns if one.kind == "number" and one not in used and one is not table.columns[0]]
+        figures = [
+            one for one in table.columns if one.kind == "number" and one not in used and one is not table.columns[0]
+        ]
         for column in self._measured:
             shared = question.shared(column.name)
             if rival := next((one for one in figures if question.shared(one.name) >= shared), None):
                 yield f"The question could mean {rival.name} as well as {column.name}."
+        counts = (one for one in figures if not (one.decimals or one.units) and len(one.distinct) > 1)
+        if all(one.decimals or one.units for one in self._measured) and (count := next(counts, None)):
+            yield f"Each row counts once, whatever its {count.name}."
+        some = sorted(taken)[:_COMPARED]
+        if len({tuple(one.cells[row] for one in table.columns) for row in some}) < len(some):
+            yield "Some rows are the same, and each was counted."
+        yield from (f"The table's remark “{one}” was not applied." for one in table.remarks[:1])
         yield from list(dict.fromkeys(why for row, why in table.doubtful.items() if row in taken))[:2]
 
     def remarks(self) -> list[str]:
@@ -141,7 +172,9 @@ class Rows(Calculation):
         items, unused = self._table.items, set(self._table.columns[1:]) - self._conditions.columns
         worded = [one for one in self._table.columns if one in unused and one.kind == "text" and not one.divides]
         few = [one for one in worded if len(one.distinct) <= max(_TERMS_SHOWN, len(items) / 2)]
-        return list(dict.fromkeys(cell for one in few for row in self._all_rows() if (cell := one.cells[row])))[:_MOST_ITEMS]
+        return list(dict.fromkeys(cell for one in few for row in self._all_rows() if (cell := one.cells[row])))[
+            :_MOST_ITEMS
+        ]
 
     def _all_rows(self) -> set[int]:
         taken = [rows for _, _, rows in self._selected.values()]
@@ -193,7 +226,9 @@ class Rows(Calculation):
             (a, left, first), (b, right, second) = self._measure(node.left, rows), self._measure(node.right, rows)
             sign, apply = SIGNS[type(node.op)]
             blank = Decimal() if sign in "+−" and first[0].kind == "number" else None
-            left, right = (f"({one})" if sign in "×÷" and (" + " in one or " − " in one) else one for one in (left, right))
+            left, right = (
+                f"({one})" if sign in "×÷" and (" + " in one or " − " in one) else one for one in (left, right)
+            )
             pairs = ((blank if x is None else x, blank if y is None else y) for x, y in zip(a, b, strict=True))
             return [None if None in pair else apply(*pair) for pair in pairs], f"{left} {sign} {right}", first + second
         if isinstance(node, ast.Constant) and isinstance(node.value, bytes):

@@ -58,7 +58,12 @@ def _add_rows(flow: Flow, rows: Iterable[GridRow]) -> Iterator[None]:
         else:
             titles = _count_titles(opening)
             count = _count_headings(opening[titles:], strict=bool(headings) and not titles)
-            if count and headings and not any(map(_YEAR.search, headings.values())) and _fills(opening[titles], headings):
+            if (
+                count
+                and headings
+                and not any(map(_YEAR.search, headings.values()))
+                and _fills(opening[titles], headings)
+            ):
                 count = 0  # Two amounts that could be years, in the first row of a further group.
             if count or titles < len(opening):
                 continues = not count and max(len(row.cells) for row in opening) <= width

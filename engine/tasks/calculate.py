@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 
 from engine.calculate import sources
 from engine.calculate.expression import Calculation
@@ -92,7 +91,9 @@ class _Calculator:
         best = gathered.evidence[0]
         if in_table := bool(best.row) or is_sheet(best.document):
             place = Place(best.document, best.page.number, range(best.start, best.end))
-        elif hit := next((one.hit for one in self._ranked if one.hit.passage.table and one.hit.document_id == best.document.id), None):
+        elif hit := next(
+            (one.hit for one in self._ranked if one.hit.passage.table and one.hit.document_id == best.document.id), None
+        ):
             place = Place(best.document, hit.passage.page, range(hit.passage.start, hit.passage.end))
         offers, document = self._offers(place) if place else [], place.document if place else best.document
         whole = bool(offers) and (is_sheet(document) or offers[0].table.chart or offers[0].table.lists_records)
@@ -130,7 +131,9 @@ class _Calculator:
         )
         if not (result := self._written(rows, start, offer.described(title), offer.grammar(), [document])):
             return None
-        if any(other.fit >= offer.fit and any(one.kind == "number" for one in other.table.columns) for other in offers[1:]):
+        if any(
+            other.fit >= offer.fit and any(one.kind == "number" for one in other.table.columns) for other in offers[1:]
+        ):
             rows.doubts.append(f"Another table of {document.name} fits the question too, and is not included.")
         for hit in (one.hit for one in self._ranked if one.hit.document_id != document.id and one.hit.passage.table):
             other = self._trace.documents[hit.document_id]
@@ -155,9 +158,13 @@ class _Calculator:
         tools, question, best = self._tools, Question(self._task.question, self._language), gathered.evidence[0]
         yield from self._quotes(gathered.evidence[:_FEW])
         kind, in_accounts = after(prompts.WANTED, self._task.question[-_ASKING:]), self._asked and best.row and offers
-        dated, counted, worded = (0, 1, 0) if in_accounts else self._reader.chances(kind, prompts.WANTS, prompts.ANSWER_IS)
+        dated, counted, worded = (
+            (0, 1, 0) if in_accounts else self._reader.chances(kind, prompts.WANTS, prompts.ANSWER_IS)
+        )
         deadline = dated > counted
-        if not self._asked and (worded > 0.5 or not (deadline or question.given)):
+        if not self._asked and (
+            worded > 0.5 or not (deadline or question.given[1:] or any(not one.dates for one in question.given))
+        ):
             return None
         text, operands, lines = "", [], list[Evidence]()
         if offers:
@@ -165,7 +172,12 @@ class _Calculator:
                 offers[0].table, question, sources.quoting(tools, best.document, offers[0].table)
             )
         if not (best.row and operands):
-            tokens = round(tools.settings.extract_tokens * self._task.trust.reach * _EXTRACT_SHARE / (1 + bool(text and not question.given)))
+            tokens = round(
+                tools.settings.extract_tokens
+                * self._task.trust.reach
+                * _EXTRACT_SHARE
+                / (1 + bool(text and not question.given))
+            )
             found = next(rounds(tools, Part(gathered, self._ranked, "answer"), self._trace, tokens)).lines
             paragraphs = [(line.place[:2], line.page.block_at(line.start)) for line in found]
             figured = [one for one, line in zip(paragraphs, found, strict=True) if operands_in(line)] * (not text)
@@ -179,7 +191,10 @@ class _Calculator:
         if not (operands := operands + [one for line in extracts.lines for one in operands_in(line)]):
             return None
         yield Step("Working it out…")
-        asking, documents = f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}", [best.document, *extracts.documents]
+        asking, documents = (
+            f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}",
+            [best.document, *extracts.documents],
+        )
         if deadline and not any(one.period for one in operands):
             return None
         if deadline or accounts:
@@ -191,7 +206,11 @@ class _Calculator:
         if not (result := self._written(figures, start, asking, grammar, documents)):
             return None
         # Unasked, a period that runs from an event must not be counted from today or from the contract's date.
-        if not self._asked and not question.given and (figures.notes or any(how == "after" for *_, how in figures.shifts)):
+        if (
+            not self._asked
+            and not question.given
+            and (figures.notes or any(how == "after" for *_, how in figures.shifts))
+        ):
             return None
         if not (prose := [line for line in figures.cited if not line.row]):
             return figures, result
@@ -207,7 +226,9 @@ class _Calculator:
                 asking = after(prompts.LIMIT, f"{one.line.text}{asked}Figure: {one.figure.text}")
                 if self._reader.chances(asking, prompts.LIMITS)[least := one.figure.bound == ">"] > 0.5:
                     before, result = result, figures.limited(result, one, not least)
-                    if before.amount != result.amount or one.figure.unit in [own.unit for own in figures.question.given]:
+                    if before.amount != result.amount or one.figure.unit in [
+                        own.unit for own in figures.question.given
+                    ]:
                         figures.doubts.append(f"Check that the limit of {one.figure.text} applies to the whole.")
         for start, period, _ in figures.shifts[:1]:
             asking = after(prompts.WAY, f"{' '.join(line.text for line in prose)}{asked}Known: {start}")
@@ -251,7 +272,9 @@ class _Calculator:
     def done(self, calculation: Calculation, result: Value) -> Event:
         lines, trace, cited = Lines(), self._trace, [cite(one, 0) for one in calculation.cited]
         head = f"{result} is {result.words}." if result.amount is not None else f"{result}: {result.words}."
-        calculation.doubts += ["Conditions of the earlier question were not applied."] * bool(self._task.request.history)
+        calculation.doubts += ["Conditions of the earlier question were not applied."] * bool(
+            self._task.request.history
+        )
         lines.add(head, cited, " ".join(list(dict.fromkeys(calculation.doubts))[:_FEW]))
         for item in result.items:
             lines.add(item, cited[:1], role="item")

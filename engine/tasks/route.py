@@ -102,13 +102,13 @@ def _carried_out(task: Task, plan: Plan, earlier: Answer | None) -> Events:
 
 def _read(task: Task, operation: Operation) -> Events:
     """An operation that finds nothing to work on leaves the request to the ordinary answer."""
-    if operation == "answer" and not task.quotes_only and calculate.suits(task):
-        yield from task.testing()
-        if (yield from _as("calculate", calculate.calculate(task, asked=False))):
-            return
-    elif operation != "answer":
+    if operation != "answer":
         yield from task.testing()
         if (yield from _as(operation, _attempt(task, operation))):
+            return
+    if operation != "calculate" and not task.quotes_only and calculate.suits(task):
+        yield from task.testing()
+        if (yield from _as("calculate", calculate.calculate(task, asked=False))):
             return
     yield from _as("answer", _surely(ask(task)))
 

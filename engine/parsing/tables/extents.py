@@ -44,6 +44,7 @@ class _Run:
         self.places: list[tuple[int, int]] = []
         self.numbers: dict[int, int] = {}  # Of each row with a formula, in its sheet.
         self.titles: dict[int, str] = {}  # By the row above which each stands.
+        self.remarks: list[str] = []
         self.points: list[tuple[int, str, str, str, bool]] = []  # Of a chart: row, series, colour, value, estimate.
 
     def add(self, page: Page, blocks: list[Block]) -> None:
@@ -104,6 +105,7 @@ class _Run:
         if not rows:
             return
         table = Table(_named(columns), [self.places[row] for row in rows], self.title, self.sheet)
+        table.remarks = [*(cell[:_TITLE] for cell in alone.values() if len(cell) > _NOTE), *self.remarks]
         if alone and not grouped:
             lone = "The row “{}” has nothing else in it, and may be a heading or a remark."
             table.doubtful = {at: lone.format(alone[row]) for at, row in enumerate(rows) if row in alone}
@@ -112,12 +114,13 @@ class _Run:
             sections.append(title := titles.get(row, title))
         sections = [sections[row] for row in rows] if titles else []
         starts = {at for at in range(1, len(sections)) if sections[at] != sections[at - 1]}
-        mark_totals(table, {at: self.numbers[row] for at, row in enumerate(rows) if row in self.numbers}, starts)
+        closed = mark_totals(
+            table, {at: self.numbers[row] for at, row in enumerate(rows) if row in self.numbers}, starts
+        )
         _fill_down(table)
         if len({sections[row] for row in table.items} if sections else ()) > 1:
             table.columns.append(column := Column("Section", sections, self.language, divides=True))
-            below = [row for row in table.derived if row > table.items[-1]]
-            if not below or (len(below) == 1 < len(table.derived)):  # No grand total says that they belong together.
+            if not closed:  # No grand total says that they belong together.
                 column.flaw = _TOGETHER.format(" and ".join(column.distinct[:3]))
         yield table
 
@@ -147,6 +150,8 @@ def _runs(pages: Iterable[Page], language: str, in_sheet: bool) -> list[_Run]:
                     runs.append(run := _Run(headings, "\n".join(above), sheet, language, chart))
                 run.add(page, rows)
                 last[sheet], above, headings, opens_page = run, [], {}, False
+        if in_sheet and sheet in last:
+            last[sheet].remarks += above
     return runs
 
 
@@ -177,7 +182,11 @@ def _labels_first(columns: list[Column]) -> list[Column]:
     first, tail = columns[0], range(max(0, len(columns[0].cells) - _TAIL), len(columns[0].cells))
     for at, column in enumerate(columns[1:-1], 1):
         words = [row for row in tail if not first.cells[row] and column.cells[row][:1].isalpha()]
-        rest = replace(column, cells=["" if row in words else cell for row, cell in enumerate(column.cells)]) if words else None
+        rest = (
+            replace(column, cells=["" if row in words else cell for row, cell in enumerate(column.cells)])
+            if words
+            else None
+        )
         if rest and rest.kind == "number" and first.kind == "text":
             columns[at], columns[0] = rest, replace(first, cells=list(first.cells))
             for row in words:
@@ -239,6 +248,7 @@ def _joined(tables: list[Table]) -> Table:
             column.flaw, column.note, column.index = column.flaw or own.flaw, column.note or own.note, own.index
             column.divides = own.divides
         whole.places += table.places
+        whole.remarks += table.remarks
         whole.derived |= {first + row for row in table.derived}
         whole.mere_sums |= {first + row for row in table.mere_sums}
         whole.doubtful |= {first + row: why for row, why in table.doubtful.items()}

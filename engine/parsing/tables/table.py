@@ -111,6 +111,7 @@ class Table:
     derived: set[int] = field(default_factory=set)  # Rows that sum up others, or follow from such rows.
     mere_sums: set[int] = field(default_factory=set)  # Those of them that are called only "Total", and add up.
     doubtful: dict[int, str] = field(default_factory=dict)  # Rows, each with why a result from it is not sure.
+    remarks: list[str] = field(default_factory=list)  # What is written among a sheet's rows, or below them.
 
     @cached_property
     def items(self) -> list[int]:

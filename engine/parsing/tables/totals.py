@@ -46,8 +46,11 @@ class _Sums:
         return next((name for name, value in found.items() if abs(value - self.numbers[row]) <= slack), "")
 
 
-def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None:
-    """`numbers` has the sheet's number of each row with a formula, and `starts` the rows that open a section."""
+def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> bool:
+    """Returns whether there is a grand total.
+
+    `numbers` has the sheet's number of each row with a formula, and `starts` the rows that open a section.
+    """
     size, worded = len(table.places), [one for one in table.columns if one.kind != "number"]
     by_formula = {row for one in table.columns for row in summing(one, numbers)}
     words = [len(cells) - cells.count("") for cells in zip(*(one.cells for one in worded), strict=True)] or [0] * size
@@ -78,7 +81,13 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None
         telling = marked or (agreeing > 1 and all(counts) and most > 2)
         telling |= large and (edge or (row in sparse and words[row] <= 1))
         pairs = combinations(sorted(derived)[-_TAIL:], 2) if own and row - 1 in derived and words[row] <= 1 else ()
-        if any(all(np.isclose(abs(one.numbers[a] - one.numbers[b]), abs(one.numbers[row])) for one in own) for a, b in pairs) and not most:
+        if (
+            any(
+                all(np.isclose(abs(one.numbers[a] - one.numbers[b]), abs(one.numbers[row])) for one in own)
+                for a, b in pairs
+            )
+            and not most
+        ):
             derived.add(row)  # What one total leaves of another.
             continue
         if row in sure or (most and bare) or (most > 1 and telling):
@@ -92,6 +101,10 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None
             _hold_against(table, row, own, counts, since, row in by_formula and row not in labelled)
             since = row + 1
     _mark_tail(table, sums, sparse)
+    below = [row for row in derived if table.items and row > table.items[-1]]
+    return any(_covers(one, row, table) for one in sums for row in below) or any(
+        row in by_formula for row in sorted(below)[1:]
+    )
 
 
 def _hold_against(table: Table, row: int, own: list[_Sums], counts: list[int], since: int, anything: bool) -> None:

@@ -77,22 +77,26 @@ ROWS = opening(
 )
 
 _FERRY = """Chart: Ferry passengers
-Colours: Summer green; Winter grey
 Quay: Summer 82; Winter 31
 Town: Summer 47; Winter 58
 Island: Summer 63; Winter 12
+Summer (green): highest 82 (Quay), lowest 47 (Town)
+Winter (grey): highest 58 (Town), lowest 12 (Island)
 Question: """
 CHART = opening(
     "Answer with a value or a name from the chart, or with the calculation that gives the answer. Never work it out. "
     f"If the chart cannot answer, write {NONE}.",
-    (f"{_FERRY}What does grey stand for?", '"Winter"'),
+    (f"{_FERRY}What does the silver bar stand for?", '"Winter"'),
     ("Which place is the busiest in winter?", 'highest("Label", max("Value", "Series" == "Winter"))'),
     ("Which season has the shortest bar?", 'lowest("Series", min("Value"))'),
     ("Where is the gap between the seasons smallest?", 'lowest("Label", difference(max("Value"), min("Value")))'),
-    ("What is the lowest green bar?", 'min("Value", "Colour" == "green")'),
+    ("What is the lowest green bar?", "47"),
+    ("What colour is summer?", '"green"'),
     ("How many bars are under 50?", 'count("Value" < 50)'),
     ("Is Quay busier than Town in summer?", "82 > 47"),
     ("Add up the two smallest bars", "sum(12, 31)"),
+    ("What is the average in winter?", 'average("Value", "Series" == "Winter")'),
+    ("What is the ratio of Quay to Island in summer?", "82 / 63"),
     ("How many more go to Town than to Island in winter?", "difference(58, 12)"),
     ("What share of passengers went to the island in summer?", "63"),
 )
@@ -298,7 +302,7 @@ condition ::= test ((" or " | " and ") test)?
 test ::= {" | ".join(conditions)}
 column ::= {_any(map(quoted, kinds))}
 figure ::= {_any(counted or ["0"])}
-number ::= {_figures(numbers or ["100"])}
+number ::= {_figures([*numbers, "100"])}
 date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "

@@ -14,6 +14,10 @@ FOLLOWING = opening(
         "When does the choir sing?",
     ),
     ("Earlier: Who leads the choir?\nAnswer: Ivo Marsh does.\nNow: Where does he live?", "Where does Ivo Marsh live?"),
+    (
+        "Earlier: What did Ada pay in fines in May?\nAnswer: 12 is the total Fine where Reader is Ada.\nNow: And Tom?",
+        "What did Tom pay in fines in May?",
+    ),
     ("Earlier: Was kostet die Halle?\nAnswer: 40 Kronen.\nNow: Und sonntags?", "Was kostet die Halle sonntags?"),
 )
 
