@@ -8,8 +8,7 @@ from engine.calculate.question import Question, is_number, spellings
 from engine.calculate.value import exact
 from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
 from engine.parsing.tables.values import iso
-from engine.reader.prompts.calculations import NAMED, quoted, rows_grammar
-from engine.text.figures import Figure
+from engine.reader.prompts.calculations import NAMED, NONE, quoted, rows_grammar
 from engine.text.terms import WORD
 
 _FEW = 12  # A column with no more values is shown whole.
@@ -25,34 +24,25 @@ class Offer:
         named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
         self.columns = {one.name: one for one in table.columns if one in named}
         dated, self._days = [one for one in named if one.kind == "date"], list[str]()
-        for day in (self._with_year(one, dated[0]) for one in question.figures if len(dated) == 1 and one.dates):
+        for day in (iso(one.dates[0]) for one in question.figures if len(dated) == 1 and one.dates):
+            day = max((one[:4] for one in dated[0].dates[0].values() if one[4:7] == day[:3]), default="") + day
             # Given only a column of dates, a small model takes a year or a month for a bound.
             name = next((name for name, length in PERIODS.items() if length == len(day)), dated[0].name)
             self.columns.setdefault(name, dated[0])
             self._days.append(f"{day} ({name})")
 
-    @staticmethod
-    def _with_year(figure: Figure, column: Column) -> str:
-        """A month without a year is the column's latest."""
-        day = iso(figure.dates[0])
-        return max((one[:4] for one in column.dates[0].values() if one[4:7] == day[:3]), default="") + day
-
     @cached_property
     def matches(self) -> dict[Column, dict[str, set[str]]]:
         """Each value that shares terms with the question, with those terms. The closest come first."""
-        found, question = {}, self.question
+        found, question, asked = {}, self.question, self.question.terms
         probes = {term[:-1] if len(term) > 4 else term for term in question.terms}
         probes |= {word.casefold() for word in WORD.findall(question.text) if not word.isascii()}
         for column in (one for one in self.columns.values() if one.kind == "text"):
             folded = [cell.casefold() for cell in column.distinct]
             holding = sorted(([at for at, cell in enumerate(folded) if probe in cell] for probe in probes), key=len)
             near = islice(dict.fromkeys(column.distinct[at] for places in holding for at in places), _SCANNED)
-            terms = {cell: own for cell in near if (own := question.terms_of(cell)) & question.terms}
-            terms = {
-                cell: own
-                for cell, own in terms.items()
-                if own <= question.terms or not "".join(own & question.terms).isdecimal()
-            }
+            terms = {cell: own for cell in near if (own := question.terms_of(cell)) & asked}
+            terms = {cell: own for cell, own in terms.items() if own <= asked or not "".join(own & asked).isdecimal()}
             closest = sorted(terms, key=lambda one: (-len(terms[one] & question.terms), len(terms[one])))
             found[column] = {cell: terms[cell] & question.terms for cell in closest}
         return found
@@ -64,12 +54,6 @@ class Offer:
         held = [terms for values in self.matches.values() for terms in values.values()]
         return len((self.question.terms & self.question.terms_of(names)).union(*held))
 
-    @cached_property
-    def _of_items(self) -> set[str]:
-        """The question's terms that the items' own cells have."""
-        totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
-        return {term for own in self.matches.values() for cell in own.keys() - totals for term in own[cell]}
-
     def values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""
         if column.kind != "text":
@@ -77,20 +61,19 @@ class Offer:
             return column.distinct if labels else []
         cells = dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items)))
         own = list({cell.casefold(): cell for cell in cells}.values())
-        sums = {column.cells[row] for row in self.table.mere_sums} | {
-            cell for cell, shared in self.matches[column].items() if cell not in cells and shared <= self._of_items
-        }
+        totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
+        held = {term for found in self.matches.values() for cell in found.keys() - totals for term in found[cell]}
+        sums = {cell for cell, shared in self.matches[column].items() if cell not in cells and shared <= held}
+        sums |= {column.cells[row] for row in self.table.mere_sums}
         matching = list(islice((one for one in self.matches[column] if one not in sums), _MATCHES))
         whole = len(own) <= _FEW * (1 + self.table.chart) and sum(map(len, own)) <= _FEW * _LONGEST / 2
         return list(dict.fromkeys([*own, *matching] if whole else [*matching, *own[:_EXAMPLES], "…"]))
 
     def described(self, name: str) -> str:
-        lines = [
-            f"{'Chart' if self.table.chart else 'Table'}: {' '.join(dict.fromkeys(f'{name} {self.table.title}'.split()))}"
-        ]
+        title, asking = " ".join(dict.fromkeys(f"{name} {self.table.title}".split())), f"Question: {self.question.text}"
         if self.table.chart:
-            return "\n".join((*lines, *self._points(), f"Question: {self.question.text}"))
-        lines += [f"Today: {date.today()}"] * any(one.kind == "date" for one in self.columns.values())
+            return "\n".join((f"Chart: {title}", *self._points(), asking))
+        lines = [f"Table: {title}", *{f"Today: {date.today()}" for one in self.columns.values() if one.kind == "date"}]
         for heading, column in self.columns.items():
             shown = "; ".join(one[:_LONGEST] for one in self.values(column))
             if column.kind == "date":
@@ -102,7 +85,7 @@ class Offer:
             blanks = column.kind != "number" and any(not column.cells[row] for row in self.table.items)
             lines.append(f"{quoted(heading)}: {shown}" + '; ""' * blanks)
         named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]] + self._days
-        return "\n".join((*lines, f"Question: {self.question.text}")) + (NAMED + ", ".join(named)) * bool(named)
+        return "\n".join((*lines, asking)) + (NAMED + ", ".join(named)) * bool(named)
 
     def _points(self) -> list[str]:
         """A chart is small, and a small model picks its values better than it describes them."""
@@ -129,62 +112,46 @@ class Offer:
 
     def named(self, column: Column) -> list[str]:
         """The values that the question spells out, other than within a longer one. Or else its word for several."""
-        shown = set(self.values(column))
-        found = {cell: own for cell, own in self.matches[column].items() if cell in shown}
+        shown = set(self.values(column)) if column in self.matches and not self.table.chart else set()
+        found = {cell: own for cell, own in self.matches.get(column, {}).items() if cell in shown}
         whole = {cell: own for cell, own in found.items() if own == self.question.terms_of(cell)}
         if whole or not found:
             return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
         best, *others = (cell for cell, own in found.items() if own == next(iter(found.values())))
-        if found[best] <= self.question.terms_of(" ".join(self.columns)) or any(
-            found[best] <= own for one in self.matches if one is not column for own in self.matches[one].values()
-        ):
+        elsewhere = [own for one in self.matches if one is not column for own in self.matches[one].values()]
+        if any(found[best] <= own for own in (*elsewhere, self.question.terms_of(" ".join(self.columns)))):
             return []
-        return [self.part(found[best]) if others else best]
+        return [" ".join(self._words(found[best])) if others else best]
 
-    def part(self, terms: set[str]) -> str:
-        """The question's words for these terms."""
-        words = WORD.findall(self.question.text)
-        return " ".join(dict.fromkeys(word for word in words if set() < self.question.terms_of(word) <= terms))
+    def _words(self, terms: set[str]) -> list[str]:
+        words = dict.fromkeys(WORD.findall(self.question.text))
+        return [word for word in words if set() < self.question.terms_of(word) <= terms]
 
     def grammar(self) -> str:
         """A word of the question may stand for all the values that hold it."""
-        words, values = WORD.findall(self.question.text), {}
+        question, columns = self.question, dict[str, tuple[str, list[str]]]()
         for name, column in self.columns.items():
-            held = set[str]().union(*self.matches.get(column, {}).values())
-            parts = [word for word in words if (own := self.question.terms_of(word)) and own <= held]
-            values[name] = [*(one[:_LONGEST] for one in self.values(column) if one != "…"), *parts]
-            values[name] += self.named(column) if column in self.matches else []
-        numbers = [written for one in self.question.figures if is_number(one) for written in spellings(one)]
+            parts = self._words(set[str]().union(*self.matches.get(column, {}).values())) + self.named(column)
+            columns[name] = column.kind, [one[:_LONGEST] for one in self.values(column) if one != "…"] + parts
+        numbers = [written for one in question.figures if is_number(one) for written in spellings(one)]
         names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
-        new = [one for one in names if not set() < self.question.terms_of(one) <= self.question.terms]
-        kinds, days = {name: one.kind for name, one in self.columns.items()}, self.question.figures
-        spelled = any(one.dates and one.dates[0][2] for one in days)
-        return rows_grammar(
-            kinds,
-            values,
-            [*numbers, *self.points],
-            names if len(names) - len(new) > 1 else new,
-            words * (not names),
-            spelled,
-        )
+        new = [one for one in names if not set() < question.terms_of(one) <= question.terms]
+        others = [quoted(one) for one in (names if len(names) - len(new) > 1 else new)]
+        others += [NONE] * (self.fit < max(1, len(question.terms) - 1))  # Otherwise the table is plainly meant.
+        words, days = WORD.findall(question.text) * (not names), any(one.dates[0][2] for one in question.dated)
+        return rows_grammar(columns, [*numbers, *self.points], words, others, days)
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""
-        whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == written.casefold()}
-        bare = "".join(filter(str.isalnum, written.casefold()))
-        whole |= {
-            cell.casefold()
-            for cell in self.matches.get(column, ())
-            if whole and "".join(filter(str.isalnum, cell.casefold())) == bare
-        }
-        few = {cell.casefold() for cell in column.distinct[: _FEW + 1] if len(column.distinct) <= _FEW}
-        alike = {cell for cell in few if cell[0] == written[:1].casefold()}
-        if whole and len(alike) == 2 and any(len(cell) == 1 and cell.isalpha() for cell in alike):
+        terms, probe, found = self.question.terms_of(written), written.casefold(), self.matches.get(column, {})
+        whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == probe}
+        whole |= {cell.casefold() for cell in found if whole and cell.casefold().strip(".") == probe.strip(".")}
+        alike = {cell.casefold() for cell in column.distinct if cell[0].casefold() == probe[:1]}
+        if whole and len(alike) == 2 and probe[0] in alike and probe[0].isalpha():
             whole = alike  # "Y" and "Yes".
         if whole or not written:
             return whole or {""}, False
-        terms, probe = self.question.terms_of(written), written.casefold()
-        holding = {cell for cell, shared in self.matches.get(column, {}).items() if terms <= shared}
+        holding = {cell for cell, shared in found.items() if terms <= shared}
         if len(holding) >= _SCANNED:
             holding = {cell for cell in column.distinct if probe in cell.casefold()}
         return {cell.casefold() for cell in holding}, True

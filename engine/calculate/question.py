@@ -27,11 +27,9 @@ class Question:
             self.figures[self.figures.index(one)] = replace(one, dates=(reading,))
             self.text = self.text[: one.end - len(one.text)] + written + self.text[one.end :]
         self.terms = self.terms_of(self.text)
-        self.given = [
-            one
-            for one in self.figures
-            if not one.weak and (one.dates[0][2] or all(one.dates[0][:2]) if one.dates else is_number(one))
-        ]
+        self.dated = [one for one in self.figures if one.dates]
+        self.amounts = [one for one in self.figures if is_number(one) and not (one.weak or one.dates)]
+        self.given = self.amounts + [one for one in self.dated if one.dates[0][2] or all(one.dates[0][:2])]
 
     def terms_of(self, text: str) -> set[str]:
         return set(content_terms(text.replace("_", " "), self.language))

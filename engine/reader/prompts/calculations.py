@@ -3,247 +3,158 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 
-from engine.reader.prompts.opening import opening
+from engine.reader.prompts.opening import Opening, opening
 
-NONE = "none"
+NONE, NAMED, MEANS, RESULT, ANSWER_IS = "none", "\nIt names: ", " -> ", "\nAnswer:", "The answer is a"
+FITS, WAYS, LIMITS = ("Same", "Different"), ("Earlier", "Later"), ("Most", "Least", "Other")
+WANTS, SIMPLE, COUNTS = (" date", " number", " text"), ("Plain", "Special"), ("No", "Yes")
 
-NAMED, MEANS = "\nIt names: ", " -> "
-_LOANS = """Table: loans
-Today: 2031-02-10
-"Title": Tides; Knots; Bees; …
-"Shelf": Art; Law; Sea
-"Reader": Ada Quill; Tom Reed; …
-"Lent": dates in 2030, 2031
-"State": Back; Out; Lost; ""
-"Days": numbers from 1 to 60
-"Allowed": numbers from 7 to 28
-"Fine": numbers from 0 to 9.5
-Question: """
-_HIVES = """Table: honey
-"Hive": Oak 1; Oak 2; Elm
-"Keeper": Ada; Tom
-"May": numbers from 2 to 9
-"Jun": numbers from 4 to 15
-"Jul": numbers from 5 to 21
-"Price": numbers from 6 to 8
-"Sold": Y; N
-Question: """
-ROWS = opening(
-    "Translate the question into a query. First, one line for each condition that its words set on the rows, if any. "
-    "Last, one line for what to work out: sum, average, median, min, max, count, distinct, get, highest, lowest, each, "
-    f"change, percent_change, difference, share. If the table cannot answer, write {NONE}.",
-    (
-        f"{_LOANS}How much was charged for Law books?{NAMED}Law (Shelf)",
-        'Law -> "Shelf" == "Law"\nHow much was charged -> sum("Fine")',
-    ),
-    ("What was the longest loan?", 'longest -> max("Days")'),
-    (
-        f"How many books does Tom still have?{NAMED}Tom Reed (Reader)",
-        'Tom -> "Reader" == "Tom Reed"\nstill have -> "State" == "Out"\nHow many books -> count()',
-    ),
-    ("Why was the library closed?", NONE),
-    ("How many loans ran too long?", 'too long -> "Days" > "Allowed"\nHow many loans -> count()'),
-    (
-        "Average fine in the second quarter of 2030",
-        'second quarter of 2030 -> "Lent" in ["2030-04", "2030-05", "2030-06"]\nAverage fine -> average("Fine")',
-    ),
-    (
-        f"Who paid the most, leaving out Art?{NAMED}Art (Shelf)",
-        'leaving out Art -> "Shelf" != "Art"\nWho paid the most -> highest("Reader", sum("Fine"))',
-    ),
-    ("Welche Titel hat noch niemand geprüft?", 'niemand geprüft -> "State" == ""\nWelche Titel -> get("Title")'),
-    ("Which 3 months had the fewest loans?", 'Which 3 months had the fewest -> lowest(month("Lent"), count(), 3)'),
-    ("What percentage of books got lost?", 'percentage of books got lost -> share(count("State" == "Lost"), count())'),
-    (
-        "How many different readers kept one at least 10 days after 3 March 2030?",
-        'at least 10 days -> "Days" >= 10\nafter 3 March 2030 -> "Lent" > "2030-03-03"\n'
-        'different readers -> distinct("Reader")',
-    ),
-    (
-        f"{_HIVES}How many jars came from the oaks from May to July?{NAMED}oaks (Hive)",
-        'oaks -> "Hive" == "oaks"\nHow many jars from May to July -> sum("May" + "Jun" + "Jul")',
-    ),
-    ("How far is July ahead of June overall?", 'July ahead of June -> sum("Jul" - "Jun")'),
-    ("What is the May honey worth that is left?", 'left -> "Sold" == "N"\nMay honey worth -> sum("May" * "Price")'),
-    (
-        f"How much more did Ada get than Tom in June?{NAMED}Ada (Keeper), Tom (Keeper)",
-        'How much more -> difference(sum("Jun", "Keeper" == "Ada"), sum("Jun", "Keeper" == "Tom"))',
-    ),
-    (
-        f"By what percentage did Elm grow from May to June?{NAMED}Elm (Hive)",
-        'Elm -> "Hive" == "Elm"\nwhat percentage from May to June -> percent_change(sum("May"), sum("Jun"))',
-    ),
-    ("July jars per keeper", 'jars per keeper -> each("Keeper", sum("Jul"))'),
-)
 
-_FERRY = """Chart: Ferry passengers
-Quay: Summer 82; Winter 31
-Town: Summer 47; Winter 58
-Island: Summer 63; Winter 12
-Summer (green): highest 82 (Quay), lowest 47 (Town)
-Winter (grey): highest 58 (Town), lowest 12 (Island)
-Question: """
-CHART = opening(
-    "Answer with a value or a name from the chart, or with the calculation that gives the answer. Never work it out. "
-    f"If the chart cannot answer, write {NONE}.",
-    (f"{_FERRY}What does the silver bar stand for?", '"Winter"'),
-    ("Which place is the busiest in winter?", 'highest("Label", max("Value", "Series" == "Winter"))'),
-    ("Which season has the shortest bar?", 'lowest("Series", min("Value"))'),
-    ("Where is the gap between the seasons smallest?", 'lowest("Label", difference(max("Value"), min("Value")))'),
-    ("What is the lowest green bar?", "47"),
-    ("What colour is summer?", '"green"'),
-    ("How many bars are under 50?", 'count("Value" < 50)'),
-    ("Is Quay busier than Town in summer?", "82 > 47"),
-    ("Add up the two smallest bars", "sum(12, 31)"),
-    ("What is the average in winter?", 'average("Value", "Series" == "Winter")'),
-    ("What is the ratio of Quay to Island in summer?", "82 / 63"),
-    ("How many more go to Town than to Island in winter?", "difference(58, 12)"),
-    ("What share of passengers went to the island in summer?", "63"),
-)
+def _taught(text: str) -> Opening:
+    """The instruction, and then an example a line, with its reply after the arrow. A bar breaks a line."""
+    system, *examples = (line.replace("|", "\n") for line in text.split("\n"))
+    return opening(system, *(line.partition(" => ")[::2] for line in examples))
 
-_MILL = "Table: Mill accounts\nFlour: 2031 $ 840; 2030 $ 700\nBran: 2031 60; 2030 75\nTotal: 2031 900; 2030 775"
-ACCOUNTS = opening(
-    "Write the one calculation that answers the question, with figures from the extracts. Never work it out. "
-    "Functions: + - * /, sum, average, min, max, difference, change(old, new), percent_change(old, new), "
-    f"share(part, whole). If there is nothing to calculate, write {NONE}.",
-    (f"{_MILL}\n\nQuestion: What was the change in bran in 2031 from 2030?", "change(75, 60)"),
-    ("Question: By what percentage did flour grow?", "percent_change(700, 840)"),
-    ("Question: What is the average of flour for 2030 and 2031?", "average(700, 840)"),
-    ("Question: What proportion of the total was bran in 2030?", "share(75, 775)"),
-    ("Question: What is the difference between flour and bran in 2031?", "difference(840, 60)"),
-    ("Question: What is the ratio of flour to bran in 2030?", "700 / 75"),
-    ("Question: How far apart are flour and bran over both years?", "difference(sum(700, 840), sum(75, 60))"),
-    ("Question: What was the change in the total between 2030 and 2031?", "change(775, 900)"),
-)
 
-RESULT = "\nAnswer:"
-_PRICES = """Document: Club book
-Mooring costs $9 a night, but no more than $120 in all.
-The first 10 hours of repairs cost $30 each, and further hours $20. Members get 5% off.
-Rope is 40 cents a metre for less than 50 metres, and 30 cents a metre for 50 metres or more."""
-AMOUNTS = opening(
-    "Solve the problem step by step, briefly. Write out each equation. Mind every tier, cap and minimum.",
-    (
-        f"{_PRICES}\n\nQuestion: What do 16 nights cost?",
-        f"16 nights cost 16 * 9 = 144.\n144 is more than the cap of 120, so the cap applies.{RESULT} 120",
-    ),
-    (
-        "Question: What does a member pay for 14 hours of repairs?",
-        "The first 10 hours cost 10 * 30 = 300.\nThe other 14 - 10 = 4 hours cost 4 * 20 = 80.\n"
-        f"Together that is 300 + 80 = 380.\nThe discount is 380 * 5% = 19, which leaves 380 - 19 = 361.{RESULT} 361",
-    ),
-    ("Question: What does a locker cost for 3 weeks?", f"No price is given for lockers.{RESULT} {NONE}"),
-    (
-        "Question: Was kosten 35 Meter Seil?",
-        f"35 is less than 50, so the price is 0.40 a metre.\nThe rope costs 35 * 0.40 = 14.{RESULT} 14",
-    ),
-)
+ROWS = _taught("""Translate the question into a query. First, one line for each condition that its words set on the \
+rows, if any. Last, one line for what to work out: sum, average, median, min, max, count, distinct, get, highest, \
+lowest, each, change, percent_change, difference, share. If the table cannot answer, write none.
+Table: loans|Today: 2031-02-10|"Title": Tides; Knots; Bees; …|"Shelf": Art; Law; Sea|"Reader": Ada Quill; Tom Reed; …|\
+"Lent": dates in 2030, 2031|"State": Back; Out; Lost; ""|"Days": numbers from 1 to 60|"Allowed": numbers from 7 to 28|\
+"Fine": numbers from 0 to 9.5|Question: How much was charged for Law books?|It names: Law (Shelf) => \
+Law -> "Shelf" == "Law"|How much was charged -> sum("Fine")
+What was the longest loan? => longest -> max("Days")
+How many books does Tom still have?|It names: Tom Reed (Reader) => \
+Tom -> "Reader" == "Tom Reed"|still have -> "State" == "Out"|How many books -> count()
+Why was the library closed? => none
+How many loans ran too long? => too long -> "Days" > "Allowed"|How many loans -> count()
+Average fine in the second quarter of 2030 => \
+second quarter of 2030 -> "Lent" in ["2030-04", "2030-05", "2030-06"]|Average fine -> average("Fine")
+Who paid the most, leaving out Art?|It names: Art (Shelf) => \
+leaving out Art -> "Shelf" != "Art"|Who paid the most -> highest("Reader", sum("Fine"))
+Welche Titel hat noch niemand geprüft? => niemand geprüft -> "State" == ""|Welche Titel -> get("Title")
+Which 3 months had the fewest loans? => Which 3 months had the fewest -> lowest(month("Lent"), count(), 3)
+What percentage of books got lost? => percentage of books got lost -> share(count("State" == "Lost"), count())
+What would 10% of all fines be? => all fines -> sum("Fine") * 10%
+How many different readers kept one at least 10 days after 3 March 2030? => \
+at least 10 days -> "Days" >= 10|after 3 March 2030 -> "Lent" > "2030-03-03"|different readers -> distinct("Reader")
+Table: honey|"Hive": Oak 1; Oak 2; Elm|"Keeper": Ada; Tom|"May": numbers from 2 to 9|"Jun": numbers from 4 to 15|\
+"Jul": numbers from 5 to 21|"Price": numbers from 6 to 8|"Sold": Y; N|Question: How many jars came from the oaks from \
+May to July?|It names: oaks (Hive) => oaks -> "Hive" == "oaks"|How many jars from May to July -> \
+sum("May" + "Jun" + "Jul")
+How far is July ahead of June overall? => July ahead of June -> sum("Jul" - "Jun")
+What is the May honey worth that is left? => left -> "Sold" == "N"|May honey worth -> sum("May" * "Price")
+How much more did Ada get than Tom in June?|It names: Ada (Keeper), Tom (Keeper) => \
+How much more -> difference(sum("Jun", "Keeper" == "Ada"), sum("Jun", "Keeper" == "Tom"))
+By what percentage did Elm grow from May to June?|It names: Elm (Hive) => \
+Elm -> "Hive" == "Elm"|what percentage from May to June -> percent_change(sum("May"), sum("Jun"))
+July jars per keeper => jars per keeper -> each("Keeper", sum("Jul"))""")
 
-_TERMS = """Document: Club book
-A berth is let for two years commencing on 1 May 2030. Notice must be given at least six weeks before it ends.
-Bills are due within ten working days of receipt. Membership ends one month after the member resigns.
-A locker may be given up on 14 days' notice, to the end of a month."""
-DEADLINES = opening(
-    "Answer in a sentence or two. Then write the calculation: after(date, period), before(date, period), "
-    f"term_end(start, period), month_end(date), next_working_day(date). If no date is given to count from, write {NONE}.",
-    (
-        f"{_TERMS}\n\nQuestion: I want to be out on 9 June 2031. When must I resign?",
-        'To be out on 9 June 2031, you must resign one month before, by 9 May 2031.\nbefore("9 June 2031", "1 month")',
-    ),
-    (
-        "Question: What is the last day to give notice on the berth?",
-        "Two years from 1 May 2030 end on 30 April 2032. Notice is due six weeks before that, by 19 March 2032.\n"
-        'before(term_end("1 May 2030", "2 years"), "6 weeks")',
-    ),
-    ("Question: When are bills due?", f"It depends on when they are received.\n{NONE}"),
-    (
-        "Question: I give notice on my locker today. When does it end?",
-        'It ends with the month in which 14 days from today run out.\nmonth_end(after(today, "14 days"))',
-    ),
-    (
-        "Question: On what day does the berth end?",
-        'Two years from 1 May 2030 end on 30 April 2032.\nterm_end("1 May 2030", "2 years")',
-    ),
-    (
-        "Question: I got a bill on 3 March 2031. What is the last day to pay?",
-        'You have ten working days after 3 March 2031, so until 17 March 2031.\nafter("3 March 2031", "10 working days")',
-    ),
-)
+CHART = _taught("""Answer with a value or a name from the chart, or with the calculation that gives the answer. Never \
+work it out. If the chart cannot answer, write none.
+Chart: Ferry passengers|Quay: Summer 82; Winter 31|Town: Summer 47; Winter 58|Island: Summer 63; Winter 12|\
+Summer (green): highest 82 (Quay), lowest 47 (Town)|Winter (grey): highest 58 (Town), lowest 12 (Island)|\
+Question: What does the silver bar stand for? => "Winter"
+Which place is the busiest in winter? => highest("Label", max("Value", "Series" == "Winter"))
+Which season has the shortest bar? => lowest("Series", min("Value"))
+Where is the gap between the seasons smallest? => lowest("Label", difference(max("Value"), min("Value")))
+What is the lowest green bar? => 47
+What colour is summer? => "green"
+How many bars are under 50? => count("Value" < 50)
+Is Quay busier than Town in summer? => 82 > 47
+Add up the two smallest bars => sum(12, 31)
+What is the average in winter? => average("Value", "Series" == "Winter")
+What is the ratio of Quay to Island in summer? => 82 / 63
+How many more go to Town than to Island in winter? => difference(58, 12)
+What share of passengers went to the island in summer? => 63""")
 
-FITS = ("Same", "Different")
-SECOND_LOOK = opening(
-    "Reply Same if what was worked out is exactly what the question asks for. Reply Different if it lacks a condition, "
-    "has a wrong one, or is another kind of figure.",
-    *(
-        (f"Question: {question}\nWorked out: {words}", FITS[not same])
-        for question, words, same in (
-            ("How much did we charge for Law books?", "the total Fine where Shelf is Law", True),
-            ("How many books are not back?", "the number of rows where Returned is Yes", False),
-            ("What do damaged books cost us?", "the total Fine", False),
-            ("Wie viele Bücher fehlen noch?", "the number of rows where Returned is No", True),
-            ("By what percentage did flour grow?", "the change from 700 (Flour, 2030) to 840 (Flour, 2031)", False),
-            ("What was the rise in the mill's bran?", "the change from 60 (Bran, 2030) to 75 (Bran, 2031)", True),
-            ("How many loans in 2030?", "the number of rows where Lent is in or after 2030", False),
-            ("Who borrows most?", "the Reader with the highest number of rows", True),
-        )
-    ),
-)
+ACCOUNTS = _taught("""Write the one calculation that answers the question, with figures from the extracts. Never work \
+it out. Functions: + - * /, sum, average, min, max, difference, change(old, new), percent_change(old, new), \
+share(part, whole). If there is nothing to calculate, write none.
+Table: Mill accounts|Flour: 2031 $ 840; 2030 $ 700|Bran: 2031 60; 2030 75|Total: 2031 900; 2030 775||\
+Question: What was the change in bran in 2031 from 2030? => change(75, 60)
+Question: By what percentage did flour grow? => percent_change(700, 840)
+Question: What is the average of flour for 2030 and 2031? => average(700, 840)
+Question: What proportion of the total was bran in 2030? => share(75, 775)
+Question: What is the difference between flour and bran in 2031? => difference(840, 60)
+Question: What is the ratio of flour to bran in 2030? => 700 / 75
+Question: How far apart are flour and bran over both years? => difference(sum(700, 840), sum(75, 60))
+Question: What was the change in the total between 2030 and 2031? => change(775, 900)""")
 
-_HIRE, _FEAST = "A boat is returned a week after it is hired.\nQuestion:", "Book a month before the feast.\nQuestion:"
-WAYS = ("Earlier", "Later")
-WAY = opening(
-    "Is the date that the question asks for earlier or later than the known date?",
-    (f"{_HIRE} I hire it on 2 May. When is it due?\nKnown: 2 May", "Later"),
-    (f"{_HIRE} It is due on 9 May. When was it hired?\nKnown: 9 May", "Earlier"),
-    (f"{_FEAST} The feast is on 4 July. When do I book?\nKnown: 4 July", "Earlier"),
-    (f"{_FEAST} I book on 4 July. How soon can we feast?\nKnown: 4 July", "Later"),
-)
+AMOUNTS = _taught("""Solve the problem step by step, briefly. Write out each equation. Mind every tier, cap and minimum.
+Document: Club book|Mooring costs $9 a night, but no more than $120 in all.|The first 10 hours of repairs cost $30 \
+each, and further hours $20. Members get 5% off.|Rope is 40 cents a metre for less than 50 metres, and 30 cents a \
+metre for 50 metres or more.||Question: What do 16 nights cost? => \
+16 nights cost 16 * 9 = 144.|144 is more than the cap of 120, so the cap applies.|Answer: 120
+Question: What does a member pay for 14 hours of repairs? => The first 10 hours cost 10 * 30 = 300.|The other \
+14 - 10 = 4 hours cost 4 * 20 = 80.|Together that is 300 + 80 = 380.|The discount is 380 * 5% = 19, which leaves \
+380 - 19 = 361.|Answer: 361
+Question: What does a locker cost for 3 weeks? => No price is given for lockers.|Answer: none
+Question: Was kosten 35 Meter Seil? => \
+35 is less than 50, so the price is 0.40 a metre.|The rope costs 35 * 0.40 = 14.|Answer: 14""")
 
-WANTS = (" date", " number", " text")
-ANSWER_IS = "The answer is a"
-WANTED = opening(
-    "Do not answer. Say whether the answer will be a date, a number or a text.",
-    *(
-        (question, ANSWER_IS + WANTS[kind])
-        for question, kind in (
-            ("What is the last day to enter the race?", 0),
-            ("What do I get back for 6 nights?", 1),
-            ("I am 70. Can I hire a boat for 3 days?", 2),
-            ("Ich segle am 4. Mai. Bis wann muss ich buchen?", 0),
-            ("It was due on 2 May and came on 9 May. What is the fine?", 1),
-            ("What happens if I pay 10 days late?", 2),
-            ("I mean to sail on 4 May. When must I tell the club?", 0),
-            ("How long does a berth last?", 1),
-        )
-    ),
-)
+DEADLINES = _taught("""Answer in a sentence or two. Then write the calculation: after(date, period), before(date, \
+period), term_end(start, period), month_end(date), next_working_day(date). If no date is given to count from, write \
+none.
+Document: Club book|A berth is let for two years commencing on 1 May 2030. Notice must be given at least six weeks \
+before it ends.|Bills are due within ten working days of receipt. Membership ends one month after the member resigns.|\
+A locker may be given up on 14 days' notice, to the end of a month.||Question: I want to be out on 9 June 2031. When \
+must I resign? => To be out on 9 June 2031, you must resign one month before, by 9 May 2031.|\
+before("9 June 2031", "1 month")
+Question: What is the last day to give notice on the berth? => Two years from 1 May 2030 end on 30 April 2032. Notice \
+is due six weeks before that, by 19 March 2032.|before(term_end("1 May 2030", "2 years"), "6 weeks")
+Question: When are bills due? => It depends on when they are received.|none
+Question: I give notice on my locker today. When does it end? => \
+It ends with the month in which 14 days from today run out.|month_end(after(today, "14 days"))
+Question: On what day does the berth end? => \
+Two years from 1 May 2030 end on 30 April 2032.|term_end("1 May 2030", "2 years")
+Question: I got a bill on 3 March 2031. What is the last day to pay? => \
+You have ten working days after 3 March 2031, so until 17 March 2031.|after("3 March 2031", "10 working days")""")
 
-SIMPLE = ("Plain", "Special")
-COUNTING = opening(
-    "Is the period Plain, or has it a Special way of counting, such as a fixed end day or a day that moves?",
-    ("A boat must be returned within a week after it is hired.", "Plain"),
-    ("Either side may leave on two months' notice, expiring on the last day of a quarter.", "Special"),
-    ("Bills are due in 20 days. If that is a Sunday, they are due on the Monday.", "Special"),
-    ("Entries must be sent at least ten days before the race.", "Plain"),
-    ("The trial lasts three weeks, starting with the day of joining.", "Special"),
-)
+WANTED = _taught("""Do not answer. Say whether the answer will be a date, a number or a text.
+What is the last day to enter the race? => The answer is a date
+What do I get back for 6 nights? => The answer is a number
+I am 70. Can I hire a boat for 3 days? => The answer is a text
+Ich segle am 4. Mai. Bis wann muss ich buchen? => The answer is a date
+It was due on 2 May and came on 9 May. What is the fine? => The answer is a number
+What happens if I pay 10 days late? => The answer is a text
+I mean to sail on 4 May. When must I tell the club? => The answer is a date
+How long does a berth last? => The answer is a number""")
 
-COUNTS = ("No", "Yes")
-VOID = opening(
-    "These are remarks in a table. Does any say that an entry is void, wrong, repeated or not to be counted?",
-    ("Back; Out; by post", "No"),
-    ("Done; Cancelled", "Yes"),
-    ("ask Tom; same as above, entered twice", "Yes"),
-    ("Law; Art; late", "No"),
-)
+SECOND_LOOK = _taught("""Reply Same if what was worked out is exactly what the question asks for. Reply Different if \
+it lacks a condition, has a wrong one, or is another kind of figure.
+Question: How much did we charge for Law books?|Worked out: the total Fine where Shelf is Law => Same
+Question: How many books are not back?|Worked out: the number of rows where Returned is Yes => Different
+Question: What do damaged books cost us?|Worked out: the total Fine => Different
+Question: Wie viele Bücher fehlen noch?|Worked out: the number of rows where Returned is No => Same
+Question: How many loans in 2030?|Worked out: the number of rows where Lent is in or after 2030 => Different
+Question: Who borrows most?|Worked out: the Reader with the highest number of rows => Same""")
 
-LIMITS = ("Most", "Least", "Other")
-LIMIT = opening(
-    "Is the figure the most that the answer can be, the least that it can be, or something other?",
-    ("Fines are 2 crowns a day and stop at 30 crowns.\nQuestion: What is my fine?\nFigure: 30 crowns", "Most"),
-    ("Oars cost 4 crowns, and sails 7 crowns.\nQuestion: What do six oars cost?\nFigure: 7 crowns", "Other"),
-    ("We charge 3% or 5 crowns, whichever is greater.\nQuestion: What is the charge?\nFigure: 5 crowns", "Least"),
-)
+WAY = _taught("""Is the date that the question asks for earlier or later than the known date?
+A boat is returned a week after it is hired.|Question: I hire it on 2 May. When is it due?|Known: 2 May => Later
+A boat is returned a week after it is hired.|Question: It is due on 9 May. When was it hired?|Known: 9 May => Earlier
+Book a month before the feast.|Question: The feast is on 4 July. When do I book?|Known: 4 July => Earlier
+Book a month before the feast.|Question: I book on 4 July. How soon can we feast?|Known: 4 July => Later""")
+
+COUNTING = _taught("""Is the period Plain, or has it a Special way of counting, such as a fixed end day or a day that \
+moves?
+A boat must be returned within a week after it is hired. => Plain
+Either side may leave on two months' notice, expiring on the last day of a quarter. => Special
+Bills are due in 20 days. If that is a Sunday, they are due on the Monday. => Special
+Entries must be sent at least ten days before the race. => Plain
+The trial lasts three weeks, starting with the day of joining. => Special""")
+
+VOID = _taught("""These are remarks in a table. Does any say that an entry is void, wrong, repeated or not to be \
+counted?
+Back; Out; by post => No
+Done; Cancelled => Yes
+ask Tom; same as above, entered twice => Yes
+Law; Art; late => No""")
+
+LIMIT = _taught("""Is the figure the most that the answer can be, the least that it can be, or something other?
+Fines are 2 crowns a day and stop at 30 crowns.|Question: What is my fine?|Figure: 30 crowns => Most
+Oars cost 4 crowns, and sails 7 crowns.|Question: What do six oars cost?|Figure: 7 crowns => Other
+We charge 3% or 5 crowns, whichever is greater.|Question: What is the charge?|Figure: 5 crowns => Least""")
 
 
 def quoted(text: str) -> str:
@@ -264,55 +175,47 @@ def _figures(numbers: Iterable[str]) -> str:
 
 
 def rows_grammar(
-    kinds: Mapping[str, str],
-    values: Mapping[str, Sequence[str]],
-    numbers: Sequence[str],
-    names: Sequence[str] = (),
-    words: Sequence[str] = (),
-    days: bool = True,
+    columns: Mapping[str, tuple[str, list[str]]], numbers: list[str], words: list[str], others: list[str], days: bool
 ) -> str:
-    """`kinds` has each column's kind, `values` the texts that it may be compared with, and `names` a chart's words.
-    With the question's `words`, each line opens with those that ask for it, which keeps a model from adding any."""
-    conditions = []
-    for name, kind in kinds.items():
-        texts = _any(map(quoted, [*values[name], ""]))
-        own = {"text": texts, "number": '(number | "0")'}.get(kind, kind)
-        alike = _any(quoted(one) for one in kinds if kinds[one] == kind)
-        ordered = f"| order ({own} | {alike})" * (kind != "text")
-        same = f'(" == " | " != ") ({own} | {texts}) | " in [" ({own} | {texts}) (", " ({own} | {texts})){{1,11}} "]"'
-        conditions.append(f"{_any([quoted(name)])} ({same} {ordered})")
-    counted = [quoted(name) for name, kind in kinds.items() if kind != "text"]
-    keys = [quoted(name) for at, (name, kind) in enumerate(kinds.items()) if kind != "number" or not at]
-    measured = '| ("sum" | "average" | "median" | "min" | "max") "(" (measure where | condition ", " measure) ")"'
-    phrase = f'{_any(words)} (" " {_any(words)}){{0,9}} "{MEANS}"' if words else '""'
-    lines = '(phrase condition "\\n"){0,5} phrase' if words else ""
-    return f"""root ::= {lines} query | {_any([NONE, *map(quoted, names)])}
-phrase ::= {phrase}
-query ::= result (order (result | "0"))? | one " where " condition where | ranking | "each(" (key | column) ", " result (order (number | "0"))? ")"
+    """`columns` has each one's kind and the texts that it may be compared with, and `others` the replies that are no
+    query. Each line opens with those of the question's `words` that ask for it, which keeps a model from adding any."""
+    tests, kinds = [], {quoted(name): kind for name, (kind, _) in columns.items()}
+    for name, (kind, values) in columns.items():
+        texts, alike = _any(map(quoted, [*values, ""])), _any(one for one in kinds if kinds[one] == kind)
+        own, ordered = (texts, "") if kind == "text" else (f"({texts} | {kind})", f"| order ({kind} | {alike})")
+        tests.append(f'{_any([quoted(name)])} (same {own} | " in [" {own} (", " {own}){{1,11}} "]" {ordered})')
+    counted, phrase = [one for one in kinds if kinds[one] != "text"], f'{_any(words)} (" " {_any(words)}){{0,9}}'
+    lines = f'({phrase} "{MEANS}" condition "\\n"){{0,5}} {phrase} "{MEANS}"' if words else ""
+    keys = [one for at, one in enumerate(kinds) if kinds[one] != "number" or not at]
+    return f"""root ::= {lines} query {f"| {_any(others)}" * bool(others)}
+query ::= result (order result)? | one " where " condition where | ranking | "each(" key ", " result (order number)? ")"
 ranking ::= ("highest(" | "lowest(") key ", " result (", " [1-9] [0-9]?)? ")"
 result ::= term (sign term){{0,3}}
 term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | many
 many ::= ("min(" | "max(" | "sum(" | "average(") (one | number) (", " (one | number)){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
-one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {measured if counted else ""}
+one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {"| measured" * bool(counted)}
+measured ::= ("sum" | "average" | "median" | "min" | "max") "(" (measure where | condition ", " measure) ")"
 measure ::= (figure | "(" measure ")") (" + " figure){{0,11}} (sign (figure | number | "(" measure ")")){{0,3}}
 key ::= {_any(keys)} | ("month(" | "year(") column ")"
 where ::= ((", " | " where " | " and ") condition){{0,4}}
 condition ::= test ((" or " | " and ") test)?
-test ::= {" | ".join(conditions)}
-column ::= {_any(map(quoted, kinds))}
+test ::= {" | ".join(tests)}
+column ::= {_any(kinds)}
 figure ::= {_any(counted or ["0"])}
-number ::= {_figures([*numbers, "100"])}
+number ::= {_figures([*numbers, "0", "100"])}
 date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "
+same ::= " == " | " != "
 """
 
 
 def accounts_grammar(numbers: Sequence[str]) -> str:
     return f"""root ::= result | "{NONE}"
 result ::= term ((" + " | " - " | " * " | " / ") term){{0,9}}
-term ::= {_figures(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}} ")"
+term ::= {_figures(numbers)} | "(" result ")" | pair "(" result ", " result ")" | many "(" result (", " result){{1,11}}\
+ ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
 many ::= "sum" | "average" | "min" | "max"
 """
@@ -321,7 +224,8 @@ many ::= "sum" | "average" | "min" | "max"
 def deadline_grammar(dates: Sequence[str], periods: Sequence[str]) -> str:
     return f"""root ::= [^\\n(]{{8,320}} "\\n" (moved | "{NONE}")
 moved ::= shift | ("month_end(" | "next_working_day(") shift ")"
-shift ::= ("after(" | "before(" | "term_end(") (date | "month_end(" date ")" {"| moved" * (len({*periods}) > 1)}) ", " period ")"
+shift ::= ("after(" | "before(" | "term_end(") (date | "month_end(" date ")" {"| moved" * (len({*periods}) > 1)}) \
+", " period ")"
 date ::= {_any(dates)}
 period ::= {_any(map(quoted, periods))}
 """
