@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from engine.calculate.expression import ORDERS
 from engine.calculate.offer import Offer
 from engine.calculate.question import is_number, spellings, value_of
-from engine.calculate.value import Unworkable, Value
+from engine.calculate.value import CONSTANTS, Unworkable, Value
 from engine.parsing.pages import MERGED
 from engine.parsing.tables.table import Column
 from engine.parsing.tables.values import iso
@@ -39,12 +39,8 @@ class Conditions:
     def select(self, nodes: Sequence[ast.expr]) -> tuple[list[int], str]:
         """The rows, and the conditions in words."""
         self._totals, equal = set(), dict[str, list[ast.expr]]()
-        nodes = [
-            one for node in nodes for one in (node.values if isinstance(getattr(node, "op", None), ast.And) else [node])
-        ]
-        for node in {
-            ast.dump(one): one for one in nodes
-        }.values():  # No cell is two things at once, so either is meant.
+        for node in {ast.dump(one): one for own in nodes for one in _conjuncts(own)}.values():
+            # No cell is two things at once, so either is meant.
             same = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) and ast.unparse(node.left)
             equal.setdefault(same or ast.unparse(node), []).append(node)
         nodes = [ast.BoolOp(ast.Or(), own) if own[1:] else own[0] for own in equal.values()]
@@ -57,8 +53,9 @@ class Conditions:
     def number(self, written: str) -> Value:
         fitting = [one for one in self.question.figures if is_number(one) and written in spellings(one)]
         self.question.used.update(fitting)
-        if not fitting and written not in ("0", "100"):
+        if not fitting and written not in CONSTANTS:
             raise Unworkable
+        self.doubts += [f"The figure {written} is not in the question."] * (not fitting and written not in ("0", "100"))
         return value_of(fitting[0], asked=True) if fitting else Value(Decimal(written), written)
 
     def _test(self, node: ast.expr) -> tuple[list[bool], str]:
@@ -88,9 +85,7 @@ class Conditions:
             other = self.column(node)
             first, second = (one.numbers if one.kind == "number" else one.keys for one in (column, other))
             passed = [not {a, b} & {None, ""} and holds(a, b) for a, b in zip(first, second, strict=True)]
-            self.doubts += [f"Rows where the two are equal were {'taken' if holds(0, 0) else 'left out'}."] * any(
-                first[row] == second[row] for row in self.table.items
-            )
+            self.doubts += ["Check the rows where the two are equal."] * any(map(operator.eq, first, second))
             self.doubts += unreadable(other, self.table.items)
             words = f"is {words if column.kind == 'number' else _WHEN[order].format('on')} {other.name}"
         elif column.kind == "date" and written != "":
@@ -117,8 +112,7 @@ class Conditions:
 
     def _equal(self, column: Column, written: str) -> tuple[list[bool], str]:
         asked, own = self.question.terms, self.question.terms_of(written)
-        named = self.offer.named(column) if column in self.offer.matches and not self.table.chart else []
-        if named and own & asked == self.question.terms_of(named[0]) and not own <= asked:
+        if (named := self.offer.named(column)) and own & asked == self.question.terms_of(named[0]) and not own <= asked:
             written = named[0]  # The question's word fits other values as well as the one that the model took.
             own = self.question.terms_of(written)
         cells, partly = self.offer.meant(column, written)
@@ -129,32 +123,28 @@ class Conditions:
         either_or = (len(column.distinct) <= 2 or not written) and self.question.shared(column.name)
         if not (own & asked or either_or or f" {written.casefold()} " in f" {self.question.text.casefold()[:-1]} "):
             self.doubts.append(f"The question does not name “{written or 'empty'}” under {column.name}.")
-        others = [
-            cell
-            for cell in dict.fromkeys(map(column.cells.__getitem__, self.table.items))
-            if cell.casefold() not in cells
-        ]
-        shared = self.offer.matches.get(column, {})
-        lettered = {cell.casefold(): cell for cell in others[:_COMPARED] if not any(map(str.isdigit, cell))}
-        rivals = [
-            cell
-            for cell in others
-            if cell in shared and (shared[cell] >= own & asked > set() or self.question.terms_of(cell) < own)
-        ]
-        rivals += [lettered[one] for one in get_close_matches(written.casefold(), lettered, 1, _ALIKE)]
+        others = {column.keys[row]: column.cells[row] for row in self.table.items if not passed[row]}
+        shared, lettered = self.offer.matches.get(column, {}), [one for one in others if one.replace(" ", "").isalpha()]
+        rivals = [one for one in others.values() if shared.get(one, set()) & own]
+        rivals = [one for one in rivals if shared[one] >= own & asked or self.question.terms_of(one) < own]
+        rivals += [others[one] for one in get_close_matches(written.casefold(), lettered[:_COMPARED], 1, _ALIKE)]
         if rivals and not (self.table.chart and own <= asked):
             self.doubts.append(f"“{rivals[0]}” may be meant as well as “{written}”, and is not included.")
         self.doubts += [f"{column.name} is empty in some rows."] * ("" in others and not self.table.chart)
         return passed, f"contains “{written}”" if partly else f"is {written or 'empty'}"
 
     def _day(self, column: Column, written: str) -> str:
-        own = [one for one in self.question.figures if one.dates and iso(one.dates[0]) in (written, written[4:])]
-        own += [one for one in self.question.figures if own and one.dates and iso(one.dates[0]) == written[:4]]
+        own = [one for one in self.question.dated if iso(one.dates[0]) in (written, written[4:])]
+        own += [one for one in self.question.dated if own and iso(one.dates[0]) == written[:4]]
         years = {day[:4] for day in column.dates[0].values() if day[4:7] == written[4:7]}
         self.question.used.update(own)
         if not own or not (any(one.dates[0][0] for one in own) or years == {written[:4]}):
             self.doubts.append(f"The question does not spell out {in_words(written)}.")
         return written
+
+
+def _conjuncts(node: ast.expr) -> list[ast.expr]:
+    return node.values if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And) else [node]
 
 
 def in_words(day: str) -> str:

@@ -31,10 +31,6 @@ def shifted(start: date, period: Figure, way: int) -> date:
     return start + timedelta(count * (7 if name == "week" else 1))
 
 
-def working_day(day: date) -> date:
-    return np.busday_offset(day, 0, roll="forward").item()
-
-
 def term_end(start: date, period: Figure) -> date:
     """The first day counts. A month that lacks the starting day's number ends the term with its last."""
     end = shifted(start, period, 1)
@@ -43,10 +39,9 @@ def term_end(start: date, period: Figure) -> date:
     return end if period.unit and period.unit.dimension == "months" and end.day < start.day else end - timedelta(1)
 
 
-def span(name: str, first: Value, last: Value) -> Value:
-    """Only whole months and years count."""
+def spans(first: Value, last: Value) -> list[Value]:
+    """In days, in whole months and in whole years."""
     first, last = sorted((first, last), key=lambda one: one.day)
-    apart = relativedelta(last.day, first.day)
-    count = {"days": (last.day - first.day).days, "months": 12 * apart.years + apart.months, "years": apart.years}[name]
-    words = f"the {'whole ' * (name != 'days')}{name} from {first.words} to {last.words}"
-    return Value(Decimal(count), words, f"{{}} {name}", asked=True)
+    apart, between = relativedelta(last.day, first.day), f"from {first.words} to {last.words}"
+    counts = {"days": (last.day - first.day).days, "months": 12 * apart.years + apart.months, "years": apart.years}
+    return [Value(Decimal(counts[name]), f"the {name} {between}", f"{{}} {name}", asked=True) for name in counts]

@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from itertools import product
 
+import numpy as np
 from dateutil.relativedelta import relativedelta
 
 from engine.calculate import dates
 from engine.calculate.expression import Calculation
 from engine.calculate.question import Question, is_number, spellings, value_of
-from engine.calculate.value import PERCENT, Needless, Unworkable, Value
+from engine.calculate.value import CONSTANTS, PERCENT, Needless, Unworkable, Value
 from engine.evidence.units import Evidence
 from engine.parsing.outline import mark_of
 from engine.parsing.tables.table import Table
@@ -22,7 +24,6 @@ from engine.text.plain import plain
 from engine.text.units import UNITS
 
 _ROWS, _TITLE = 8, 100
-CONSTANTS = (0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365)  # Small counts, the clock and the calendar.
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,14 +67,8 @@ class Figures(Calculation):
             own = [quoted(one.date) for one in self.offered if one.date and not one.line]
             days = own or ["today", *(quoted(one.date) for one in self.offered if one.date)]
             return deadline_grammar(days, [one.period for one in self.offered if one.period])
-        numbers = [
-            sign + written
-            for one in self.offered
-            for written in (
-                spellings(one.figure) if is_number(one.figure) and (one.line or not one.figure.dates) else ()
-            )
-            for sign in ("", "-" * one.negative)
-        ]
+        usable = [one for one in self.offered if is_number(one.figure) and (one.line or not one.figure.dates)]
+        numbers = [sign + own for one in usable for own in spellings(one.figure) for sign in ("", "-" * one.negative)]
         return accounts_grammar([*numbers, "1", "2", "100"])
 
     def worked(self, written: str) -> Value:
@@ -88,7 +83,7 @@ class Figures(Calculation):
         if bare in ("1", "100"):  # Mostly arithmetic's own.
             fitting = [one for one in fitting if not one.figure.weak and (one.line is None or one not in self.taken)]
         if not fitting:
-            if not written.isdecimal() or int(written) not in CONSTANTS:
+            if written not in CONSTANTS:
                 raise Unworkable
             self._constants.append(written)
             return Value(Decimal(written), written, asked=True)
@@ -112,7 +107,7 @@ class Figures(Calculation):
             case ast.Call(ast.Name("month_end" | "next_working_day" as name), [first]):
                 start, monthly = self.value(first), name == "month_end"
                 words = "end of the month of" if monthly else "first working day from"
-                day = start.day + relativedelta(day=31) if monthly else dates.working_day(start.day)
+                day = start.day + relativedelta(day=31) if monthly else np.busday_offset(start.day, 0, "forward").item()
                 self.doubts.append(f"Check that the rule asks for the {words} {start}.")
                 return self.step(f"The {words} {start}", Value(day, f"the {words} {start.words}"))
         return super().value(node, signed)
@@ -125,65 +120,50 @@ class Figures(Calculation):
             words = f"last day of {period.period} that begin on"
             result = Value(dates.term_end(start.day, period.figure), f"the {words} {start.words}")
             return self.step(f"The {words} {start}", result)
-        forward = name == "after"
-        result = Value(
-            dates.shifted(start.day, period.figure, forward * 2 - 1), f"{period.period} {name} {start.words}"
-        )
-        return self.step(f"{period.period} counted {'forward' if forward else 'back'} from {start}", result)
+        way, words = 1 if name == "after" else -1, f"{period.period} {name} {start.words}"
+        result = Value(dates.shifted(start.day, period.figure, way), words)
+        return self.step(f"{period.period} counted {'forward' if way > 0 else 'back'} from {start}", result)
 
     def unaccounted(self, result: Value) -> Iterator[str]:
         if not self.steps:
             raise Needless  # The documents state it outright.
         if not self.cited or len(self._constants) > len(self.taken):
             raise Unworkable
-        cells, rates = (
-            [one for one in self.taken if one.label],
-            [one.figure.unit for one in self.taken].count(UNITS["%"]),
+        question, cells = self.question, [one for one in self.taken if one.label]
+        rates, prose = (
+            [one for one in self.taken if one.figure.unit == UNITS["%"]],
+            [e for e in self.cited if not e.row],
         )
         for written in self._constants:
             if not (written == "100" and (rates or result.unit == PERCENT)) and not (written == "1" and rates):
                 yield f"The figure {written} is not in the sources."
-        yield from self._against_rule(result)
-        about = [
-            f"{line.document.file} {line.document.card.title} {line.heading} {line.context}" for line in self.cited
-        ]
-        prose = [line.text for line in self.cited if not line.row]
-        yield from self.question.unused(" ".join((*about, *prose, *(one.label for one in cells))))
+        about = " ".join(f"{e.document.file} {e.document.card.title} {e.heading} {e.context}" for e in self.cited)
+        yield from question.unused(" ".join((about, *(line.text for line in prose), *(one.label for one in cells))))
+        if prose and not isinstance(result.amount, date):
+            # Code can vouch for a rate times a quantity in the rate's own unit, but not for the way tiers combine.
+            rule = question.terms_of(" ".join(line.full_text for line in self.cited))
+            for given in (one for one in question.amounts if one.kind not in ("amount", "percent")):
+                if not question.terms_of(value_of(given).unit) <= rule:
+                    yield f"The rule may not count in the same unit as “{given.text}”."
+            if cells or {*"+−÷"} & {*result.words}:
+                yield "The rule has several parts, so check how they were combined."
+        if len(set(self.taken)) < len(self.taken):
+            yield "A figure was used more than once."
         if len({line.document.id for line in self.cited}) > 1:
             yield "The figures come from different documents."
-        if cells and any(one.figure.scale > 1 for one in self.taken if not one.label):
-            yield "The table's figures may be in thousands or millions, unlike those of the text."
-        if any(line.row for line in self.cited) and not cells:
+        if len(prose) < len(self.cited) and not cells:
             yield "Its figures come from some rows of a table, and there may be more."
         if cells and not prose:
             labels = " ".join(f"{one.label} {one.figure.text} {value_of(one.figure)}" for one in cells)
             heads = [cell.heading for line in self.cited if line.row for cell in line.row.cells[:1]]
-            yield from self.question.unexplained(" ".join((*about, *heads, result.words)))
-            operation = {
-                term for term in self.question.terms_of(result.words) - self.question.terms_of(labels) if term.isalpha()
-            }
-            if not operation or not operation <= self.question.terms:
+            yield from question.unexplained(" ".join((about, *heads, result.words)))
+            operation = set(filter(str.isalpha, question.terms_of(result.words) - question.terms_of(labels)))
+            if not set() < operation <= question.terms:
                 yield "The question does not name this calculation."
-        others = [one for one in self.offered if one.label and one not in self.taken]
-        for cell in cells:
-            for other in others:
-                if self._shared(other) >= self._shared(cell) and self._rank(other) >= self._rank(cell):
-                    yield f"“{other.label}” fits the question as well as “{cell.label}”."
-                    return
-
-    def _against_rule(self, result: Value) -> Iterator[str]:
-        """Code can vouch for a rate times a quantity in the rate's own unit, but not for the way tiers combine."""
-        own = [one for one in self.taken if one.line and not one.label]
-        if not own or isinstance(result.amount, date):
-            return
-        rule = self.question.terms_of(" ".join(line.full_text for line in self.cited))
-        for given in (
-            one.figure for one in self.taken if not one.line and one.figure.kind not in ("amount", "percent", "date")
-        ):
-            if not self.question.terms_of(value_of(given).unit) <= rule:
-                yield f"The rule may not count in the same unit as “{given.text}”."
-        if sum(sign in result.words for sign in (" + ", " − ", " ÷ ")) or len(set(self.taken)) < len(self.taken):
-            yield "The rule has several parts, so check how they were combined."
+        for cell, other in product(cells, (one for one in self.offered if one.label and one not in self.taken)):
+            if self._shared(other) >= self._shared(cell) and self._rank(other) >= self._rank(cell):
+                yield f"“{other.label}” fits the question as well as “{cell.label}”."
+                return
 
     def unapplied(self, provision: list[Evidence], result: Value) -> list[Operand]:
         """The provision's other figures that could bear on a result of this kind."""
@@ -228,24 +208,20 @@ def statement(table: Table, question: Question, quote: Callable[[int], Evidence]
     names = [" ".join(f"{section} {table.label(row) or 'Total'}".split()) for row, section in enumerate(sections)]
     columns = [one for one in table.columns[1:] if not one.divides]
     fits = [len(question.shared(name)) - len(question.terms_of(name)) / 100 for name in names]
-    if max(fits) <= 0 and not question.shared(" ".join(one.name for one in columns)) - set(
-        map(str, years_in(question.text))
-    ):
+    asked = set(years_in(question.text))
+    if max(fits) <= 0 and not question.shared(" ".join(one.name for one in columns)) - set(map(str, asked)):
         return "", []
     rows = sorted(range(len(names)), key=lambda row: -fits[row] - (row in table.derived) / 2)[:_ROWS]
     best = question.shared(names[rows[0]])
     if question.terms_of(table.label(rows[0])) <= question.terms:  # Rows that only resemble a named one mislead.
         alike = [row for row in rows if set() < question.shared(names[row]) < best and row not in table.derived]
         rows = [row for row in rows if row not in alike or question.terms_of(table.label(row)) <= question.terms]
-    asked = set(years_in(question.text))
     dated = [one for one in columns if not years_in(one.name) or asked & set(years_in(one.name))]
     columns = dated if len(asked) > 1 and len(dated) > 1 else columns
-    # What all headings share is said once.
-    common = (
-        [word for word in columns[0].name.split() if all(word in one.name.split() for one in columns)]
-        if columns[1:]
-        else []
-    )
+    headings = [one.name.split() for one in columns]  # What they all share is said once.
+    common = [
+        word for words in headings[:1] for word in words if 1 < sum(word in one for one in headings) == len(columns)
+    ]
     short = {one: " ".join(word for word in one.name.split() if word not in common) for one in columns}
     lines, operands = [" ".join(("Table:", *table.title[-_TITLE:].split(), *common))], []
     for row in sorted(rows):

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 
 from engine.calculate.question import Question, is_number, spellings
-from engine.calculate.value import exact
+from engine.calculate.value import CONSTANTS, exact
 from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
 from engine.parsing.tables.values import iso
 from engine.reader.prompts.calculations import NAMED, NONE, quoted, rows_grammar
@@ -134,12 +134,16 @@ class Offer:
             parts = self._words(set[str]().union(*self.matches.get(column, {}).values())) + self.named(column)
             columns[name] = column.kind, [one[:_LONGEST] for one in self.values(column) if one != "…"] + parts
         numbers = [written for one in question.figures if is_number(one) for written in spellings(one)]
+        numbers += self.points or CONSTANTS
         names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
         new = [one for one in names if not set() < question.terms_of(one) <= question.terms]
         others = [quoted(one) for one in (names if len(names) - len(new) > 1 else new)]
         others += [NONE] * (self.fit < max(1, len(question.terms) - 1))  # Otherwise the table is plainly meant.
-        words, days = WORD.findall(question.text) * (not names), any(one.dates[0][2] for one in question.dated)
-        return rows_grammar(columns, [*numbers, *self.points], words, others, days)
+        words, days = (
+            WORD.findall(question.text) + question.text.split(),
+            any(one.dates[0][2] for one in question.dated),
+        )
+        return rows_grammar(columns, numbers, words * (not names), others, days)
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""

@@ -4,6 +4,7 @@ import ast
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -38,143 +39,99 @@ class Rows(Calculation):
         self._conditions.doubts, self._conditions.notes = self.doubts, self.notes
         self._selected: dict[ast.Call | int, tuple[list[int], str, set[int]]] = {}
         self._group: list[int] | None = None  # The rows of the group that is being worked out.
-        self._picked: dict[int, dict[int, int]] = {}  # A chart's rows that the model chose, and how well each fits.
-        self._measured: set[Column] = set()
+        self._measured, self._divides = set[Column](), False
         self._common: list[ast.expr] = []  # The conditions of every selection.
 
     def worked(self, written: str) -> Value:
-        *lines, query = (line.rpartition(MEANS)[::2] for line in written.split("\n"))
-        headings, query = self.question.terms_of(" ".join(self._offer.columns)), query[1]
-        # Words that only name other columns ask for no condition on this one.
-        conditions = [
-            one
-            for words, one in lines
-            if not set() < (own := self.question.terms_of(words)) <= headings
-            or own & self.question.terms_of(one)
-            or " == " not in one
-        ]
-        query, where, more = query.partition(") where ")
-        self._common = list(
-            map(parsed, [*(one for one in conditions if one not in query), *more.split(" where ") * bool(where)])
-        )
-        query = query.replace('" where "', '", "') + where[:1]
+        *lines, (_, _, query) = (line.rpartition(MEANS) for line in written.split("\n"))
+        (query, where, more), terms_of = query.partition(") where "), self.question.terms_of
+        common, headings = more.split(" where ") * bool(where), terms_of(" ".join(self._offer.columns))
+        for words, _, test in lines:  # Words that only name other columns ask for no condition on this one.
+            stray = " == " in test and set() < terms_of(words) <= headings - terms_of(test)
+            common += [test] * (not stray and test not in query)
+        said = terms_of(" ".join((query, *common)))
         for name, column in self._offer.columns.items():
-            named = self._offer.named(column) if column in self._offer.matches and not self._table.chart else []
-            known = self.question.terms_of(" ".join((query, *conditions, more)).replace(MEANS, " "))
-            named = [
-                one for one in named if all(column.cells[row] != one for row in self._table.derived) or column.divides
-            ]
-            if len(named) == 1 and quoted(name) not in written and not self.question.terms_of(named[0]) & known:
-                self._common.append(parsed(f"{quoted(name)} == {quoted(named[0])}"))  # The model let it slip.
+            totals = {column.cells[row] for row in self._table.derived if not column.divides}
+            named = [one for one in self._offer.named(column) if one not in totals]
+            if len(named) == 1 and quoted(name) not in written and not terms_of(named[0]) & said:
+                common.append(f"{quoted(name)} == {quoted(named[0])}")  # The model let it slip.
                 self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
-        return super().worked(query)
+        self._common, self._divides = list(map(parsed, common)), " / " in query or query.count("(") > 1
+        return super().worked(query.replace('" where "', '", "') + where[:1])
 
     def operand(self, written: str, signed: bool) -> Value:
         asked = any(written in spellings(one) for one in self.question.figures)
         if asked or not (rows := self._offer.points.get(written)):
             return self._conditions.number(written)
-        names = {
-            row: ", ".join(one.cells[row] for one in self._table.columns[:2] if one.name in CHART_COLUMNS[:2])
-            for row in self._table.items
-        }
-        fits = {row: len(self.question.shared(name)) for row, name in names.items()}
-        taken, column = self._all_rows(), self._table.columns[-1]
-        row = max(rows, key=lambda row: (row not in taken, fits[row]))
-        self._selected[row] = [row], "", {row}
-        self._picked[row] = fits
+        naming = [one for one in self._table.columns if one.name in CHART_COLUMNS[:2]]
+        names, taken = {row: ", ".join(one.cells[row] for one in naming) for row in rows}, self._all_rows()
+        row = max(rows, key=lambda row: (row not in taken, len(self.question.shared(names[row]))))
+        self._selected[row], cell = ([row], "", {row}), (column := self._table.columns[-1]).cells[row]
         self.cited.append(self._quote(row))
-        cell = column.cells[row]
+        if not set() < self.question.terms_of(names[row]) <= self.question.terms:
+            self.doubts.append("The question does not single out these values of the chart.")
         return Value(Decimal(written), f"the value for {names[row]}", column.units.get(cell, ""), text=cell)
 
     def value(self, node: ast.expr, signed: bool = False) -> Value:
+        table = self._table
         match node:
             case ast.Call(ast.Name("highest" | "lowest" | "each" as name), [key, inner, *count]):
                 return self._grouped(name, key, inner, count)
-            case ast.Constant(str(name)) if self._table.chart:
-                row = next(
-                    row for row in self._table.items if any(one.cells[row] == name for one in self._table.columns)
-                )
+            case ast.Constant(str(name)) if table.chart:
+                row = next(row for row in table.items if any(one.cells[row] == name for one in table.columns))
                 self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]
                 self.doubts.append("The model read this from the chart. Nothing was calculated.")
                 return Value(None, "as the chart has it", text=name)
             case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
                 part.args.append(self._common.pop())  # The model set the part's own condition for both.
-            case ast.Call(ast.Name(name), [ast.Compare() | ast.BoolOp(), ast.Constant() | ast.BinOp()]) if (
-                name in _AGGREGATES
-            ):
-                node.args.append(node.args.pop(0))
-                return self.value(node)
             case ast.Call(ast.Name("count"), conditions):
                 rows, where = self._rows(node, conditions)
-                return Value(
-                    Decimal(len(rows)),
-                    f"the number of {'values' if self._table.chart else 'rows'}{where}",
-                    years=self._years(where),
-                )
+                words = f"the number of {'values' if table.chart else 'rows'}{where}"
+                return Value(Decimal(len(rows)), words, years=self._years(where))
             case ast.Call(ast.Name("get" | "distinct" as name), [key, *conditions]):
                 return self._listed(name, self._conditions.column(key), *self._rows(node, conditions))
-            case ast.Call(ast.Name(name), [ast.Constant(str()) | ast.BinOp() as measure, *conditions]) if (
-                name in _AGGREGATES
-            ):
-                rows, where = self._rows(node, conditions)
-                signs = {type(one.op) for one in ast.walk(measure) if isinstance(one, ast.BinOp)}
-                if signs != {ast.Add} or name == "sum" or len(rows) > 1 or self._group:
+            case ast.Call(ast.Name(name), parts) if name in _AGGREGATES:
+                measure, *conditions = sorted(parts, key=lambda one: isinstance(one, ast.Compare | ast.BoolOp))
+                if isinstance(measure, ast.BinOp) or isinstance(getattr(measure, "value", None), str):
+                    (rows, where), names = self._rows(node, conditions), ast.unparse(measure).split(" + ")
+                    if len(rows) == 1 < len(names) and name != "sum" and not self._divides:  # It means to list them.
+                        return self.function(name, [self._aggregated("sum", parsed(one), rows, where) for one in names])
                     return self._aggregated(name, measure, rows, where)
-                # Across one row's columns, the model adds them up where it means to list them.
-                names = sorted(
-                    (one for one in ast.walk(measure) if isinstance(one, ast.Constant)), key=lambda one: one.col_offset
-                )
-                return self.function(name, [self._aggregated("sum", one, rows, where) for one in names])
         return super().value(node, signed)
 
     def unaccounted(self, result: Value) -> Iterator[str]:
-        question, table, used = self.question, self._table, self._conditions.columns
+        question, table, taken = self.question, self._table, self._all_rows()
         if not self._selected:
             raise Unworkable
+        unused = [one for one in table.columns if one not in self._conditions.columns]
+        figures = [one for one in unused if one.kind == "number" and one is not table.columns[0]]
+        naming = [one.name for one in unused if one not in figures and len(one.distinct) >= len(table.items)]
         yield from question.unused(known := f"{self._name} {table.title} {result.words}")
-        left, taken = question.terms - question.terms_of(known), self._all_rows()
-        for column in self._offer.columns.values():
-            own, matches = question.terms_of(column.name), self._offer.matches.get(column, {})
-            items = {column.cells[row] for row in table.items} if matches else ()
-            if cell := next((cell for cell, shared in matches.items() if shared & left and cell in items), ""):
-                yield f"The question may name “{cell}” under {column.name}, which the calculation does not use."
-            names_rows = (column.kind == "text" or column is table.columns[0]) and len(column.distinct) >= len(
-                table.items
-            )
-            if column not in used and own & left and not (names_rows or table.chart or column.divides):
-                yield f"The question mentions {column.name}, which the calculation does not use."
-            if column.divides and column not in used and len({column.cells[row] for row in taken}) > 1:
+        yield from list(dict.fromkeys(why for row, why in table.doubtful.items() if row in taken))[:2]
+        for column in unused:
+            if column.divides and len({column.cells[row] for row in taken}) > 1:
                 yield from filter(None, [column.flaw])
-            if column.sides and column not in used and self._measured:
+            if column.sides and self._measured:
                 yield f"It does not tell debits from credits under {column.name}."
-        for row, fits in self._picked.items():
-            if any(fit >= fits[row] for other, fit in fits.items() if other not in taken):
-                yield "The question does not single out these values of the chart."
-        yield from question.unexplained(" ".join((known, *self._offer.columns)))
-        figures = [
-            one for one in table.columns if one.kind == "number" and one not in used and one is not table.columns[0]
-        ]
-        for column in self._measured:
-            shared = question.shared(column.name)
-            if rival := next((one for one in figures if question.shared(one.name) >= shared), None):
-                yield f"The question could mean {rival.name} as well as {column.name}."
-        counts = (one for one in figures if not (one.decimals or one.units) and len(one.distinct) > 1)
-        if all(one.decimals or one.units for one in self._measured) and (count := next(counts, None)):
-            yield f"Each row counts once, whatever its {count.name}."
+        yield from (f"The table's remark “{one}” was not applied." for one in table.remarks[:1])
+        yield from question.unexplained(" ".join((known, *naming, *CHART_COLUMNS * table.chart)))
+        for other in figures:
+            if column := next(
+                (one for one in self._measured if question.shared(other.name) >= question.shared(one.name)), None
+            ):
+                yield f"The question could mean {other.name} as well as {column.name}."
+            elif not (other.decimals or other.units) and all(one.decimals or one.units for one in self._measured):
+                yield f"Each row counts once, whatever its {other.name}."
         some = sorted(taken)[:_COMPARED]
         if len({tuple(one.cells[row] for one in table.columns) for row in some}) < len(some):
             yield "Some rows are the same, and each was counted."
-        yield from (f"The table's remark “{one}” was not applied." for one in table.remarks[:1])
-        yield from list(dict.fromkeys(why for row, why in table.doubtful.items() if row in taken))[:2]
 
-    def remarks(self) -> list[str]:
+    def remarks(self) -> str:
         """What the rows that were taken say in unused columns of states or notes."""
-        items, unused = self._table.items, set(self._table.columns[1:]) - self._conditions.columns
-        worded = [one for one in self._table.columns if one in unused and one.kind == "text" and not one.divides]
-        few = [one for one in worded if len(one.distinct) <= max(_TERMS_SHOWN, len(items) / 2)]
-        return list(dict.fromkeys(cell for one in few for row in self._all_rows() if (cell := one.cells[row])))[
-            :_MOST_ITEMS
-        ]
+        table, rows = self._table, sorted(self._all_rows())
+        worded = [one for one in table.columns[1:] if one not in self._conditions.columns and one.kind == "text"]
+        few = [one for one in worded if len(one.distinct) <= max(_TERMS_SHOWN, len(table.items) / 2)]
+        return "; ".join(dict.fromkeys(cell for one in few for row in rows if (cell := one.cells[row])))
 
     def _all_rows(self) -> set[int]:
         taken = [rows for _, _, rows in self._selected.values()]
@@ -196,9 +153,7 @@ class Rows(Calculation):
         return rows if self._group is None else [row for row in self._group if row in taken], where
 
     def _listed(self, name: str, column: Column, rows: list[int], where: str) -> Value:
-        cells = list(
-            {column.keys[row] or column.cells[row]: column.cells[row] for row in rows if column.cells[row]}.values()
-        )
+        cells = [*{column.keys[row] or cell: cell for row in rows if (cell := column.cells[row])}.values()]
         if name == "distinct":
             return Value(Decimal(len(cells)), f"the number of different values of {column.name}{where}")
         if not cells:
@@ -226,9 +181,7 @@ class Rows(Calculation):
             (a, left, first), (b, right, second) = self._measure(node.left, rows), self._measure(node.right, rows)
             sign, apply = SIGNS[type(node.op)]
             blank = Decimal() if sign in "+−" and first[0].kind == "number" else None
-            left, right = (
-                f"({one})" if sign in "×÷" and (" + " in one or " − " in one) else one for one in (left, right)
-            )
+            left, right = (f"({one})" if sign in "×÷" and {*"+−"} & {*one} else one for one in (left, right))
             pairs = ((blank if x is None else x, blank if y is None else y) for x, y in zip(a, b, strict=True))
             return [None if None in pair else apply(*pair) for pair in pairs], f"{left} {sign} {right}", first + second
         if isinstance(node, ast.Constant) and isinstance(node.value, bytes):
@@ -237,12 +190,8 @@ class Rows(Calculation):
         column = self._conditions.column(node)
         self.doubts += unreadable(column, rows)
         if column.kind == "date":
-            days = [column.keys[row] for row in rows]
-            return (
-                [Decimal(date.fromisoformat(one).toordinal()) if one else None for one in days],
-                column.name,
-                [column],
-            )
+            days = (date.fromisoformat(column.keys[row]).toordinal() if column.keys[row] else 0 for row in rows)
+            return [Decimal(one) if one else None for one in days], column.name, [column]
         self._measured.add(column)
         return [None if (one := column.numbers[row]) is None else exact(one) for row in rows], column.name, [column]
 
@@ -284,10 +233,8 @@ class Rows(Calculation):
                 result = replace(result, words=f"{words} ({table.label(best)})")
             if empty := found.count(None):
                 self.notes.append(f"Left out {counted(empty, 'row')} without a figure for {what}.")
-            if totals := sorted(table.derived - set(rows)):
-                self.notes.append(
-                    f"Left out {counted(len(totals), 'row')} of totals, such as “{table.label(totals[-1])}”."
-                )
+            if left := sorted(table.derived - set(rows)):
+                self.notes.append(f"Left out {counted(len(left), 'row')} of totals, such as “{table.label(left[-1])}”.")
         return result
 
     def _grouped(self, name: str, key: ast.expr, inner: ast.expr, count: list[ast.expr]) -> Value:
@@ -302,13 +249,9 @@ class Rows(Calculation):
             inner, test, having = inner.left, lambda one: holds(one.number, limit.number), f" is {words} {limit}"
         found, before = [], len(self.steps)
         for label, self._group in groups.items():
-            try:
-                label = (
-                    in_words(label) if column.kind == "date" and label else column.cells[self._group[0]] or "(empty)"
-                )
-                found.append((label, self.value(inner), self._group))
-            except LookupError:  # None of its rows has a figure.
-                continue
+            with suppress(LookupError):  # None of its rows has a figure.
+                shown = in_words(label) if column.kind == "date" and label else column.cells[self._group[0]]
+                found.append((shown or "(empty)", self.value(inner), self._group))
         self._group, by = None, f"{period} of {column.name}" if length else column.name
         self.steps[before:] = [step for step in self.steps[before:] if step[1]]
         what = found[0][1].words
@@ -325,7 +268,5 @@ class Rows(Calculation):
             what = what.removeprefix("the ").removeprefix(f"{name} ")
             words = f"the {f'{wanted} values of ' * (wanted > 1)}{by} with the {name} {what}"
         taken = self._all_rows()
-        self.cited += [
-            self._quote(next((row for row in rows if row in taken), rows[0])) for *_, rows in found[:_ROWS_CITED]
-        ]
+        self.cited += [self._quote(min(taken & {*rows} or rows)) for *_, rows in found[:_ROWS_CITED]]
         return self._list(words, [f"{label} ({value})" for label, value, _ in found])

@@ -8,6 +8,7 @@ from engine.text.dates import spelled
 from engine.text.units import MONEY, UNITS, Unit
 
 PERCENT = "{}%"
+CONSTANTS = (*map(str, (*range(13), 24, 30, 52, 60, 100, 360, 365)),)  # Small counts, the clock and the calendar.
 _SCALES = {10**6: " million", 10**9: " billion"}
 
 

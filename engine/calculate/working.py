@@ -8,14 +8,15 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from itertools import pairwise, permutations
 
 from engine.calculate import dates
 from engine.calculate.expression import SIGNS, parsed
-from engine.calculate.figures import CONSTANTS, Figures, number_of
-from engine.calculate.question import is_number, value_of
-from engine.calculate.value import PERCENT, Needless, Unworkable, Value
+from engine.calculate.figures import Figures, Operand, number_of
+from engine.calculate.question import Question, is_number, value_of
+from engine.calculate.value import CONSTANTS, PERCENT, Needless, Unworkable, Value
 from engine.reader.prompts.calculations import RESULT
 from engine.text.figures import figures_in
 from engine.text.plain import plain
@@ -25,37 +26,35 @@ _CENT = Decimal("0.006")  # The model rounds its results.
 
 
 class Working(Figures):
-    def spans(self) -> str:
-        """The time between the question's two dates, or since its one. The model would miscount it."""
-        self._results: list[tuple[Decimal, Value]] = []
-        self._spans, days = list[Value](), [one.date for one in self.offered if one.date and not one.line]
-        if len(days) not in (1, 2):
-            return ""
-        first, last = (self.value(parsed(f'"{day}"' if day else "today")) for day in (*days, "")[:2])
-        self._today, self.notes = self.notes, []
-        self._spans = [span for name in ("days", "months", "years") if (span := dates.span(name, first, last)).number]
-        return f"\nFrom {first.words} to {last.words} is {', or '.join(map(str, self._spans))}."
+    def __init__(self, question: Question, found: list[Operand]) -> None:
+        super().__init__(question, found)
+        self._results, self._said = list[tuple[Decimal, Value]](), list[str]()
+        self._days = [Value(one.day, one.date) for one in self.offered if one.day and not one.line]
+        first, last, *_ = *self._days, *[Value(date.today(), f"today ({Value(date.today())})")] * 2
+        self._spans = [one for one in dates.spans(first, last) if one.number and len(self._days) < 3]
+        spans = ", or ".join(map(str, self._spans))  # The model would miscount them.
+        self.hint = f"\nFrom {first.words} to {last.words} is {spans}." * bool(spans)
 
     def worked(self, written: str) -> Value:
         working, _, answer = written.rpartition(RESULT)
-        self._said = [one for one in _tokens(working) if one[-1] not in "+-*/()"]
-        for before, after in (pair for line in working.split("\n") for pair in pairwise(map(_tokens, line.split("=")))):
-            with suppress(Unworkable, StopIteration, ArithmeticError):
-                self._equation(before, after)
-        if not (final := [one for one in _tokens(answer) if one[-1] not in "+-*/()"]):
+        self._said = _numbers(_tokens(working))
+        for line in working.split("\n"):
+            for before, after in pairwise(map(_tokens, line.split("="))):
+                with suppress(Unworkable, StopIteration, LookupError, ArithmeticError):
+                    self._equation(before, after)
+        if not (final := _numbers(_tokens(answer))):
             raise Needless if working else Unworkable
-        result, last = self.operand(final[0], True), self._results[-1][1] if self._results else None
-        if last and result.amount != last.amount and all(result is not one for _, one in self._results):
-            if any(one.line and value_of(one.figure).amount == result.amount for one in self.taken[-1:]):
-                return self.function("min" if result.number < last.number else "max", [last, result])
-        if last and result is not last:
-            self.doubts.append(f"The result does not use {last}, which was worked out on the way.")
-        return replace(result, words=result.words[1:-1]) if result is last else result
+        result, worked = self.operand(final[0], True), [one for _, one in self._results]
+        if not worked or result is worked[-1]:
+            return replace(result, words=result.words[1:-1]) if worked else result
+        if result not in worked and self.fitting(final[0]):  # A cap or a minimum takes the result's place.
+            return self.function("min" if result.number < worked[-1].number else "max", [worked[-1], result])
+        self.doubts.append(f"The result does not use {worked[-1]}, which was worked out on the way.")
+        return result
 
     def _equation(self, before: list[str], after: list[str]) -> None:
         tree = next(tree for at in range(len(before)) if isinstance(tree := _tree(before[at:]), ast.BinOp))
-        said = next(one for one in after if one[-1] not in "+-*/()")
-        result, name = self.value(tree), number_of(said)
+        result, name = self.value(tree), number_of(said := _numbers(after)[0])
         if said[-1] == "%" and result.unit != PERCENT and result.number in (name, name * 100):
             result = replace(result, amount=name * 100, unit=PERCENT, text="")
         if abs(name - _fraction(result)) > _CENT:
@@ -69,7 +68,7 @@ class Working(Figures):
         if earlier := next((one for name, one in reversed(self._results) if abs(name - number) <= slack), None):
             return earlier
         if span := next((one for one in self._spans if one.number == number and not self.fitting(written)), None):
-            self.notes += self._today
+            self.question.used.update(self.question.dated)
             self.doubts.append(f"Check {span.words}. The first day is not counted.")
             return self.step(span.words[0].upper() + span.words[1:], span)
         if not self.fitting(written) and (found := next(self._implied(number), None)):
@@ -83,9 +82,9 @@ class Working(Figures):
         for _, one in self._results[-1:]:
             if one.number % 1 and number in (math.floor(one.number), math.ceil(one.number)):
                 yield self.step(f"{one} rounded", Value(number, f"{one.words} rounded", asked=True))
-        given = [str(value_of(one).number) + "%" * (value_of(one).unit == PERCENT) for one in self.question.given]
-        known = [one for one in (*given, *self._said) if self.fitting(one) or number_of(one) in dict(self._results)]
-        for a, b in permutations(dict.fromkeys([*known, "1"]), 2) if number not in CONSTANTS else ():
+        said = _numbers(_tokens(self.question.text)) + self._said
+        known = [one for one in said if self.fitting(one) or number_of(one) in dict(self._results)]
+        for a, b in permutations(dict.fromkeys([*known, "1"]), 2) if str(number) not in CONSTANTS else ():
             for sign, (_, apply) in SIGNS.items():
                 if number_of(b) and apply(number_of(a), number_of(b)) == number and (b != "1" or "%" in a):
                     yield self.value(ast.BinOp(parsed(a), sign(), parsed(b)))
@@ -95,11 +94,17 @@ def _fraction(value: Value) -> Decimal:
     return value.number / (100 if value.unit == PERCENT else 1)
 
 
+def _numbers(tokens: list[str]) -> list[str]:
+    return [one for one in tokens if one not in "+-*/()"]
+
+
 def _tree(tokens: list[str]) -> ast.expr | None:
     with suppress(SyntaxError):
-        tree = parsed(" ".join(tokens)) if len(tokens) > 2 else None
-        numbers = [one[-1] not in "+-*/()" for one in tokens]
-        return None if any(a and b for a, b in pairwise(numbers)) else tree
+        return (
+            None
+            if len(tokens) < 3 or any(_numbers([*two])[1:] for two in pairwise(tokens))
+            else parsed(" ".join(tokens))
+        )
     return None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from engine.parsing.characters import clean
 from engine.parsing.flow import Flow, Stored
@@ -58,13 +58,7 @@ def _add_rows(flow: Flow, rows: Iterable[GridRow]) -> Iterator[None]:
         else:
             titles = _count_titles(opening)
             count = _count_headings(opening[titles:], strict=bool(headings) and not titles)
-            if (
-                count
-                and headings
-                and not any(map(_YEAR.search, headings.values()))
-                and _fills(opening[titles], headings)
-            ):
-                count = 0  # Two amounts that could be years, in the first row of a further group.
+            count = 0 if count and _fills(opening[titles], headings) else count
             if count or titles < len(opening):
                 continues = not count and max(len(row.cells) for row in opening) <= width
                 headings = _stack(opening[titles : titles + count]) if not continues else headings
@@ -162,9 +156,10 @@ def _is_worded(row: GridRow) -> bool:
 
 
 def _fills(row: GridRow, headings: dict[int, str]) -> bool:
-    years = [bool(_YEAR.fullmatch(cell)) for cell in row.cells]
-    steps = {abs(int(a) - int(b)) for a, b in pairwise(compress(row.cells, years))}
-    return len(row.cells) <= len(headings) and bool(steps) and 1 not in steps
+    """Whether it goes on with the table above, with amounts that could be years but do not follow each other."""
+    steps = {abs(int(a) - int(b)) for a, b in pairwise(filter(_YEAR.fullmatch, row.cells))}
+    dated = any(map(_YEAR.search, headings.values()))
+    return len(row.cells) <= len(headings) and bool(steps) and 1 not in steps and not dated
 
 
 def _opens_table(rows: list[GridRow], width: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.calculate import sources
 from engine.calculate.expression import Calculation
-from engine.calculate.figures import Figures, operands_in, statement
+from engine.calculate.figures import Figures, Operand, operands_in, statement
 from engine.calculate.offer import Offer
 from engine.calculate.question import Question, value_of
 from engine.calculate.rows import Rows
@@ -37,7 +37,7 @@ Outcome = Generator[Event, None, tuple[Calculation, Value] | None]
 _TOKENS = 240
 _NOT_WORKED_OUT = "The calculation could not be made from the sources. This is only what they say."
 _TWO_TO_ONE = 2 / 3  # The second look comes after code has accounted for every word, so it need not be as sure.
-_FEW = 3  # Quotes shown early, passages looked at for a table, limits asked about, and doubts given.
+_FEW = 3  # Quotes shown early, limits asked about, and doubts given.
 _ASKING = 300  # Characters at the end of a long question that tell what it wants.
 _EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more for a small model to take by mistake.
 
@@ -45,11 +45,11 @@ _EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more f
 def suits(task: Task) -> bool:
     """Whether the question is about a sheet, a chart, a table of records or a rule to apply, by its keywords alone."""
     place = sources.by_keywords(task.tools, task.question, among := task.named or task.documents)
-    if not place or is_sheet(place.document):
-        return bool(place) or sources.has_rule(task.tools, task.question, among)
-    tables = tables_in([task.tools.library.page(place.document.id, place.page)], place.document.card.language, False)
-    listed = any((one.chart or one.lists_records) and place.holds(one) for one in tables)
-    return listed or sources.has_rule(task.tools, task.question, among)
+    if place and is_sheet(place.document):
+        return True
+    pages = [task.tools.library.page(place.document.id, place.page)] if place else []
+    tables = [one for one in tables_in(pages, place.document.card.language, False) if place.holds(one)] if place else []
+    return any(one.chart or one.lists_records for one in tables) or sources.has_rule(task.tools, task.question, among)
 
 
 def calculate(task: Task, asked: bool = True) -> Attempt:
@@ -75,7 +75,7 @@ class _Calculator:
         self.failed = False  # The model wrote a calculation that the sources do not bear out.
         self._trace = begin(task.tools, task.request, task.prefer)
         self._language, self._first_quote = self._trace.queries[0].language, Seconds()
-        self._ranked: list[Ranked] = []
+        self._ranked, self._question = list[Ranked](), Question(task.question, self._language)
 
     def ways(self) -> Iterator[Outcome]:
         """Over all of a table's rows, or from single figures: the likelier first."""
@@ -85,28 +85,26 @@ class _Calculator:
             yield self._over_rows(place.document, self._offers(place))
             return
         trace.queries = scoped(trace.queries[0], trace.documents)[:1]
+        if self._question.given:  # The date of someone's own case says nothing of the document's.
+            trace.queries = [replace(trace.queries[0], years=())]
         ((query, self._ranked),) = look_up(self._tools, trace)
         if not (gathered := gather(self._tools, query, self._ranked, trace, read=False)).evidence:
             return
         best = gathered.evidence[0]
+        own = (one.hit.passage for one in self._ranked if one.hit.document_id == best.document.id)
         if in_table := bool(best.row) or is_sheet(best.document):
             place = Place(best.document, best.page.number, range(best.start, best.end))
-        elif hit := next(
-            (one.hit for one in self._ranked if one.hit.passage.table and one.hit.document_id == best.document.id), None
-        ):
-            place = Place(best.document, hit.passage.page, range(hit.passage.start, hit.passage.end))
+        elif passage := next((one for one in own if one.table), None):
+            place = Place(best.document, passage.page, range(passage.start, passage.end))
         offers, document = self._offers(place) if place else [], place.document if place else best.document
-        whole = bool(offers) and (is_sheet(document) or offers[0].table.chart or offers[0].table.lists_records)
-        if whole and (in_table or offers[0].fit >= len(offers[0].question.shared(best.full_text))):
+        only_rows = bool(offers) and (is_sheet(document) or offers[0].table.chart)  # A few never stand for all.
+        whole = only_rows or (bool(offers) and offers[0].table.lists_records)
+        if first := whole and (in_table or offers[0].fit >= len(offers[0].question.shared(best.full_text))):
             yield self._over_rows(document, offers)
-            offers = [] if is_sheet(document) or offers[0].table.chart else offers
-        elif whole or document is not best.document:
-            yield self._over_figures(gathered, [])
-            yield self._over_rows(document, offers)
-            return
-        if offers or not in_table:  # A few rows of a sheet never stand for all.
-            yield self._over_figures(gathered, offers)
-        if not whole:
+        single = [] if only_rows or document is not best.document else offers
+        if single or not in_table:
+            yield self._over_figures(gathered, single)
+        if not first:
             yield self._over_rows(document, offers)
 
     def _offers(self, place: Place) -> list[Offer]:
@@ -119,21 +117,14 @@ class _Calculator:
         if not offers:
             return None
         offer, table = offers[0], offers[0].table
-        quote, name = (
-            sources.quoting(self._tools, document, table),
-            ", ".join(filter(None, (document.name, table.sheet))),
-        )
+        quote, name = sources.quoting(self._tools, document, table), f"{document.name}, {table.sheet}".strip(", ")
         yield from self._quotes([quote(table.items[0])])
         yield Step(f"Going through every row of {name}…")
-        rows, (start, title) = (
-            Rows(offer, name, quote),
-            (prompts.CHART, "") if table.chart else (prompts.ROWS, document.file),
-        )
-        if not (result := self._written(rows, start, offer.described(title), offer.grammar(), [document])):
+        rows, asking = Rows(offer, name, quote), offer.described("" if table.chart else document.file)
+        start = prompts.CHART if table.chart else prompts.ROWS
+        if not (result := self._written(rows, start, asking, offer.grammar(), [document])):
             return None
-        if any(
-            other.fit >= offer.fit and any(one.kind == "number" for one in other.table.columns) for other in offers[1:]
-        ):
+        if any(one.kind == "number" for other in offers[1:] if other.fit >= offer.fit for one in other.table.columns):
             rows.doubts.append(f"Another table of {document.name} fits the question too, and is not included.")
         for hit in (one.hit for one in self._ranked if one.hit.document_id != document.id and one.hit.passage.table):
             other = self._trace.documents[hit.document_id]
@@ -146,109 +137,100 @@ class _Calculator:
         if is_sheet(document) and not table.chart and table.columns[0].index is None:
             rows.doubts.append("An earlier Stackroom read this file without its stored values. Have it read again.")
         # The model sees only the question and the restatement, and not what led it there.
-        asking = after(prompts.SECOND_LOOK, f"Question: {offer.question.text}\nWorked out: {result.words}")
-        if not rows.doubts and self._reader.chances(asking, prompts.FITS)[0] < _TWO_TO_ONE:
-            rows.doubts.append("This may not be what you asked for.")
-        remarks = "" if rows.doubts or table.chart else "; ".join(rows.remarks())[:_ASKING]
-        if remarks and self._reader.chances(after(prompts.VOID, remarks), prompts.COUNTS)[0] < _TWO_TO_ONE:
-            rows.doubts.append("Some of these rows may be marked as not counting, and were counted.")
+        restated = f"Question: {offer.question.text}\nWorked out: {result.words}"
+        self._look(rows, prompts.SECOND_LOOK, restated, prompts.FITS, "This may not be what you asked for.")
+        if not (rows.doubts or table.chart) and (remarks := rows.remarks()):
+            self._look(
+                rows, prompts.VOID, remarks, prompts.COUNTS, "Rows that are marked as void may have been counted."
+            )
         return rows, result
 
+    def _look(self, calculation: Calculation, start: Opening, text: str, words: Sequence[str], doubt: str) -> None:
+        """A second look, at what code has no doubt about. The first of the `words` finds no fault."""
+        if not calculation.doubts and self._reader.chances(after(start, text[: 2 * _ASKING]), words)[0] < _TWO_TO_ONE:
+            calculation.doubts.append(doubt)
+
     def _over_figures(self, gathered: Gathered, offers: Sequence[Offer]) -> Outcome:
-        tools, question, best = self._tools, Question(self._task.question, self._language), gathered.evidence[0]
+        question, best, (dated, counted, worded) = self._question, gathered.evidence[0], (0.0, 1.0, 0.0)
         yield from self._quotes(gathered.evidence[:_FEW])
-        kind, in_accounts = after(prompts.WANTED, self._task.question[-_ASKING:]), self._asked and best.row and offers
-        dated, counted, worded = (
-            (0, 1, 0) if in_accounts else self._reader.chances(kind, prompts.WANTS, prompts.ANSWER_IS)
-        )
-        deadline = dated > counted
-        if not self._asked and (
-            worded > 0.5 or not (deadline or question.given[1:] or any(not one.dates for one in question.given))
-        ):
+        if not (self._asked and best.row and offers):
+            kind = after(prompts.WANTED, self._task.question[-_ASKING:])
+            dated, counted, worded = self._reader.chances(kind, prompts.WANTS, prompts.ANSWER_IS)
+        deadline, text, cells = dated > counted, "", list[Operand]()
+        if not self._asked and (worded > 0.5 or not (deadline or question.amounts or question.given[1:])):
             return None
-        text, operands, lines = "", [], list[Evidence]()
-        if offers:
-            text, operands = statement(
-                offers[0].table, question, sources.quoting(tools, best.document, offers[0].table)
-            )
-        if not (best.row and operands):
-            tokens = round(
-                tools.settings.extract_tokens
-                * self._task.trust.reach
-                * _EXTRACT_SHARE
-                / (1 + bool(text and not question.given))
-            )
-            found = next(rounds(tools, Part(gathered, self._ranked, "answer"), self._trace, tokens)).lines
-            paragraphs = [(line.place[:2], line.page.block_at(line.start)) for line in found]
-            figured = [one for one, line in zip(paragraphs, found, strict=True) if operands_in(line)] * (not text)
-            lines = [line for one, line in zip(paragraphs, found, strict=True) if one in figured or operands_in(line)]
-            lines = [line for line in lines if not (line.row and text)]
-            lines = list(
-                {line.place: line for line in (*sources.starting_points(tools, best, question), *lines)}.values()
-            )
-        own = any(not one.dates and not any(one.text in cell.label for cell in operands) for one in question.given)
-        accounts, extracts = operands and not (own or deadline), laid_out(lines, range(len(lines), 0, -1))
-        if not (operands := operands + [one for line in extracts.lines for one in operands_in(line)]):
+        if offers and not deadline:
+            quote = sources.quoting(self._tools, best.document, offers[0].table)
+            text, cells = statement(offers[0].table, question, quote)
+        lines = [] if best.row and cells else self._lines(gathered, bool(text))
+        extracts = laid_out(lines, range(len(lines), 0, -1))
+        operands = cells + [one for line in extracts.lines for one in operands_in(line)]
+        if not any(one.period or not deadline for one in operands):
             return None
         yield Step("Working it out…")
-        asking, documents = (
-            f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}",
-            [best.document, *extracts.documents],
-        )
-        if deadline and not any(one.period for one in operands):
-            return None
-        if deadline or accounts:
+        asking = f"{extracts.text}\n{text}".strip() + f"\n\nQuestion: {question.text}"
+        if deadline or (cells and all(any(one.text in cell.label for cell in cells) for one in question.amounts)):
             figures = Figures(question, operands)
             start, grammar = prompts.DEADLINES if deadline else prompts.ACCOUNTS, figures.grammar(deadline)
         else:
             figures = Working(question, operands)
-            start, grammar, asking = prompts.AMOUNTS, "", asking + figures.spans()
-        if not (result := self._written(figures, start, asking, grammar, documents)):
+            start, grammar, asking = prompts.AMOUNTS, "", asking + figures.hint
+        if not (result := self._written(figures, start, asking, grammar, [best.document, *extracts.documents])):
             return None
         # Unasked, a period that runs from an event must not be counted from today or from the contract's date.
-        if (
-            not self._asked
-            and not question.given
-            and (figures.notes or any(how == "after" for *_, how in figures.shifts))
-        ):
+        if not (self._asked or question.given) and (figures.notes or any("after" in one for one in figures.shifts)):
             return None
         if not (prose := [line for line in figures.cited if not line.row]):
             return figures, result
-        if not search_agrees(tools, gathered, figures.cited):
+        if not search_agrees(self._tools, gathered, figures.cited):
             figures.doubts.append("The figures may come from a rule about something else.")
         return figures, self._made_whole(figures, result, prose)
 
+    def _lines(self, gathered: Gathered, tabled: bool) -> list[Evidence]:
+        """The paragraphs that have figures. Beside a table, only their sentences that do."""
+        tools, share = self._tools, _EXTRACT_SHARE / (1 + (tabled and not self._question.given))
+        tokens = round(tools.settings.extract_tokens * self._task.trust.reach * share)
+        found = next(rounds(tools, Part(gathered, self._ranked, "answer"), self._trace, tokens)).lines
+        keys = [one.place if tabled else (one.place[:2], one.page.block_at(one.start)) for one in found]
+        figured = [key for key, one in zip(keys, found, strict=True) if operands_in(one) and not (one.row and tabled)]
+        lines = sources.starting_points(tools, gathered.evidence[0], self._question)
+        lines += [one for key, one in zip(keys, found, strict=True) if key in figured]
+        return list({one.place: one for one in lines}.values())
+
     def _made_whole(self, figures: Figures, result: Value, prose: list[Evidence]) -> Value:
         """With the provision's caps and minimums applied, and a doubt for whatever else in it might bear on it."""
-        (lines, conditions), asked = sources.provisions(self._tools, prose), f"\nQuestion: {figures.question.text}\n"
-        for one in [one for one in figures.unapplied(lines, result) if one.figure.bound in ("<", ">")][:_FEW]:
+        (lines, conditions), question = sources.provisions(self._tools, prose), figures.question
+        asked, units = f"\nQuestion: {question.text}\n", [one.unit for one in question.amounts]
+        for one in [one for one in figures.unapplied(lines, result) if one.figure.bound or one.line in prose][:_FEW]:
             if one.line and result.unit and value_of(one.figure).measure == result.measure:
                 asking = after(prompts.LIMIT, f"{one.line.text}{asked}Figure: {one.figure.text}")
-                if self._reader.chances(asking, prompts.LIMITS)[least := one.figure.bound == ">"] > 0.5:
-                    before, result = result, figures.limited(result, one, not least)
-                    if before.amount != result.amount or one.figure.unit in [
-                        own.unit for own in figures.question.given
-                    ]:
+                most, least, _ = self._reader.chances(asking, prompts.LIMITS)
+                rival = not one.figure.bound and one.figure.unit in [
+                    own.figure.unit for own in figures.taken if own.line
+                ]
+                if max(most, least) > (SURE if rival else 0.5):  # Beside a rate, an amount may be another tier's rate.
+                    before, result = result, figures.limited(result, one, most > least)
+                    if before.amount != result.amount or one.figure.unit in units:
                         figures.doubts.append(f"Check that the limit of {one.figure.text} applies to the whole.")
         for start, period, _ in figures.shifts[:1]:
             asking = after(prompts.WAY, f"{' '.join(line.text for line in prose)}{asked}Known: {start}")
             same, other = self._reader.chances(asking, prompts.WAYS)[:: -1 if result.day > start.day else 1]
-            if other >= SURE and figures.question.given:
-                figures.steps.clear()
+            if other >= SURE and question.given:
+                figures.steps, figures.doubts = [], []
                 result = figures.counted("before" if result.day > start.day else "after", start, [period])
             if same < SURE:
                 figures.doubts.insert(0, f"The period may have to be counted the other way from {start}.")
-        if left := figures.unapplied(lines, result):
-            figures.doubts.append(f"The provision also says “{left[0].figure.text}”, which was not applied.")
-        rule = after(prompts.COUNTING, " ".join(line.text for line in lines)[: 2 * _ASKING])
-        if figures.shifts and not figures.doubts and self._reader.chances(rule, prompts.SIMPLE)[0] < _TWO_TO_ONE:
-            figures.doubts.append("The rule may have its own way of counting, which was not applied.")
+        left, cited = figures.unapplied(lines, result), {line.place for line in figures.cited}
         further = {line.place: line for line in (*(one.line for one in left if one.line), *conditions)}
-        figures.conditions = [
-            line for line in further.values() if all(line.place != one.place for one in figures.cited)
-        ]
-        figures.doubts += ["The conditions below were not applied."] * bool(figures.conditions)
-        figures.steps[:0] = [(f"“{line.words.strip()}”", [line]) for line in figures.cited if not line.row]
+        figures.conditions = [line for place, line in further.items() if place not in cited]
+        figures.doubts += [f"The provision also says “{one.figure.text}”, which was not applied." for one in left[:1]]
+        figures.doubts += ["The conditions below were not applied."] * bool(figures.conditions and not left)
+        rule = " ".join(line.text for line in lines)
+        if figures.shifts:
+            self._look(figures, prompts.COUNTING, rule, prompts.SIMPLE, "The rule may have its own way of counting.")
+        else:  # Code cannot tell a harmless word from a fact that changes the sum.
+            figures.doubts += question.unexplained(f"{rule} {prose[0].heading} {result.words}")
+        figures.steps[:0] = [(f"“{line.words.strip()}”", [line]) for line in prose]
         return result
 
     def _written(

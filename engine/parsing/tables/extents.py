@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby, pairwise
 
 from engine.parsing.pages import Block, Page
@@ -17,7 +16,6 @@ SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _PART = re.compile(r"(?:^P|, p)art \d+$")
 _TITLE = 160  # Characters.
 _NOTE = 40  # Characters. A longer cell that stands alone in its row is a remark.
-_TAIL = 6  # Rows at the end of a bill that are no items.
 _GROUPED = 0.25  # With this share of its cells empty, a first column names groups. With less, it has gaps.
 _DITTO = frozenset('"”〃')
 _TOGETHER = "The rows of {} were taken together."
@@ -86,7 +84,6 @@ class _Run:
             yield from self._table(beside)
 
     def _table(self, columns: list[Column]) -> Iterator[Table]:
-        columns = _labels_first(columns)
         filled = [len(cells) - cells.count("") for cells in zip(*(one.cells for one in columns), strict=True)]
         alone = {
             row: cell
@@ -114,9 +111,8 @@ class _Run:
             sections.append(title := titles.get(row, title))
         sections = [sections[row] for row in rows] if titles else []
         starts = {at for at in range(1, len(sections)) if sections[at] != sections[at - 1]}
-        closed = mark_totals(
-            table, {at: self.numbers[row] for at, row in enumerate(rows) if row in self.numbers}, starts
-        )
+        numbers = {at: self.numbers[row] for at, row in enumerate(rows) if row in self.numbers}
+        closed = mark_totals(table, numbers, starts)
         _fill_down(table)
         if len({sections[row] for row in table.items} if sections else ()) > 1:
             table.columns.append(column := Column("Section", sections, self.language, divides=True))
@@ -175,23 +171,6 @@ def _side_by_side(columns: list[Column]) -> list[list[Column]]:
             parts.append([])
         parts[-1].append(column)
     return parts
-
-
-def _labels_first(columns: list[Column]) -> list[Column]:
-    """ "Subtotal" and "VAT" are often typed under the prices, next to their amounts."""
-    first, tail = columns[0], range(max(0, len(columns[0].cells) - _TAIL), len(columns[0].cells))
-    for at, column in enumerate(columns[1:-1], 1):
-        words = [row for row in tail if not first.cells[row] and column.cells[row][:1].isalpha()]
-        rest = (
-            replace(column, cells=["" if row in words else cell for row, cell in enumerate(column.cells)])
-            if words
-            else None
-        )
-        if rest and rest.kind == "number" and first.kind == "text":
-            columns[at], columns[0] = rest, replace(first, cells=list(first.cells))
-            for row in words:
-                columns[0].cells[row] = column.cells[row]
-    return columns
 
 
 def _cut(column: Column, rows: list[int]) -> Column:

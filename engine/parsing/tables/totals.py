@@ -29,6 +29,10 @@ class _Sums:
     def has(self, row: int) -> bool:
         return bool(np.nan_to_num(self.numbers[row]))
 
+    def parts(self, row: int, a: int, b: int) -> bool:
+        """Whether it is what one total leaves of another."""
+        return bool(np.isclose(abs(self.numbers[a] - self.numbers[b]), abs(self.numbers[row])))
+
     def matched(self, row: int, first: int, end: int, without: set[int], rounded: bool = False) -> int:
         """How many cells of the stretch add up to the row's, or 0."""
         left_out = [one for one in without if first <= one < end and not np.isnan(self.numbers[one])]
@@ -47,10 +51,7 @@ class _Sums:
 
 
 def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> bool:
-    """Returns whether there is a grand total.
-
-    `numbers` has the sheet's number of each row with a formula, and `starts` the rows that open a section.
-    """
+    """Whether one covers all. `numbers` has the sheet's number of each row with a formula; `starts` open sections."""
     size, worded = len(table.places), [one for one in table.columns if one.kind != "number"]
     by_formula = {row for one in table.columns for row in summing(one, numbers)}
     words = [len(cells) - cells.count("") for cells in zip(*(one.cells for one in worded), strict=True)] or [0] * size
@@ -81,14 +82,8 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> bool
         telling = marked or (agreeing > 1 and all(counts) and most > 2)
         telling |= large and (edge or (row in sparse and words[row] <= 1))
         pairs = combinations(sorted(derived)[-_TAIL:], 2) if own and row - 1 in derived and words[row] <= 1 else ()
-        if (
-            any(
-                all(np.isclose(abs(one.numbers[a] - one.numbers[b]), abs(one.numbers[row])) for one in own)
-                for a, b in pairs
-            )
-            and not most
-        ):
-            derived.add(row)  # What one total leaves of another.
+        if not most and any(all(one.parts(row, *pair) for one in own) for pair in pairs):
+            derived.add(row)
             continue
         if row in sure or (most and bare) or (most > 1 and telling):
             derived.add(row)
@@ -101,10 +96,8 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> bool
             _hold_against(table, row, own, counts, since, row in by_formula and row not in labelled)
             since = row + 1
     _mark_tail(table, sums, sparse)
-    below = [row for row in derived if table.items and row > table.items[-1]]
-    return any(_covers(one, row, table) for one in sums for row in below) or any(
-        row in by_formula for row in sorted(below)[1:]
-    )
+    below = sorted(row for row in derived if table.items and row > table.items[-1])
+    return any(_covers(one, row, table) for one in sums for row in below) or bool(by_formula & {*below[1:]})
 
 
 def _hold_against(table: Table, row: int, own: list[_Sums], counts: list[int], since: int, anything: bool) -> None:

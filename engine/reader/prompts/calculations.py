@@ -203,7 +203,7 @@ condition ::= test ((" or " | " and ") test)?
 test ::= {" | ".join(tests)}
 column ::= {_any(kinds)}
 figure ::= {_any(counted or ["0"])}
-number ::= {_figures([*numbers, "0", "100"])}
+number ::= {_figures([*numbers, "100"])}
 date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "
