@@ -49,11 +49,13 @@ class Rows(Calculation):
         for words, _, test in lines:  # Words that only name other columns ask for no condition on this one.
             stray = " == " in test and set() < terms_of(words) <= headings - terms_of(test)
             common += [test] * (not stray and test not in query)
-        said = terms_of(" ".join((query, *common)))
+        said, rest = terms_of(" ".join((query, *common))), self.question.text.split()[1:]
+        names = terms_of(" ".join(word for word in rest if word[0].isupper()))
         for name, column in self._offer.columns.items():
             totals = {column.cells[row] for row in self._table.derived if not column.divides}
             named = [one for one in self._offer.named(column) if one not in totals]
-            if len(named) == 1 and quoted(name) not in written and not terms_of(named[0]) & said:
+            own = terms_of(named[0]) if len(named) == 1 and quoted(name) not in written else set()
+            if (own & names or set() < own <= self.question.terms) and not own & said:
                 common.append(f"{quoted(name)} == {quoted(named[0])}")  # The model let it slip.
                 self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
         self._common, self._divides = list(map(parsed, common)), " / " in query or query.count("(") > 1
@@ -115,12 +117,13 @@ class Rows(Calculation):
                 yield f"It does not tell debits from credits under {column.name}."
         yield from (f"The table's remark “{one}” was not applied." for one in table.remarks[:1])
         yield from question.unexplained(" ".join((known, *naming, *CHART_COLUMNS * table.chart)))
+        priced = all((one.decimals or one.units) and not table.mere_sums for one in self._measured)  # Or only counted.
         for other in figures:
             if column := next(
                 (one for one in self._measured if question.shared(other.name) >= question.shared(one.name)), None
             ):
                 yield f"The question could mean {other.name} as well as {column.name}."
-            elif not (other.decimals or other.units) and all(one.decimals or one.units for one in self._measured):
+            elif not (other.decimals or other.units) and priced:
                 yield f"Each row counts once, whatever its {other.name}."
         some = sorted(taken)[:_COMPARED]
         if len({tuple(one.cells[row] for one in table.columns) for row in some}) < len(some):

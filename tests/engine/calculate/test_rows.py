@@ -87,19 +87,21 @@ def worked(content, question, written, language="en", which=0):
     ],
 )
 def test_a_query_that_covers_the_question_is_right_and_beyond_doubt(question, written, result):
-    assert worked(DELIVERIES, question, written) == (result, "")
+    counts = "count(" in written or written.startswith(("distinct", 'max("Date'))
+    unweighed = "Each row counts once, whatever its Crates." * (counts and "Crates" not in written)
+    assert worked(DELIVERIES, question, written) == (result, unweighed)
 
 
 @pytest.mark.parametrize(
     ("question", "written", "doubt"),
     [
-        ("What is the total charge for Oban?", 'sum("Charge")', "may name “Oban”"),
+        ("What is the total charge for Oban?", 'sum("Charge")', "“Oban” was taken to mean"),
         ("What is the total charge?", 'sum("Charge", "Depot" == "Oban")', "does not name “Oban”"),
         ("What is the total charge in 2031?", 'sum("Charge")', "does not use “2031”"),
         ("How many are from 2031?", 'count("Date" < "2031-06-01")', "does not spell out 1 June 2031"),
         ("What is the total charge in May?", 'sum("Charge", "Date" == "2031-05")', "does not spell out May 2031"),
-        ("How many crates went to Oban?", 'count("Depot" == "Oban")', "mentions Crates"),
-        ("How many depots are there?", "count()", "mentions Depot"),
+        ("How many crates went to Oban?", 'count("Depot" == "Oban")', "stands for “crates”"),
+        ("How many depots are there?", "count()", "stands for “depots”"),
         ("What is the total?", 'sum("Crates")', "could mean Charge"),
         ("How many had more than 7 crates?", 'count("Crates" < 7)', "other side of 7"),
         ("How many on 5/1/2031?", 'count("Date" == "2031-01-05")', "was taken as 5 January 2031"),
