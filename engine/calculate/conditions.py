@@ -24,8 +24,7 @@ class Conditions:
     def __init__(self, offer: Offer) -> None:
         self.offer, self.table, self.question = offer, offer.table, offer.question
         self.columns: set[Column] = set()  # All that the query uses.
-        self.doubts: list[str] = []
-        self.notes: list[str] = []
+        self.doubts, self.notes, self.made_up = list[str](), list[str](), 0
         self._totals: set[int] = set()  # Rows of totals that a condition names.
 
     def column(self, node: ast.expr) -> Column:
@@ -55,7 +54,9 @@ class Conditions:
         self.question.used.update(fitting)
         if not fitting and written not in CONSTANTS:
             raise Unworkable
-        self.doubts += [f"The figure {written} is not in the question."] * (not fitting and written not in ("0", "100"))
+        if not fitting and written not in ("0", "100"):
+            self.doubts.append(f"The figure {written} is not in the question.")
+            self.made_up += 1
         return value_of(fitting[0], asked=True) if fitting else Value(Decimal(written), written)
 
     def _test(self, node: ast.expr) -> tuple[list[bool], str]:
@@ -92,7 +93,9 @@ class Conditions:
             day = self._day(column, written) if isinstance(written, str) else date.today().isoformat()
             self.notes += [f"Today is taken to be {in_words(day)}."] * (written is None)
             passed = [bool(key) and holds(key[: len(day)], day) for key in column.keys]
-            words = f"is {_WHEN[order].format('on' if len(day) > 7 else 'in')} {in_words(day)}"
+            words = (
+                f"is {_WHEN[order].format('on' if len(day) > 7 else 'in')} {'today, ' * (not written)}{in_words(day)}"
+            )
         elif column.kind == "number" and (isinstance(written, bytes) or order is not ast.Eq):
             limit = self.number(written.decode() if isinstance(written, bytes) else str(written))
             opposite = "<" if order in (ast.Gt, ast.GtE) else ">" if words else "<>"

@@ -84,6 +84,9 @@ class Rows(Calculation):
                 self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]
                 self.doubts.append("The model read this from the chart. Nothing was calculated.")
                 return Value(None, "as the chart has it", text=name)
+            case ast.BinOp(ast.Call() as first, ast.Mult(), ast.Call(ast.Name("count"), [_, *_] as conditions)):
+                self._common += conditions  # The model's way to add a condition that it thought of too late.
+                return self.value(first)
             case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
                 part.args.append(self._common.pop())  # The model set the part's own condition for both.
             case ast.Call(ast.Name("count"), conditions):
@@ -103,7 +106,7 @@ class Rows(Calculation):
 
     def unaccounted(self, result: Value) -> Iterator[str]:
         question, table, taken = self.question, self._table, self._all_rows()
-        if not self._selected:
+        if not self._selected or self._conditions.made_up > 1:  # It rambles once the grammar has refused it a word.
             raise Unworkable
         unused = [one for one in table.columns if one not in self._conditions.columns]
         figures = [one for one in unused if one.kind == "number" and one is not table.columns[0]]
@@ -183,6 +186,15 @@ class Rows(Calculation):
         if isinstance(node, ast.BinOp):
             (a, left, first), (b, right, second) = self._measure(node.left, rows), self._measure(node.right, rows)
             sign, apply = SIGNS[type(node.op)]
+            if (
+                sign == "×"
+                and sum(
+                    one.kind == "date" or Value(None, unit=min(one.units.values(), default="")).is_money
+                    for one in first + second
+                )
+                > 1
+            ):
+                raise Unworkable  # Money times money, or times a date.
             blank = Decimal() if sign in "+−" and first[0].kind == "number" else None
             left, right = (f"({one})" if sign in "×÷" and {*"+−"} & {*one} else one for one in (left, right))
             pairs = ((blank if x is None else x, blank if y is None else y) for x, y in zip(a, b, strict=True))

@@ -65,7 +65,7 @@ class Value:
         size = abs(self.amount) / (self.scale if self.scale in _SCALES else 1)
         most = max(self.decimals, 2, 2 - size.adjusted() if size else 0)
         size = size.quantize(Decimal(10) ** -most, ROUND_HALF_UP).normalize()
-        decimals = max(self.decimals, -int(size.as_tuple().exponent))
+        decimals = max(min(self.decimals, 2), -int(size.as_tuple().exponent))
         digits = f"{size:,.{2 if decimals == 1 and self.is_money and self.scale == 1 else decimals}f}"
         unit = self.unit.removesuffix("s") if size == 1 and measure_of(self.unit[:-1]) == self.measure else self.unit
         return "-" * (self.amount < 0) + (unit or "{}").replace("{}", digits + _SCALES.get(self.scale, ""))

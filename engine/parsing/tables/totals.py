@@ -95,7 +95,7 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> bool
             table.mere_sums |= {row} & plainly
             _hold_against(table, row, own, counts, since, row in by_formula and row not in labelled)
             since = row + 1
-    _mark_tail(table, sums, sparse)
+    _mark_tail(table, sums, sparse, max(starts, default=0))
     below = sorted(row for row in derived if table.items and row > table.items[-1])
     return any(_covers(one, row, table) for one in sums for row in below) or bool(by_formula & {*below[1:]})
 
@@ -115,11 +115,12 @@ def _hold_against(table: Table, row: int, own: list[_Sums], counts: list[int], s
         column.flaw = f"The table's own “{table.label(row)}” is {column.cells[row]}, which is not the sum of the items."
 
 
-def _mark_tail(table: Table, sums: list[_Sums], sparse: set[int]) -> None:
+def _mark_tail(table: Table, sums: list[_Sums], sparse: set[int], last_group: int) -> None:
     size = len(table.places)
     tail = [row for row in range(max(size - _TAIL, 3), size) if row not in table.derived]
     totals = sorted(table.derived)
-    closing = [row for row in totals if row >= size - 1 - _TAIL and any(_covers(one, row, table) for one in sums)]
+    late = [row for row in totals if row >= max(size - 1 - _TAIL, last_group)]
+    closing = [row for row in late if any(_covers(one, row, table) for one in sums)]
     found: dict[int, str] = {}
     for row in tail:
         above = [one for one in range(row) if one not in table.derived and one not in found]

@@ -25,6 +25,14 @@ MOORING = """Mooring licence
 6. Crane. The first 4 hours of the crane cost £80 each, and further hours £50.
 
 7. Diesel. Diesel costs £1.20 per litre. Customs adds €15.
+
+8. Redundancy. A hand receives two weeks of pay for each year of service, with a maximum of 26 weeks.
+
+9. Towing. Towing costs 45p per mile.
+
+10. Arrears. Arrears bear interest of 10% per year.
+
+11. Cancelling. The fee for cancelling a booking is 8% of its price or £50, whichever is greater.
 """
 REPORT = """# Harbour report
 
@@ -78,11 +86,17 @@ def task(engine, monkeypatch):
 def calculated(engine, task, monkeypatch):
     """The answer when the model writes `written`, and picks `says` where it is asked again. None if there is none."""
 
-    def calculated(question, written, *files, says=("Same", "Other"), stop=None):
+    def calculated(question, written, *files, says=(), stop=None, asked=True):
+        says = (*says, " number", "Same", "Plain", "No")
         monkeypatch.setattr(engine.tools.runtimes, "generate", lambda *_: iter([written]))
         monkeypatch.setattr(
-            engine.tools.runtimes, "chances", lambda _, words, *__: [float(one in says) for one in words]
+            engine.tools.runtimes,
+            "chances",
+            lambda _, words, *__: [
+                float(one == next((own for own in says if own in words), words[-1])) for one in words
+            ],
         )
-        return next((one.answer for one in calculate(task(question, *files, stop=stop)) if isinstance(one, Done)), None)
+        events = calculate(task(question, *files, stop=stop), asked)
+        return next((one.answer for one in events if isinstance(one, Done)), None)
 
     return calculated

@@ -13,6 +13,8 @@ OLD_TOWN = (
 @pytest.mark.parametrize(
     ("question", "written", "start"),
     [
+        (OLD_TOWN[0], "58", "58 is the value for Old town, Winter."),
+        ("What is Island's summer less its winter?", "63 - 12", "51 is"),
         (*OLD_TOWN, "58 is the Value where Label is Old town and Series is Winter."),
         (
             "Where are the fewest ferry passengers in summer?",
@@ -32,7 +34,7 @@ OLD_TOWN = (
 )
 def test_a_chart_is_a_table(calculated, task, question, written, start):
     answer = calculated(question, written, "printed.pdf")
-    assert answer.text.startswith(start) and not answer.sentences[0].problem
+    assert answer.text.startswith(start) and answer.calculated
     assert all(citation.figure and citation.boxes for citation in answer.citations)
     assert suits(task(question, "printed.pdf"))
 

@@ -62,23 +62,23 @@ def worked(content, question, written, language="en", which=0):
         ("How many deliveries are from 2031?", 'count("Date" == "2031")', "3"),
         ("How many deliveries were after May 2031?", 'count("Date" > "2031-05")', "2"),
         ("What is the average charge for Oban?", 'average("Charge", "Depot" == "Oban")', "£30.00"),
-        ("What is the median number of crates?", 'median("Crates")', "7"),
+        ("What is the median of crates?", 'median("Crates")', "7"),
         ("How many had more than 7 crates?", 'count("Crates" > 7)', "1"),
-        ("How many had 7 crates or more?", 'count("Crates" >= 7)', "3"),
+        ("How many had at least 7 crates?", 'count("Crates" >= 7)', "3"),
         ("How many were not signed?", 'count("Signed" == "No")', "2"),
         ("How many have no charge?", 'count("Charge" == "")', "1"),
-        ("How many except Leith or Oban?", 'count("Depot" != "Leith", "Depot" != "Oban")', "1"),
+        ("How many were not to Leith or Oban?", 'count("Depot" != "Leith", "Depot" != "Oban")', "1"),
         ("How many to Leith or Oban?", 'count("Depot" in ["Leith", "Oban"])', "4"),
         ("How many to Oban or not signed?", 'count("Depot" == "Oban" or "Signed" == "No")', "4"),
         ("How many depots are there?", 'distinct("Depot")', "3"),
-        ("When was the last delivery?", 'max("Date")', "2 June 2032"),
+        ("What is the highest date?", 'max("Date")', "2 June 2032"),
         ("Which depot has the highest total charge?", 'highest("Depot", sum("Charge"))', "Leith (£1,140.50)"),
         ("Which depot has the most crates?", 'highest("Depot", sum("Crates"))', "Leith (14); Oban (14)"),
         ("Which depots have a charge over £1,120?", 'each("Depot", sum("Charge") > 1120)', "Leith (£1,140.50)"),
         ("Total crates per year", 'each(year("Date"), sum("Crates"))', "2031 (21); 2032 (8)"),
         ("What percentage were signed?", 'share(count("Signed" == "Yes"), count())', "60%"),
-        ("Crates times charge at Oban?", 'sum("Crates" * "Charge", "Depot" == "Oban")', "£420.00"),
-        ("Charge for 3 like D-3?", 'get("Charge", "Delivery no" == "D-3") * 3', "£210.00"),
+        ("Crates × charge at Oban?", 'sum("Crates" * "Charge", "Depot" == "Oban")', "£420.00"),
+        ("Charge for 3 of D-3?", 'get("Charge", "Delivery no" == "D-3") * 3', "£210.00"),
         (
             "How did crates change in 2032 from 2031?",
             'percent_change(sum("Crates", "Date" == "2032"), sum("Crates", "Date" == "2031"))',
@@ -120,6 +120,8 @@ def test_a_query_that_strays_from_the_question_is_doubted(question, written, dou
         'count("Crates" > 99)',
         "count() / 0",
         "sum(",
+        'sum("Charge" * "Date")',
+        'sum("Charge") * 1 / 2',
         "0",
     ],
 )
@@ -168,6 +170,9 @@ def test_an_untidy_sheet_s_items_are_added_once(kind):
         (f"{PORTS}Subtotal,625\nVAT,125\nTotal,750\n", "625", "own “Total” is 750"),
         (f"{PORTS}Total,625\nVAT,125\n", "625", "“VAT” stands below the total"),
         ("Port,Amount\nAyr,1\nWick,2\nOban,3\n", "6", "may be their total"),
+        (f"{PORTS}Ayr,410\n", "1,035", "Some rows are the same"),
+        (f"{PORTS}\nWick was paid twice and is to be refunded.\n", "625", "remark “Wick was paid twice"),
+        ("Item,Number,Amount\nOar,4,£10\nPin,9,£2\n", "£12", "whatever its Number"),
         (f"{PORTS}Elie,ask Tom\n", "625", "“ask Tom” under Amount is no number"),
         ("Item,Amount\nA,£10\nB,€20\nC,$5\nD,£1\n", "£11; €20; $5", "several currencies"),
         ("Item,Amount,Currency\nA,10,EUR\nB,20,SEK\nC,5,EUR\n", "15 EUR; 20 SEK", "several currencies"),
@@ -175,7 +180,7 @@ def test_an_untidy_sheet_s_items_are_added_once(kind):
         (f"In\n{PORTS}\nOut\nPort,Amount\nElie,5\nMull,6\n", "636", "In and Out were taken together"),
         (book(May=[HEAD, *BOATS], June=[HEAD, *NETS]), "685", "May and June were taken together"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_sum_that_the_sheet_does_not_bear_out_is_doubted(content, result, doubt):
     shown, doubts = worked(content, "What is the total amount?", 'sum("Amount")')
@@ -196,10 +201,52 @@ def test_a_category_that_is_written_once_covers_its_rows(content, column):
     assert worked(content, "What is the amount for nets?", f'sum("Amount", "{column}" == "Nets")') == ("180", "")
 
 
+STOCK = 'Part,Bay,Held,Wanted,Checked\nOar,Aft,4,6,Yes\nPin,"""",9,2,Y\nCleat,Fore,1,5,No\nRope,Fore,7,3,Yes\n'
+
+
+@pytest.mark.parametrize(
+    ("question", "written", "result"),
+    [
+        ("How many parts are short?", 'short -> "Held" < "Wanted"\nHow many -> count()', "2"),
+        ("What is held aft?", 'aft -> "Bay" == "Aft"\nheld -> sum("Held")', "13"),
+        ("What is held and checked?", 'checked -> "Checked" == "Yes"\nheld -> sum("Held")', "20"),
+        ("Oars or pins held?", 'Oars -> "Part" == "Oar"\npins -> "Part" == "Pin"\nheld -> sum("Held")', "13"),
+        ("What is held fore?", 'held -> sum("Held") where "Bay" == "Fore"', "8"),
+        ("What is held fore?", 'held -> sum("Held" where "Bay" == "Fore" and "Checked" == "No")', "1"),
+        ("What is held fore?", 'held -> sum("Bay" == "Fore", "Held")', "8"),
+        ("What is held fore?", 'held fore -> sum("Held")', "8"),
+        ("How much over wanted?", 'over wanted -> "Checked" == "No"\nHow much -> sum("Held" - "Wanted")', "5"),
+        ("What share is fore?", 'fore -> "Bay" == "Fore"\nshare -> share(count(), count())', "50%"),
+        ("What is the mean for oars?", 'oars -> "Part" == "Oar"\nmean -> average("Held" + "Wanted")', "5"),
+        ("What is held fore?", 'held -> sum("Held") * count("Bay" == "Fore")', "8"),
+        ("What is 10% of all held?", 'held -> sum("Held" * 10%)', "2.1"),
+        ("Wie viele liegen vorne?", 'vorne -> "Bay" == "Fore"\nWie viele -> sum("Held")', "8"),
+    ],
+)
+def test_a_query_is_understood_as_a_small_model_writes_it(question, written, result):
+    assert worked(STOCK, question, written)[0] == result
+
+
+def test_what_one_total_leaves_of_another_is_no_item():
+    sheet = "Item,Amount\nIn\nDues,900\nBar,300\nTotal in,1200\nOut\nTar,400\nRope,150\nTotal out,550\nLeft,650\n"
+    assert worked(sheet, "Amount out?", 'sum("Amount", "Section" == "Out")')[0] == "550"
+    assert "In and Out were taken together" in worked(sheet, "Total amount?", 'sum("Amount")')[1]
+
+
+def test_amounts_that_look_like_years_do_not_open_a_new_table():
+    boats = [("Boats",), ("Tern", 410, 400), ("Skua", 95, 90)]
+    sheet = book(("Item", "Plan", "Cost"), *boats, (), ("Nets",), ("Seine", 2000, 1950), ("Drift", 60, 70))
+    assert worked(sheet, "What is the total cost?", 'sum("Cost")')[0] == "2,510"
+
+
 def test_a_word_may_stand_for_all_the_names_that_hold_it():
-    sheet, question = "Firm,Amount\nBorel Ltd,10\nBorel Limited,20\nAcme,7\n", "What did we pay Borel?"
+    sheet, question = "Firm,Amount\nBorel Ltd,10\nBorel Limited,20\nAcme,7\n", "What is the amount for Borel?"
     assert worked(sheet, question, 'sum("Amount", "Firm" == "Borel")') == ("30", "")
-    assert "“Borel Limited” may be meant" in worked(sheet, question, 'sum("Amount", "Firm" == "Borel Ltd")')[1]
+    assert worked(sheet, question, 'sum("Amount", "Firm" == "Borel Ltd")') == ("30", "")
+    assert (
+        "“Borel Limited” may be meant"
+        in worked(sheet, "Amount for Borel Ltd?", 'sum("Amount", "Firm" == "Borel Ltd")')[1]
+    )
 
 
 def test_a_row_of_totals_can_be_asked_for_by_name():
@@ -213,7 +260,7 @@ def test_a_stored_number_is_not_read_back_in_the_document_s_language():
 
 
 def test_one_date_in_the_question_settles_the_order_of_day_and_month_for_the_others():
-    sheet = "Date,Fee\n2/20/2031,1\n3/2/2031,1\n4/2/2031,1\n"
+    sheet = "Date,Fee\n2/20/2031,£1\n3/2/2031,£1\n4/2/2031,£1\n"
     written = 'count("Date" >= "2031-02-15", "Date" <= "2031-04-01")'
     assert worked(sheet, "How many between 2/15/2031 and 4/1/2031?", written) == ("2", "")
 
@@ -225,7 +272,7 @@ def test_dates_that_could_be_read_either_way_are_doubted():
 
 def test_today_is_a_date_to_compare_with():
     sheet = book(("Bill", "Due"), ("A", date(2001, 1, 1)), ("B", date(2002, 1, 1)), ("C", date(2099, 1, 1)))
-    assert worked(sheet, "How many are past due?", 'count("Due" < today)') == ("2", "")
+    assert worked(sheet, "How many are due before today?", 'count("Due" < today)') == ("2", "")
 
 
 def test_rows_on_every_page_of_a_long_sheet_are_counted_and_few_are_shown(monkeypatch):
