@@ -79,7 +79,7 @@ class Conditions:
                 return passed, f"{column.name} {words}"
         raise Unworkable
 
-    def _compared(self, column: Column, order: type, node: ast.expr) -> tuple[list[bool], str]:
+    def _compared(self, column: Column, order: type[ast.cmpop], node: ast.expr) -> tuple[list[bool], str]:
         words, holds = ("", operator.eq) if order is ast.Eq else ORDERS[order]
         written = node.value if isinstance(node, ast.Constant) else None
         if order is not ast.Eq and isinstance(written, str) and written in self.offer.columns:

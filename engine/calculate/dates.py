@@ -25,10 +25,14 @@ def shifted(start: date, period: Figure, way: int) -> date:
     """The day of `start` is not counted. Three months before 31 May is the end of February."""
     count, name = way * int(period.value), _NAMES[period.unit or UNITS["day"]]
     if name == WORKING_DAY:
-        return np.busday_offset(start, count, roll="backward" if way > 0 else "forward").item()
+        return working_day(start, count)
     if name in ("month", "year"):
         return start + relativedelta(months=count * (12 if name == "year" else 1))
     return start + timedelta(count * (7 if name == "week" else 1))
+
+
+def working_day(start: date, count: int = 0) -> date:
+    return date.fromisoformat(str(np.busday_offset(start, count, roll="backward" if count > 0 else "forward")))
 
 
 def term_end(start: date, period: Figure) -> date:

@@ -7,7 +7,6 @@ from datetime import date
 from decimal import Decimal
 from itertools import product
 
-import numpy as np
 from dateutil.relativedelta import relativedelta
 
 from engine.calculate import dates
@@ -107,7 +106,7 @@ class Figures(Calculation):
             case ast.Call(ast.Name("month_end" | "next_working_day" as name), [first]):
                 start, monthly = self.value(first), name == "month_end"
                 words = "end of the month of" if monthly else "first working day from"
-                day = start.day + relativedelta(day=31) if monthly else np.busday_offset(start.day, 0, "forward").item()
+                day = start.day + relativedelta(day=31) if monthly else dates.working_day(start.day)
                 self.doubts.append(f"Check that the rule asks for the {words} {start}.")
                 return self.step(f"The {words} {start}", Value(day, f"the {words} {start.words}"))
         return super().value(node, signed)

@@ -122,10 +122,8 @@ class Rows(Calculation):
         yield from question.unexplained(" ".join((known, *naming, *CHART_COLUMNS * table.chart)))
         priced = all((one.decimals or one.units) and not table.mere_sums for one in self._measured)  # Or only counted.
         for other in figures:
-            if column := next(
-                (one for one in self._measured if question.shared(other.name) >= question.shared(one.name)), None
-            ):
-                yield f"The question could mean {other.name} as well as {column.name}."
+            if rivalled := [one for one in self._measured if question.shared(other.name) >= question.shared(one.name)]:
+                yield f"The question could mean {other.name} as well as {rivalled[0].name}."
             elif not (other.decimals or other.units) and priced:
                 yield f"Each row counts once, whatever its {other.name}."
         some = sorted(taken)[:_COMPARED]

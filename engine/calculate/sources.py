@@ -116,7 +116,7 @@ def starting_points(tools: Tools, rule: Evidence, question: Question) -> list[Ev
 
 def provisions(tools: Tools, cited: Sequence[Evidence]) -> tuple[list[Evidence], list[Evidence]]:
     """All that stands with these lines, and those of it that qualify them."""
-    lines, conditions = [], []
+    lines, conditions = list[Evidence](), list[Evidence]()
     for line in cited:
         found, own = provision(tools, line), line_of(tools, line)
         paragraph = outline_of(tools, line).paragraph(own) if own else ()
