@@ -1,7 +1,7 @@
 """What the model is shown of a table: its columns, and the values that the question may mean. Never all its rows."""
 
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from engine.calculate.question import Question, is_number, spellings
@@ -20,7 +20,7 @@ PERIODS = {"Year": 4, "Month": 7}  # Characters of a date in ISO 8601.
 
 class Offer:
     def __init__(self, table: Table, question: Question) -> None:
-        self.table, self.question = table, question
+        self.table, self.question, self.values = table, question, cache(self._values)
         named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
         self.columns = {one.name: one for one in table.columns if one in named}
         dated, self._days = [one for one in named if one.kind == "date"], list[str]()
@@ -54,7 +54,7 @@ class Offer:
         held = [terms for values in self.matches.values() for terms in values.values()]
         return len((self.question.terms & self.question.terms_of(names)).union(*held))
 
-    def values(self, column: Column) -> list[str]:
+    def _values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""
         if column.kind != "text":
             labels = column.kind == "number" and column is self.table.columns[0] and len(column.distinct) <= 2 * _FEW
