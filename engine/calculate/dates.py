@@ -25,10 +25,14 @@ def shifted(start: date, period: Figure, way: int) -> date:
     """The day of `start` is not counted. Three months before 31 May is the end of February."""
     count, name = way * int(period.value), _NAMES[period.unit or UNITS["day"]]
     if name == WORKING_DAY:
-        return np.busday_offset(start, count, roll="backward" if way > 0 else "forward").item()
+        return working_day(start, count)
     if name in ("month", "year"):
         return start + relativedelta(months=count * (12 if name == "year" else 1))
     return start + timedelta(count * (7 if name == "week" else 1))
+
+
+def working_day(start: date, count: int = 0) -> date:
+    return date.fromisoformat(str(np.busday_offset(start, count, roll="backward" if count > 0 else "forward")))
 
 
 def term_end(start: date, period: Figure) -> date:
@@ -39,10 +43,9 @@ def term_end(start: date, period: Figure) -> date:
     return end if period.unit and period.unit.dimension == "months" and end.day < start.day else end - timedelta(1)
 
 
-def span(name: str, first: Value, last: Value) -> Value:
-    """Only whole months and years count."""
+def spans(first: Value, last: Value) -> list[Value]:
+    """In days, in whole months and in whole years."""
     first, last = sorted((first, last), key=lambda one: one.day)
-    apart = relativedelta(last.day, first.day)
-    count = {"days": (last.day - first.day).days, "months": 12 * apart.years + apart.months, "years": apart.years}[name]
-    words = f"the {'whole ' * (name != 'days')}{name} from {first.words} to {last.words}"
-    return Value(Decimal(count), words, f"{{}} {name}", asked=True)
+    apart, between = relativedelta(last.day, first.day), f"from {first.words} to {last.words}"
+    counts = {"days": (last.day - first.day).days, "months": 12 * apart.years + apart.months, "years": apart.years}
+    return [Value(Decimal(counts[name]), f"the {name} {between}", f"{{}} {name}", asked=True) for name in counts]

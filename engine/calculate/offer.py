@@ -1,14 +1,14 @@
 """What the model is shown of a table: its columns, and the values that the question may mean. Never all its rows."""
 
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from engine.calculate.question import Question, is_number, spellings
-from engine.calculate.value import exact
+from engine.calculate.value import CONSTANTS, exact
 from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
 from engine.parsing.tables.values import iso
-from engine.reader.prompts.calculations import NAMED, quoted, rows_grammar
+from engine.reader.prompts.calculations import NAMED, NONE, quoted, rows_grammar
 from engine.text.terms import WORD
 
 _FEW = 12  # A column with no more values is shown whole.
@@ -20,11 +20,12 @@ PERIODS = {"Year": 4, "Month": 7}  # Characters of a date in ISO 8601.
 
 class Offer:
     def __init__(self, table: Table, question: Question) -> None:
-        self.table, self.question = table, question
+        self.table, self.question, self.values = table, question, cache(self._values)
         named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
         self.columns = {one.name: one for one in table.columns if one in named}
         dated, self._days = [one for one in named if one.kind == "date"], list[str]()
-        for day in (iso(one.dates[0]) for one in question.figures if len(dated) == 1 and one.dates and one.dates[0][0]):
+        for day in (iso(one.dates[0]) for one in question.figures if len(dated) == 1 and one.dates):
+            day = max((one[:4] for one in dated[0].dates[0].values() if one[4:7] == day[:3]), default="") + day
             # Given only a column of dates, a small model takes a year or a month for a bound.
             name = next((name for name, length in PERIODS.items() if length == len(day)), dated[0].name)
             self.columns.setdefault(name, dated[0])
@@ -33,19 +34,15 @@ class Offer:
     @cached_property
     def matches(self) -> dict[Column, dict[str, set[str]]]:
         """Each value that shares terms with the question, with those terms. The closest come first."""
-        found, question = {}, self.question
+        found, question, asked = {}, self.question, self.question.terms
         probes = {term[:-1] if len(term) > 4 else term for term in question.terms}
         probes |= {word.casefold() for word in WORD.findall(question.text) if not word.isascii()}
         for column in (one for one in self.columns.values() if one.kind == "text"):
             folded = [cell.casefold() for cell in column.distinct]
             holding = sorted(([at for at, cell in enumerate(folded) if probe in cell] for probe in probes), key=len)
             near = islice(dict.fromkeys(column.distinct[at] for places in holding for at in places), _SCANNED)
-            terms = {cell: own for cell in near if (own := question.terms_of(cell)) & question.terms}
-            terms = {
-                cell: own
-                for cell, own in terms.items()
-                if own <= question.terms or not "".join(own & question.terms).isdecimal()
-            }
+            terms = {cell: own for cell in near if (own := question.terms_of(cell)) & asked}
+            terms = {cell: own for cell, own in terms.items() if own <= asked or not "".join(own & asked).isdecimal()}
             closest = sorted(terms, key=lambda one: (-len(terms[one] & question.terms), len(terms[one])))
             found[column] = {cell: terms[cell] & question.terms for cell in closest}
         return found
@@ -57,44 +54,52 @@ class Offer:
         held = [terms for values in self.matches.values() for terms in values.values()]
         return len((self.question.terms & self.question.terms_of(names)).union(*held))
 
-    def values(self, column: Column) -> list[str]:
+    def _values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""
         if column.kind != "text":
             labels = column.kind == "number" and column is self.table.columns[0] and len(column.distinct) <= 2 * _FEW
             return column.distinct if labels else []
-        own = list(dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items))))
-        sums = {column.cells[row] for row in self.table.mere_sums}
+        cells = dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items)))
+        own = list({cell.casefold(): cell for cell in cells}.values())
+        totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
+        held = {term for found in self.matches.values() for cell in found.keys() - totals for term in found[cell]}
+        sums = {cell for cell, shared in self.matches[column].items() if cell not in cells and shared <= held}
+        sums |= {column.cells[row] for row in self.table.mere_sums}
         matching = list(islice((one for one in self.matches[column] if one not in sums), _MATCHES))
         whole = len(own) <= _FEW * (1 + self.table.chart) and sum(map(len, own)) <= _FEW * _LONGEST / 2
         return list(dict.fromkeys([*own, *matching] if whole else [*matching, *own[:_EXAMPLES], "…"]))
 
     def described(self, name: str) -> str:
-        lines = [
-            f"{'Chart' if self.table.chart else 'Table'}: {' '.join(dict.fromkeys(f'{name} {self.table.title}'.split()))}"
-        ]
+        title, asking = " ".join(dict.fromkeys(f"{name} {self.table.title}".split())), f"Question: {self.question.text}"
         if self.table.chart:
-            return "\n".join((*lines, *self._points(), f"Question: {self.question.text}"))
+            return "\n".join((f"Chart: {title}", *self._points(), asking))
+        lines = [f"Table: {title}", *{f"Today: {date.today()}" for one in self.columns.values() if one.kind == "date"}]
         for heading, column in self.columns.items():
-            shown = ", ".join(one[:_LONGEST] for one in self.values(column))
+            shown = "; ".join(one[:_LONGEST] for one in self.values(column))
             if column.kind == "date":
                 periods = sorted({day[: PERIODS.get(heading, 4)] for day in column.dates[0].values()})
                 shown = "dates in " * (heading == column.name) + ", ".join(periods[-_FEW:])
+            elif column.kind == "number" and not shown:
+                own = [one for row in self.table.items if (one := column.numbers[row]) is not None] or [0]
+                shown = f"numbers from {exact(min(own)):f} to {exact(max(own)):f}"
             blanks = column.kind != "number" and any(not column.cells[row] for row in self.table.items)
-            lines.append(f"{quoted(heading)}: {shown or 'numbers'}{' (some are empty)' * blanks}")
-        lines += [f"Today: {date.today()}"] * any(one.kind == "date" for one in self.columns.values())
+            lines.append(f"{quoted(heading)}: {shown}" + '; ""' * blanks)
         named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]] + self._days
-        return "\n".join((*lines, f"Question: {self.question.text}")) + (NAMED + ", ".join(named)) * bool(named)
+        return "\n".join((*lines, asking)) + (NAMED + ", ".join(named)) * bool(named)
 
     def _points(self) -> list[str]:
         """A chart is small, and a small model picks its values better than it describes them."""
         blank = [""] * len(self.table.places)
         cells = (self.columns[name].cells if name in self.columns else blank for name in CHART_COLUMNS)
-        rows, colours = dict[str, list[str]](), {}
-        for label, series, colour, value in islice(zip(*cells, strict=True), _MOST_POINTS):
-            rows.setdefault(label, []).append(f"{series} {value}".strip())
-            colours[f"{series or label} {colour}"] = colour
-        key = [f"Colours: {'; '.join(colours)}"] * (len({*colours.values()}) > 1)
-        return key + [f"{label}: {'; '.join(values)}" for label, values in rows.items()]
+        points = list(islice(zip(*cells, self.table.columns[-1].numbers, strict=True), _MOST_POINTS))
+        rows, ends, coloured = dict[str, list[str]](), dict[str, list[tuple[float, str]]](), "Colour" in self.columns
+        for label, series, colour, value, number in points:
+            own = not series and coloured and len(self.columns["Colour"].distinct) > 1
+            rows.setdefault(label, []).append(f"{series} {value}{f' ({colour})' * own}".strip())
+            name = f"{series} ({colour})" if series and colour else series or "All"
+            ends.setdefault(name, []).append((number or 0, f"{value} ({label})"))
+        lines = [f"{label}: {'; '.join(values)}" for label, values in rows.items()]
+        return lines + [f"{name}: highest {max(own)[1]}, lowest {min(own)[1]}" for name, own in ends.items()]
 
     @cached_property
     def points(self) -> dict[str, list[int]]:
@@ -106,35 +111,51 @@ class Offer:
         return found
 
     def named(self, column: Column) -> list[str]:
-        """The values that the question spells out whole, other than within a longer one."""
-        shown = set(self.values(column))
-        whole = {
-            cell: own
-            for cell, own in self.matches[column].items()
-            if cell in shown and own == self.question.terms_of(cell)
-        }
-        return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
+        """The values that the question spells out, other than within a longer one. Or else its word for several."""
+        shown = set(self.values(column)) if column in self.matches and not self.table.chart else set()
+        found = {cell: own for cell, own in self.matches.get(column, {}).items() if cell in shown}
+        whole = {cell: own for cell, own in found.items() if own == self.question.terms_of(cell)}
+        if whole or not found:
+            return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
+        best, *others = (cell for cell, own in found.items() if own == next(iter(found.values())))
+        elsewhere = [own for one in self.matches if one is not column for own in self.matches[one].values()]
+        if any(found[best] <= own for own in (*elsewhere, self.question.terms_of(" ".join(self.columns)))):
+            return []
+        return [" ".join(self._words(found[best])) if others else best]
+
+    def _words(self, terms: set[str]) -> list[str]:
+        words = dict.fromkeys(WORD.findall(self.question.text))
+        return [word for word in words if set() < self.question.terms_of(word) <= terms]
 
     def grammar(self) -> str:
         """A word of the question may stand for all the values that hold it."""
-        words, values = WORD.findall(self.question.text), {}
+        question, columns = self.question, dict[str, tuple[str, list[str]]]()
         for name, column in self.columns.items():
-            held = set[str]().union(*self.matches.get(column, {}).values())
-            parts = [word for word in words if (own := self.question.terms_of(word)) and own <= held]
-            values[name] = [*(one[:_LONGEST] for one in self.values(column) if one != "…"), *parts]
-        numbers = [written for one in self.question.figures if is_number(one) for written in spellings(one)]
+            parts = self._words(set[str]().union(*self.matches.get(column, {}).values())) + self.named(column)
+            columns[name] = column.kind, [one[:_LONGEST] for one in self.values(column) if one != "…"] + parts
+        numbers = [written for one in question.figures if is_number(one) for written in spellings(one)]
+        numbers += self.points or CONSTANTS
         names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
-        return rows_grammar(
-            {name: one.kind for name, one in self.columns.items()}, values, [*numbers, *self.points], names
+        new = [one for one in names if not set() < question.terms_of(one) <= question.terms]
+        others = [quoted(one) for one in (names if len(names) - len(new) > 1 else new)]
+        others += [NONE] * (self.fit < max(1, len(question.terms) - 1))  # Otherwise the table is plainly meant.
+        words, days = (
+            WORD.findall(question.text) + question.text.split(),
+            any(one.dates[0][2] for one in question.dated),
         )
+        return rows_grammar(columns, numbers, words * (not names), others, days)
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""
-        whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == written.casefold()}
+        terms, probe, found = self.question.terms_of(written), written.casefold(), self.matches.get(column, {})
+        whole = {cell.casefold() for cell in column.distinct if cell[:_LONGEST].casefold() == probe}
+        whole |= {cell.casefold() for cell in found if whole and cell.casefold().strip(".") == probe.strip(".")}
+        alike = {cell.casefold() for cell in column.distinct if cell[0].casefold() == probe[:1]}
+        if whole and len(alike) == 2 and probe[0] in alike and probe[0].isalpha():
+            whole = alike  # "Y" and "Yes".
         if whole or not written:
             return whole or {""}, False
-        terms, probe = self.question.terms_of(written), written.casefold()
-        holding = {cell for cell, shared in self.matches.get(column, {}).items() if terms <= shared}
+        holding = {cell for cell, shared in found.items() if terms <= shared}
         if len(holding) >= _SCANNED:
             holding = {cell for cell in column.distinct if probe in cell.casefold()}
         return {cell.casefold() for cell in holding}, True

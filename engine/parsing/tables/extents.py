@@ -17,6 +17,7 @@ _PART = re.compile(r"(?:^P|, p)art \d+$")
 _TITLE = 160  # Characters.
 _NOTE = 40  # Characters. A longer cell that stands alone in its row is a remark.
 _GROUPED = 0.25  # With this share of its cells empty, a first column names groups. With less, it has gaps.
+_DITTO = frozenset('"”〃')
 _TOGETHER = "The rows of {} were taken together."
 _ESTIMATED = "The chart does not print all these values. Those measured against its axis are estimates."
 
@@ -41,6 +42,7 @@ class _Run:
         self.places: list[tuple[int, int]] = []
         self.numbers: dict[int, int] = {}  # Of each row with a formula, in its sheet.
         self.titles: dict[int, str] = {}  # By the row above which each stands.
+        self.remarks: list[str] = []
         self.points: list[tuple[int, str, str, str, bool]] = []  # Of a chart: row, series, colour, value, estimate.
 
     def add(self, page: Page, blocks: list[Block]) -> None:
@@ -100,6 +102,7 @@ class _Run:
         if not rows:
             return
         table = Table(_named(columns), [self.places[row] for row in rows], self.title, self.sheet)
+        table.remarks = [*(cell[:_TITLE] for cell in alone.values() if len(cell) > _NOTE), *self.remarks]
         if alone and not grouped:
             lone = "The row “{}” has nothing else in it, and may be a heading or a remark."
             table.doubtful = {at: lone.format(alone[row]) for at, row in enumerate(rows) if row in alone}
@@ -108,12 +111,12 @@ class _Run:
             sections.append(title := titles.get(row, title))
         sections = [sections[row] for row in rows] if titles else []
         starts = {at for at in range(1, len(sections)) if sections[at] != sections[at - 1]}
-        mark_totals(table, {at: self.numbers[row] for at, row in enumerate(rows) if row in self.numbers}, starts)
+        numbers = {at: self.numbers[row] for at, row in enumerate(rows) if row in self.numbers}
+        closed = mark_totals(table, numbers, starts)
         _fill_down(table)
         if len({sections[row] for row in table.items} if sections else ()) > 1:
             table.columns.append(column := Column("Section", sections, self.language, divides=True))
-            below = [row for row in table.derived if row > table.items[-1]]
-            if not below or (len(below) == 1 < len(table.derived)):  # No grand total says that they belong together.
+            if not closed:  # No grand total says that they belong together.
                 column.flaw = _TOGETHER.format(" and ".join(column.distinct[:3]))
         yield table
 
@@ -143,6 +146,8 @@ def _runs(pages: Iterable[Page], language: str, in_sheet: bool) -> list[_Run]:
                     runs.append(run := _Run(headings, "\n".join(above), sheet, language, chart))
                 run.add(page, rows)
                 last[sheet], above, headings, opens_page = run, [], {}, False
+        if in_sheet and sheet in last:
+            last[sheet].remarks += above
     return runs
 
 
@@ -177,6 +182,8 @@ def _cut(column: Column, rows: list[int]) -> Column:
 def _named(columns: list[Column]) -> list[Column]:
     taken: list[str] = []
     for column in (columns := [one for one in columns if one.distinct]):
+        for row in range(1, len(column.cells) if _DITTO.intersection(column.distinct) else 0):
+            column.cells[row] = column.cells[row - (column.cells[row] in _DITTO)]
         name = column.name or {"number": "Value", "date": "Date", "text": "Label"}[column.kind]
         taken.append(name)
         column.name = f"{name} ({taken.count(name)})" if taken.count(name) > 1 else name
@@ -220,6 +227,7 @@ def _joined(tables: list[Table]) -> Table:
             column.flaw, column.note, column.index = column.flaw or own.flaw, column.note or own.note, own.index
             column.divides = own.divides
         whole.places += table.places
+        whole.remarks += table.remarks
         whole.derived |= {first + row for row in table.derived}
         whole.mere_sums |= {first + row for row in table.mere_sums}
         whole.doubtful |= {first + row: why for row, why in table.doubtful.items()}

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import combinations
 
 import numpy as np
 
@@ -28,6 +29,10 @@ class _Sums:
     def has(self, row: int) -> bool:
         return bool(np.nan_to_num(self.numbers[row]))
 
+    def parts(self, row: int, a: int, b: int) -> bool:
+        """Whether it is what one total leaves of another."""
+        return bool(np.isclose(abs(self.numbers[a] - self.numbers[b]), abs(self.numbers[row])))
+
     def matched(self, row: int, first: int, end: int, without: set[int], rounded: bool = False) -> int:
         """How many cells of the stretch add up to the row's, or 0."""
         left_out = [one for one in without if first <= one < end and not np.isnan(self.numbers[one])]
@@ -45,8 +50,8 @@ class _Sums:
         return next((name for name, value in found.items() if abs(value - self.numbers[row]) <= slack), "")
 
 
-def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None:
-    """`numbers` has the sheet's number of each row with a formula, and `starts` the rows that open a section."""
+def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> bool:
+    """Whether one covers all. `numbers` has the sheet's number of each row with a formula; `starts` open sections."""
     size, worded = len(table.places), [one for one in table.columns if one.kind != "number"]
     by_formula = {row for one in table.columns for row in summing(one, numbers)}
     words = [len(cells) - cells.count("") for cells in zip(*(one.cells for one in worded), strict=True)] or [0] * size
@@ -76,6 +81,10 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None
         bare = bool(worded) and not words[row]
         telling = marked or (agreeing > 1 and all(counts) and most > 2)
         telling |= large and (edge or (row in sparse and words[row] <= 1))
+        pairs = combinations(sorted(derived)[-_TAIL:], 2) if own and row - 1 in derived and words[row] <= 1 else ()
+        if not most and any(all(one.parts(row, *pair) for one in own) for pair in pairs):
+            derived.add(row)
+            continue
         if row in sure or (most and bare) or (most > 1 and telling):
             derived.add(row)
         elif most > 1 and words[row] <= 1 and (edge or large or row in sparse):
@@ -86,7 +95,9 @@ def mark_totals(table: Table, numbers: dict[int, int], starts: set[int]) -> None
             table.mere_sums |= {row} & plainly
             _hold_against(table, row, own, counts, since, row in by_formula and row not in labelled)
             since = row + 1
-    _mark_tail(table, sums, sparse)
+    _mark_tail(table, sums, sparse, max(starts, default=0))
+    below = sorted(row for row in derived if table.items and row > table.items[-1])
+    return any(_covers(one, row, table) for one in sums for row in below) or bool(by_formula & {*below[1:]})
 
 
 def _hold_against(table: Table, row: int, own: list[_Sums], counts: list[int], since: int, anything: bool) -> None:
@@ -104,11 +115,12 @@ def _hold_against(table: Table, row: int, own: list[_Sums], counts: list[int], s
         column.flaw = f"The table's own “{table.label(row)}” is {column.cells[row]}, which is not the sum of the items."
 
 
-def _mark_tail(table: Table, sums: list[_Sums], sparse: set[int]) -> None:
+def _mark_tail(table: Table, sums: list[_Sums], sparse: set[int], last_group: int) -> None:
     size = len(table.places)
     tail = [row for row in range(max(size - _TAIL, 3), size) if row not in table.derived]
     totals = sorted(table.derived)
-    closing = [row for row in totals if row >= size - 1 - _TAIL and any(_covers(one, row, table) for one in sums)]
+    late = [row for row in totals if row >= max(size - 1 - _TAIL, last_group)]
+    closing = [row for row in late if any(_covers(one, row, table) for one in sums)]
     found: dict[int, str] = {}
     for row in tail:
         above = [one for one in range(row) if one not in table.derived and one not in found]
