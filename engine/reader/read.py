@@ -77,9 +77,10 @@ class Reader:
 
     def holds(self, text: str, statement: str) -> Reading:
         """Whether one provision says so, says the opposite, or is silent."""
-        chances = self.chances(after(prompts.HOLDING, f"Text: {text}\nStatement: {statement}"), prompts.HOLDS)
-        stances: tuple[Stance, ...] = ("yes", "no", "not said")
-        return Reading(stances[chances.index(max(chances))], max(chances))
+        yes, no, silent = self.chances(after(prompts.HOLDING, f"Text: {text}\nStatement: {statement}"), prompts.HOLDS)
+        if no > max(yes, silent):  # It can hardly tell a no from silence, so a no is held against the yes alone.
+            return Reading("no", no / (no + yes))
+        return Reading("yes", yes) if yes >= silent else Reading("not said", silent)
 
     def read(self, extracts: str, question: str, closed: Closed | None, language: str = "en") -> Reads:
         """Yields the words that are meant for the user as they come."""
