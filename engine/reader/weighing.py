@@ -82,11 +82,12 @@ def weighed(tools: Tools, reader: Reader | None, statement: str, lines: Sequence
     if slip and slip.entails < SURE and all(slip.found.aligned > one.found.aligned for one in pros):
         return Weighed("no", slip.lines, slip.found.fault, 1.0)
     holds = cache(reader.holds) if reader else None
+    cons = [one for one in cons if reader or one.found.aligned >= WELL_ALIGNED]  # Alone, it errs off the subject.
 
     def agreed(side: Sequence[Weight], stance: Stance) -> Weighed | None:
         """Both find it likelier than not, and one is sure."""
         for one in side[:_MOST_READ]:
-            alone = Reading("not said" if one.turned and one.entails >= _LIKELY else stance, 0.0)
+            alone = Reading("not said" if stance == "no" and one.entails >= _LIKELY else stance, 0.0)
             reading = holds(*one.pair) if holds else alone
             chances = (reading.sureness, one.support if stance == "yes" else one.denial)
             if reading.stance == stance and max(chances) >= SURE:

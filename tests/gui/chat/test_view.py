@@ -99,11 +99,11 @@ def test_stop_does_not_wait_for_the_engine_and_the_next_question_keeps_its_place
 def test_going_ahead_replaces_the_estimate_and_keeps_its_scope(window: MainWindow, monkeypatch) -> None:
     chat, sent, stream = window.workspace.chat, [], window.bridge.stream
 
-    def estimate_first(method, conversation, question, scope, confirmed, each, then, failed):
+    def estimate_first(method, conversation, question, scope, confirmed, way, each, then, failed):
         """A library large enough for a real estimate would take minutes to read."""
         sent.append((scope, confirmed))
         if confirmed:
-            return stream(method, conversation, question, scope, confirmed, each=each, then=then, failed=failed)
+            return stream(method, conversation, question, scope, confirmed, way, each=each, then=then, failed=failed)
         waiting = Answer(question, "not_found", text="That takes about an hour.", estimate_seconds=3600)
         append = ENGINE.library.conversations.append
         return window.bridge.call(append, conversation, waiting, then=lambda _: (each(Done(waiting)), then(None)))
