@@ -1,12 +1,13 @@
 import pytest
-from engine.check.verdict import Source, check_sentence
 
+from engine.check.sources import Source
 from engine.text.dates import dates_in, is_period, year_spans, years_in
 from engine.text.figures import figures_in
 from engine.text.names import name_spans, names_in
 from engine.text.plain import plain
 from engine.text.sentences import sentence_spans
 from engine.text.terms import terms
+from tests.engine.check.test_written import passes
 
 
 @pytest.mark.parametrize(
@@ -73,5 +74,5 @@ def test_titles_and_currencies_end_no_sentence(sentences):
 
 def test_a_name_after_a_title_is_checked():
     source = [Source("The spare keys to the barn are kept by Mrs. Quill at the lodge.")]
-    assert check_sentence(source[0].text, source, None).supported
-    assert not check_sentence(source[0].text.replace("Quill", "Stroud"), source, None).supported
+    assert passes(source[0].text, source, None)
+    assert not passes(source[0].text.replace("Quill", "Stroud"), source, None)
