@@ -20,6 +20,7 @@ from engine.reader.prompts.calculations import MEANS, quoted
 from engine.text.counts import counted
 from engine.text.dates import years_in
 
+NO_ROW = "No row meets these conditions."
 _AGGREGATES: dict[str, tuple[str, Callable[[list[Decimal]], Decimal]]] = {
     "sum": ("total", lambda numbers: sum(numbers, Decimal())),
     "average": ("average", lambda numbers: sum(numbers, Decimal()) / len(numbers)),
@@ -152,7 +153,7 @@ class Rows(Calculation):
             self.cited += quotes if self._group is None else []
             size = counted(len(self._table.items), "value" if self._table.chart else "row")
             self.steps.append((f"Took {len(rows):,} of the {size} in {self._name}{where}.", quotes))
-            self.doubts += ["No row meets these conditions."] * (not rows)
+            self.doubts += [NO_ROW] * (not rows)
         rows, where, taken = self._selected[node]
         return rows if self._group is None else [row for row in self._group if row in taken], where
 

@@ -8,7 +8,7 @@ from engine.calculate.expression import Calculation
 from engine.calculate.figures import Figures, Operand, operands_in, statement
 from engine.calculate.offer import Offer
 from engine.calculate.question import Question, value_of
-from engine.calculate.rows import Rows
+from engine.calculate.rows import NO_ROW, Rows
 from engine.calculate.sources import Place, is_sheet
 from engine.calculate.value import Needless, Unworkable, Value
 from engine.calculate.working import Working
@@ -124,6 +124,9 @@ class _Calculator:
         start = prompts.CHART if table.chart else prompts.ROWS
         if not (result := self._written(rows, start, asking, offer.grammar(), [document])):
             return None
+        if not (is_sheet(document) or table.chart) and (NO_ROW in rows.doubts or (rows.doubts and not self._asked)):
+            self.failed |= self._asked
+            return None  # The text around a printed table may well answer better.
         if any(one.kind == "number" for other in offers[1:] if other.fit >= offer.fit for one in other.table.columns):
             rows.doubts.append(f"Another table of {document.name} fits the question too, and is not included.")
         for hit in (one.hit for one in self._ranked if one.hit.document_id != document.id and one.hit.passage.table):

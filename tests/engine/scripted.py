@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from engine.reader import probes
 from engine.reader.prompts import answers as prompts
-from engine.reader.prompts import plans, requests
+from engine.reader.prompts import calculations, plans, requests
 
 _ASIDE = (
     *(prompts.STATEMENT, prompts.WORDING, plans.TRANSLATING),
@@ -36,7 +36,7 @@ def script(monkeypatch, runtimes, *replies, limits=(), orders=(), alone="", trus
 
     others = [*told, (prompts.ALONE, alone), (requests.FOLLOWING, alone), *((one, "") for one in _ASIDE)]
 
-    others.append((plans.SORTING, plans.KINDS["answer"][0]))
+    others += [(plans.SORTING, plans.KINDS["answer"][0]), (calculations.WANTED, calculations.WANTS[-1])]
 
     def aside(messages):
         reply = next((reply for opening, reply in others if messages[0] == opening[0]), None)

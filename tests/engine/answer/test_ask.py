@@ -1,5 +1,6 @@
 import threading
 from functools import partial
+from itertools import groupby
 
 import pymupdf
 import pytest
@@ -21,7 +22,7 @@ def model_says(office, monkeypatch):
 def test_quotes_come_first_then_words_then_a_cited_answer(office, model_says):
     model_says("The landlord pays for repairs to the roof.")
     events = list(office.ask(Request("Who pays for repairs to the roof?")))
-    assert [type(event) for event in (events[0], events[1], events[-1])] == [Quotes, Words, Done]
+    assert [kind for kind, _ in groupby(events, type)] == [Quotes, Words, Done]
     answer = events[-1].answer
     assert answer.status == "answered" and "landlord" in answer.text
     assert [(s.support, s.citations) for s in answer.sentences] == [("supported", (1,))]

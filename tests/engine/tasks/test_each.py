@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from engine.reader.prompts import answers, requests
+from engine.reader.prompts import answers, plans, requests
 from engine.records import Done, Step
 from engine.search.records import Request
 from engine.tasks import each
@@ -86,8 +86,9 @@ def arbitrating(engine, monkeypatch):
 
 @pytest.fixture
 def stating(engine, monkeypatch):
-    def values(subject, *values, wanted="List"):
+    def values(subject, *values, wanted="List", kind="answer"):
         told = [(requests.ONE_ALONE, f"What is the {subject}?"), (requests.WANTED, wanted)]
+        told.append((plans.SORTING, plans.KINDS[kind][0]))
         shortened = (requests.VALUE, lambda said: next(one for one in values if one in said))
         replies = ((one, f"The {subject} is {one}.") for one in values)
         script(monkeypatch, engine.runtimes, *replies, told=[*told, shortened])
@@ -172,7 +173,7 @@ def test_what_a_stop_left_unread_is_not_counted_as_no(engine, arbitrating):
     ],
 )
 def test_a_comparison_gives_each_value_under_its_own_name(engine, stating, question):
-    stating("monthly fee", "£1,450", "$640")
+    stating("monthly fee", "£1,450", "$640", kind="compare")
     found = answer(engine, question)
     for file, value in (("cleaning.txt", "£1,450"), ("hosting.txt", "$640")):
         line = line_of(found, file)
