@@ -83,7 +83,7 @@ def limited(query: Query, lines: Sequence[Evidence]) -> str:
     """A bare yes or no misleads where the rule has an exception, or a bound that the question gives no figure for."""
     rule = read(" ".join(line.text for line in lines), query.language)
     bounded = any(figure.bound for figure in rule.figures) and not read(query.with_story, query.language).figures
-    return _LIMITED * (is_rule(rule.text) and (has_exception(rule.text) or bounded))
+    return _LIMITED * (is_rule(rule.text) and (bounded or any(has_exception(line.text) for line in lines)))
 
 
 def deciding(query: Query, extracts: Extracts, grounds: str) -> tuple[Evidence, ...]:
