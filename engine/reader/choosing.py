@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 
-from engine.evidence.gather import Gathered, sifted
+from engine.evidence.gather import sifted
 from engine.evidence.links import links
 from engine.evidence.units import Evidence
 from engine.reader.extracts import Extracts, extracts_for
@@ -21,14 +21,8 @@ _TOKENS_A_PASSAGE = 85  # By which the room decides how many are considered.
 
 
 def rounds(tools: Tools, part: Part, trace: Trace, tokens: int) -> Iterator[Extracts]:
-    """At most two. There is no second where search finds little."""
-    return islice(_by_rank(tools, part.gathered, part.ranked, trace, tokens), 1 + (part.outcome != "not_found"))
-
-
-def _by_rank(
-    tools: Tools, gathered: Gathered, ranked: Sequence[Ranked], trace: Trace, tokens: int
-) -> Iterator[Extracts]:
-    """The second has nothing of the first."""
+    """At most two, and the second has nothing of the first. There is no second where search finds little."""
+    gathered, ranked = part.gathered, part.ranked
     query, most = gathered.query, tokens // _TOKENS_A_PASSAGE
 
     def usable(found: Sequence[Ranked]) -> Iterator[list[Evidence]]:
@@ -43,6 +37,8 @@ def _by_rank(
     first = extracts_for(tools, query, passages, tokens, gathered.located, linked)
     trace.stage("Choose the extracts")
     yield first
+    if part.outcome == "not_found":
+        return
 
     read = {line.place for line in first.lines}
     in_turn = {

@@ -49,8 +49,7 @@ def extracts_for(
 ) -> Extracts:
     """`passages` come best first. `first` is read whatever else is, and `linked` is what another search has found."""
     room, chosen, ranks = tokens * WIDTH_OF_A_TOKEN, list[Evidence](), list[float]()
-    scored = _best_of_each(tools, query, passages)
-    worthy, amendments = _by_worth(tools, query, passages, scored, linked, room), Amendments(tools)
+    worthy, amendments = _by_worth(tools, query, passages, linked, room), Amendments(tools)
     for rank, stretch in (*((0, [line]) for line in first), *worthy):
         group = amendments.in_force(stretch, query.scope)
         new = [line for at, line in enumerate(group) if not any(_overlap(line, one) for one in (*chosen, *group[:at]))]
@@ -87,7 +86,7 @@ def with_openings(tools: Tools, extracts: Extracts) -> Extracts:
     for one in extracts.documents:
         outline = tools.open_documents.get(tools.library, one).outline
         dated = dated_line(list(tools.library.pages(one.id)), one.card)
-        lines = [*outline.lines[:_OPENING_LINES], dated and outline.line_at(dated[1].number, dated[2])]
+        lines = [*outline.lines[:_OPENING_LINES], dated and outline.line_at(dated.page.number, dated.start)]
         found += [item for line in filter(None, lines) for item in sentences_in(one, line)]
     return replace(extracts, lines=(*extracts.lines, *screened(found, tools.runtimes)[0]))
 
@@ -104,15 +103,10 @@ def size(lines: Iterable[Evidence]) -> int:
 
 
 def _by_worth(
-    tools: Tools,
-    query: Query,
-    passages: Sequence[Sequence[Evidence]],
-    scored: Sequence[tuple[Evidence, float]],
-    linked: Sequence[Evidence],
-    room: float,
+    tools: Tools, query: Query, passages: Sequence[Sequence[Evidence]], linked: Sequence[Evidence], room: float
 ) -> Iterator[tuple[float, Sequence[Evidence]]]:
     """Stretches that are read whole or not at all, the most needed first, each with the rank of its passage."""
-    asked = set(content_terms(query.focus, query.language))
+    asked, scored = set(content_terms(query.focus, query.language)), _best_of_each(tools, query, passages)
     floor = max(score for _, score in scored) - _FAR_BEHIND
     ranked = sorted(zip(scored, passages, strict=True), key=lambda pair: -pair[0][1])
     near = [(anchor, passage) for (anchor, score), passage in ranked if score >= floor or passage is passages[0]]

@@ -61,7 +61,7 @@ def _under_their_titles(tools: Tools, lines: Sequence[Evidence]) -> list[Evidenc
         title = next((one.title for one in (own, *own.ancestors) if one.title), "") if own else ""
         if not line.is_heading and any(map(str.isalpha, line.words)) and line.words.strip(".: ") not in title:
             found.append(replace(line, heading=title or line.heading))
-    return screened(found, tools.runtimes)[0]
+    return screened(found, tools.runtimes)[0]  # The title has not been screened yet.
 
 
 def _meanings(tools: Tools, query: Query, probes: Sequence[str], texts: Sequence[str]) -> list[float]:

@@ -113,7 +113,7 @@ def _weighed(
         *quoted(lines),
     )
     account = Account(extracts, Reading(found.stance, found.sureness), Checked(claims, "", lines, 1.0))
-    return _whole(tools, part, reader, question_for(part, extracts), account, trust, trace)
+    return _whole(tools, part, reader, _question_for(part, extracts), account, trust, trace)
 
 
 def _read(
@@ -122,7 +122,7 @@ def _read(
     query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
     tokens = round(tools.settings.extract_tokens * trust.reach)
     for extracts in rounds(tools, part, trace, tokens):
-        question = question_for(part, extracts)
+        question = _question_for(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
         asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None
         reads = reader.read(extracts.text, question, asked, query.language)
@@ -193,7 +193,7 @@ def _whole(
     return Reply("answered", _doubted(claims, problem), (rivalry.note,) if rivalry.note else (), verdict=said)
 
 
-def question_for(part: Part, extracts: Extracts) -> str:
+def _question_for(part: Part, extracts: Extracts) -> str:
     """With the role of each party that it names, since the clauses know only the roles."""
     query = part.gathered.query
     asked = part.told + "?" * part.told[-1].isalnum()  # Without it, a small model takes the words for a title.

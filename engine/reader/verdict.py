@@ -26,21 +26,18 @@ _BY_THE_CHECK = "The model wavered, and the check finds that the cited lines spe
 
 
 def verdict(tools: Tools, query: Query, extracts: Extracts, reading: Reading) -> Checked:
-    lines, known = (
-        deciding(query, extracts, reading.grounds),
-        read(f"{extracts.text} {query.with_story}", query.language),
-    )
+    if not (lines := deciding(query, extracts, reading.grounds)):
+        return Checked((), "No line was found that decides this.")
+    known = read(f"{extracts.text} {query.with_story}", query.language)
 
-    def worded(sentence: str, bare: str, lines: tuple[Evidence, ...]) -> tuple[Claim, ...]:
+    def worded(sentence: str, bare: str) -> tuple[Claim, ...]:
         """It stands without its wording if that has a figure or a name from nowhere."""
         sound = all(one.key in known.keys for one in claim_in(sentence, query.language).content if one.kind != "word")
         return Claim(sentence if sound else bare, False, lines, _UNCONFIRMED), *quoted(lines)
 
     (conclusion,), bare = reading.sentences, f"{reading.stance.title()}."
-    if not lines:
-        return Checked((), "No line was found that decides this.")
     if reading.stance == "depends":
-        return Checked(worded(conclusion, _DEPENDS, lines), "", lines)
+        return Checked(worded(conclusion, _DEPENDS), "", lines)
     # Someone's own case is no statement of the documents, so the entailer gets the case and the model's conclusion.
     ours, asked = claim_in(conclusion, query.language), read(query.asked, query.language)
     rule = pair_for(ours, witnesses(sources_of(query, lines, told=False), query.language, conclusion), context=True)[0]
@@ -50,33 +47,31 @@ def verdict(tools: Tools, query: Query, extracts: Extracts, reading: Reading) ->
     # It takes a rule's exception for a denial of the rule, so only a plain line refutes.
     plainly_refuted = refuted >= SURE and not any(is_conditional(line.text) for line in lines)
     signs = (reading.at_a_glance == reading.stance) + (reading.sureness >= SURE) + (follows >= SURE)
-    in_step = _in_step(query, reading)
+    # The entailer sees only the conclusion, and not the yes or no before it.
+    in_step = (ours.negations + asked.negations) % 2 == (reading.stance == "no")
     if signs < 2 and refuted >= SURE and reading.stance == "yes" and in_step:
         return Checked((Claim("No.", False, lines, _BY_THE_CHECK), *quoted(lines)), "", lines, refuted)
     if plainly_refuted or (not in_step and not asked.negations and all(map(asked.matches, ours.content))):
         return Checked((), _AT_ODDS, lines)
     if signs < 2:
-        depends = worded(reading.depends, _DEPENDS, lines) if reading.depends else ()
+        depends = worded(reading.depends, _DEPENDS) if reading.depends else ()
         return Checked(depends, "" if depends else _WAVERS, lines)
-    claims = worded(conclusion, bare, lines)
-    return Checked(_ticked(query, reading, claims) if follows >= SURE else claims, "", lines, follows)
+    claims = worded(conclusion, bare)
+    return Checked(
+        _ticked(query, claims) if signs == 3 and in_step and claims[0].text == conclusion else claims,
+        "",
+        lines,
+        follows,
+    )
 
 
-def _ticked(query: Query, reading: Reading, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
+def _ticked(query: Query, claims: tuple[Claim, ...]) -> tuple[Claim, ...]:
     """ "Yes, if it is signed" follows from the line whatever the case may be, and so confirms nothing."""
     head, told = claims[0], read(query.with_story, query.language)
     ours = claim_in(head.text, query.language).content
-    plain = sum(bool(told.matches(word)) for word in ours) >= WELL_ALIGNED * len(ours)
-    steady = reading.at_a_glance == reading.stance and reading.sureness >= SURE and _in_step(query, reading)
-    if not (plain and steady and head.text in reading.sentences):
+    if sum(bool(told.matches(word)) for word in ours) < WELL_ALIGNED * len(ours):
         return claims
     return replace(head, supported=not (problem := limited(query, head.evidence)), problem=problem), *claims[1:]
-
-
-def _in_step(query: Query, reading: Reading) -> bool:
-    """Whether the model's sentence agrees with the yes or no before it."""
-    ours, asked = claim_in(reading.sentences[0], query.language), read(query.asked, query.language)
-    return (ours.negations + asked.negations) % 2 == (reading.stance == "no")
 
 
 def limited(query: Query, lines: Sequence[Evidence]) -> str:
