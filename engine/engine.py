@@ -19,8 +19,9 @@ from engine.plan.history import turns_of, with_lenders
 from engine.processes.runtimes import Runtimes
 from engine.reader import probes
 from engine.reader.prompts import answers as prompts
-from engine.records import Answer, Citation, Done, Event, Operation, Record, Step, Table, TableCell
+from engine.records import Answer, Citation, Done, Entries, Entry, Event, Job, Operation, Record, Step, Table, TableCell
 from engine.saved.library import WorkingLibrary
+from engine.saved.playbooks import rules_in
 from engine.search.directory import Directory
 from engine.search.matches import all_matches
 from engine.search.records import Request, Results
@@ -30,8 +31,12 @@ from engine.search.within import OpenDocuments
 from engine.tasks import route
 from engine.tasks import table as tables
 from engine.tasks.amended import noting_amendments
+from engine.tasks.chronology.events import chronology
+from engine.tasks.kept import Work
+from engine.tasks.playbook import review
 from engine.tasks.summary import summary
 from engine.tasks.task import Events, Task
+from engine.tasks.turns import Turns
 from engine.tasks.verify.draft import verify_draft
 from engine.tasks.verify.files import read_draft
 from engine.tasks.verify.records import Draft, DraftEvent
@@ -57,7 +62,8 @@ class Engine:
         self.runtimes = Runtimes(self.store)
         self.indexer = Indexer(self.library, self.runtimes)
         self.thorough = False
-        self._viewer = Viewer(self.library)
+        self._turns = Turns()
+        self.viewer = Viewer(self.library)
         self._directory = Directory()
         self._open_documents = OpenDocuments()
 
@@ -69,7 +75,7 @@ class Engine:
 
     def close(self) -> None:
         self.indexer.close()
-        self._viewer.close()
+        self.viewer.close()
         self.runtimes.close()
         self.library.close()
 
@@ -116,7 +122,7 @@ class Engine:
         `operation` is how the user wants the request taken.
         """
         request = self._picked(request)
-        task = Task(self.tools, request, quotes_only, stop, confirmed, self.indexer.prefer)
+        task = Task(self.tools, request, quotes_only, stop, confirmed, self.indexer.prefer, self.library.entries)
         return self._recorded(_shown(route.answer(task, operation), steps), request.scope)
 
     def converse(
@@ -133,7 +139,7 @@ class Engine:
         """Ask in the light of the conversation so far, and keep the answer in it."""
         earlier = self.library.conversations.answers(conversation_id)
         request = self._picked(Request(question, scope, turns_of(earlier)))
-        task = Task(self.tools, request, False, stop, confirmed, self.indexer.prefer)
+        task = Task(self.tools, request, False, stop, confirmed, self.indexer.prefer, self.library.entries)
         events = _shown(route.answer(task, operation, earlier[-1] if earlier else None), steps)
         tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
         return self._recorded(tied, request.scope, conversation_id)
@@ -151,7 +157,7 @@ class Engine:
         self, draft: Draft, scope: tuple[str, ...] | None = None, stop: threading.Event | None = None
     ) -> Iterator[DraftEvent]:
         with self.indexer.yielding():
-            for event in verify_draft(self.tools, draft, scope, stop):
+            for event in self._turns.giving_way(verify_draft(self.tools, draft, scope, stop), stop):
                 if isinstance(event, Done):
                     event = Done(replace(event.answer, record=self.record(scope, event.answer.citations)))
                 yield event
@@ -190,10 +196,28 @@ class Engine:
         """The cells that the table lacks, each kept as it comes if the table is a stored one."""
         with self.indexer.yielding():
             self.runtimes.place_chat()
-            for cell in tables.fill(self.tools, table, stop):
+            for cell in self._turns.giving_way(tables.fill(self.tools, table, stop), stop):
                 if table.id > 0:
                     self.library.tables.put(table.id, cell)
                 yield cell
+
+    def read_playbook(self, path: Path) -> tuple[str, ...]:
+        draft = read_draft(path)
+        headings = {draft.text[start:end] for start, end in draft.headings}
+        return rules_in(line for line in draft.text.split("\n") if line not in headings)
+
+    def entries(self, job: Job, fresh: bool = False) -> Entries:
+        """A chronology or a review as far as it has been read. `fresh` first drops that, but not a person's work."""
+        work = self._work(job, None)
+        if fresh:
+            self.library.entries.clear(work.steps)
+        return work.so_far(self.library.entries)
+
+    def work_on(self, job: Job, stop: threading.Event | None = None) -> Iterator[Entry]:
+        """The entries that it lacks, each kept as it comes."""
+        with self.indexer.yielding():
+            rest = self._work(job, stop).rest(self.library.entries, lambda: bool(stop and stop.is_set()))
+            yield from self._turns.giving_way(rest, stop)
 
     def record(self, scope: Sequence[str] | None, citations: Sequence[Citation]) -> Record:
         cited = [self.library.document(key) for key in dict.fromkeys(c.document_id for c in citations)]
@@ -223,25 +247,30 @@ class Engine:
         )
 
     def layout(self, document_id: str) -> Layout | None:
-        return self._viewer.layout(document_id)
+        return self.viewer.layout(document_id)
 
     def page_image(self, document_id: str, page: int, scale: float) -> PageImage:
-        return self._viewer.image(document_id, page, scale)
+        return self.viewer.image(document_id, page, scale)
 
     def save_highlighted(self, document_id: str, citations: Sequence[Citation], out: Path) -> None:
-        self._viewer.save_highlighted(document_id, citations, out)
+        self.viewer.save_highlighted(document_id, citations, out)
 
     def unlock(self, document_id: str, password: str) -> None:
-        self._viewer.passwords[document_id] = password
+        self.viewer.passwords[document_id] = password
         self.indexer.unlock(document_id, password)
 
     def remove(self, document_ids: Sequence[str]) -> None:
-        self._viewer.close()
+        self.viewer.close()
         self.indexer.remove(document_ids)
         for document_id in document_ids:
-            self._viewer.passwords.pop(document_id, None)
+            self.viewer.passwords.pop(document_id, None)
         self._open_documents.forget()
         self._directory.follow(self.library.searchable())
+
+    def _work(self, job: Job, stop: threading.Event | None) -> Work:
+        task = Task(self.tools, Request("", job.scope), stop=stop)
+        documents = sorted(task.documents, key=lambda one: one.name.casefold())
+        return (review if job.rules else chronology)(task, documents, job)
 
     def _picked(self, request: Request, keep_names: bool = True) -> Request:
         return picked(request, self.library.searchable().values(), keep_names)
@@ -249,7 +278,7 @@ class Engine:
     def _recorded(
         self, events: Iterator[Event], scope: Sequence[str] | None, conversation_id: int | None = None
     ) -> Iterator[Event]:
-        with self.indexer.yielding():
+        with self.indexer.yielding(), self._turns.question():
             for event in events:
                 if isinstance(event, Done):
                     event = Done(replace(event.answer, record=self.record(scope, event.answer.citations)))

@@ -140,6 +140,7 @@ class Answer:
     calculated: bool = False  # Code worked the head out, and the steps are its working.
     plan: Plan | None = None
     declined: bool = False  # Of "not_found": it was not looked for, and the text says why.
+    subject: str = ""  # Of a chronology.
     whole_seconds: float | None = None  # Set when only a part was read: how long all would take, once confirmed.
 
     @property
@@ -206,3 +207,47 @@ class Table:
     columns: tuple[str, ...]
     documents: tuple[str, ...]
     cells: tuple[TableCell, ...] = ()
+
+
+EntryKind = Literal["happened", "due", "left_out", "met", "not_met", "missing", "unclear"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of a chronology, or what a document makes of one rule of a playbook."""
+
+    document_id: str
+    key: str  # Stands for all that it was made from.
+    kind: EntryKind
+    text: str  # The event, or the reason for the verdict.
+    citations: tuple[Citation, ...] = ()
+    date: str = ""  # In ISO 8601, to the day, the month or the year.
+    rule: str = ""
+    inferred: bool = False  # Its source does not spell the date out.
+    note: str = ""  # How the date was inferred, or why a person should look.
+    doubtful: bool = False
+    corrected: bool = False
+    checked: bool = False
+    machine_value: str | None = None  # Of a corrected entry: what it had said.
+
+
+@dataclass(frozen=True)
+class Job:
+    """A chronology, perhaps of one subject, or else a review against rules for one side."""
+
+    scope: tuple[str, ...] | None = None
+    subject: str = ""
+    rules: tuple[str, ...] = ()
+    side: str = ""
+
+
+@dataclass(frozen=True)
+class Entries:
+    """As far as a job has come."""
+
+    job: Job
+    entries: tuple[Entry, ...]
+    left: int = 0  # Statements or rules that are still to be read,
+    seconds: float = 0.0  # and a guess at how long that takes.
+    notes: tuple[str, ...] = ()
+    names: dict[str, str] = field(default_factory=dict)  # Of the documents, by id.

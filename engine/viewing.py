@@ -34,6 +34,11 @@ class Viewer:
         original, _ = self._file(document_id)
         self._worker.call("run", "highlighted_copy", original, out, marks, self.passwords.get(document_id))
 
+    def commented(self, document_id: str, top: str, comments: Sequence[tuple[Citation, str]]) -> bytes:
+        """A copy of a PDF, with a note on its first page and a comment on each quote."""
+        marks, (original, _) = [(one.page, one.boxes, words) for one, words in comments], self._file(document_id)
+        return self._worker.call("run", "commented_copy", original, top, marks, self.passwords.get(document_id))
+
     def close(self) -> None:
         """Also lets go of every open file and cached page."""
         self._worker.close()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.library.records import Document
 from engine.matter.versions.records import Comparison
-from engine.records import Answer, Citation
+from engine.records import Answer, Citation, Job
 from engine.search.records import Results
 from gui.link.bridge import Bridge
 from gui.link.remote import remote
@@ -23,7 +23,14 @@ if TYPE_CHECKING:
     from gui.link.services.exports import ExportService
 
 EXPORTS: ExportService = remote("gui.link.services.exports:ExportService")
-_KINDS = {".pdf": "PDF", ".md": "Markdown", ".docx": "Word document", ".csv": "CSV", ".xlsx": "Excel workbook"}
+_KINDS = {
+    ".pdf": "PDF",
+    ".md": "Markdown",
+    ".docx": "Word document",
+    ".csv": "CSV",
+    ".xlsx": "Excel workbook",
+    ".ics": "Calendar",
+}
 
 Args = TypeVarTuple("Args")
 
@@ -46,6 +53,9 @@ class Exports:
 
     def table(self, table_id: int, title: str, suffix: str, order: Sequence[str]) -> None:
         self._save(title, suffix, EXPORTS.table, table_id, order)
+
+    def entries(self, job: Job, suffix: str) -> None:
+        self._save("Review" if job.rules else f"Chronology {job.subject}".strip(), suffix, EXPORTS.entries, job)
 
     def matches(self, results: Results) -> None:
         self._save(f"Matches of {results.question}", ".csv", EXPORTS.matches, results)

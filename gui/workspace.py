@@ -1,4 +1,4 @@
-"""The middle pane: Ask, Search, Table, Draft, Notes and Compare, under one header."""
+"""The middle pane: Ask and the other views, under one header."""
 
 from __future__ import annotations
 
@@ -18,15 +18,19 @@ from gui.look.notices import Notices
 
 if TYPE_CHECKING:
     from engine.library.records import Document
+    from engine.records import Answer
     from gui.compare.view import CompareView
     from gui.draft.view import DraftView
+    from gui.entries.review import ReviewView
+    from gui.entries.timeline import TimelineView
+    from gui.entries.view import EntriesView
     from gui.notes.notebook import Notebook
     from gui.notes.view import NotesView
     from gui.search import SearchView
     from gui.table.view import TableView
 
-VIEWS = ("Ask", "Search", "Table", "Draft", "Notes", "Compare")
-ASK, SEARCH, TABLE, DRAFT, NOTES, COMPARE = range(len(VIEWS))
+VIEWS = ("Ask", "Search", "Table", "Draft", "Notes", "Compare", "Timeline", "Review")
+ASK, SEARCH, TABLE, DRAFT, NOTES, COMPARE, TIMELINE, REVIEW = range(len(VIEWS))
 
 
 class Workspace(QWidget):
@@ -60,6 +64,7 @@ class Workspace(QWidget):
         self.chat.start.draft.connect(self.check_draft)
         self.chat.drafted.connect(self._edit_draft)
         self.chat.tabulate.connect(self.new_table)
+        self.chat.carried_on.connect(self._carry_on)
         self.chat.pinned.connect(lambda answer: self.notebook.pin(answer))
         actions.tabulate.connect(self.new_table)
         actions.compare.connect(self._compare)
@@ -125,8 +130,22 @@ class Workspace(QWidget):
         self._actions.erasing.connect(compare.forget)
         return compare
 
+    @cached_property
+    def timeline(self) -> TimelineView:
+        from gui.entries.timeline import TimelineView
+
+        self._adopt_entries(view := TimelineView(self._shelf, self._exports))
+        return view
+
+    @cached_property
+    def review(self) -> ReviewView:
+        from gui.entries.review import ReviewView
+
+        self._adopt_entries(view := ReviewView(self._shelf, self._exports))
+        return view
+
     @property
-    def view(self) -> ChatView | SearchView | TableView | DraftView | NotesView | CompareView:
+    def view(self) -> ChatView | SearchView | TableView | DraftView | NotesView | CompareView | EntriesView:
         if self.tabs.current == COMPARE:
             return self.compare
         if self.tabs.current == NOTES:
@@ -147,7 +166,7 @@ class Workspace(QWidget):
         self.view.setFocus()
 
     def new(self) -> None:
-        self._worker.new()
+        (self.draft if self.tabs.current == DRAFT else self._keeper).new()
         self.focus()
 
     def new_conversation(self) -> None:
@@ -173,8 +192,10 @@ class Workspace(QWidget):
         self.view.fill_exports(menu)
 
     @property
-    def _worker(self) -> ChatView | TableView | DraftView:
-        """The view that Stop and New act on."""
+    def _worker(self) -> ChatView | TableView | DraftView | EntriesView:
+        """The view that Stop acts on."""
+        if self.tabs.current in (TIMELINE, REVIEW):
+            return self.timeline if self.tabs.current == TIMELINE else self.review
         return self.draft if self.tabs.current == DRAFT else self._keeper
 
     @property
@@ -195,6 +216,23 @@ class Workspace(QWidget):
         self._actions.erasing.connect(view.stop)
         self._history.renamed.connect(rename)
         self._history.erasing.connect(lambda saved: view.new() if saved == view.saved else None)
+
+    def _adopt_entries(self, view: EntriesView) -> None:
+        self._views.addWidget(view)
+        view.cited.connect(self.cited)
+        view.read.connect(lambda id: self.opened.emit(id, None))
+        self._actions.erasing.connect(view.forget)
+        self.outdated.connect(view.reload)
+
+    def _carry_on(self, answer: Answer) -> None:
+        """From a request for a chronology or a review to its view, on the documents that it named."""
+        if plan := answer.plan:
+            if named := [one.document_id for one in plan.documents]:
+                self._shelf.tick(list(self._shelf.ticked), on=False)
+                self._shelf.tick(named)
+            self.go(REVIEW if plan.operation == "review" else TIMELINE)
+            if plan.operation == "chronology":
+                self.timeline.keep_to(answer.subject)
 
     def _fill_menu(self, menu: QMenu) -> None:
         self.fill_exports(menu)

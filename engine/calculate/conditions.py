@@ -1,22 +1,25 @@
 """Which rows of a table a query's conditions take, and whether the question sets those conditions."""
 
 import ast
-import calendar
 import operator
+from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from difflib import get_close_matches
 
-from engine.calculate.expression import ORDERS
+from engine.calculate.expression import ORDERS, SIGNS
 from engine.calculate.offer import Offer
 from engine.calculate.question import is_number, spellings, value_of
 from engine.calculate.value import CONSTANTS, Unworkable, Value
 from engine.parsing.pages import MERGED
 from engine.parsing.tables.table import Column
 from engine.parsing.tables.values import iso
+from engine.text.dates import Date, years_in
+from engine.text.periods import in_words
 
 _WHEN = {ast.Gt: "after", ast.GtE: "{} or after", ast.Lt: "before", ast.LtE: "{} or before", ast.Eq: "{}"}
+_MANY = 12  # Of more values, one that the question does not name has been picked from the examples.
 _COMPARED, _ALIKE = 300, 0.7  # Values that are looked at for another spelling, and the likeness of one.
 
 
@@ -25,6 +28,8 @@ class Conditions:
         self.offer, self.table, self.question = offer, offer.table, offer.question
         self.columns: set[Column] = set()  # All that the query uses.
         self.doubts, self.notes, self.made_up = list[str](), list[str](), 0
+        self.faults: list[str] = []  # What to tell the model of conditions that it has made up,
+        self.strays: list[str] = []  # and the columns that it had better not see again.
         self._totals: set[int] = set()  # Rows of totals that a condition names.
 
     def column(self, node: ast.expr) -> Column:
@@ -38,9 +43,14 @@ class Conditions:
     def select(self, nodes: Sequence[ast.expr]) -> tuple[list[int], str]:
         """The rows, and the conditions in words."""
         self._totals, equal = set(), dict[str, list[ast.expr]]()
-        for node in {ast.dump(one): one for own in nodes for one in _conjuncts(own)}.values():
-            # No cell is two things at once, so either is meant.
-            same = isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) and ast.unparse(node.left)
+        for node in {ast.dump(one): one for own in nodes for one in self._conjuncts(own)}.values():
+            # Of a chart's label, which is not two things at once, either is meant.
+            same = (
+                self.table.chart
+                and isinstance(node, ast.Compare)
+                and isinstance(node.ops[0], ast.Eq)
+                and ast.unparse(node.left)
+            )
             equal.setdefault(same or ast.unparse(node), []).append(node)
         nodes = [ast.BoolOp(ast.Or(), own) if own[1:] else own[0] for own in equal.values()]
         tests = [self._test(node) for node in nodes]
@@ -59,6 +69,20 @@ class Conditions:
             self.made_up += 1
         return value_of(fitting[0], asked=True) if fitting else Value(Decimal(written), written)
 
+    def _conjuncts(self, node: ast.expr) -> list[ast.expr]:
+        """A range is two conditions. Where the question gives no year, the model's is only a guess."""
+        match node:
+            case ast.BoolOp(ast.And(), parts):
+                return parts
+            case ast.Compare(name, [ast.Is()], [ast.List([first, last])]):
+                match first, last, self.column(name):
+                    case ast.Constant(str(a)), ast.Constant(str(b)), own if own.kind == "date" and not years_in(
+                        self.question.text
+                    ):
+                        first, last = map(ast.Constant, _in_reach(a, b, own))
+                return [ast.Compare(name, [ast.GtE()], [first]), ast.Compare(name, [ast.LtE()], [last])]
+        return [node]
+
     def _test(self, node: ast.expr) -> tuple[list[bool], str]:
         match node:
             case ast.BoolOp(ast.Or(), parts):
@@ -69,6 +93,9 @@ class Conditions:
                 tests = [self._compared(column, ast.Eq, part) for part in parts]
                 words = " or ".join(words.removeprefix("is ") if at else words for at, (_, words) in enumerate(tests))
                 return list(map(any, zip(*(passed for passed, _ in tests), strict=True))), f"{column.name} {words}"
+            case ast.Compare(ast.BinOp(left, ast.Add() | ast.Sub() as sign, right), [order], [part]):
+                passed, words = self._compared(column := self._joined(left, sign, right), type(order), part)
+                return passed, f"{column.name} {words}"
             case ast.Compare(name, [ast.NotEq()], [part]):
                 passed, words = self._compared(column := self.column(name), ast.Eq, part)
                 words = words.replace("is ", "is not ", 1) if words[0] == "i" else f"nowhere {words}"
@@ -79,9 +106,29 @@ class Conditions:
                 return passed, f"{column.name} {words}"
         raise Unworkable
 
+    def _joined(self, left: ast.expr, sign: ast.operator, right: ast.expr) -> Column:
+        """The sum of two columns or their difference, which of dates is in days."""
+        (first, second), (mark, apply) = (self._or_today(one) for one in (left, right)), SIGNS[type(sign)]
+        self.doubts += [why for one in (first, second) for why in unreadable(one, self.table.items)]
+        if dated := first.kind == "date":
+            pairs = zip(*(map(ordinal, one.keys) for one in (first, second)), strict=True)
+        else:
+            pairs = zip(*((number or 0 for number in one.numbers) for one in (first, second)), strict=True)
+        stored = {row: apply(*pair) for row, pair in enumerate(pairs) if None not in pair}
+        cells = ["0" * (row in stored) for row in range(len(first.cells))]
+        return Column(f"{first.name} {mark} {second.name}" + " in days" * dated, cells, stored=stored)
+
+    def _or_today(self, node: ast.expr) -> Column:
+        if not isinstance(node, ast.Name):
+            return self.column(node)
+        self.notes.append(f"Today is taken to be {in_words(today := date.today().isoformat())}.")
+        return Column("today", [today] * len(self.table.places))
+
     def _compared(self, column: Column, order: type[ast.cmpop], node: ast.expr) -> tuple[list[bool], str]:
         words, holds = ("", operator.eq) if order is ast.Eq else ORDERS[order]
         written = node.value if isinstance(node, ast.Constant) else None
+        if isinstance(written, bytes) and column.kind != "number":  # A year or a code, without its quotation marks.
+            written = written.decode()
         if order is not ast.Eq and isinstance(written, str) and written in self.offer.columns:
             other = self.column(node)
             first, second = (one.numbers if one.kind == "number" else one.keys for one in (column, other))
@@ -90,12 +137,13 @@ class Conditions:
             self.doubts += unreadable(other, self.table.items)
             words = f"is {words if column.kind == 'number' else _WHEN[order].format('on')} {other.name}"
         elif column.kind == "date" and written != "":
+            if isinstance(written, str) and order is ast.Eq and not years_in(self.question.text):
+                written, _ = _in_reach(written, written, column)
             day = self._day(column, written) if isinstance(written, str) else date.today().isoformat()
             self.notes += [f"Today is taken to be {in_words(day)}."] * (written is None)
-            passed = [bool(key) and holds(key[: len(day)], day) for key in column.keys]
-            words = (
-                f"is {_WHEN[order].format('on' if len(day) > 7 else 'in')} {'today, ' * (not written)}{in_words(day)}"
-            )
+            verdicts = {key: bool(key) and holds(_period(key, day), day) for key in set(column.keys)}
+            passed, when = list(map(verdicts.__getitem__, column.keys)), "on" if len(day) > 7 else "in"
+            words = f"is {_WHEN[order].format(when)} {'today, ' * (not written)}{in_words(day)}"
         elif column.kind == "number" and (isinstance(written, bytes) or order is not ast.Eq):
             limit = self.number(written.decode() if isinstance(written, bytes) else str(written))
             opposite = "<" if order in (ast.Gt, ast.GtE) else ">" if words else "<>"
@@ -126,6 +174,9 @@ class Conditions:
         either_or = (len(column.distinct) <= 2 or not written) and self.question.shared(column.name)
         if not (own & asked or either_or or f" {written.casefold()} " in f" {self.question.text.casefold()[:-1]} "):
             self.doubts.append(f"The question does not name “{written or 'empty'}” under {column.name}.")
+            self.strays += [column.name] * (len(column.distinct) > _MANY and bool(written))
+        elif not any(passed) and own <= self.question.terms_of(f"{self.table.title} {self.table.sheet}"):
+            self.faults.append(f"All rows are of {written}.")
         others = {column.keys[row]: column.cells[row] for row in self.table.items if not passed[row]}
         shared, lettered = self.offer.matches.get(column, {}), [one for one in others if one.replace(" ", "").isalpha()]
         rivals = [one for one in others.values() if shared.get(one, set()) & own]
@@ -137,23 +188,41 @@ class Conditions:
         return passed, f"contains “{written}”" if partly else f"is {written or 'empty'}"
 
     def _day(self, column: Column, written: str) -> str:
-        own = [one for one in self.question.dated if iso(one.dates[0]) in (written, written[4:])]
+        own = [one for one in self.question.dated if written in _spellings(one.dates[0], written)]
         own += [one for one in self.question.dated if own and iso(one.dates[0]) == written[:4]]
         years = {day[:4] for day in column.dates[0].values() if day[4:7] == written[4:7]}
         self.question.used.update(own)
-        if not own or not (any(one.dates[0][0] for one in own) or years == {written[:4]}):
+        if not own or not (written[0] == "-" or any(one.dates[0][0] for one in own) or years == {written[:4]}):
             self.doubts.append(f"The question does not spell out {in_words(written)}.")
+            if written.isdecimal() and not own and abs(int(written) - date.today().year) > 1:
+                self.faults.append("Take all years.")
         return written
 
 
-def _conjuncts(node: ast.expr) -> list[ast.expr]:
-    return node.values if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And) else [node]
+def ordinal(day: str) -> int | None:
+    return date.fromisoformat(day).toordinal() if day else None
 
 
-def in_words(day: str) -> str:
-    """Of 2024, 2024-03 or 2024-03-31."""
-    year, month, number = (*day.split("-"), "0", "0")[:3]
-    return f"{number.lstrip('0')} {calendar.month_name[int(month)]} {year}".strip()
+def _spellings(named: Date, written: str) -> set[str]:
+    """The first day of a month or a year, and the last, may stand for it. A year that is not given is the model's."""
+    year, month, day = named[0] or (int(written[:4]) if written[:4].isdecimal() else None), *named[1:]
+    ends = [(year, month or 1, 1), (year, month or 12, monthrange(year, month or 12)[1])] if year and not day else []
+    return {iso(one) for one in ((year, month, day), (None, month, day), *ends)}
+
+
+def _period(day: str, like: str) -> str:
+    """The year, month or day that it falls in."""
+    return day[4:7] if like[:1] == "-" else day[: len(like)]
+
+
+def _in_reach(first: str, last: str, column: Column) -> tuple[str, str]:
+    """The two ends in the model's years if those take any row, and otherwise in the latest that do."""
+    days = set(column.dates[0].values()) if first[4:] and last[4:] else set[str]()
+    years = sorted({int(day[:4]) - back for day in days for back in (0, 1)}, reverse=True)
+    ranges = [(first, last), *((f"{year}{first[4:]}", f"{year + (last[4:] < first[4:])}{last[4:]}") for year in years)]
+    return max(
+        ranges, key=lambda one: any(one[0] <= _period(day, first) and _period(day, last) <= one[1] for day in days)
+    )
 
 
 def unreadable(column: Column, rows: Sequence[int]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Counting days, weeks, months and working days by the calendar."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 
@@ -8,10 +9,11 @@ from dateutil.relativedelta import relativedelta
 
 from engine.calculate.value import Value
 from engine.text.counts import counted
-from engine.text.figures import Figure
+from engine.text.figures import ORDINAL, Figure, figures_in
 from engine.text.units import UNITS
 
 WORKING_DAY = "working day"
+_UNIT = 20  # Characters.
 _NAMES = {UNITS[name]: name for name in ("day", "week", "month", "year")} | {UNITS[WORKING_DAY]: WORKING_DAY}
 
 
@@ -19,6 +21,18 @@ def period_name(figure: Figure) -> str:
     """As "3 months", in whatever language it is written. Empty if the figure is no whole period."""
     whole = figure.unit in _NAMES and figure.value == int(figure.value)
     return counted(int(figure.value), _NAMES[figure.unit]) if whole and figure.unit else ""
+
+
+def counting(text: str, figure: Figure) -> Figure:
+    """The fifth working day after something is five working days after it."""
+    if figure.unit != ORDINAL or figure.weak:
+        return figure
+    own, *_ = figures_in(f"{figure.value:.0f} {text[figure.end :].lstrip(') ')[:_UNIT]}", "en")
+    return (
+        replace(figure, unit=own.unit, text=f"{figure.text} {own.text.partition(' ')[2]}")
+        if period_name(own)
+        else figure
+    )
 
 
 def shifted(start: date, period: Figure, way: int) -> date:

@@ -59,6 +59,7 @@ class Figures(Calculation):
         self.offered = [*map(Operand, question.figures), *found]
         self.taken: list[Operand] = []
         self._constants: list[str] = []
+        self.told: list[date] = []  # The dates in the model's reasons. It miscounts, but seldom the wrong way.
         self.shifts: list[tuple[Value, Operand, str]] = []  # Each date that a period was counted from, and how.
 
     def grammar(self, deadline: bool) -> str:
@@ -71,7 +72,9 @@ class Figures(Calculation):
         return accounts_grammar([*numbers, "1", "2", "100"])
 
     def worked(self, written: str) -> Value:
-        return super().worked(written.rpartition("\n")[2])  # The lines before it are the model's reasons.
+        reasons, _, expression = written.rpartition("\n")
+        self.told = [day for one in figures_in(plain(reasons), "en") if (day := Operand(one).day)]
+        return super().worked(expression)
 
     def fitting(self, written: str) -> list[Operand]:
         numbers = (one for one in self.offered if is_number(one.figure) and (one.negative or written[0] != "-"))
@@ -105,6 +108,8 @@ class Figures(Calculation):
                 return self.counted(name, self.value(first), [one for one in self.offered if one.period == written])
             case ast.Call(ast.Name("month_end" | "next_working_day" as name), [first]):
                 start, monthly = self.value(first), name == "month_end"
+                if monthly and self.shifts and self.told and self.told[-1] != self.told[-1] + relativedelta(day=31):
+                    return start  # Its own reasons end on another day.
                 words = "end of the month of" if monthly else "first working day from"
                 day = start.day + relativedelta(day=31) if monthly else dates.working_day(start.day)
                 self.doubts.append(f"Check that the rule asks for the {words} {start}.")
@@ -112,7 +117,8 @@ class Figures(Calculation):
         return super().value(node, signed)
 
     def counted(self, name: str, start: Value, periods: list[Operand]) -> Value:
-        self.shifts.append((start, period := self._take(periods), name))
+        self.question.used |= {one.figure for one in periods if not one.line}
+        self.shifts.append((start, period := self._take([one for one in periods if one.line] or periods), name))
         self.doubts += ["Working days were counted without public holidays."] * (dates.WORKING_DAY in period.period)
         if name == "term_end":
             self.doubts.append(f"{start} was counted as the term's first day. Otherwise it ends a day later.")
@@ -170,7 +176,7 @@ class Figures(Calculation):
         found = [one for line in provision if not line.row for one in operands_in(line)]
         found = [one for one in found if (one.figure.value, one.figure.unit, one.date) not in used]
         if isinstance(result.amount, date):
-            return [one for one in found if one.figure.kind == "time" or one.date]
+            return [one for one in found if one.figure.kind == "time" or (one.date and not self.question.dated)]
         return [one for one in found if is_number(one.figure) and not one.figure.dates and not one.figure.weak]
 
     def limited(self, result: Value, limit: Operand, most: bool) -> Value:
@@ -198,7 +204,7 @@ def number_of(written: str) -> Decimal:
 
 def operands_in(line: Evidence) -> list[Operand]:
     text = plain(line.text.removeprefix(mark_of(line.text)))
-    return [Operand(one, line) for one in figures_in(text, line.document.card.language)]
+    return [Operand(dates.counting(text, one), line) for one in figures_in(text, line.document.card.language)]
 
 
 def statement(table: Table, question: Question, quote: Callable[[int], Evidence]) -> tuple[str, list[Operand]]:

@@ -1,21 +1,23 @@
 """What the model is shown of a table: its columns, and the values that the question may mean. Never all its rows."""
 
+from collections.abc import Collection
+from copy import copy
 from datetime import date
 from functools import cache, cached_property
 from itertools import islice
 
 from engine.calculate.question import Question, is_number, spellings
-from engine.calculate.value import CONSTANTS, exact
+from engine.calculate.value import exact
 from engine.parsing.tables.table import CHART_COLUMNS, Column, Table
-from engine.parsing.tables.values import iso
-from engine.reader.prompts.calculations import NAMED, NONE, quoted, rows_grammar
+from engine.reader.prompts.calculations import NONE, chart_grammar, quoted
 from engine.text.terms import WORD
 
 _FEW = 12  # A column with no more values is shown whole.
 _EXAMPLES, _MATCHES, _SCANNED = 3, 8, 3000
+_RUN_ON = 8  # Letters. A shorter label may stand in a question by chance.
 _LONGEST = 80  # Characters of a value that are shown.
 _MOST_COLUMNS, _MOST_POINTS = 30, 60
-PERIODS = {"Year": 4, "Month": 7}  # Characters of a date in ISO 8601.
+_TYPES = {"text": "TEXT", "number": "REAL", "date": "DATE"}
 
 
 class Offer:
@@ -23,13 +25,6 @@ class Offer:
         self.table, self.question, self.values = table, question, cache(self._values)
         named = sorted(table.columns, key=lambda one: not question.shared(one.name))[:_MOST_COLUMNS]
         self.columns = {one.name: one for one in table.columns if one in named}
-        dated, self._days = [one for one in named if one.kind == "date"], list[str]()
-        for day in (iso(one.dates[0]) for one in question.figures if len(dated) == 1 and one.dates):
-            day = max((one[:4] for one in dated[0].dates[0].values() if one[4:7] == day[:3]), default="") + day
-            # Given only a column of dates, a small model takes a year or a month for a bound.
-            name = next((name for name, length in PERIODS.items() if length == len(day)), dated[0].name)
-            self.columns.setdefault(name, dated[0])
-            self._days.append(f"{day} ({name})")
 
     @cached_property
     def matches(self) -> dict[Column, dict[str, set[str]]]:
@@ -54,6 +49,19 @@ class Offer:
         held = [terms for values in self.matches.values() for terms in values.values()]
         return len((self.question.terms & self.question.terms_of(names)).union(*held))
 
+    def afresh(self, without: Collection[str]) -> "Offer":
+        """With none of the question's figures used yet, and `without` some columns."""
+        twin = copy(self)
+        twin.columns = {name: column for name, column in self.columns.items() if name not in without}
+        twin.question = copy(self.question)
+        twin.question.used = set()
+        return twin
+
+    @property
+    def in_brief(self) -> str:
+        name = f"{self.table.sheet.removeprefix('Sheet ')} {self.table.title[-_LONGEST:]}"
+        return " ".join(f"{name}: {'; '.join(one[:_LONGEST] for one in list(self.columns)[:_FEW])}".split())
+
     def _values(self, column: Column) -> list[str]:
         """Totals are shown only if the question names them."""
         if column.kind != "text":
@@ -61,31 +69,30 @@ class Offer:
             return column.distinct if labels else []
         cells = dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items)))
         own = list({cell.casefold(): cell for cell in cells}.values())
-        totals = {one.cells[row] for one in self.matches if not one.divides for row in self.table.derived}
-        held = {term for found in self.matches.values() for cell in found.keys() - totals for term in found[cell]}
-        sums = {cell for cell, shared in self.matches[column].items() if cell not in cells and shared <= held}
-        sums |= {column.cells[row] for row in self.table.mere_sums}
-        matching = list(islice((one for one in self.matches[column] if one not in sums), _MATCHES))
+        asked, sums = self.question.terms, {column.cells[row] for row in self.table.mere_sums}
+        matching = (one for one in self.matches[column] if one in cells or self.question.terms_of(one) <= asked)
+        matching = list(islice((one for one in matching if one not in sums), _MATCHES))
         whole = len(own) <= _FEW * (1 + self.table.chart) and sum(map(len, own)) <= _FEW * _LONGEST / 2
         return list(dict.fromkeys([*own, *matching] if whole else [*matching, *own[:_EXAMPLES], "…"]))
 
-    def described(self, name: str) -> str:
-        title, asking = " ".join(dict.fromkeys(f"{name} {self.table.title}".split())), f"Question: {self.question.text}"
-        if self.table.chart:
-            return "\n".join((f"Chart: {title}", *self._points(), asking))
-        lines = [f"Table: {title}", *{f"Today: {date.today()}" for one in self.columns.values() if one.kind == "date"}]
-        for heading, column in self.columns.items():
-            shown = "; ".join(one[:_LONGEST] for one in self.values(column))
-            if column.kind == "date":
-                periods = sorted({day[: PERIODS.get(heading, 4)] for day in column.dates[0].values()})
-                shown = "dates in " * (heading == column.name) + ", ".join(periods[-_FEW:])
-            elif column.kind == "number" and not shown:
-                own = [one for row in self.table.items if (one := column.numbers[row]) is not None] or [0]
-                shown = f"numbers from {exact(min(own)):f} to {exact(max(own)):f}"
-            blanks = column.kind != "number" and any(not column.cells[row] for row in self.table.items)
-            lines.append(f"{quoted(heading)}: {shown}" + '; ""' * blanks)
-        named = [f"{cell} ({one.name})" for one in self.matches for cell in self.named(one)[:_EXAMPLES]] + self._days
-        return "\n".join((*lines, asking)) + (NAMED + ", ".join(named)) * bool(named)
+    def as_chart(self) -> str:
+        title = " ".join(dict.fromkeys(self.table.title.split()))
+        return "\n".join((f"Chart: {title}", *self._points(), f"Question: {self.question.text}"))
+
+    def schema(self) -> str:
+        lines = [f"-- Today is {date.today()}" for one in self.table.columns if one.kind == "date"][:1]
+        lines.append("CREATE TABLE t (")
+        for column in self.columns.values():
+            shown = [one[:_LONGEST] for one in self.values(column)] or [self._range(column)]
+            shown += ["NULL"] * (column.kind != "number" and any(not column.cells[row] for row in self.table.items))
+            lines.append(f"{quoted(column.name)} {_TYPES[column.kind]}, -- {'; '.join(shown)}")
+        return "\n".join((*lines, ");", f"Question: {self.question.text}"))
+
+    def _range(self, column: Column) -> str:
+        if column.kind == "date":
+            return f"{min(column.dates[0].values())} to {max(column.dates[0].values())}"
+        own = [one for row in self.table.items if (one := column.numbers[row]) is not None] or [0]
+        return f"{exact(min(own)):f} to {exact(max(own)):f}"
 
     def _points(self) -> list[str]:
         """A chart is small, and a small model picks its values better than it describes them."""
@@ -119,8 +126,11 @@ class Offer:
             return [cell for cell, own in whole.items() if not any(own < other for other in whole.values())]
         best, *others = (cell for cell, own in found.items() if own == next(iter(found.values())))
         elsewhere = [own for one in self.matches if one is not column for own in self.matches[one].values()]
-        if any(found[best] <= own for own in (*elsewhere, self.question.terms_of(" ".join(self.columns)))):
+        about = self.question.terms_of(" ".join((*self.columns, self.table.title, self.table.sheet)))
+        if any(found[best] <= own for own in (*elsewhere, about)):
             return []
+        if not (others or self.question.shared(best.split()[0]) or found[best] & self.question.names):
+            return []  # One plain word from the middle of a description names nothing.
         return [" ".join(self._words(found[best])) if others else best]
 
     def _words(self, terms: set[str]) -> list[str]:
@@ -128,22 +138,19 @@ class Offer:
         return [word for word in words if set() < self.question.terms_of(word) <= terms]
 
     def grammar(self) -> str:
-        """A word of the question may stand for all the values that hold it."""
-        question, columns = self.question, dict[str, tuple[str, list[str]]]()
+        """Of a chart. A word of the question may stand for all the values that hold it."""
+        question, columns = self.question, dict[str, list[str]]()
         for name, column in self.columns.items():
-            parts = self._words(set[str]().union(*self.matches.get(column, {}).values())) + self.named(column)
-            columns[name] = column.kind, [one[:_LONGEST] for one in self.values(column) if one != "…"] + parts
+            parts = self._words(set[str]().union(*self.matches.get(column, {}).values()))
+            columns[name] = [one[:_LONGEST] for one in self.values(column) if one != "…"] + parts
         numbers = [written for one in question.figures if is_number(one) for written in spellings(one)]
-        numbers += self.points or CONSTANTS
-        names = [cell for one in self.table.columns[:-1] for cell in one.distinct] if self.table.chart else []
+        names = [cell for one in self.table.columns[:-1] for cell in one.distinct]
         new = [one for one in names if not set() < question.terms_of(one) <= question.terms]
+        run_on = "".join(question.text.casefold().split())  # OCR often drops the spaces of a label.
+        new = [one for one in new if len(one) < _RUN_ON or one.casefold() not in run_on]
         others = [quoted(one) for one in (names if len(names) - len(new) > 1 else new)]
-        others += [NONE] * (self.fit < max(1, len(question.terms) - 1))  # Otherwise the table is plainly meant.
-        words, days = (
-            WORD.findall(question.text) + question.text.split(),
-            any(one.dates[0][2] for one in question.dated),
-        )
-        return rows_grammar(columns, numbers, words * (not names), others, days)
+        others += [NONE] * (self.fit < max(1, len(question.terms) - 1))  # Otherwise the chart is plainly meant.
+        return chart_grammar(columns, [*numbers, *self.points], others)
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""

@@ -1,5 +1,6 @@
 """The figures and dates that a question gives, and which of them a calculation has used."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -11,11 +12,13 @@ from engine.text.plain import plain
 from engine.text.terms import WORD, content_terms
 from engine.text.units import MONEY, UNITS
 
+_THOUSANDS = re.compile(r"(?<=\d)k\b")  # In a document, 120k may be a code.
+
 
 class Question:
     def __init__(self, text: str, language: str, month_first: bool | None = None) -> None:
         """`month_first` is how the source writes its dates, which counts unless the question shows its own way."""
-        self.text, self.language, self.used = plain(text), language, set[Figure]()
+        self.text, self.language, self.used = _THOUSANDS.sub(" thousand", plain(text)), language, set[Figure]()
         self.figures = figures_in(self.text, language)
         days = [one for one in self.figures if one.dates and all(one.dates[0])]
         own = dates([one.text for one in days], language)[1]
@@ -27,6 +30,7 @@ class Question:
             self.figures[self.figures.index(one)] = replace(one, dates=(reading,))
             self.text = self.text[: one.end - len(one.text)] + written + self.text[one.end :]
         self.terms = self.terms_of(self.text)
+        self.names = self.terms_of(" ".join(word for word in self.text.split()[1:] if word[0].isupper()))
         self.dated = [one for one in self.figures if one.dates]
         self.amounts = [one for one in self.figures if is_number(one) and not (one.weak or one.dates)]
         self.given = self.amounts + [one for one in self.dated if one.dates[0][2] or all(one.dates[0][:2])]

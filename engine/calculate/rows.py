@@ -9,16 +9,18 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from engine.calculate.conditions import Conditions, in_words, unreadable
+from engine.calculate.conditions import Conditions, ordinal, unreadable
 from engine.calculate.expression import ORDERS, SIGNS, Calculation, parsed
-from engine.calculate.offer import PERIODS, Offer
+from engine.calculate.offer import Offer
 from engine.calculate.question import spellings
+from engine.calculate.sql import translated
 from engine.calculate.value import PERCENT, Unworkable, Value, exact, measure_of
 from engine.evidence.units import Evidence
 from engine.parsing.tables.table import CHART_COLUMNS, Column
-from engine.reader.prompts.calculations import MEANS, quoted
+from engine.reader.prompts.calculations import FEWER, quoted
 from engine.text.counts import counted
 from engine.text.dates import years_in
+from engine.text.periods import in_words
 
 NO_ROW = "No row meets these conditions."
 _AGGREGATES: dict[str, tuple[str, Callable[[list[Decimal]], Decimal]]] = {
@@ -28,6 +30,7 @@ _AGGREGATES: dict[str, tuple[str, Callable[[list[Decimal]], Decimal]]] = {
     "min": ("lowest", min),
     "max": ("highest", max),
 }
+_PERIODS = {"year": 4, "month": 7}  # Characters of a date in ISO 8601.
 _ROWS_CITED, _TERMS_SHOWN, _IN_THE_HEAD, _MOST_ITEMS, _COMPARED = 5, 6, 5, 40, 2000
 
 
@@ -35,7 +38,7 @@ class Rows(Calculation):
     def __init__(self, offer: Offer, name: str, quote: Callable[[int], Evidence]) -> None:
         """`name` says where the table is, and `quote` gives one of its rows."""
         super().__init__(offer.question)
-        self._offer, self._table, self._name, self._quote = offer, offer.table, name, quote
+        self.offer, self._table, self._name, self._quote = offer, offer.table, name, quote
         self._conditions = Conditions(offer)
         self._conditions.doubts, self._conditions.notes = self.doubts, self.notes
         self._selected: dict[ast.Call | int, tuple[list[int], str, set[int]]] = {}
@@ -43,28 +46,25 @@ class Rows(Calculation):
         self._measured, self._divides = set[Column](), False
         self._common: list[ast.expr] = []  # The conditions of every selection.
 
-    def worked(self, written: str) -> Value:
-        *lines, (_, _, query) = (line.rpartition(MEANS) for line in written.split("\n"))
-        (query, where, more), terms_of = query.partition(") where "), self.question.terms_of
-        common, headings = more.split(" where ") * bool(where), terms_of(" ".join(self._offer.columns))
-        for words, _, test in lines:  # Words that only name other columns ask for no condition on this one.
-            stray = " == " in test and set() < terms_of(words) <= headings - terms_of(test)
-            common += [test] * (not stray and test not in query)
-        said, rest = terms_of(" ".join((query, *common))), self.question.text.split()[1:]
-        names = terms_of(" ".join(word for word in rest if word[0].isupper()))
-        for name, column in self._offer.columns.items():
+    def from_sql(self, sql: str) -> str:
+        return translated(sql, self.offer.columns)
+
+    def worked(self, query: str) -> Value:
+        terms_of, common = self.question.terms_of, list[str]()
+        said, names = terms_of(query), self.question.names
+        for name, column in self.offer.columns.items():
             totals = {column.cells[row] for row in self._table.derived if not column.divides}
-            named = [one for one in self._offer.named(column) if one not in totals]
-            own = terms_of(named[0]) if len(named) == 1 and quoted(name) not in written else set()
+            named = [one for one in self.offer.named(column) if one not in totals]
+            own = terms_of(named[0]) if len(named) == 1 and quoted(name) not in query else set()
             if (own & names or set() < own <= self.question.terms) and not own & said:
                 common.append(f"{quoted(name)} == {quoted(named[0])}")  # The model let it slip.
                 self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
         self._common, self._divides = list(map(parsed, common)), " / " in query or query.count("(") > 1
-        return super().worked(query.replace('" where "', '", "') + where[:1])
+        return super().worked(query)
 
     def operand(self, written: str, signed: bool) -> Value:
         asked = any(written in spellings(one) for one in self.question.figures)
-        if asked or not (rows := self._offer.points.get(written)):
+        if asked or not (rows := self.offer.points.get(written)):
             return self._conditions.number(written)
         naming = [one for one in self._table.columns if one.name in CHART_COLUMNS[:2]]
         names, taken = {row: ", ".join(one.cells[row] for one in naming) for row in rows}, self._all_rows()
@@ -85,11 +85,6 @@ class Rows(Calculation):
                 self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]
                 self.doubts.append("The model read this from the chart. Nothing was calculated.")
                 return Value(None, "as the chart has it", text=name)
-            case ast.BinOp(ast.Call() as first, ast.Mult(), ast.Call(ast.Name("count"), [_, *_] as conditions)):
-                self._common += conditions  # The model's way to add a condition that it thought of too late.
-                return self.value(first)
-            case ast.Call(ast.Name("share"), [ast.Call() as part, whole]) if ast.dump(part) == ast.dump(whole):
-                part.args.append(self._common.pop())  # The model set the part's own condition for both.
             case ast.Call(ast.Name("count"), conditions):
                 rows, where = self._rows(node, conditions)
                 words = f"the number of {'values' if table.chart else 'rows'}{where}"
@@ -97,7 +92,7 @@ class Rows(Calculation):
             case ast.Call(ast.Name("get" | "distinct" as name), [key, *conditions]):
                 return self._listed(name, self._conditions.column(key), *self._rows(node, conditions))
             case ast.Call(ast.Name(name), parts) if name in _AGGREGATES:
-                measure, *conditions = sorted(parts, key=lambda one: isinstance(one, ast.Compare | ast.BoolOp))
+                measure, *conditions = parts
                 if isinstance(measure, ast.BinOp) or isinstance(getattr(measure, "value", None), str):
                     (rows, where), names = self._rows(node, conditions), ast.unparse(measure).split(" + ")
                     if len(rows) == 1 < len(names) and name != "sum" and not self._divides:  # It means to list them.
@@ -107,7 +102,7 @@ class Rows(Calculation):
 
     def unaccounted(self, result: Value) -> Iterator[str]:
         question, table, taken = self.question, self._table, self._all_rows()
-        if not self._selected or self._conditions.made_up > 1:  # It rambles once the grammar has refused it a word.
+        if not self._selected or self._conditions.made_up > 1:
             raise Unworkable
         unused = [one for one in table.columns if one not in self._conditions.columns]
         figures = [one for one in unused if one.kind == "number" and one is not table.columns[0]]
@@ -119,7 +114,6 @@ class Rows(Calculation):
                 yield from filter(None, [column.flaw])
             if column.sides and self._measured:
                 yield f"It does not tell debits from credits under {column.name}."
-        yield from (f"The table's remark “{one}” was not applied." for one in table.remarks[:1])
         yield from question.unexplained(" ".join((known, *naming, *CHART_COLUMNS * table.chart)))
         priced = all((one.decimals or one.units) and not table.mere_sums for one in self._measured)  # Or only counted.
         for other in figures:
@@ -130,6 +124,15 @@ class Rows(Calculation):
         some = sorted(taken)[:_COMPARED]
         if len({tuple(one.cells[row] for one in table.columns) for row in some}) < len(some):
             yield "Some rows are the same, and each was counted."
+        yield from (f"The table's remark “{one}” was not applied." for one in table.remarks[:1])
+
+    def faults(self) -> list[str]:
+        """What the model may mend if it is told."""
+        unused = [f"Use {one.text}." for one in self.question.given if one not in self.question.used]
+        return [*dict.fromkeys(self._conditions.faults), *unused, *[FEWER] * bool(self._conditions.strays)]
+
+    def afresh(self) -> "Rows":
+        return Rows(self.offer.afresh(self._conditions.strays), self._name, self._quote)
 
     def remarks(self) -> str:
         """What the rows that were taken say in unused columns of states or notes."""
@@ -204,7 +207,7 @@ class Rows(Calculation):
         column = self._conditions.column(node)
         self.doubts += unreadable(column, rows)
         if column.kind == "date":
-            days = (date.fromisoformat(column.keys[row]).toordinal() if column.keys[row] else 0 for row in rows)
+            days = (ordinal(column.keys[row]) for row in rows)
             return [Decimal(one) if one else None for one in days], column.name, [column]
         self._measured.add(column)
         return [None if (one := column.numbers[row]) is None else exact(one) for row in rows], column.name, [column]
@@ -252,9 +255,9 @@ class Rows(Calculation):
         return result
 
     def _grouped(self, name: str, key: ast.expr, inner: ast.expr, count: list[ast.expr]) -> Value:
-        period = ast.unparse(key).strip("'").partition("(")[0].lower()
+        period = ast.unparse(key).partition("(")[0]
         column = self._conditions.column(key.args[0] if isinstance(key, ast.Call) else key)
-        length = PERIODS.get(period.title()) if column.kind == "date" else None
+        length = _PERIODS.get(period) if column.kind == "date" else None
         groups, test, having = defaultdict[str, list[int]](list), None, ""
         for row in self._table.items:
             groups[column.keys[row][:length]].append(row)

@@ -71,17 +71,20 @@ def has_rule(tools: Tools, text: str, among: Sequence[Document]) -> bool:
 def offers_at(tools: Tools, place: Place, text: str, language: str, stopped: Callable[[], bool]) -> list[Offer]:
     """The tables that may be meant, the likeliest first. In a workbook, that is any."""
     document, offers = place.document, []
-    gc.disable()  # A long sheet is a million objects without cycles, and looking for some would triple the time.
-    try:
-        pages = takewhile(lambda _: not stopped(), tools.library.pages(document.id))
-        tables = tables_in(pages, document.card.language, is_sheet(document))
-    finally:
-        gc.enable()
-    for table in tables:
+    for table in tools.open_documents.tables(document, partial(_tables_of, tools, document, stopped), stopped):
         if table.items and table.columns and (is_sheet(document) or place.holds(table)):
             slashed = (one.dates[1] for one in table.columns if one.kind == "date" and "/" in one.distinct[0])
             offers.append(Offer(table, Question(text, language, next(slashed, None))))
     return sorted(offers, key=lambda one: (one.fit, place.holds(one.table), len(one.table.items)), reverse=True)
+
+
+def _tables_of(tools: Tools, document: Document, stopped: Callable[[], bool]) -> list[Table]:
+    gc.disable()  # A long sheet is a million objects without cycles, and looking for some would triple the time.
+    try:
+        pages = takewhile(lambda _: not stopped(), tools.library.pages(document.id))
+        return tables_in(pages, document.card.language, is_sheet(document))
+    finally:
+        gc.enable()
 
 
 def quoting(tools: Tools, document: Document, table: Table) -> Callable[[int], Evidence]:

@@ -29,14 +29,18 @@ class Working(Figures):
     def __init__(self, question: Question, found: list[Operand]) -> None:
         super().__init__(question, found)
         self._results, self._said = list[tuple[Decimal, Value]](), list[str]()
-        self._days = [Value(one.day, one.date) for one in self.offered if one.day and not one.line]
-        first, last, *_ = *self._days, *[Value(date.today(), f"today ({Value(date.today())})")] * 2
-        self._spans = [one for one in dates.spans(first, last) if one.number and len(self._days) < 3]
+        own = [one for one in self.offered if one.day and not one.line]
+        days = [Value(one.day, one.date) for one in own if one.figure.dates[0][2]]
+        first, last, *_ = *days, *[Value(date.today(), f"today ({Value(date.today())})")] * 2
+        self._spans = [one for one in dates.spans(first, last) if one.number and len(days) < 3]
         spans = ", or ".join(map(str, self._spans))  # The model would miscount them.
         self.hint = f"\nFrom {first.words} to {last.words} is {spans}." * bool(spans)
+        for month in own[:1] if not days else ():
+            length = Value(Decimal(Value(month.day).day.day), f"the days of {month.figure.text}", "{} days", asked=True)
+            self._spans.append(length)
 
     def worked(self, written: str) -> Value:
-        working, _, answer = written.rpartition(RESULT)
+        working, _, answer = written.replace("\n=", " =").rpartition(RESULT)
         self._said = _numbers(_tokens(working))
         for line in working.split("\n"):
             for before, after in pairwise(map(_tokens, line.split("="))):
@@ -44,13 +48,26 @@ class Working(Figures):
                     self._equation(before, after)
         if not (final := _numbers(_tokens(answer))):
             raise Needless if working else Unworkable
-        result, worked = self.operand(final[0], True), [one for _, one in self._results]
+        try:
+            result, worked = self.operand(final[0], True), [one for _, one in self._results]
+        except Unworkable:
+            return self._as_set_up(working)
         if not worked or result is worked[-1]:
             return replace(result, words=result.words[1:-1]) if worked else result
         if result not in worked and self.fitting(final[0]):  # A cap or a minimum takes the result's place.
             return self.function("min" if result.number < worked[-1].number else "max", [worked[-1], result])
         self.doubts.append(f"The result does not use {worked[-1]}, which was worked out on the way.")
         return result
+
+    def _as_set_up(self, working: str) -> Value:
+        """The model went astray in its own arithmetic, so its last expression over the sources' figures is taken."""
+        for tokens in reversed([_tokens(part) for line in working.split("\n") for part in line.split("=")]):
+            if isinstance(tree := _tree(tokens), ast.BinOp):
+                self.steps, self.taken, self._constants, self._results = [], [], [], []
+                self.doubts = ["The model's own arithmetic went wrong, so only its formula was used."]
+                with suppress(Unworkable):
+                    return self.value(tree)
+        raise Unworkable
 
     def _equation(self, before: list[str], after: list[str]) -> None:
         tree = next(tree for at in range(len(before)) if isinstance(tree := _tree(before[at:]), ast.BinOp))
@@ -69,7 +86,7 @@ class Working(Figures):
             return earlier
         if span := next((one for one in self._spans if one.number == number and not self.fitting(written)), None):
             self.question.used.update(self.question.dated)
-            self.doubts.append(f"Check {span.words}. The first day is not counted.")
+            self.doubts.append(f"Check {span.words}." + " The first day is not counted." * (" to " in span.words))
             return self.step(span.words[0].upper() + span.words[1:], span)
         if not self.fitting(written) and (found := next(self._implied(number), None)):
             self.doubts.append(f"{found} is not in the sources, and was taken to be {found.words}.")

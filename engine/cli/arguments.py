@@ -23,7 +23,7 @@ _EXAMPLES = """examples:
 "stackroom COMMAND --help" describes a command.
 Exit status: 0 done; 1 an error, or some files failed; 2 wrong usage."""
 
-_WAYS = ("answer", "each", "calculate", "changes", "mentions", "summary", "write", "library")
+_WAYS = ("answer", "each", "calculate", "changes", "mentions", "summary", "write", "chronology", "library")
 _NAME = "a document's file name, or its path or id where two share a name"
 
 
@@ -62,6 +62,8 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
         parser.error("--out takes one search, not a batch")
     if args.command == "table" and not (args.columns or args.use or args.sets or args.forget):
         parser.error("give a --column, or --use a kept set")
+    if args.command == "playbooks" and (args.keep or args.forget) and not args.name:
+        parser.error("name the playbook")
     if args.command == "tag" and not (args.add or args.remove):
         parser.error("give a tag to --add or to --remove")
     if args.command == "correct" and bool(args.values) + args.none + args.reset != 1:
@@ -208,6 +210,7 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     _document_commands(group)
     _fact_commands(group)
     _question_commands(group)
+    _first_pass_commands(group)
     _upkeep_commands(group)
     _encryption_commands(group)
     _model_commands(_command(group, "models", "get, choose and carry the models"))
@@ -339,6 +342,27 @@ def _question_commands(group: Any) -> None:
     )
     score.add_argument("--limit", type=_count, metavar="N", help="only the first N questions")
     score.add_argument("--keep", type=_path, metavar="DIR", help="keep the index in this folder, for the next run")
+
+
+def _first_pass_commands(group: Any) -> None:
+    again = "Run it again to resume."
+    timeline = _command(group, "timeline", "make a chronology of every dated statement", again)
+    timeline.add_argument("subject", nargs="?", type=_text, metavar="SUBJECT", help="keep to this subject or person")
+    _out_flag(timeline, ".docx", ".xlsx", ".csv", ".ics")
+    review = _command(group, "review", "check documents against a playbook of rules", again)
+    review.add_argument("documents", nargs="*", metavar="NAME", help=_NAME)
+    review.add_argument("--playbook", required=True, type=_text, metavar="FILE|NAME", help="the rules, one a line")
+    review.add_argument("--side", default="", metavar="PARTY", help="whom you act for: a name or a role")
+    _out_flag(review, ".docx", ".pdf", ".xlsx", ".csv")
+    for parser in (timeline, review):
+        _scope_flags(parser)
+        parser.add_argument("--yes", action="store_true", help="go ahead however long it takes, without asking")
+        parser.add_argument("--fresh", action="store_true", help="read again what an earlier run has read")
+    playbooks = _command(group, "playbooks", "list the playbooks, print one, or keep your own")
+    playbooks.add_argument("name", nargs="?", type=_text, metavar="NAME", help="print its rules")
+    change = playbooks.add_mutually_exclusive_group()
+    change.add_argument("--keep", type=_path, metavar="FILE", help="keep this file's rules under NAME")
+    change.add_argument("--forget", action="store_true", help="delete it")
 
 
 def _upkeep_commands(group: Any) -> None:

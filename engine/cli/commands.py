@@ -16,7 +16,7 @@ from models.processor import require_avx2
 from models.trouble import Trouble
 
 INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
-_RESUMABLE = {"add", "reread", "reindex", "table", "encrypt", "decrypt"}
+_RESUMABLE = {"add", "reread", "reindex", "table", "timeline", "review", "encrypt", "decrypt"}
 # Each takes the arguments and the terminal, and returns the exit status. Only the one that runs is imported.
 _COMMANDS = {
     "add": "indexing:add",
@@ -35,6 +35,9 @@ _COMMANDS = {
     "summarize": "questions:summarize",
     "compare": "comparing:compare",
     "table": "tables:table",
+    "timeline": "entries:timeline",
+    "review": "entries:review",
+    "playbooks": "entries:playbooks",
     "notes": "notes:notes",
     "eval": "evaluation:evaluate",
     "check": "upkeep:check",

@@ -88,6 +88,11 @@ def show_answer(terminal: Terminal, answer: Answer) -> None:
         terminal.tell("To go ahead, ask again with --yes.")
     if answer.whole_seconds is not None:
         terminal.tell(f"To have all of it read, which takes {duration(answer.whole_seconds)}, ask again with --yes.")
+    if answer.declined and answer.plan and answer.plan.operation == "review":
+        name = answer.plan.documents[0].name if answer.plan.documents else "NAME"
+        terminal.suggest(
+            '\n"stackroom playbooks" lists some to start from. Then:', "review", name, "--playbook", "NAME"
+        )
     if answer.table_column:
         terminal.suggest("\nTo ask each document:", "table", "--column", answer.table_column)
 

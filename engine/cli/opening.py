@@ -88,4 +88,6 @@ def warn_of_remains(library: Library, terminal: Terminal) -> None:
 
 
 def _inputs(args: Namespace) -> list[Path]:
-    return [Path(file) for name in ("batch", "draft", "passphrase_file") if (file := getattr(args, name, None))]
+    return [
+        Path(file) for name in ("batch", "draft", "playbook", "passphrase_file") if (file := getattr(args, name, None))
+    ]

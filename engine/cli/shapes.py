@@ -9,7 +9,7 @@ from engine.library.library import Library
 from engine.library.records import Document
 from engine.matter.versions.records import Comparison, Row
 from engine.parsing.pages import Page
-from engine.records import Answer, Citation, Fact, Record, Sentence, Table, TableCell
+from engine.records import Answer, Citation, Entries, Entry, Fact, Record, Sentence, Table, TableCell
 from engine.search.records import Candidate, Explanation, Found, Results
 
 Json = dict[str, Any]
@@ -105,6 +105,24 @@ def sentence_json(sentence: Sentence) -> Json:
     shape = asdict(sentence) | {"verdict": sentence.verdict}
     del shape["contradicted"]
     return shape
+
+
+def entries_json(found: Entries) -> Json:
+    listed = [_entry_json(one, found.names[one.document_id]) for one in found.entries if one.kind != "left_out"]
+    return {
+        "rules" if found.job.rules else "events": listed,
+        "left_to_read": found.left,
+        "estimate_seconds": round(found.seconds) if found.left else None,
+        "notes": found.notes,
+    }
+
+
+def _entry_json(entry: Entry, name: str) -> Json:
+    own: Json = {"date": entry.date or None, "text": entry.text, "inferred": entry.inferred, "kind": entry.kind}
+    if entry.rule:
+        own = {"rule": entry.rule, "verdict": entry.kind, "reason": entry.text, "name": name}
+    marks = {key: getattr(entry, key) for key in ("document_id", "note", "doubtful", "corrected", "checked")}
+    return own | marks | {"citations": [citation_json(one) for one in entry.citations]}
 
 
 def answer_json(answer: Answer) -> Json:

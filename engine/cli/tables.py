@@ -120,12 +120,12 @@ def _fill(terminal: Terminal, engine: Engine, table: Table) -> None:
         return
     guess = engine.table_estimate(table)
     terminal.tell(f"Filling {counted(total - done, 'cell')} takes {duration(guess)}, at a first guess.")
-    pace = Pace(guess / (total - done), len(table.columns))
+    pace = Pace(guess / (total - done))
     with progress(terminal) as report:
         report(f"{done} of {total} cells", done / total)
         for cell in engine.fill(table):
             done += 1
-            pace.note_cell()
+            pace.note_step()
             left = f", {duration(pace.seconds_left(total - done))} left" * (done < total)
             report(f"{done} of {total} cells{left}. {cell.column} {cell_text(cell)}", done / total)
     for notice in engine.runtimes.notices():

@@ -1,6 +1,7 @@
 """Citations are attached by code, never written by the model."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from engine.evidence.units import Evidence
 from engine.records import Citation
@@ -26,6 +27,19 @@ def cite(evidence: Evidence, id: int) -> Citation:
         figure=bool(block and block.figure),
         shown_as=document.shown_as,
     )
+
+
+class Numbered:
+    """Numbers citations that were made apart, each once, in the order of first use."""
+
+    def __init__(self) -> None:
+        self._numbered: dict[Citation, Citation] = {}
+
+    def add(self, citation: Citation) -> int:
+        return self._numbered.setdefault(replace(citation, id=0), replace(citation, id=len(self._numbered) + 1)).id
+
+    def all(self) -> tuple[Citation, ...]:
+        return tuple(self._numbered.values())
 
 
 class Citations:

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from engine.export import guard, notebook
+from engine.export import entries, guard, notebook
 from engine.export.markdown import markdown
 from engine.export.marked import draft_lines
 from engine.export.outline import Line, report_lines
 from engine.export.sheets import matches_csv, table_csv, table_xlsx
 from engine.library.destinations import check_destination
+from engine.library.library import Library
 from engine.library.records import Document
 from engine.matter.versions.records import Comparison
 from engine.processes.workers import Worker
-from engine.records import Answer, Record, Table
+from engine.records import Answer, Entries, Record, Table
 from engine.review.records import Note
 from engine.search.records import Results
+from engine.viewing import Viewer
 from models.saving import saving
 from models.trouble import Trouble
 
@@ -54,6 +56,33 @@ def export_comparison(comparison: Comparison, out: Path) -> None:
 
     _format(out, ".docx")
     write_whole(out, changes_word(comparison))
+
+
+def check_entries(found: Entries, out: Path) -> None:
+    """So that a name which cannot do is refused before the work, and not after."""
+    one_pdf = len(found.names) == 1 and next(iter(found.names.values())).lower().endswith(".pdf")
+    if _format(out, ".docx", ".xlsx", ".csv", ".pdf" if found.job.rules else ".ics") == ".pdf" and not one_pdf:
+        raise Trouble("Comments go into a copy of one PDF. Choose just that document, or save as .docx or .xlsx.")
+
+
+def export_entries(library: Library, viewer: Viewer, found: Entries, record: Record, out: Path) -> None:
+    """The review of one document goes into a copy of it, as comments."""
+    check_entries(found, out)
+    suffix, (document, *others) = out.suffix.lower(), [*map(library.document, found.names)] or [None]
+    if found.job.rules and document and not others and suffix in (".docx", ".pdf"):
+        from engine.export.reviewed import comments_on, reviewed_word
+
+        top, placed = comments_on(found, document, record)
+        pdf = suffix == ".pdf"
+        write_whole(
+            out,
+            viewer.commented(document.id, "\n".join(top), placed)
+            if pdf
+            else reviewed_word(library, document, top, placed),
+        )
+        return
+    encode = {".docx": entries.entries_word, ".xlsx": entries.entries_xlsx, ".csv": entries.entries_csv}
+    write_whole(out, encode.get(suffix, entries.entries_calendar)(found, record))
 
 
 def export_matches(results: Results, out: Path) -> None:

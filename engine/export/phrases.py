@@ -3,7 +3,7 @@
 import re
 
 from engine.library.records import FactName
-from engine.records import Citation, Fact, Operation, Plan, Record, Role, TableCell, Verdict
+from engine.records import Citation, Entry, Fact, Operation, Plan, Record, Role, TableCell, Verdict
 from engine.review.cells import NOT_STATED, said, standing
 from engine.text.counts import counted
 
@@ -29,6 +29,7 @@ WAYS: dict[Operation, str] = {
     "mentions": "Count the very words",
     "summary": "Summarise",
     "write": "Write a draft",
+    "chronology": "Make a chronology",
     "library": "List the files",
 }
 _TAKEN: dict[Operation, str] = {
@@ -112,7 +113,7 @@ def cell_text(cell: TableCell | None) -> str:
     return said(cell) or NOT_STATED
 
 
-def cell_tint(cell: TableCell) -> str:
+def cell_tint(cell: TableCell | Entry) -> str:
     """A colour for paper, or none."""
     return "DCE6F7" if cell.corrected else "DFEEEA" if cell.checked else "FDEBC8" if cell.doubtful else ""
 

@@ -41,7 +41,7 @@ def table_csv(table: Table, documents: Mapping[str, Document], record: Record) -
             citations = cell.citations if cell else ()
             row += ["\n".join(map(cited_place, citations)), "\n".join(one_line(c.quote) for c in citations)]
         rows.append([*row, document.path, document.checksum, *(value for _, value in fields), *map(review_text, cells)])
-    return _csv(rows)
+    return as_csv(rows)
 
 
 def table_xlsx(table: Table, documents: Mapping[str, Document], record: Record) -> bytes:
@@ -62,7 +62,7 @@ def table_xlsx(table: Table, documents: Mapping[str, Document], record: Record) 
             for cell in filter(None, cells)
             for c in cell.citations
         ]
-    return _xlsx({"Table": values, "Citations": cited, "Record": audit, "Review": review}, tints)
+    return as_xlsx({"Table": values, "Citations": cited, "Record": audit, "Review": review}, tints)
 
 
 def matches_csv(results: Results) -> bytes:
@@ -74,7 +74,7 @@ def matches_csv(results: Results) -> bytes:
         rows.append([found.name, found.page, place, found.count, found.text, found.path, *searched])
     if not results.passages and results.unread_pages:
         rows.append(["", "", "", 0, "", "", *searched])
-    return _csv(rows)
+    return as_csv(rows)
 
 
 def table_rows(table: Table, documents: Mapping[str, Document]) -> Iterator[tuple[Document, list[TableCell | None]]]:
@@ -84,7 +84,7 @@ def table_rows(table: Table, documents: Mapping[str, Document]) -> Iterator[tupl
             yield documents[key], [cells.get((key, column)) for column in table.columns]
 
 
-def _csv(rows: Iterable[Row]) -> bytes:
+def as_csv(rows: Iterable[Row]) -> bytes:
     def inert(value: str | int) -> str:
         text = printable(str(value))
         return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
@@ -95,7 +95,7 @@ def _csv(rows: Iterable[Row]) -> bytes:
     return buffer.getvalue().encode("utf-8-sig")  # Without the mark, Excel assumes the local code page.
 
 
-def _xlsx(sheets: Mapping[str, Sequence[Row]], tints: Mapping[tuple[str, int, int], str]) -> bytes:
+def as_xlsx(sheets: Mapping[str, Sequence[Row]], tints: Mapping[tuple[str, int, int], str]) -> bytes:
     import xlsxwriter
 
     buffer = io.BytesIO()

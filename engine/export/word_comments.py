@@ -1,10 +1,11 @@
-"""A draft's own Word file, with the findings added as comments. Its text and formatting stay as they are."""
+"""A Word file of the user's own, with findings added as comments. Its text and formatting stay as they are."""
 
 import copy
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import docx
 from docx.document import Document
@@ -31,6 +32,12 @@ _TEXT = ".//w:r[not(ancestor::w:txbxContent | ancestor::w:moveFrom)]/*[self::w:t
 _FIELDS = {qn(f"w:{kind}") for kind in ("text", "comboBox", "dropDownList", "date", "dataBinding", "showingPlcHdr")}
 
 
+class Remark(NamedTuple):
+    start: int
+    end: int
+    words: str
+
+
 def commented_original(source: Path, answer: Answer) -> bytes | None:
     """None unless it is a Word file that still says what was checked: a verdict must not land on other words."""
     try:
@@ -39,43 +46,44 @@ def commented_original(source: Path, answer: Answer) -> bytes | None:
         document = docx.Document(str(source))
     except (Trouble, PackageNotFoundError, KeyError, ValueError):  # Gone since, or of a kind that python-docx refuses.
         return None
-    _comment(document, answer)
+    about = [line.text for line in (*opening_lines(answer), *record_lines(answer.record)) if line.kind != "heading"]
+    remarks = [Remark(one.start, one.end, comment_text(answer, one)) for one in answer.sentences]
+    add_comments(document, answer.text, about, remarks)
     buffer = io.BytesIO()
     document.save(buffer)
     return buffer.getvalue()
 
 
-def _comment(document: Document, answer: Answer) -> None:
-    """The first comment has the counts and the record, and the findings on text outside the body, such as footnotes."""
+def add_comments(document: Document, read: str, about: Sequence[str], remarks: Sequence[Remark]) -> None:
+    """`read` is its text as it was read. The first comment has `about`, and remarks on text outside the body."""
     pieces = [
         (element, element.text if element.tag == qn("w:t") and element.text else "")
         for element in document.element.body.xpath(_TEXT)
     ]
-    found = dict(_aligned(answer.text, pieces))
-    placed, elsewhere = [], []
-    for sentence in answer.sentences:
-        starts = [token.start() for token in _TOKEN.finditer(answer.text, sentence.start, sentence.end)]
-        tokens = [found[start] for start in starts if start in found]
-        if 2 * len(tokens) > len(starts):
-            placed.append((sentence, tokens[0][0], tokens[-1][1]))
+    found, placed, elsewhere = dict(_aligned(read, pieces)), dict[tuple[int, int], list[str]](), list[str]()
+    ends = {}
+    for first, last, words in remarks:
+        starts = [token.start() for token in _TOKEN.finditer(read, first, last)]
+        if 2 * len(tokens := [found[start] for start in starts if start in found]) > len(starts):
+            placed.setdefault((first, last), []).append(words)
+            ends[first, last] = tokens[0][0], tokens[-1][1]
         else:
-            elsewhere += ["", f"On “{one_line(sentence.text)}”", comment_text(answer, sentence)]
-    about = [line.text for line in (*opening_lines(answer), *record_lines(answer.record)) if line.kind != "heading"]
+            elsewhere += ["", f"On “{one_line(read[first:last])}”", words]
     opening = document.paragraphs[0] if document.paragraphs else document.add_paragraph()
     anchor = opening.add_run()
     opening._p.insert(int(opening._p.pPr is not None), anchor._r)
     document.add_comment(anchor, "\n".join([*about, *elsewhere]), AUTHOR, AUTHOR[0])
     # From the end, because a split leaves true only the offsets before it.
-    for sentence, first, (text, offset) in sorted(placed, key=lambda one: -one[0].start):
+    for span, (head, (text, offset)) in sorted(ends.items(), key=lambda one: -one[0][0]):
         # python-docx marks runs, so an empty one stands at each end for the while.
         start, end = text.makeelement(qn("w:r")), text.makeelement(qn("w:r"))
         if (field := _field_around(text)) is None:
             _split(text, offset + 1).addprevious(end)
         else:
             field.addnext(end)
-        (_split(*first) if (field := _field_around(first[0])) is None else field).addprevious(start)
-        ends = [Run(start, document), Run(end, document)]
-        document.add_comment(ends, comment_text(answer, sentence), AUTHOR, AUTHOR[0])
+        (_split(*head) if (field := _field_around(head[0])) is None else field).addprevious(start)
+        for words in placed[span]:
+            document.add_comment([Run(start, document), Run(end, document)], words, AUTHOR, AUTHOR[0])
         for run in (start, end):
             run.getparent().remove(run)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from docx.enum.section import WD_ORIENT
 from docx.oxml import OxmlElement
-from docx.shared import Cm, Length
+from docx.shared import Cm
 from docx.table import _Cell
 
 from engine.export.outline import Line, record_lines
@@ -31,7 +31,8 @@ def table_word(table: Table, documents: Mapping[str, Document], record: Record) 
     file.write([Line("title", table.title), Line("note", f"{summary} {_UNMARKED}")])
     for first in range(0, len(table.columns), _COLUMNS_A_PAGE):
         part = slice(first, first + _COLUMNS_A_PAGE)
-        grid = _grid(file, ["Document", *table.columns[part]])
+        headings = ["Document", *table.columns[part]]
+        grid = grid_in(file, headings, [25.7 / len(headings)] * len(headings))
         for document, cells in rows:
             name, *boxes = next(grid)
             file.dress(name.paragraphs[0], "cell").add_run(one_line(names[document.id]))
@@ -42,12 +43,12 @@ def table_word(table: Table, documents: Mapping[str, Document], record: Record) 
     return file.content()
 
 
-def _grid(file: WordFile, headings: Sequence[str]) -> Iterator[tuple[_Cell, ...]]:
+def grid_in(file: WordFile, headings: Sequence[str], centimetres: Sequence[float]) -> Iterator[tuple[_Cell, ...]]:
     """Adds a row each time that it is asked, under headings that repeat on every page."""
     grid = file.document.add_table(0, len(headings), "Table Grid")
     grid.autofit = False
-    for column in grid.columns:
-        column.width = Length(Cm(25.7) // len(headings))
+    for column, width in zip(grid.columns, centimetres, strict=True):
+        column.width = Cm(width)
     top = grid.add_row()
     top._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
     for box, heading in zip(top.cells, headings, strict=True):

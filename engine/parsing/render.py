@@ -18,6 +18,7 @@ from models.saving import saving
 from models.trouble import Trouble
 
 MAX_DRAWN_PIXELS = 40_000_000  # 120 MB. A poster at a high zoom is drawn smaller than asked.
+_AUTHOR = "Stackroom"
 _FAINT = 24  # Of 255. A scan's paper varies by less, and a hairline that is shrunk by _SPECK still differs by more.
 _SPECK = 4  # Pixels that are averaged, so that dust is no ink.
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
@@ -79,18 +80,24 @@ class Renderer:
         is_pdf = b"%PDF" in source.read(1024)
         with open_pdf(source) if is_pdf else _pictures_as_pdf(source) as document:
             for number, boxes in marks:
-                if boxes:
-                    page = document[number - 1]
-                    rotation = page.rotation
-                    page.set_rotation(0)  # On a turned page PyMuPDF ignores the UserUnit.
-                    page.add_highlight_annot([pymupdf.Rect(box) for box in boxes])
-                    page.set_rotation(rotation)
+                _highlight(document[number - 1], boxes)
             try:
                 with saving(out) as file:
                     file.write(document.tobytes(deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP))
             except (OSError, *PDF_ERRORS) as error:
                 cause = getattr(error, "strerror", None) or "the disk may be full"
                 raise Trouble(f"Could not write {out} ({cause}). Choose another folder.") from None
+
+    def commented_copy(
+        self, content: Path | bytes, top: str, marks: list[tuple[int, tuple[Box, ...], str]], password: str | None
+    ) -> bytes:
+        with open_pdf(Source(content, "", password)) as document:
+            top += "".join(f"\n\n{words}" for _, boxes, words in marks if not boxes)
+            first = document[0]
+            first.add_text_annot((12, 12), top).set_info(title=_AUTHOR)
+            for number, boxes, words in marks:
+                _highlight(document[number - 1], boxes, words)
+            return document.tobytes(deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP)
 
     def forget(self) -> None:
         """Close the open file, so that it can be erased."""
@@ -104,6 +111,16 @@ class Renderer:
             self.forget()
             self._open = source, open_pdf(source)
         return self._open[1]
+
+
+def _highlight(page: pymupdf.Page, boxes: tuple[Box, ...], comment: str = "") -> None:
+    if boxes:
+        rotation = page.rotation
+        page.set_rotation(0)  # On a turned page PyMuPDF ignores the UserUnit.
+        mark = page.add_highlight_annot([pymupdf.Rect(box) for box in boxes])
+        if comment:
+            mark.set_info(content=comment, title=_AUTHOR)
+        page.set_rotation(rotation)
 
 
 def _measured(width: int, height: int, stride: int, rgb: bytes) -> PageImage:

@@ -1,24 +1,31 @@
-"""How long a fill still has to run, from how fast it has gone."""
+"""How long a job of many like steps still has to run, from how fast it has gone."""
 
+import statistics
 import time
 from collections.abc import Callable
 
 
 class Pace:
-    """Starts from a guess. Cells can arrive a row at a time, so a wait shorter than one row proves nothing."""
+    """Starts from a guess at one step's seconds."""
 
-    def __init__(self, guess: float, cells_a_row: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self._guess, self._row, self._clock = guess, max(1, cells_a_row), clock
-        self._start = self._last = clock()
-        self.done = 0
-
-    def note_cell(self) -> None:
-        self.done, self._last = self.done + 1, self._clock()
+    def __init__(self, guess: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._guess, self._clock, self._last = guess, clock, clock()
+        self._times: list[float] = []
 
     @property
-    def seconds_a_cell(self) -> float:
-        measured = (self._last - self._start) / self.done if self.done else self._guess
-        return max(measured, (self._clock() - self._start) / (self.done + self._row))
+    def done(self) -> int:
+        return len(self._times)
 
-    def seconds_left(self, cells: int) -> float:
-        return self.seconds_a_cell * cells
+    def note_step(self) -> None:
+        self._times.append((now := self._clock()) - self._last)
+        self._last = now
+
+    @property
+    def seconds_a_step(self) -> float:
+        """The first step also loads the models, so it counts only until there is a second."""
+        return statistics.fmean(self._times[1:] or [self._guess, *self._times])
+
+    def seconds_left(self, steps: int) -> float:
+        """It counts down through a step, but never past half of it."""
+        step, waited = self.seconds_a_step, self._clock() - self._last
+        return steps * step - min(waited, step / 2) if steps else 0.0

@@ -13,6 +13,7 @@ import numpy as np
 from engine.library.records import Document
 from engine.parsing.outline import Outline
 from engine.parsing.pages import Page, Passage
+from engine.parsing.tables.table import Table
 from engine.text.terms import content_terms
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ class OpenDocuments:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._open: OrderedDict[tuple[str, int], OpenDocument] = OrderedDict()
+        self._tables: dict[tuple[str, int], list[Table]] = {}  # Of one document, since a long sheet's are large.
 
     def get(self, library: "Library", document: Document) -> OpenDocument:
         key = (document.id, document.revision)
@@ -76,8 +78,17 @@ class OpenDocuments:
                 self._open.popitem(last=False)
             return opened
 
+    def tables(self, document: Document, find: Callable[[], list[Table]], stopped: Callable[[], bool]) -> list[Table]:
+        key, kept = (document.id, document.revision), self._tables
+        if (found := kept.get(key)) is None:
+            kept.clear()
+            found = find()
+            kept |= {} if stopped() else {key: found}
+        return found
+
     def forget(self) -> None:
         with self._lock:
+            self._tables = {}
             self._open.clear()
 
 

@@ -1,6 +1,7 @@
 """Calculate: find the table or the provisions, have the model say what to work out, run it, and check it."""
 
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from engine.calculate import sources
@@ -23,7 +24,7 @@ from engine.reader.choosing import rounds
 from engine.reader.extracts import laid_out
 from engine.reader.parts import Part
 from engine.reader.prompts import calculations as prompts
-from engine.reader.prompts.opening import Opening, after
+from engine.reader.prompts.opening import Message, Opening, after
 from engine.reader.read import Reader
 from engine.reader.tick import search_agrees
 from engine.records import Done, Event, Quotes, Seconds, Step
@@ -38,6 +39,7 @@ _TOKENS = 240
 _NOT_WORKED_OUT = "The calculation could not be made from the sources. This is only what they say."
 _TWO_TO_ONE = 2 / 3  # The second look comes after code has accounted for every word, so it need not be as sure.
 _FEW = 3  # Quotes shown early, limits asked about, and doubts given.
+_TABLES = 6  # Of a workbook, among which the model chooses.
 _ASKING = 300  # Characters at the end of a long question that tell what it wants.
 _EXTRACT_SHARE = 0.65  # Of an answer's room. Every further figure is one more for a small model to take by mistake.
 
@@ -111,6 +113,14 @@ class _Calculator:
         offers = sources.offers_at(self._tools, place, self._task.question, self._language, lambda: self._task.stopped)
         self._reader.go_on()
         self._trace.stage("Read the tables")
+        figured = [one for one in offers if any(own.kind == "number" for own in one.table.columns)][:_TABLES]
+        if len(figured) > 1 and is_sheet(place.document):
+            figured.sort(key=lambda one: one.table.places[0])
+            listed = "".join(f"{at}. {one.in_brief}\n" for at, one in enumerate(figured, 1))
+            numbers = [str(at + 1) for at in range(len(figured))]
+            chances = self._reader.chances(after(prompts.TABLE, f"{listed}Question: {self._task.question}"), numbers)
+            best = max(zip(chances, figured, strict=True), key=lambda pair: pair[0] * (1 + pair[1].fit))[1]
+            offers.sort(key=lambda one: one is not best)
         return offers
 
     def _over_rows(self, document: Document, offers: Sequence[Offer]) -> Outcome:
@@ -120,9 +130,12 @@ class _Calculator:
         quote, name = sources.quoting(self._tools, document, table), f"{document.name}, {table.sheet}".strip(", ")
         yield from self._quotes([quote(table.items[0])])
         yield Step(f"Going through every row of {name}…")
-        rows, asking = Rows(offer, name, quote), offer.described("" if table.chart else document.file)
-        start = prompts.CHART if table.chart else prompts.ROWS
-        if not (result := self._written(rows, start, asking, offer.grammar(), [document])):
+        rows = Rows(offer, name, quote)
+        if table.chart:
+            result = self._written(rows, after(prompts.CHART, offer.as_chart()), offer.grammar(), [document])
+        else:
+            rows, result = self._queried(rows, document)
+        if not result:
             return None
         if not (is_sheet(document) or table.chart) and (NO_ROW in rows.doubts or (rows.doubts and not self._asked)):
             self.failed |= self._asked
@@ -146,6 +159,21 @@ class _Calculator:
             self._look(
                 rows, prompts.VOID, remarks, prompts.COUNTS, "Rows that are marked as void may have been counted."
             )
+        return rows, result
+
+    def _queried(self, rows: Rows, document: Document) -> tuple[Rows, Value | None]:
+        """Shown its own query, a small model only repeats it. So it is asked afresh, and told what to mind."""
+        failed, asking = self.failed, after(prompts.SQL, rows.offer.schema())
+        result = self._written(rows, asking, "", [document], prompts.SELECT)
+        if result and not rows.faults():
+            return rows, result
+        again, mind = rows.afresh(), " ".join(rows.faults()) if result else prompts.UNWORKABLE
+        asking = after(prompts.SQL, f"{again.offer.schema()}\n{mind}".strip())
+        better = self._written(again, asking, "", [document], prompts.SELECT)
+        self.failed = failed or (self.failed and not (result or better))
+        if better and (not result or len(again.faults()) < len(rows.faults())):
+            again.doubts.append("The model's first query was wrong, and this is its second.")
+            return again, better
         return rows, result
 
     def _look(self, calculation: Calculation, start: Opening, text: str, words: Sequence[str], doubt: str) -> None:
@@ -178,8 +206,18 @@ class _Calculator:
         else:
             figures = Working(question, operands)
             start, grammar, asking = prompts.AMOUNTS, "", asking + figures.hint
-        if not (result := self._written(figures, start, asking, grammar, [best.document, *extracts.documents])):
+        if not (result := self._written(figures, after(start, asking), grammar, [best.document, *extracts.documents])):
             return None
+        if isinstance(figures, Working) and (
+            left := [one.text for one in question.amounts if one not in question.used]
+        ):
+            again, asking = (
+                Working(Question(question.text, self._language), operands),
+                asking + prompts.ALSO.format(", ".join(left)),
+            )
+            better = self._written(again, after(start, asking), "", [])
+            if better and again.question.used >= question.used and len({*again.taken}) > len({*figures.taken}):
+                figures, result = again, better
         # Unasked, a period that runs from an event must not be counted from today or from the contract's date.
         if not (self._asked or question.given) and (figures.notes or any("after" in one for one in figures.shifts)):
             return None
@@ -216,12 +254,13 @@ class _Calculator:
                     if before.amount != result.amount or one.figure.unit in units:
                         figures.doubts.append(f"Check that the limit of {one.figure.text} applies to the whole.")
         for start, period, _ in figures.shifts[:1]:
+            later, told = result.day > start.day, [day for day in figures.told if day != start.day][-1:]
             asking = after(prompts.WAY, f"{' '.join(line.text for line in prose)}{asked}Known: {start}")
-            same, other = self._reader.chances(asking, prompts.WAYS)[:: -1 if result.day > start.day else 1]
-            if other >= SURE and question.given:
+            other = self._reader.chances(asking, prompts.WAYS)[not later]
+            if turned := bool(question.given) and ((told[0] > start.day) != later if told else other >= SURE):
                 figures.steps, figures.doubts = [], []
-                result = figures.counted("before" if result.day > start.day else "after", start, [period])
-            if same < SURE:
+                result = figures.counted("before" if later else "after", start, [period])
+            if turned or other >= (SURE if told else 1 - SURE):
                 figures.doubts.insert(0, f"The period may have to be counted the other way from {start}.")
         left, cited = figures.unapplied(lines, result), {line.place for line in figures.cited}
         further = {line.place: line for line in (*(one.line for one in left if one.line), *conditions)}
@@ -230,6 +269,11 @@ class _Calculator:
         figures.doubts += ["The conditions below were not applied."] * bool(figures.conditions and not left)
         rule = " ".join(line.text for line in lines)
         if figures.shifts:
+            loose = question.terms - question.terms_of(f"{rule} {prose[0].heading} {prose[0].document.file}")
+            others = (one.line for one in figures.offered if one.period and one.line and one.line not in lines)
+            for line in [line for line in others if loose & question.terms_of(line.text)][:1]:
+                figures.conditions.append(line)
+                figures.doubts.append("Another provision, quoted below, has a period that may count too.")
             self._look(figures, prompts.COUNTING, rule, prompts.SIMPLE, "The rule may have its own way of counting.")
         else:  # Code cannot tell a harmless word from a fact that changes the sum.
             figures.doubts += question.unexplained(f"{rule} {prose[0].heading} {result.words}")
@@ -237,14 +281,26 @@ class _Calculator:
         return result
 
     def _written(
-        self, calculation: Calculation, start: Opening, asking: str, grammar: str, documents: Sequence[Document]
+        self,
+        calculation: Calculation,
+        asking: list[Message],
+        grammar: str,
+        documents: Sequence[Document],
+        lead: str = "",
     ) -> Value | None:
-        written = "".join(self._tools.runtimes.generate(after(start, asking), _TOKENS, self._task.stop, "", grammar))
+        """With a `lead`, it is one statement of SQL."""
+        written = lead
+        with closing(self._tools.runtimes.generate(asking, _TOKENS, self._task.stop, lead, grammar)) as pieces:
+            for piece in pieces:
+                written += piece
+                if lead and ";" in piece and not written.count("'") % 2:
+                    written = written.rpartition(";")[0]
+                    break
         self._reader.go_on()
-        self._trace.prompted_with(f"{asking}\n{written}", (one.id for one in documents))
+        self._trace.prompted_with(f"{asking[-1]['content']}\n{written}", (one.id for one in documents))
         self._trace.stage("Say what to calculate")
         try:
-            return calculation.run(written)
+            return calculation.run(calculation.from_sql(written) if lead and isinstance(calculation, Rows) else written)
         except Unworkable as error:
             self.failed |= self._asked and not isinstance(error, Needless)
             return None

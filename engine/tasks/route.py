@@ -17,6 +17,7 @@ from engine.tasks.amended import noting_amendments
 from engine.tasks.ask import ask
 from engine.tasks.changes import changes
 from engine.tasks.charts import noting_figures
+from engine.tasks.chronology.answer import timeline
 from engine.tasks.each import each
 from engine.tasks.holdings import holdings
 from engine.tasks.mentions import mentions
@@ -29,9 +30,8 @@ _MOST_COMPARED = 8  # Of more documents, a comparison that names none is about s
 _WHICH = "Which document should be summarised? Name it, or choose just that one, and ask again."
 _UNSURE = "It is not certain that this is the kind of answer that you asked for."
 _CANNOT: dict[Operation, str] = {
-    "chronology": "I can't make a chronology yet. Ask when something happened, or for a summary.",
-    "review": "I can't assess a document yet. Ask what it says on each point that matters to you.",
-    "other": "I can't do that yet. I can answer from your documents, ask each of them, calculate, summarise and draft.",
+    "review": "A review goes by a playbook: the rules that matter to you, one a line. Choose one and your side.",
+    "other": "I can't do that yet. I can answer, calculate, summarise, draft, review and make a chronology.",
 }
 
 
@@ -129,6 +129,8 @@ def _attempt(task: Task, operation: Operation) -> Attempt:
             return (yield from mentions(task))
         case "library":
             return (yield from _surely(holdings(task)))
+        case "chronology" if task.documents:
+            return (yield from _surely(timeline(task)))
         case "write":
             return (yield from _surely(write(task)))
         case "summary" if task.documents:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from engine.evidence.cite import Numbered
 from engine.library.records import Document
 from engine.plan.scope import named_in
 from engine.reader import probes
@@ -14,6 +15,7 @@ from engine.records import Answer, Citation, Done, Event, Meant, Role, Sentence,
 from engine.search.records import Request
 from engine.search.search import in_scope
 from engine.search.tools import Tools
+from engine.tasks.kept import Kept, Unkept
 
 Events = Generator[Event, None, None]
 Attempt = Generator[Event, None, bool]  # False if it gives no `Done`, and leaves that to the ordinary answer.
@@ -27,6 +29,7 @@ class Task:
     stop: threading.Event | None = None
     confirmed: bool = False  # The user has seen the estimate.
     prefer: Callable[[list[str]], None] | None = None
+    kept: Kept = field(default_factory=Unkept)
     began: float = field(default_factory=time.perf_counter)
 
     @cached_property
@@ -89,16 +92,13 @@ class Lines:
 
     def __init__(self) -> None:
         self._sentences: list[Sentence] = []
-        self._citations: dict[Citation, Citation] = {}
+        self._citations = Numbered()
 
     def add(self, text: str, citations: Sequence[Citation] = (), problem: str = "", role: Role = "answer") -> None:
-        ids = tuple(dict.fromkeys(self._numbered(replace(one, id=0)).id for one in citations))
+        ids = tuple(dict.fromkeys(map(self._citations.add, citations)))
         self._sentences.append(Sentence(text, "unsupported" if problem else "supported", ids, problem, role))
 
     def answer(self, notes: Sequence[str], named: Sequence[Document]) -> Answer:
-        text, citations = "\n".join(one.text for one in self._sentences), tuple(self._citations.values())
+        text, citations = "\n".join(one.text for one in self._sentences), self._citations.all()
         keys = tuple(document.id for document in named)
         return Answer("", "answered", None, text, tuple(self._sentences), citations, tuple(notes), documents=keys)
-
-    def _numbered(self, citation: Citation) -> Citation:
-        return self._citations.setdefault(citation, replace(citation, id=len(self._citations) + 1))

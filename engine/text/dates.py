@@ -84,7 +84,7 @@ def year_spans(text: str, earliest: int = 1900) -> list[YearSpan]:
     """Four digits that are no amount, or two as in "FY24" and "'24". Before `earliest`, a count is likelier."""
     spans = []
     for match in _BARE_YEAR.finditer(text.translate(_SPACES)):
-        spans.append(YearSpan(match.start(), match.end(), _with_century(int(match["year"]))))
+        spans.append(YearSpan(match.start(), match.end(), with_century(int(match["year"]))))
     return [span for span in spans if span.year >= earliest]
 
 
@@ -103,7 +103,7 @@ def dates_in(text: str, language: str) -> Iterator[DateSpan]:
             continue
         year = int(match["year"]) if match["year"] else None
         if match["first"]:
-            year = _with_century(int(match["year"]))
+            year = with_century(int(match["year"]))
             first, second = int(match["first"]), int(match["second"])
             orders = [(second, first)]
             if match["mark"] != "." and language == "en":
@@ -123,5 +123,5 @@ def spelled(year: int, month: int, day: int) -> str:
     return f"{day} {_MONTH_NAMES[month - 1].split()[0].title()} {year}"
 
 
-def _with_century(year: int) -> int:
+def with_century(year: int) -> int:
     return year + (0 if year >= 100 else 2000 if year < _CENTURY_TURNS else 1900)

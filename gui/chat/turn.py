@@ -40,7 +40,11 @@ def verdict(answer: Answer) -> tuple[str, str, str]:
     if answer.estimate_seconds is not None:
         return "Waiting for your go-ahead", "info", "muted"
     if answer.declined:
-        return "Not answered", "info", "muted"
+        return (
+            "Waiting for a playbook" if answer.plan and answer.plan.operation == "review" else "Not answered",
+            "info",
+            "muted",
+        )
     if answer.status == "not_found":
         return "Not found in your documents", "search", "muted"
     if answer.reason == "unsure":
@@ -88,6 +92,7 @@ class Turn(QWidget):
     tabulate = Signal(str)
     go_ahead = Signal()
     retake = Signal(str)  # The operation as which to take the request.
+    carry_on = Signal()
     drafted = Signal(str)
 
     def __init__(self, question: str, kind: str = "answer") -> None:
@@ -262,6 +267,10 @@ class Turn(QWidget):
             )
         if answer.kind == "draft" and answer.sentences:
             offers.append(Button("Edit in Draft", partial(self.drafted.emit, answer.text), "primary", "edit"))
+        if answer.plan and answer.plan.operation == "chronology":
+            offers.append(Button("Open in Timeline", self.carry_on.emit, glyph="route"))
+        if answer.plan and answer.plan.operation == "review" and answer.declined:
+            offers.append(Button("Choose a playbook", self.carry_on.emit, "primary", "shield"))
         if column := answer.table_column:
             kind = "plain" if offers or answer.status == "answered" else "primary"
             offers.append(Button("Ask every document in a table", partial(self.tabulate.emit, column), kind, "table"))

@@ -46,6 +46,7 @@ class ChatView(QWidget):
     revised = Signal(object, object)  # The citations that a turn had, and those it has now.
     tabulate = Signal(str)
     pinned = Signal(Answer)
+    carried_on = Signal(Answer)  # In its own view.
     drafted = Signal(str)  # A text to edit.
     changed = Signal()  # The title, or what is saved.
 
@@ -298,6 +299,7 @@ class ChatView(QWidget):
 
     def _add(self, turn: Turn) -> None:
         turn.tabulate.connect(self.tabulate)
+        turn.carry_on.connect(lambda: self.carried_on.emit(turn.answer))
         turn.drafted.connect(self.drafted)
         turn.edit.connect(partial(self._edit, turn))
         turn.copy.connect(partial(self._copy, turn))

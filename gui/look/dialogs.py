@@ -46,6 +46,11 @@ class Dialog(QDialog):
         button.setDefault(default)
         return button
 
+    def add_button(self, button: Button) -> None:
+        """Add the chief one, where it is to leave the dialog open until its work is done."""
+        self._buttons.addButton(button, QDialogButtonBox.ButtonRole.AcceptRole)
+        button.setDefault(True)
+
     def open(self) -> None:
         self.ensurePolished()
         width = self.minimumWidth()

@@ -27,7 +27,7 @@ class Run(QObject):
         super().__init__(cells)
         self._shelf, self._cells = shelf, cells
         self._call: Call | None = None
-        self._pace = Pace(0, 1)
+        self._pace = Pace(0)
         self.guess = 0.0  # The engine's, in seconds a cell.
         self._ticks = QTimer(self, interval=_TICK_MILLISECONDS)
         self._ticks.timeout.connect(self.changed)
@@ -42,7 +42,7 @@ class Run(QObject):
 
     def start(self) -> None:
         table = self._cells.table
-        self._pace = Pace(self._expected, len(table.columns))
+        self._pace = Pace(self._expected)
         self._call = self._shelf.bridge.stream(
             TABLES.fill, table.id, each=self._put, then=lambda _: self.ended.emit(), failed=self.failed.emit
         )
@@ -78,9 +78,9 @@ class Run(QObject):
         return self.guess * float(str(preferences().value(_SLOWNESS, 1.0)))
 
     def _put(self, cell: TableCell) -> None:
-        self._pace.note_cell()
+        self._pace.note_step()
         if self._pace.done >= _ENOUGH_CELLS and self.guess:
-            preferences().setValue(_SLOWNESS, self._pace.seconds_a_cell / self.guess)
+            preferences().setValue(_SLOWNESS, self._pace.seconds_a_step / self.guess)
         place = cell.document_id, cell.column
         if place not in self._cells.cells:  # Otherwise a person was quicker.
             self._cells.put(place, cell)

@@ -13,7 +13,7 @@ BARE = 2  # What OCR starts from, while the page shown still holds what an earli
 _PAGES_AT_ONCE = 64  # Keeps memory flat and the read connection free while a long document is gone through.
 _ROWS = "SELECT number, text, layout, words"
 _SHOWN = "FROM pages WHERE document = ?1 AND fresh = 0 AND number <= (SELECT pages FROM documents WHERE id = ?1)"
-_CITING = ("mentions", "cells", "reviews", "note_sources")
+_CITING = ("mentions", "cells", "reviews", "note_sources", "entries")
 
 
 def some(catalogue: Catalogue, document: str, numbers: Iterable[int]) -> list[PageRow]:

@@ -21,7 +21,7 @@ _KEPT = (
     *("documents", "paths", "versions", "watched", "dismissed", "collections", "members"),
     *("conversations", "answers", "mentions", "question_tables", "cells"),
     *("reviews", "column_sets", "notes", "note_sources", "earlier_pages"),
-    *("tags", "corrections", "relations"),
+    *("tags", "corrections", "relations", "entries", "playbooks"),
 )
 _SIGNATURES = {
     b"%PDF": ".pdf",
@@ -116,7 +116,7 @@ def _suffix(content: bytes) -> str:
 
 def _retie_answers(db: sqlite3.Connection) -> None:
     """Erasure finds answers and notes by their ties, so none may be missing. A document's id is the only clue."""
-    for table in ("answers", "notes", "reviews", "corrections"):
+    for table in ("answers", "notes", "reviews", "corrections", "entries"):
         db.execute(f"DELETE FROM {table} WHERE NOT json_valid(body)")
     db.execute(
         "INSERT OR IGNORE INTO note_sources SELECT d.id, n.id FROM notes n, json_tree(n.body) t"

@@ -222,8 +222,20 @@ CREATE TABLE relations (
 CREATE INDEX relations_other ON relations (other);
 """
 
+_FORMAT_4 = """
+-- What was made of a dated statement or of a playbook's rule: by the machine, and by a person on top of that.
+CREATE TABLE entries (
+    document TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    by_person INTEGER NOT NULL,
+    body TEXT NOT NULL,       -- JSON
+    PRIMARY KEY (document, key, by_person)
+);
+CREATE TABLE playbooks (name TEXT PRIMARY KEY, rules TEXT NOT NULL);   -- JSON
+"""
+
 # Entry n takes a catalogue from format n to n + 1, in one transaction. An empty file is format 0.
-MIGRATIONS: list[str] = [_FORMAT_1, _FORMAT_2, _FORMAT_3]
+MIGRATIONS: list[str] = [_FORMAT_1, _FORMAT_2, _FORMAT_3, _FORMAT_4]
 
 # The condition of the index documents_to_read, word for word, so that SQLite uses it.
 TO_READ = "retired IS NULL AND (state IN ('queued', 'reading') OR recut OR reread)"

@@ -52,6 +52,7 @@ def drop_uncited_versions(catalogue: Catalogue) -> bool:
         "SELECT id FROM documents WHERE retired = 'superseded' EXCEPT SELECT document FROM mentions"
         " EXCEPT SELECT value FROM question_tables, json_each(documents)"
         " EXCEPT SELECT document FROM note_sources EXCEPT SELECT document FROM reviews"
+        " EXCEPT SELECT document FROM entries WHERE by_person"
     )
     if uncited:
         with catalogue.writing() as db:

@@ -5,7 +5,9 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.text.dates import Date, dates_in
+import regex
+
+from engine.text.dates import Date, dates_in, with_century
 from engine.text.figures import DECIMAL_POINT_LANGUAGES, figures_in
 from engine.text.plain import plain
 
@@ -24,6 +26,9 @@ _UNIT_BEFORE, _UNIT_AFTER = re.compile(r"(?:[A-Z]{0,3}[$€£¥₹] ?|[A-Z]{3} |
 _SIDE = re.compile(r"(?i)(?<=[\d)]) ?(cr|dr)\.?$")
 _HOURS = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?")
 _MONTH = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
+_SHORT_YEAR = regex.compile(
+    r"(?<=^\d\d?(?:[- ]\p{L}{3,}[- ]|\.\d\d?\.|-\d\d?-))(\d\d)$"
+)  # In prose it could be anything.
 _TIME = re.compile(r"[ T]\d\d?:\d\d.*")
 
 
@@ -87,7 +92,7 @@ def _dress(before: str, after: str) -> tuple[float, tuple[str, str]] | None:
 
 def dates(cells: Collection[str], language: str) -> tuple[dict[str, str], bool | None]:
     """Each date in ISO 8601, to the day or the month, and whether months stand first. None if that cannot be told."""
-    days = {cell: _TIME.sub("", cell) for cell in cells}
+    days = {cell: _SHORT_YEAR.sub(lambda year: str(with_century(int(year[1]))), _TIME.sub("", cell)) for cell in cells}
     readings: dict[str, list[str]] = {}
     month_first = day_first = False
     for day in set(days.values()):

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from engine.reader.prompts.opening import Opening, opening
 
-NONE, NAMED, MEANS, RESULT, ANSWER_IS = "none", "\nIt names: ", " -> ", "\nAnswer:", "The answer is a"
+NONE, RESULT, ANSWER_IS = "none", "\nAnswer:", "The answer is a"
+SELECT, ALSO = "SELECT", "\nDo not forget: {}."
 FITS, WAYS, LIMITS = ("Same", "Different"), ("Earlier", "Later"), ("Most", "Least", "Other")
 WANTS, SIMPLE, COUNTS = (" date", " number", " text"), ("Plain", "Special"), ("No", "Yes")
 
@@ -16,39 +17,34 @@ def _taught(text: str) -> Opening:
     return opening(system, *(line.partition(" => ")[::2] for line in examples))
 
 
-ROWS = _taught("""Translate the question into a query. First, one line for each condition that its words set on the \
-rows, if any. Last, one line for what to work out: sum, average, median, min, max, count, distinct, get, highest, \
-lowest, each, change, percent_change, difference, share. If the table cannot answer, write none.
-Table: loans|Today: 2031-02-10|"Title": Tides; Knots; Bees; …|"Shelf": Art; Law; Sea|"Reader": Ada Quill; Tom Reed; …|\
-"Lent": dates in 2030, 2031|"State": Back; Out; Lost; ""|"Days": numbers from 1 to 60|"Allowed": numbers from 7 to 28|\
-"Fine": numbers from 0 to 9.5|Question: How much was charged for Law books?|It names: Law (Shelf) => \
-Law -> "Shelf" == "Law"|How much was charged -> sum("Fine")
-What was the longest loan? => longest -> max("Days")
-How many books does Tom still have?|It names: Tom Reed (Reader) => \
-Tom -> "Reader" == "Tom Reed"|still have -> "State" == "Out"|How many books -> count()
-Why was the library closed? => none
-How many loans ran too long? => too long -> "Days" > "Allowed"|How many loans -> count()
-Average fine in the second quarter of 2030 => \
-second quarter of 2030 -> "Lent" in ["2030-04", "2030-05", "2030-06"]|Average fine -> average("Fine")
-Who paid the most, leaving out Art?|It names: Art (Shelf) => \
-leaving out Art -> "Shelf" != "Art"|Who paid the most -> highest("Reader", sum("Fine"))
-Welche Titel hat noch niemand geprüft? => niemand geprüft -> "State" == ""|Welche Titel -> get("Title")
-Which 3 months had the fewest loans? => Which 3 months had the fewest -> lowest(month("Lent"), count(), 3)
-What percentage of books got lost? => percentage of books got lost -> share(count("State" == "Lost"), count())
-What would 10% of all fines be? => all fines -> sum("Fine") * 10%
-How many different readers kept one at least 10 days after 3 March 2030? => \
-at least 10 days -> "Days" >= 10|after 3 March 2030 -> "Lent" > "2030-03-03"|different readers -> distinct("Reader")
-Table: honey|"Hive": Oak 1; Oak 2; Elm|"Keeper": Ada; Tom|"May": numbers from 2 to 9|"Jun": numbers from 4 to 15|\
-"Jul": numbers from 5 to 21|"Price": numbers from 6 to 8|"Sold": Y; N|Question: How many jars came from the oaks from \
-May to July?|It names: oaks (Hive) => oaks -> "Hive" == "oaks"|How many jars from May to July -> \
-sum("May" + "Jun" + "Jul")
-How far is July ahead of June overall? => July ahead of June -> sum("Jul" - "Jun")
-What is the May honey worth that is left? => left -> "Sold" == "N"|May honey worth -> sum("May" * "Price")
-How much more did Ada get than Tom in June?|It names: Ada (Keeper), Tom (Keeper) => \
-How much more -> difference(sum("Jun", "Keeper" == "Ada"), sum("Jun", "Keeper" == "Tom"))
-By what percentage did Elm grow from May to June?|It names: Elm (Hive) => \
-Elm -> "Hive" == "Elm"|what percentage from May to June -> percent_change(sum("May"), sum("Jun"))
-July jars per keeper => jars per keeper -> each("Keeper", sum("Jul"))""")
+SQL = _taught("""Write one short SQLite query that answers the question. Set only the conditions that the question \
+sets. Rows of totals have been removed, and credits and refunds are already negative.
+CREATE TABLE t (|"Title" TEXT, -- Tides; Knots; …|"Shelf" TEXT, -- Art; Law; Sea|\
+"Reader" TEXT, -- Ada Quill; Tom Reed; …|"Lent" DATE, -- 2030-04-04 to 2031-02-02|\
+"Back" DATE, -- 2030-04-20 to 2031-02-08; NULL|"Copies" REAL, -- 1 to 12|"Fine" REAL, -- -2 to 9.5|);|\
+Question: How much have we charged Tom at the library so far, after refunds? => \
+SELECT SUM("Fine") FROM t WHERE "Reader" = 'Tom Reed';
+Question: who has the most to pay for this year's books => \
+SELECT "Reader", SUM("Fine") FROM t GROUP BY "Reader" ORDER BY SUM("Fine") DESC LIMIT 1;
+Question: how many law books went out Dec to Jan? => \
+SELECT SUM("Copies") FROM t WHERE "Shelf" = 'Law' AND "Lent" BETWEEN '2030-12-01' AND '2031-01-31';
+Question: Wie viele Ausleihen dauerten im dritten Quartal länger als 14 Tage? => \
+SELECT COUNT(*) FROM t WHERE "Lent" BETWEEN '2030-07-01' AND '2030-09-30' AND "Back" - "Lent" > 14;
+Question: What percentage of the fines is for law books? => \
+SELECT 100.0 * SUM(CASE WHEN "Shelf" = 'Law' THEN "Fine" END) / SUM("Fine") FROM t;
+Question: How much higher is the mean fine on Art than on Sea? => \
+SELECT AVG(CASE WHEN "Shelf" = 'Art' THEN "Fine" END) - AVG(CASE WHEN "Shelf" = 'Sea' THEN "Fine" END) FROM t;
+Question: Which month has the fewest loans still out? => \
+SELECT strftime('%Y-%m', "Lent"), COUNT(*) FROM t WHERE "Back" IS NULL GROUP BY 1 ORDER BY COUNT(*) LIMIT 1;
+Question: By what percent did Ada's fines rise from 2030 to 2031? => \
+SELECT PERCENT_CHANGE(SUM(CASE WHEN YEAR("Lent") = 2030 THEN "Fine" END), \
+SUM(CASE WHEN YEAR("Lent") = 2031 THEN "Fine" END)) FROM t WHERE "Reader" = 'Ada Quill';""")
+FEWER = "Set few conditions."
+UNWORKABLE = "Use only the table's columns and the question's figures, and keep it simple."
+
+TABLE = _taught("""Reply with the number of the table that the question is about.
+1. Boats: Name; Length; Owner|2. Crew pay: Week; Ada; Tom|Question: What has Tom earned on the boat so far? => 2
+1. Bestand: Ware; Menge|2. Verkauf: Monat; Obst; Brot|3. Lohn: Name; Betrag|Question: What is the stock worth? => 1""")
 
 CHART = _taught("""Answer with a value or a name from the chart, or with the calculation that gives the answer. Never \
 work it out. If the chart cannot answer, write none.
@@ -174,37 +170,27 @@ def _figures(numbers: Iterable[str]) -> str:
     return _any([*map("".join, parts), *grouped])
 
 
-def rows_grammar(
-    columns: Mapping[str, tuple[str, list[str]]], numbers: list[str], words: list[str], others: list[str], days: bool
-) -> str:
-    """`columns` has each one's kind and the texts that it may be compared with, and `others` the replies that are no
-    query. Each line opens with those of the question's `words` that ask for it, which keeps a model from adding any."""
-    tests, kinds = [], {quoted(name): kind for name, (kind, _) in columns.items()}
-    for name, (kind, values) in columns.items():
-        texts, alike = _any(map(quoted, [*values, ""])), _any(one for one in kinds if kinds[one] == kind)
-        own, ordered = (texts, "") if kind == "text" else (f"({texts} | {kind})", f"| order ({kind} | {alike})")
-        tests.append(f'{_any([quoted(name)])} (same {own} | " in [" {own} (", " {own}){{1,11}} "]" {ordered})')
-    counted, phrase = [one for one in kinds if kinds[one] != "text"], f'{_any(words)} (" " {_any(words)}){{0,9}}'
-    lines = f'({phrase} "{MEANS}" condition "\\n"){{0,5}} {phrase} "{MEANS}"' if words else ""
-    keys = [one for at, one in enumerate(kinds) if kinds[one] != "number" or not at]
-    return f"""root ::= {lines} query {f"| {_any(others)}" * bool(others)}
-query ::= result (order result)? | one " where " condition where | ranking | "each(" key ", " result (order number)? ")"
+def chart_grammar(columns: Mapping[str, list[str]], numbers: list[str], others: list[str]) -> str:
+    """`columns` has the texts that each may be compared with, and `others` the replies that are no query."""
+    *names, value = map(quoted, columns)
+    tests = [f"{_any([value])} (same | order) number"]
+    for name, values in zip(names, columns.values(), strict=False):
+        own = f"({_any(map(quoted, [*values, '']))} | number)"
+        tests.append(f'{_any([name])} (same {own} | order number | " in [" {own} (", " {own}){{1,11}} "]")')
+    return f"""root ::= query {f"| {_any(others)}" * bool(others)}
+query ::= result (order result)? | ranking | "each(" key ", " result (order number)? ")"
 ranking ::= ("highest(" | "lowest(") key ", " result (", " [1-9] [0-9]?)? ")"
 result ::= term (sign term){{0,3}}
 term ::= one | number | pair "(" (one | number) ", " (one | number) ")" | many
 many ::= ("min(" | "max(" | "sum(" | "average(") (one | number) (", " (one | number)){{1,11}} ")"
 pair ::= "change" | "percent_change" | "difference" | "share"
-one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") column where ")" {"| measured" * bool(counted)}
-measured ::= ("sum" | "average" | "median" | "min" | "max") "(" (measure where | condition ", " measure) ")"
-measure ::= (figure | "(" measure ")") (" + " figure){{0,11}} (sign (figure | number | "(" measure ")")){{0,3}}
-key ::= {_any(keys)} | ("month(" | "year(") column ")"
-where ::= ((", " | " where " | " and ") condition){{0,4}}
+one ::= "count(" (condition where)? ")" | ("get(" | "distinct(") (key | {_any([value])}) where ")" | measured
+measured ::= ("sum" | "average" | "median" | "min" | "max") "(" {_any([value])} where ")"
+key ::= {_any(names or [value])}
+where ::= (", " condition){{0,4}}
 condition ::= test ((" or " | " and ") test)?
 test ::= {" | ".join(tests)}
-column ::= {_any(kinds)}
-figure ::= {_any(counted or ["0"])}
 number ::= {_figures([*numbers, "100"])}
-date ::= "today" | "\\"" [12] [0-9]{{3}} ("-" [01] [0-9] {'("-" [0-3] [0-9])?' * days})? "\\""
 sign ::= " + " | " - " | " * " | " / "
 order ::= " > " | " >= " | " < " | " <= "
 same ::= " == " | " != "

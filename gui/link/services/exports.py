@@ -9,7 +9,7 @@ from engine.export import files
 from engine.export.guard import exporting
 from engine.library.destinations import check_destination
 from engine.matter.versions.records import Comparison
-from engine.records import Answer, Citation
+from engine.records import Answer, Citation, Job
 from engine.review.notes import Notes
 from engine.search.records import Results
 from gui.link.host import Service
@@ -48,6 +48,12 @@ class ExportService(Service):
         ordered = dataclasses.replace(table, documents=tuple(dict.fromkeys([*order, *table.documents])))
         with exporting(out, self.engine.library, replace=replace):
             files.export_table(ordered, documents, record, out)
+
+    def entries(self, job: Job, out: Path, replace: bool = False) -> None:
+        engine, found = self.engine, self.engine.entries(job)
+        record = engine.record(job.scope, [one for entry in found.entries for one in entry.citations])
+        with exporting(out, engine.library, replace=replace):
+            files.export_entries(engine.library, engine.viewer, found, record, out)
 
     def matches(self, results: Results, out: Path, replace: bool = False) -> None:
         with exporting(out, self.engine.library, replace=replace):

@@ -20,10 +20,12 @@ from tests.benchmarks.calculate import papers
 ROWS = 200_000
 QUERIES = {
     "What is the total amount in the North region in March 2024?": (
-        'sum("Amount", "Region" == "North", "Date" == "2024-03")'
+        "SELECT SUM(Amount) FROM t WHERE Region = 'North' AND Date BETWEEN '2024-03-01' AND '2024-03-31'"
     ),
-    "Which customer has the highest average amount?": 'highest("Customer", average("Amount"))',
-    "How many orders had more than 10 units?": 'count("Units" > 10)',
+    "Which customer has the highest average amount?": (
+        "SELECT Customer, AVG(Amount) FROM t GROUP BY 1 ORDER BY 2 DESC LIMIT 1"
+    ),
+    "How many orders had more than 10 units?": "SELECT COUNT(*) FROM t WHERE Units > 10",
 }
 
 
@@ -77,8 +79,8 @@ def speed(engine):
     for question, query in QUERIES.items():
         began = time.perf_counter()
         offer, *_ = sources.offers_at(engine.tools, sources.Place(document), question, "en", lambda: False)
-        shown = offer.described(document.file) + offer.grammar()
-        result = Rows(offer, document.name, sources.quoting(engine.tools, document, offer.table)).run(query)
+        shown, rows = offer.schema(), Rows(offer, document.name, sources.quoting(engine.tools, document, offer.table))
+        result = rows.run(rows.from_sql(query))
         print(f"{time.perf_counter() - began:.1f} s: {result} is {result.words} ({len(shown):,} characters offered)")
 
 

@@ -33,6 +33,8 @@ MOORING = """Mooring licence
 10. Arrears. Arrears bear interest of 10% per year.
 
 11. Cancelling. The fee for cancelling a booking is 8% of its price or £50, whichever is greater.
+
+12. Letters. A letter counts as served on the fifth working day after it is posted.
 """
 REPORT = """# Harbour report
 
@@ -88,7 +90,12 @@ def calculated(engine, task, monkeypatch):
 
     def calculated(question, written, *files, says=(), stop=None, asked=True):
         says = (*says, " number", "Same", "Plain", "No")
-        monkeypatch.setattr(engine.tools.runtimes, "generate", lambda *_: iter([written]))
+        replies = [written] if isinstance(written, str) else list(written)  # The last is given again and again.
+        monkeypatch.setattr(
+            engine.tools.runtimes,
+            "generate",
+            lambda *_: (f" {one}" for one in [replies.pop(0) if replies[1:] else replies[0]]),
+        )
         monkeypatch.setattr(
             engine.tools.runtimes,
             "chances",

@@ -6,17 +6,18 @@ from datetime import date, timedelta
 import pytest
 
 from engine.calculate.dates import shifted, term_end
-from engine.reader.prompts.calculations import accounts_grammar, deadline_grammar, quoted, rows_grammar
+from engine.reader.prompts.calculations import accounts_grammar, chart_grammar, deadline_grammar, quoted
 from engine.reader.read import Stopped
 from engine.records import Answer, Done, Sentence
 from engine.tasks.calculate import suits
 from engine.text.dates import spelled
 from engine.text.figures import figures_in
 
-OBAN = "What is the total charge for Oban?", 'sum("Charge", "Depot" == "Oban")'
+OBAN = "What is the total charge for Oban?", "SUM(Charge) FROM t WHERE Depot = 'Oban';"
 LEAVING = "I want the shed's tenancy to end on 30 April 2032. When must notice be given?"
 NOTICE = "Notice on the shed was given on 6 January 2032. When does the tenancy end?"
 GERMAN = "Ich gebe am 5. März 2032 notice für die shed tenancy. Wann endet sie?"
+POSTED = "A letter was posted on 2 January 2032. When does it count as served?"
 BILL = "I received a bill on 2 January 2032. When must it be paid?"
 ARREARS = "What interest is due on arrears of £1,000 from 1 March 2031 to 13 May 2031?"
 DAYS, CRANE = "How much is electricity for {} days?", "What does the crane cost for 6 hours?"
@@ -32,19 +33,38 @@ def test_a_total_is_restated_shows_its_working_and_cites_its_rows(calculated):
 
 
 def test_a_second_look_that_disagrees_costs_the_tick(calculated):
-    answer = calculated("How many were not signed?", 'count("Signed" == "Yes")', "deliveries.csv", says=["Different"])
+    answer = calculated(
+        "How many were not signed?", "COUNT(*) FROM t WHERE Signed = 'Yes'", "deliveries.csv", says=["Different"]
+    )
     assert answer.text.startswith("3 is") and answer.basis == "unchecked"
 
 
 def test_one_of_several_like_files_is_ticked_only_when_it_is_named(calculated):
-    named, unnamed = (calculated(f"Total litres of fuel{when}?", 'sum("Litres")') for when in (" in autumn", ""))
+    named, unnamed = (calculated(f"Total litres of fuel{when}?", "SUM(Litres) FROM t") for when in (" in autumn", ""))
     assert named.text.startswith("70 ") and named.basis == "calculated"
     assert "has the same columns" in unnamed.sentences[0].problem
 
 
 def test_one_owner_s_rows_in_a_printed_table_are_added(calculated):
-    answer = calculated("How many berths does Borel have?", 'sum("Berths", "Owner" == "Borel")')
+    answer = calculated("How many berths does Borel have?", "SUM(Berths) FROM t WHERE Owner = 'Borel'")
     assert answer.text.startswith("420 ") and answer.basis == "calculated"
+
+
+def test_a_query_that_makes_a_condition_up_is_asked_for_again_and_has_no_tick(calculated):
+    made_up, sound = (f"SUM(Charge) FROM t{where}" for where in (" WHERE YEAR(Date) = 2031", ""))
+    answer = calculated("What is the total charge?", [made_up, sound], "deliveries.csv")
+    assert answer.text.startswith("£1,200.50 is") and "its second" in answer.sentences[0].problem
+
+
+def test_a_sum_that_forgets_a_figure_of_the_question_is_asked_for_again(calculated):
+    first, second = "20 * 0.45 = 9\nAnswer: 9", "3 * 20 * 0.45 = 27\nAnswer: 27"
+    assert calculated("What does towing 3 boats cost for 20 miles?", [first, second], "mooring.txt").text[:3] == "£27"
+
+
+def test_a_formula_stands_where_the_model_s_arithmetic_goes_astray(calculated):
+    written = "Interest = 1,000 * 10% * 31 / 365\nInterest = 3,000 / 365\nAnswer: 8.20"
+    head = calculated("What interest is due on arrears of £1,000 for July 2031?", written, "mooring.txt").sentences[0]
+    assert head.text.startswith("£8.49 is") and "only its formula" in head.problem
 
 
 def test_stop_ends_a_calculation(calculated):
@@ -100,6 +120,15 @@ def test_a_sum_that_the_model_talks_through_is_worked_out_again(calculated, ques
     [
         (LEAVING, 'Notice comes first.\nbefore("30 April 2032", "2 months")', ["Earlier"], "29 February 2032", ""),
         (LEAVING, 'after("30 April 2032", "2 months")', ["Earlier"], "29 February 2032", "the other way"),
+        (
+            LEAVING,
+            'By 28 February 2032.\nafter("30 April 2032", "2 months")',
+            ["Later"],
+            "29 February 2032",
+            "other way",
+        ),
+        (POSTED, 'after("2 January 2032", "5 working days")', ["Later"], "9 January 2032", "public holidays"),
+        (NOTICE, 'On 7 March 2032.\nmonth_end(after("6 January 2032", "2 months"))', ["Later"], "6 March 2032", ""),
         (LEAVING, 'before("30 April 2032", "2 months")', ["Earlier", "Special"], "29 February 2032", "own way"),
         (GERMAN, 'month_end(after("5 March 2032", "2 months"))', ["Later"], "31 May 2032", "end of the month"),
         ("When does the licence end?", TERM, ["Later"], "28 February 2033", "the term's first day"),
@@ -169,7 +198,7 @@ def test_sheets_and_tables_of_records_and_someone_s_own_figures_suit_a_calculati
 def test_no_heading_or_value_can_break_out_of_the_grammar(engine):
     name = 'Fee" | x\nroot ::= "\\ Gebühr 🍊'
     for grammar in (
-        rows_grammar({name: ("text", [name]), "Day": ("date", [])}, [], [name], [quoted(name)], True),
+        chart_grammar({name: [name], "Value": []}, [], [quoted(name)]),
         accounts_grammar(["5", "-1200.50"]),
         deadline_grammar([name], ["2 days", name]),
     ):

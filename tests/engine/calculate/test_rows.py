@@ -1,4 +1,4 @@
-"""Queries, as a model might write them, on tables that the real readers made."""
+"""Queries on tables that the real readers made."""
 
 import io
 from dataclasses import replace
@@ -49,7 +49,7 @@ def worked(content, question, written, language="en", which=0):
     """The result as it is shown, and all that stands against a tick."""
     table = tables_in(pages_of(content), language, True)[which]
     rows = Rows(Offer(table, Question(question, "en")), "deliveries", lambda row: row)
-    return str(rows.run(written)), " ".join(rows.doubts)
+    return str(rows.run(rows.from_sql(written) if written.startswith("SELECT") else written)), " ".join(rows.doubts)
 
 
 @pytest.mark.parametrize(
@@ -201,32 +201,6 @@ def test_a_category_that_is_written_once_covers_its_rows(content, column):
     assert worked(content, "What is the amount for nets?", f'sum("Amount", "{column}" == "Nets")') == ("180", "")
 
 
-STOCK = 'Part,Bay,Held,Wanted,Checked\nOar,Aft,4,6,Yes\nPin,"""",9,2,Y\nCleat,Fore,1,5,No\nRope,Fore,7,3,Yes\n'
-
-
-@pytest.mark.parametrize(
-    ("question", "written", "result"),
-    [
-        ("How many parts are short?", 'short -> "Held" < "Wanted"\nHow many -> count()', "2"),
-        ("What is held aft?", 'aft -> "Bay" == "Aft"\nheld -> sum("Held")', "13"),
-        ("What is held and checked?", 'checked -> "Checked" == "Yes"\nheld -> sum("Held")', "20"),
-        ("Oars or pins held?", 'Oars -> "Part" == "Oar"\npins -> "Part" == "Pin"\nheld -> sum("Held")', "13"),
-        ("What is held fore?", 'held -> sum("Held") where "Bay" == "Fore"', "8"),
-        ("What is held fore?", 'held -> sum("Held" where "Bay" == "Fore" and "Checked" == "No")', "1"),
-        ("What is held fore?", 'held -> sum("Bay" == "Fore", "Held")', "8"),
-        ("What is held fore?", 'held fore -> sum("Held")', "8"),
-        ("How much over wanted?", 'over wanted -> "Checked" == "No"\nHow much -> sum("Held" - "Wanted")', "5"),
-        ("What share is fore?", 'fore -> "Bay" == "Fore"\nshare -> share(count(), count())', "50%"),
-        ("What is the mean for oars?", 'oars -> "Part" == "Oar"\nmean -> average("Held" + "Wanted")', "5"),
-        ("What is held fore?", 'held -> sum("Held") * count("Bay" == "Fore")', "8"),
-        ("What is 10% of all held?", 'held -> sum("Held" * 10%)', "2.1"),
-        ("Wie viele liegen vorne?", 'vorne -> "Bay" == "Fore"\nWie viele -> sum("Held")', "8"),
-    ],
-)
-def test_a_query_is_understood_as_a_small_model_writes_it(question, written, result):
-    assert worked(STOCK, question, written)[0] == result
-
-
 def test_what_one_total_leaves_of_another_is_no_item():
     sheet = "Item,Amount\nIn\nDues,900\nBar,300\nTotal in,1200\nOut\nTar,400\nRope,150\nTotal out,550\nLeft,650\n"
     assert worked(sheet, "Amount out?", 'sum("Amount", "Section" == "Out")')[0] == "550"
@@ -280,7 +254,7 @@ def test_rows_on_every_page_of_a_long_sheet_are_counted_and_few_are_shown(monkey
     sheet = "Item,Weight\n" + "".join(f"Box {number},{number}\n" for number in range(1, 401))
     assert worked(sheet, "What is the total weight?", 'sum("Weight")') == ("80,200", "")
     (table,) = tables_in(pages_of(sheet), "en", True)
-    shown = Offer(table, Question("What does box 377 weigh?", "en")).described("boxes")
+    shown = Offer(table, Question("What does box 377 weigh?", "en")).schema()
     assert "Box 377" in shown and shown.count("Box") < 15
 
 

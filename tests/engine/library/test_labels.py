@@ -106,7 +106,7 @@ def test_a_library_of_an_earlier_format_opens_whole_and_takes_them(shelf, tmp_pa
     shelf.restart()
     library = shelf.library
     assert library.encrypted == (form == "encrypted") and upkeep.check(shelf.folder, shelf.key) == []
-    assert library.catalogue.value("PRAGMA user_version") == len(schema.MIGRATIONS) == 3
+    assert library.catalogue.value("PRAGMA user_version") == len(schema.MIGRATIONS) == 4
     assert shelf.holding("rent") == ["rent.txt"] * (2 - first) and len(library.collections.all()["Home"]) == 1
     (said,) = library.conversations.answers(1)
     assert said.citations[0].shown_as == ("" if first else "2023/rent.txt")

@@ -55,19 +55,17 @@ def test_shortened_names_keep_every_word_at_which_they_differ():
     assert shortener.shortened(names[0], lambda text: True) == names[0]
 
 
-def test_the_time_left_follows_the_pace_whatever_was_guessed():
+def test_the_time_left_follows_the_pace_whatever_was_guessed_and_leaves_out_the_loading():
     now = 0.0
-    pace = Pace(guess=1, cells_a_row=2, clock=lambda: now)
-    assert pace.seconds_left(60) == 60
+    pace = Pace(guess=4, clock=lambda: now)
+    assert pace.seconds_left(6) == 24
 
-    now = 20.0  # Nothing has come yet, which already disproves the guess.
-    assert pace.seconds_left(60) == 600
-    pace.note_cell()
-    pace.note_cell()
-    now = 39.0  # Waiting for the next row is no slowing down.
-    assert pace.seconds_left(58) == 580
-
-    fast = Pace(guess=100, cells_a_row=1, clock=lambda: now)
-    now = 41.0
-    fast.note_cell()
-    assert fast.seconds_left(10) == 20
+    left = []
+    for now in (60.0, 70.0, 80.0, 90.0):  # noqa: B007  The first step takes 50 seconds to load the models.
+        pace.note_step()
+        left.append(pace.seconds_left(6 - pace.done))
+    assert left == [160, 40, 30, 20]
+    now = 93.0
+    assert pace.seconds_left(2) == 17
+    now = 200.0
+    assert pace.seconds_left(2) == 15 and pace.seconds_left(0) == 0

@@ -1,0 +1,1 @@
+"""A chronology: code finds every dated statement, and the model words it."""

@@ -1,0 +1,1 @@
+"""The Timeline and Review views."""
