@@ -101,6 +101,11 @@ class Conditions:
                 words = words.replace("is ", "is not ", 1) if words[0] == "i" else f"nowhere {words}"
                 self._totals -= {row for row in self._totals if passed[row]}
                 return [not one for one in passed], f"{column.name} {words}"
+            case ast.Compare(ast.Constant(str(name)), [ast.Eq()], [ast.Constant(str(written)) as part]) if (
+                other := self.offer.holder(name, written)
+            ) != name:
+                self.doubts.append(f"No {name} is “{written}”, so it was looked for under {other}.")
+                return self._test(ast.Compare(ast.Constant(other), [ast.Eq()], [part]))
             case ast.Compare(name, [order], [part]):
                 passed, words = self._compared(column := self.column(name), type(order), part)
                 return passed, f"{column.name} {words}"
@@ -141,7 +146,7 @@ class Conditions:
                 written, _ = _in_reach(written, written, column)
             day = self._day(column, written) if isinstance(written, str) else date.today().isoformat()
             self.notes += [f"Today is taken to be {in_words(day)}."] * (written is None)
-            verdicts = {key: bool(key) and holds(_period(key, day), day) for key in set(column.keys)}
+            verdicts = {key: bool(key) and holds(_period(key, day), day[: len(key)]) for key in set(column.keys)}
             passed, when = list(map(verdicts.__getitem__, column.keys)), "on" if len(day) > 7 else "in"
             words = f"is {_WHEN[order].format(when)} {'today, ' * (not written)}{in_words(day)}"
         elif column.kind == "number" and (isinstance(written, bytes) or order is not ast.Eq):
@@ -167,6 +172,8 @@ class Conditions:
             written = named[0]  # The question's word fits other values as well as the one that the model took.
             own = self.question.terms_of(written)
         cells, partly = self.offer.meant(column, written)
+        if column.kind == "number" and written and not cells:
+            raise Unworkable
         passed = [key in cells for key in column.keys]
         if not any(passed[row] for row in self.table.items):
             self._totals |= {row for row in self.table.derived if passed[row] and written}
@@ -200,7 +207,7 @@ class Conditions:
 
 
 def ordinal(day: str) -> int | None:
-    return date.fromisoformat(day).toordinal() if day else None
+    return date.fromisoformat(day).toordinal() if day[7:] else None
 
 
 def _spellings(named: Date, written: str) -> set[str]:

@@ -79,14 +79,15 @@ class Offer:
         title = " ".join(dict.fromkeys(self.table.title.split()))
         return "\n".join((f"Chart: {title}", *self._points(), f"Question: {self.question.text}"))
 
-    def schema(self) -> str:
+    def schema(self, earlier: str = "") -> str:
+        """`earlier` is a question that this one leans on."""
         lines = [f"-- Today is {date.today()}" for one in self.table.columns if one.kind == "date"][:1]
         lines.append("CREATE TABLE t (")
         for column in self.columns.values():
             shown = [one[:_LONGEST] for one in self.values(column)] or [self._range(column)]
             shown += ["NULL"] * (column.kind != "number" and any(not column.cells[row] for row in self.table.items))
             lines.append(f"{quoted(column.name)} {_TYPES[column.kind]}, -- {'; '.join(shown)}")
-        return "\n".join((*lines, ");", f"Question: {self.question.text}"))
+        return "\n".join((*lines, ");", f"Question: {earlier} {self.question.text}".replace("  ", " ")))
 
     def _range(self, column: Column) -> str:
         if column.kind == "date":
@@ -151,6 +152,13 @@ class Offer:
         others = [quoted(one) for one in (names if len(names) - len(new) > 1 else new)]
         others += [NONE] * (self.fit < max(1, len(question.terms) - 1))  # Otherwise the chart is plainly meant.
         return chart_grammar(columns, [*numbers, *self.points], others)
+
+    def holder(self, name: str, written: str) -> str:
+        """That column, unless the value stands only in another."""
+        if self.columns[name].kind != "text" or not self.question.shared(written):
+            return name
+        texts = (one for one in (name, *self.columns) if self.columns[one].kind == "text")
+        return next((one for one in texts if self.meant(self.columns[one], written)[0]), name)
 
     def meant(self, column: Column, written: str) -> tuple[set[str], bool]:
         """The cells that a written value stands for, without capitals, and whether it is only a part of them."""

@@ -56,7 +56,7 @@ class Rows(Calculation):
             totals = {column.cells[row] for row in self._table.derived if not column.divides}
             named = [one for one in self.offer.named(column) if one not in totals]
             own = terms_of(named[0]) if len(named) == 1 and quoted(name) not in query else set()
-            if (own & names or set() < own <= self.question.terms) and not own & said:
+            if (own & names or (set() < own <= self.question.terms and named[0] in column.distinct)) and not own & said:
                 common.append(f"{quoted(name)} == {quoted(named[0])}")  # The model let it slip.
                 self.doubts.append(f"“{named[0]}” was taken to mean only the rows with that {name}.")
         self._common, self._divides = list(map(parsed, common)), " / " in query or query.count("(") > 1
@@ -80,6 +80,11 @@ class Rows(Calculation):
         match node:
             case ast.Call(ast.Name("highest" | "lowest" | "each" as name), [key, inner, *count]):
                 return self._grouped(name, key, inner, count)
+            case ast.Call(ast.Name("all"), parts):
+                found = list(map(self.value, parts))
+                if len(found) == 2 and found[0].measure == found[1].measure and "count" not in ast.unparse(node):
+                    self.function("difference", found)
+                return Value(None, "; ".join(one.words for one in found), text="; ".join(map(str, found)))
             case ast.Constant(str(name)) if table.chart:
                 row = next(row for row in table.items if any(one.cells[row] == name for one in table.columns))
                 self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]
@@ -173,7 +178,8 @@ class Rows(Calculation):
             amount, unit = exact(column.numbers[rows[0]] or 0), column.units.get(cells[0], "")
             return Value(amount, words, unit, column.decimals, cells[0], years=self._years(words))
         if column.kind == "number" and column is not self._table.columns[0]:
-            self.doubts.append("Several rows fit, and they were not added up.")
+            self.doubts.append("Several rows fit, and one of them may be meant.")
+            self._aggregated("sum", ast.Constant(column.name), rows, where)
             cells = [f"{self._table.label(row)}: {column.cells[row]}" for row in rows]
         return self._list(words, cells)
 
@@ -271,7 +277,7 @@ class Rows(Calculation):
                 found.append((shown or "(empty)", self.value(inner), self._group))
         self._group, by = None, f"{period} of {column.name}" if length else column.name
         self.steps[before:] = [step for step in self.steps[before:] if step[1]]
-        what = found[0][1].words
+        what, everyone = found[0][1].words, [one for _, one, _ in found]
         if len({one.measure for _, one, _ in found if one.unit}) > 1 and (test or name != "each"):
             raise Unworkable
         words = f"each {by} for which {what}{having}" if test else f"{what}, for each {by}"
@@ -284,6 +290,19 @@ class Rows(Calculation):
             found = [one for at, one in enumerate(found) if at < wanted or one[1].amount == last]
             what = what.removeprefix("the ").removeprefix(f"{name} ")
             words = f"the {f'{wanted} values of ' * (wanted > 1)}{by} with the {name} {what}"
+        if (
+            name != "each"
+            and isinstance(inner, ast.Call)
+            and what.startswith(("total", "number of rows"))
+            and all(one.number > 0 for one in everyone)
+        ):
+            own, whole = (
+                replace(found[0][1], amount=sum(one.number for one in some))
+                for some in ([one for _, one, _ in found], everyone)
+            )
+            self.steps.append(
+                (f"That is {own} of {whole} in all, or {Value(100 * own.number / whole.number, unit=PERCENT)}.", ())
+            )
         taken = self._all_rows()
         self.cited += [self._quote(min(taken & {*rows} or rows)) for *_, rows in found[:_ROWS_CITED]]
         return self._list(words, [f"{label} ({value})" for label, value, _ in found])

@@ -1,5 +1,6 @@
 """A query in SQL, which a small model writes best, put into the forms that `Rows` works out. It is never run."""
 
+import re
 from collections.abc import Collection, Sequence
 
 import sqlglot
@@ -14,6 +15,7 @@ _SIGNS = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
 _ORDERS = {exp.EQ: "==", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _DRESS = (exp.Alias, exp.Paren, exp.Round, exp.Cast, exp.Coalesce, exp.Nullif, exp.Lower, exp.Upper, exp.Trim)
+_ALIAS = re.compile(r"\bAS (\w+(?: (?!FROM\b)\w+)+)")
 _CLAUSES = ("group", "order", "limit", "having")
 _PERIODS = {"%Y": "year", "%m": "month", "%Y-%m": "month"}
 
@@ -21,12 +23,24 @@ _PERIODS = {"%Y": "year", "%m": "month", "%Y-%m": "month"}
 def translated(sql: str, columns: Collection[str]) -> str:
     """Raises `Unworkable`."""
     try:
-        select, *more = sqlglot.parse(sql)
-        if any(more) or not isinstance(select, exp.Select) or select.find(exp.Window):
+        select, *more = sqlglot.parse(_with_quotes(sql, columns))
+        if any(more) or not isinstance(select, exp.Select):
             raise Unworkable
         return _Translation(columns).query(select)
     except (SqlglotError, LookupError, ValueError, TypeError, AttributeError, StopIteration, RecursionError) as error:
         raise Unworkable from error
+
+
+def adds_up(sql: str) -> bool:
+    """Whether it is over many rows, even if it cannot be parsed."""
+    return any(f"{name}(" in sql.upper() for name in ("SUM", "COUNT", "AVG", "MIN", "MAX")) or "ORDER BY" in sql.upper()
+
+
+def _with_quotes(sql: str, columns: Collection[str]) -> str:
+    """Round each name of several words that the model has left bare."""
+    names = sorted((one for one in (*columns, *_ALIAS.findall(sql)) if not one.isidentifier()), key=len, reverse=True)
+    bare = "|".join(re.escape(one) for one in names if one[0].isalpha()) or "(?!)"
+    return re.sub(rf"""'[^']*'|"[^"]*"|(?<!\w)({bare})(?!\w)""", lambda one: f'"{one[1]}"' if one[1] else one[0], sql)
 
 
 class _Translation:
@@ -46,9 +60,13 @@ class _Translation:
 
         figures = [_bare(one) for one in shown if one.find(exp.AggFunc) or type(_bare(one)) in _SIGNS]
         keys = [meant(one) for one in (group.expressions if group else shown) if _bare(one) not in figures]
+        figures = [one for one in figures if not (isinstance(one, exp.Case) or one.find(exp.Window))] or figures
         ranked = order and (limit or (figures and meant(order.expressions[0].this) not in keys))
         if not keys and not group:
-            return self._value(figures[-1], where)
+            # Of several figures, one that is made of others is the result. Otherwise each is.
+            figures.sort(key=lambda one: -len([*one.find_all(exp.Sub, exp.Div)]))
+            values = [self._value(one, where) for one in figures[: 1 if figures[0].find(exp.Sub, exp.Div) else None]]
+            return f"all({', '.join(values)})" if values[1:] else values[0]
         key = self._key(keys[0])
         if group and group.expressions[1:] and not limit:
             raise Unworkable

@@ -41,6 +41,8 @@ class Working(Figures):
 
     def worked(self, written: str) -> Value:
         working, _, answer = written.replace("\n=", " =").rpartition(RESULT)
+        if not working:  # It has left the result in its last equation.
+            working, answer = answer, answer.rpartition("=")[2] * ("=" in answer)
         self._said = _numbers(_tokens(working))
         for line in working.split("\n"):
             for before, after in pairwise(map(_tokens, line.split("="))):

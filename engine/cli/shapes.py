@@ -108,9 +108,10 @@ def sentence_json(sentence: Sentence) -> Json:
 
 
 def entries_json(found: Entries) -> Json:
-    listed = [_entry_json(one, found.names[one.document_id]) for one in found.entries if one.kind != "left_out"]
-    return {
-        "rules" if found.job.rules else "events": listed,
+    listed = [_entry_json(one, found.names[one.document_id]) for one in found.entries]
+    out = [one for one in listed if one.get("kind") == "left_out"]
+    own = {"events": [one for one in listed if one.get("kind") != "left_out"], "left_out": out}
+    return ({"rules": listed} if found.job.rules else own) | {
         "left_to_read": found.left,
         "estimate_seconds": round(found.seconds) if found.left else None,
         "notes": found.notes,

@@ -34,21 +34,24 @@ def shown(found: Entries) -> list[Entry]:
 
 
 def entries_csv(found: Entries, record: Record) -> bytes:
-    return as_csv(_rows(found))
+    return as_csv(_rows(found, shown(found)))
 
 
 def entries_xlsx(found: Entries, record: Record) -> bytes:
     name, checksums = "Review" if found.job.rules else "Chronology", record.checksums
     audit: list[Row] = [["Item", "Value"], ["Title", title_of(found)], *(["Note", one] for one in remarks_on(found))]
     audit += [*record_fields(record), *((f"SHA-256 of {file}", checksum) for file, checksum in checksums)]
+    out = [one for one in found.entries if one.kind == "left_out"]
     tints = {(name, y, 0): cell_tint(one) for y, one in enumerate(shown(found), 1)}
-    return as_xlsx({name: _rows(found), "Record": audit}, tints)
+    return as_xlsx(
+        {name: _rows(found, shown(found)), **({"Left out": _rows(found, out)} if out else {}), "Record": audit}, tints
+    )
 
 
-def _rows(found: Entries) -> list[Row]:
+def _rows(found: Entries, entries: Sequence[Entry]) -> list[Row]:
     first = ("File", "Rule", "Verdict", "Reason") if found.job.rules else ("Date", "Inferred", "Kind", "Event")
     rows: list[Row] = [(*first, "Note", "Source", "Quote", "Review")]
-    for one in shown(found):
+    for one in entries:
         own = (found.names[one.document_id], one.rule) if one.rule else (one.date, "yes" * one.inferred)
         sources, quotes = map(source_name, one.citations), (one_line(quote.quote) for quote in one.citations)
         rows.append((*own, KINDS[one.kind], one.text, one.note, "\n".join(sources), "\n".join(quotes), standing(one)))

@@ -11,6 +11,7 @@ from engine.calculate.offer import Offer
 from engine.calculate.question import Question, value_of
 from engine.calculate.rows import NO_ROW, Rows
 from engine.calculate.sources import Place, is_sheet
+from engine.calculate.sql import adds_up
 from engine.calculate.value import Needless, Unworkable, Value
 from engine.calculate.working import Working
 from engine.check.written import SURE
@@ -27,7 +28,7 @@ from engine.reader.prompts import calculations as prompts
 from engine.reader.prompts.opening import Message, Opening, after
 from engine.reader.read import Reader
 from engine.reader.tick import search_agrees
-from engine.records import Done, Event, Quotes, Seconds, Step
+from engine.records import Answer, Done, Event, Quotes, Seconds, Step
 from engine.search.rank import Ranked
 from engine.search.search import begin, look_up
 from engine.tasks.ask import ask
@@ -37,6 +38,7 @@ Outcome = Generator[Event, None, tuple[Calculation, Value] | None]
 
 _TOKENS = 240
 _NOT_WORKED_OUT = "The calculation could not be made from the sources. This is only what they say."
+_REFUSED = "I could not work that out from the sheet. Ask for one figure at a time, in the words of its headings."
 _TWO_TO_ONE = 2 / 3  # The second look comes after code has accounted for every word, so it need not be as sure.
 _FEW = 3  # Quotes shown early, limits asked about, and doubts given.
 _TABLES = 6  # Of a workbook, among which the model chooses.
@@ -63,6 +65,9 @@ def calculate(task: Task, asked: bool = True) -> Attempt:
         if outcome := (yield from way):
             yield calculator.done(*outcome)
             return True
+    if calculator.refused:
+        yield task.done(Answer("", "not_found", text=_REFUSED, declined=True))
+        return True
     for event in ask(task) if calculator.failed else ():
         if isinstance(event, Done) and (sentences := event.answer.sentences) and not sentences[0].problem:
             head = replace(sentences[0], support="unsupported", problem=_NOT_WORKED_OUT)
@@ -75,6 +80,7 @@ class _Calculator:
     def __init__(self, task: Task, reader: Reader, asked: bool) -> None:
         self._task, self._tools, self._reader, self._asked = task, task.tools, reader, asked
         self.failed = False  # The model wrote a calculation that the sources do not bear out.
+        self.refused = self._adds_up = False  # It was a sum over a sheet, for which a few rows must not stand in.
         self._trace = begin(task.tools, task.request, task.prefer)
         self._language, self._first_quote = self._trace.queries[0].language, Seconds()
         self._ranked, self._question = list[Ranked](), Question(task.question, self._language)
@@ -163,14 +169,16 @@ class _Calculator:
 
     def _queried(self, rows: Rows, document: Document) -> tuple[Rows, Value | None]:
         """Shown its own query, a small model only repeats it. So it is asked afresh, and told what to mind."""
-        failed, asking = self.failed, after(prompts.SQL, rows.offer.schema())
+        earlier = "".join(turn.question for turn in self._task.request.history[-1:])
+        failed, asking = self.failed, after(prompts.SQL, rows.offer.schema(earlier))
         result = self._written(rows, asking, "", [document], prompts.SELECT)
         if result and not rows.faults():
             return rows, result
         again, mind = rows.afresh(), " ".join(rows.faults()) if result else prompts.UNWORKABLE
-        asking = after(prompts.SQL, f"{again.offer.schema()}\n{mind}".strip())
+        asking = after(prompts.SQL, f"{again.offer.schema(earlier)}\n{mind}".strip())
         better = self._written(again, asking, "", [document], prompts.SELECT)
         self.failed = failed or (self.failed and not (result or better))
+        self.refused = is_sheet(document) and self._adds_up and not (result or better)
         if better and (not result or len(again.faults()) < len(rows.faults())):
             again.doubts.append("The model's first query was wrong, and this is its second.")
             return again, better
@@ -297,6 +305,7 @@ class _Calculator:
                     written = written.rpartition(";")[0]
                     break
         self._reader.go_on()
+        self._adds_up = bool(lead) and adds_up(written)
         self._trace.prompted_with(f"{asking[-1]['content']}\n{written}", (one.id for one in documents))
         self._trace.stage("Say what to calculate")
         try:
@@ -313,7 +322,7 @@ class _Calculator:
     def done(self, calculation: Calculation, result: Value) -> Event:
         lines, trace, cited = Lines(), self._trace, [cite(one, 0) for one in calculation.cited]
         head = f"{result} is {result.words}." if result.amount is not None else f"{result}: {result.words}."
-        calculation.doubts += ["Conditions of the earlier question were not applied."] * bool(
+        calculation.doubts += ["Check that the earlier question's conditions were kept."] * bool(
             self._task.request.history
         )
         lines.add(head, cited, " ".join(list(dict.fromkeys(calculation.doubts))[:_FEW]))

@@ -110,8 +110,8 @@ def _verdict(
     else:
         kind = "met" if met > 0.5 else "missing" if missing > broken else "not_met" if broken > met else "unclear"
         kind = "unclear" if kind == "met" and contradicts >= 1 - SURE else kind
-    if figures and kind != "missing" and figures.holds != (kind == "met"):
-        return ("unclear" if figures.holds or entails >= SURE else "not_met"), True
+    if figures and kind != "missing" and kind != ("met" if figures.holds else "not_met"):
+        return ("unclear" if figures.holds else "not_met"), True
     agreed = {"met": min(met, entails), "not_met": max(broken, contradicts), "missing": missing}
     return kind, agreed.get(kind, 0.0) < SURE and not (figures and kind != "missing")
 

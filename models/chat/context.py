@@ -9,6 +9,7 @@ from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares th
 import numpy as np
 
 from models.chat.guess import GUESSED
+from models.chat.openings import Openings
 from models.hardware import describe
 
 _SLICE = 256  # Tokens read at a time. The CPU also stops within a slice; a GPU reads one in a moment.
@@ -16,6 +17,7 @@ _ABORTED = 2  # From llama_decode.
 # A token takes 74 kB with SmolLM3 and 197 kB with SmolLM2-1.7B, so with either this holds a question's other prompts.
 _KEPT_BYTES = 450_000_000
 _KEPT_READINGS = 6
+_WORTH_KEEPING = 100  # Tokens after an opening that is on the disk. Fewer are a question, and never come again.
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,11 @@ class _Reading:
 class Context:
     """A prompt's *opening* is all that comes before its last message. The last reading of each opening is kept."""
 
-    def __init__(self, weights: Weights, size: int, stopped: Callable[[], bool], threads: int) -> None:
+    def __init__(
+        self, weights: Weights, size: int, stopped: Callable[[], bool], threads: int, openings: Openings | None = None
+    ) -> None:
         """`threads` read a prompt. Raises ValueError if there is no memory for it."""
-        self._weights, self._stopped, self._threads = weights, stopped, threads
+        self._weights, self._stopped, self._threads, self._openings = weights, stopped, threads, openings
         self._abort = llama_cpp.ggml_abort_callback(lambda _: stopped())
         self._words = llama_cpp.llama_vocab_n_tokens(weights.vocabulary)
         # A recurrent layer holds one running summary, from which the last tokens cannot be taken out again.
@@ -56,17 +60,24 @@ class Context:
         self.close()
         self._handle, self.tokens, self._predicts = larger, [], False
 
-    def read(self, prompt: list[int], opening: Sequence[int], predict: bool) -> Generator[str, None, bool]:
-        """Yields "" after each slice, and returns False if it was stopped."""
+    def read(
+        self, prompt: list[int], opening: Sequence[int], predict: bool, fixed: bool = False
+    ) -> Generator[str, None, bool]:
+        """Yields "" after each slice, and returns False if it was stopped. A `fixed` opening may go to the disk."""
         if self._predicts and prompt == self.tokens:
             return True
         self._return_to(prompt[:-1] if predict else prompt, tuple(opening))  # The last token gives the prediction.
-        for end in (len(prompt),) if self.can_forget else (len(opening), len(prompt)):
+        disk = self._openings if fixed and len(self.tokens) < len(opening) < len(prompt) else None
+        if disk and (state := disk.get(opening)):
+            self._take_up(_Reading(tuple(opening), state))
+        for end in (len(prompt),) if self.can_forget and not disk else (len(opening), len(prompt)):
             while (done := len(self.tokens)) < end:
                 if not self.feed(prompt[done : min(end, done + _SLICE)]):
                     return False
                 if not self.can_forget and len(self.tokens) == len(opening):
                     self._keep()
+                if disk and len(self.tokens) == len(opening) and (state := self._state()):
+                    disk.put(opening, state)
                 yield ""
         return True
 
@@ -124,11 +135,18 @@ class Context:
             self._keep()
         self._opening = opening
         if best:
-            self.forget_after(0)
-            if llama_cpp.llama_state_seq_set_data(self._handle, best.state, len(best.state), 0):
-                self.tokens = list(best.tokens)
+            self._take_up(best)
         if (usable := self._usable(self.tokens, prompt)) < len(self.tokens):
             self.forget_after(usable)
+
+    def _take_up(self, reading: _Reading) -> None:
+        self.forget_after(0)
+        if llama_cpp.llama_state_seq_set_data(self._handle, reading.state, len(reading.state), 0):
+            self.tokens = list(reading.tokens)
+
+    def _state(self) -> ctypes.Array | None:
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._handle, 0))()
+        return state if llama_cpp.llama_state_seq_get_data(self._handle, state, len(state), 0) else None
 
     def _usable(self, read: Sequence[int], prompt: Sequence[int]) -> int:
         pairs = enumerate(zip(read, prompt, strict=False))
@@ -138,6 +156,12 @@ class Context:
     def _keep(self) -> None:
         if not self.tokens or not (self.can_forget or len(self.tokens) == len(self._opening)):
             return
+        if (
+            len(self.tokens) - len(self._opening) < _WORTH_KEEPING
+            and self._openings
+            and self._openings.has(self._opening)
+        ):
+            return
         if self.can_forget and llama_cpp.llama_state_seq_get_size(self._handle, 0) > _KEPT_BYTES // 3:
             self.forget_after(min(len(self.tokens), len(self._opening)))  # Or one long prompt would push out the rest.
         size = llama_cpp.llama_state_seq_get_size(self._handle, 0)
@@ -146,8 +170,7 @@ class Context:
         self._kept.pop(self._opening, None)
         while len(self._kept) >= _KEPT_READINGS or size + sum(len(r.state) for r in self._kept.values()) > _KEPT_BYTES:
             del self._kept[next(iter(self._kept))]
-        state = (ctypes.c_uint8 * size)()
-        if llama_cpp.llama_state_seq_get_data(self._handle, state, size, 0):
+        if state := self._state():
             self._kept[self._opening] = _Reading(tuple(self.tokens), state)
 
     def _open(self, size: int) -> llama_cpp.llama_context_p:

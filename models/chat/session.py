@@ -15,6 +15,7 @@ from models.chat.context import Context
 from models.chat.grammar import Grammar
 from models.chat.guess import DEAREST_GUESS, guess_next
 from models.chat.offload import free_gpu_memory, layers_that_fit
+from models.chat.openings import FIXED, Openings, default_folder
 from models.chat.prompt import Messages, Template
 from models.chat.thinking import ThoughtFilter, is_bracket_part
 from models.checksums import require_intact
@@ -33,13 +34,15 @@ _THINKING_TOKENS = 1024  # Allowed on top of the answer to a model that thinks a
 class Session:
     """A model with its context. Its generators yield "" when there is progress but nothing to show."""
 
-    def __init__(self, path: Path, gpu_layers: int, stopped: Callable[[], bool]) -> None:
+    def __init__(
+        self, path: Path, gpu_layers: int, stopped: Callable[[], bool], openings: Openings | None = None
+    ) -> None:
         self.weights = Weights(path, gpu_layers)
         self.template = Template(self.weights)
         self.limit = min(_MAX_CONTEXT, llama_cpp.llama_model_n_ctx_train(self.weights.handle))
         hardware, size = measured(), self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit)
         threads = hardware.speed.threads if hardware.speed else hardware.fast_cores
-        self.context = Context(self.weights, size, stopped, threads)
+        self.context = Context(self.weights, size, stopped, threads, openings)
         dear = not gpu_layers and hardware.speed and hardware.speed.guess_cost > DEAREST_GUESS
         self._guesses = self.context.can_forget and not dear
 
@@ -84,7 +87,8 @@ class Session:
         needed = min(self.limit, len(prompt) + to_write)
         if needed > self.context.size:
             self.context.grow(min(self.limit, needed + needed // 4))
-        return (yield from self.context.read(prompt, self.template.opening(messages), predict=to_write > 0))
+        fixed = len(messages) > 1 and FIXED in messages[-2]
+        return (yield from self.context.read(prompt, self.template.opening(messages), to_write > 0, fixed))
 
     def _continuation(self, choose: Callable[[np.ndarray], int]) -> Iterator[int]:
         """The chosen token, again and again.
@@ -148,7 +152,8 @@ class Chat:
             if self._gpu:
                 self._place = _place(model)
             try:
-                self._loaded = model, Session(path, self._place.layers, self._stopped)
+                openings = Openings(default_folder(), model.checksums[GGUF], llama_cpp.__version__, self._place.layers)
+                self._loaded = model, Session(path, self._place.layers, self._stopped, openings)
             except ValueError:
                 if self._place.layers:
                     raise  # The caller tries the CPU.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from models.chat import context, offload
+from models.chat import context, offload, openings
 from models.chat import session as chat
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory, layers_that_fit
@@ -126,6 +126,35 @@ def test_the_least_recently_used_reading_makes_room(gguf, decoded, monkeypatch):
         write(session, opened(opening, "Why?"), 1)
         reads.append(sum(decoded) > 100)
     assert reads == [True, True, True, True, False, True]
+
+
+@pytest.mark.parametrize("kind", [gguf_file, recurrent_gguf])
+def test_a_fixed_opening_is_read_at_no_later_start_unless_its_file_is_damaged(tmp_path, decoded, kind):
+    path, (system, question) = kind(tmp_path / "m.gguf"), opened("Writing", "Why?")
+
+    def started(*made_by):
+        decoded.clear()
+        session = Session(path, 0, lambda: False, openings.Openings(tmp_path / "kept", *made_by))
+        return chances(session, [system | {openings.FIXED: ""}, question]), sum(decoded) > 100
+
+    first, _ = started("one model")
+    assert started("one model") == (pytest.approx(first), False)
+    (file,) = (tmp_path / "kept").iterdir()
+    file.write_bytes(file.read_bytes()[:-9] + b"different")
+    assert [started("one model"), started("one model")] == [(pytest.approx(first), read) for read in (True, False)]
+    assert started("another model")[1]
+
+
+def test_nothing_but_a_fixed_opening_reaches_the_disk_and_the_oldest_makes_room(gguf, tmp_path, monkeypatch):
+    session, folder = Session(gguf, 0, lambda: False, openings.Openings(tmp_path / "kept")), tmp_path / "kept"
+    write(session, opened("A secret", "Why?"))
+    assert not folder.exists()
+    monkeypatch.setattr(openings, "MOST_BYTES", 500_000)  # Two openings, at 1 kB a token.
+    sizes = []
+    for name, question in (("Writing", "Why?"), ("Judging", "A long secret. " * 40), ("Reading", "Why?")):
+        write(session, [opened(name, "")[0] | {openings.FIXED: ""}, *user(question)])
+        sizes.append([file.stat().st_size for file in folder.iterdir()])
+    assert [len(one) for one in sizes] == [1, 2, 2] and len({*sizes[0], *sizes[1]}) == 1
 
 
 def test_what_was_read_ahead_is_not_read_again(gguf, decoded):

@@ -25,7 +25,9 @@ _BARE = {
 _UNIT_BEFORE, _UNIT_AFTER = re.compile(r"(?:[A-Z]{0,3}[$€£¥₹] ?|[A-Z]{3} |kr\.? )?"), re.compile(r"(?: [^\W\d]{1,8})?")
 _SIDE = re.compile(r"(?i)(?<=[\d)]) ?(cr|dr)\.?$")
 _HOURS = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?")
-_MONTH = re.compile(r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])")
+_MONTH = regex.compile(
+    r"(?P<year>(?:19|20)\d\d)-(?P<month>0[1-9]|1[0-2])|(?P<month>0?[1-9]|1[0-2])/(?P<year>(?:19|20)\d\d)"
+)
 _SHORT_YEAR = regex.compile(
     r"(?<=^\d\d?(?:[- ]\p{L}{3,}[- ]|\.\d\d?\.|-\d\d?-))(\d\d)$"
 )  # In prose it could be anything.
@@ -96,8 +98,8 @@ def dates(cells: Collection[str], language: str) -> tuple[dict[str, str], bool |
     readings: dict[str, list[str]] = {}
     month_first = day_first = False
     for day in set(days.values()):
-        if _MONTH.fullmatch(day):
-            readings[day] = [day]
+        if month := _MONTH.fullmatch(day):
+            readings[day] = [f"{month['year']}-{int(month['month']):02}"]
         elif (found := next(dates_in(day, language), None)) and found[:2] == (0, len(day)) and found.readings[0][0]:
             readings[day] = [iso(reading) for reading in found.readings]
             if lead := re.match(r"(\d\d?)[-/](\d\d?)[-/]", day):

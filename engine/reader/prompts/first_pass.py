@@ -22,6 +22,8 @@ EVENT = opening(
         "Text: The mill, which closed in 1931, will reopen on Monday, its trustees said.\nDate: 1931",
         "Happened: The mill closed.",
     ),
+    ("Text: The river stands higher than at any time since the flood of 2 June 1953.\nDate: 2 June 1953", "None"),
+    ("Text: The oars may well be delivered in May, or else in June.\nDate: May", "Due: The oars may be delivered."),
     ("Text: Die Fähre fährt ab morgen wieder.\nDate: morgen", "Due: Die Fähre fährt wieder."),
 )
 

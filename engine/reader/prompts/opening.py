@@ -2,6 +2,8 @@
 
 import pycld2
 
+from models.chat.openings import FIXED
+
 Message = dict[str, str]
 Opening = tuple[Message, ...]
 
@@ -10,12 +12,14 @@ _LANGUAGE_NAMES = {code: name.title() for name, code in pycld2.LANGUAGES}
 
 
 def opening(system: str, *examples: tuple[str, str]) -> Opening:
+    """It is kept on the disk, so it must never hold a word of a document or a question."""
     turns = (
         {"role": role, "content": content}
         for example in examples
         for role, content in zip(("user", "assistant"), example, strict=True)
     )
-    return ({"role": "system", "content": system}, *turns)
+    *first, last = {"role": "system", "content": system}, *turns
+    return (*first, last | {FIXED: ""})
 
 
 def after(start: Opening, content: str) -> list[Message]:

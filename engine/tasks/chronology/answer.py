@@ -31,6 +31,8 @@ def timeline(task: Task) -> Events:
         yield from [Words(f"{_line(entry)}\n")] * (entry.kind != "left_out")
     found, lines = work.so_far(task.kept), Lines()
     notes = [*found.notes, *[f"It lacks {counted(found.left, 'statement')}. Ask again to go on."] * bool(found.left)]
+    if out := sum(one.kind == "left_out" for one in found.entries):
+        notes.append(f"It leaves out {counted(out, 'statement')} that the model took for no event{about}.")
     if not (entries := [one for one in found.entries if one.kind != "left_out"]):
         yield task.done(replace(blank, text=f"No dated event{about} was found.", notes=tuple(notes)))
         return

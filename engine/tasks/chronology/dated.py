@@ -42,7 +42,7 @@ class Dated:
 
     @property
     def stated(self) -> bool:
-        """With its year and month. Such a one is never left out."""
+        """With its year and month."""
         return not isinstance(self.when, Relative) and all(self.when[:2])
 
     @cached_property
@@ -78,6 +78,7 @@ def dated_in(tools: Tools, document: Document) -> list[Dated]:
     texts = [" ".join(_own_words(line) for line in lines) for lines, _ in sentences]
     month_first = dates([text[one.start : one.end] for text in texts for one in dates_in(text, language)], language)[1]
     sender = next((name for role, name in document.parties if role == "From"), "").partition(" <")[0]
+    diary = sum(lines[0].is_heading and _is_bare(lines[0].text, language) for lines, _ in sentences) > 1
     found: dict[str, Dated] = {}
     for at, ((lines, speaker), text) in enumerate(zip(sentences, texts, strict=True)):
         heading = lines[0].heading.rpartition(" › ")[2]
@@ -88,7 +89,7 @@ def dated_in(tools: Tools, document: Document) -> list[Dated]:
         for one in _named(blank, text, month_first):
             if _is_bare(text, language) and one.stated and not lines[0].row:
                 under = [line for own, _ in sentences[at + 1 : at + 1 + _UNDER] for line in own[:1]]
-                under = [line for line in under if line.heading.endswith(text.rstrip(".:"))]
+                under = [line for line in under if line.heading.endswith(text.rstrip(".:")) and diary]
                 one = replace(one, lines=(*lines, *under), dateline=not under and one.date(False)[0] == document.date)
             found.setdefault(one.key, one)
     return list(found.values())

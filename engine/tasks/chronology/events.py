@@ -27,6 +27,7 @@ from models.trouble import Trouble
 MOST_STATEMENTS = 5000
 _KINDS: tuple[EntryKind, ...] = ("happened", "due", "left_out")
 _WRITING = 190  # Tokens that could be read while an entry is written and checked.
+_SURER = 0.9  # That a date with its month and year is no event.
 _BESIDE = 3  # Words on either side of a date.
 _LONGEST = 900  # Characters of a sentence that are read, around its date.
 _UNWORDED = "No chat model has read these, so each entry is its source's own sentence, and some are not events."
@@ -110,13 +111,15 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     told = f"Writer: {writer}\n" * bool(writer) + (f"Before: {before.text}\n" if before else "")
     asking = after(prompts.EVENT, f"{told}Text: {_near(statement)}\nDate: {statement.words}")
     happened, due, none = reader.chances(asking, prompts.TENSES)
-    if none >= SURE and not statement.stated:
+    if none >= (_SURER if statement.stated else SURE):
         return replace(entry, kind="left_out")
+    if none > happened + due:
+        return entry
     at = int(due > happened or entry.kind == "due")  # Nobody reports what has happened after their own day.
     words = reader.says(asking, f"{prompts.TENSES[at]}:", prompts.ENTRY_TOKENS)
     whole = replace(statement.lines[0], text=f"{writer}: " * bool(writer) + statement.text)
     extracts = Extracts((replace(whole, context=before.text) if before else whole,), "")
-    found = prose.checked_alone(reader, extracts, words, statement.document.card.language)
+    found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", statement.document.card.language)
     sound = found.claims and found.claims[0].supported and words.endswith((".", "。", "”", '"'))
     sound = sound and _is_of_that_date(words, statement)
     return replace(entry, kind=_KINDS[at], text=words if sound else entry.text)

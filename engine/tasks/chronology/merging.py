@@ -60,11 +60,12 @@ def _told_twice(entries: Sequence[Entry], runtimes: Runtimes) -> Iterator[tuple[
 
 
 def _may_be_one(first: Entry, second: Entry) -> bool:
-    """One writer who gives two dates means two events, and so does a table."""
+    """One writer who gives two dates means two events. So does a table, and so do two who each say "today"."""
     places = [(one.document_id, one.citations[0].context) for one in (first, second)]
     if not first.date.startswith(second.date):
         days = [date.fromisoformat(one.date) for one in (first, second) if one.date[7:]]
-        if len(days) < 2 or abs((days[0] - days[1]).days) > _SLIP or places[0][0] == places[1][0]:
+        apart = places[0][0] == places[1][0] or (first.inferred and second.inferred)
+        if len(days) < 2 or abs((days[0] - days[1]).days) > _SLIP or apart:
             return False
     ours, theirs = ({token.key for token in read(one.text, "en").figure_tokens} for one in (first, second))
     listed = places[0] == places[1] and " | " in places[0][1]

@@ -1,6 +1,7 @@
 """Calculated answers through search and the checks, with a chat model that writes what each test needs."""
 
 import threading
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -9,7 +10,8 @@ from engine.calculate.dates import shifted, term_end
 from engine.reader.prompts.calculations import accounts_grammar, chart_grammar, deadline_grammar, quoted
 from engine.reader.read import Stopped
 from engine.records import Answer, Done, Sentence
-from engine.tasks.calculate import suits
+from engine.search.records import Turn
+from engine.tasks.calculate import calculate, suits
 from engine.text.dates import spelled
 from engine.text.figures import figures_in
 
@@ -65,6 +67,26 @@ def test_a_formula_stands_where_the_model_s_arithmetic_goes_astray(calculated):
     written = "Interest = 1,000 * 10% * 31 / 365\nInterest = 3,000 / 365\nAnswer: 8.20"
     head = calculated("What interest is due on arrears of £1,000 for July 2031?", written, "mooring.txt").sentences[0]
     assert head.text.startswith("£8.49 is") and "only its formula" in head.problem
+
+
+def test_where_a_sum_over_a_sheet_cannot_be_made_no_few_rows_stand_in_for_it(calculated):
+    answer = calculated("What is the total charge?", "SUM(Fee) FROM t", "deliveries.csv", asked=False)
+    assert answer.declined and not answer.citations and "could not work that out" in answer.text
+
+
+def test_a_follow_up_that_could_not_be_made_to_stand_alone_is_shown_with_the_question_before(
+    task, calculated, monkeypatch
+):
+    calculated(*OBAN)
+    shown, own = [], task("And Leith?", "deliveries.csv")
+    monkeypatch.setattr(
+        own.tools.runtimes,
+        "generate",
+        lambda asking, *_: shown.append(asking) or (x for x in [" SUM(Charge) FROM t WHERE Depot = 'Leith'"]),
+    )
+    *_, done = calculate(replace(own, request=replace(own.request, history=(Turn(OBAN[0], "£60.00"),))))
+    assert shown[0][-1]["content"].endswith(f"{OBAN[0]} And Leith?")
+    assert done.answer.text.startswith("£1,140.50") and done.answer.basis == "unchecked"
 
 
 def test_stop_ends_a_calculation(calculated):

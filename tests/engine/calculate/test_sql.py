@@ -39,6 +39,15 @@ YEARS = [f"SUM(CASE WHEN YEAR(Date) = {year} THEN Crates ELSE 0 END)" for year i
         ("Crates a year?", "YEAR(Date), SUM(Crates) FROM t GROUP BY 1 ORDER BY 1", "2031 (21); 2032 (8)"),
         ("Over £1,120?", "Depot FROM t GROUP BY Depot HAVING SUM(Charge) > 1120", "Leith (£1,140.50)"),
         ("Which were not signed?", "\"Delivery no\" FROM t WHERE Signed = 'No'", "D-2; D-5"),
+        ("Oban's and Leith's?", f"SUM({OBAN}), COUNT({LEITH}) FROM t", "14; 2"),
+        ("What is left over?", "SUM(Charge) - SUM(Crates) AS x, SUM(Charge), SUM(Crates) FROM t", "£1,171.50"),
+        ("Largest delivery?", "Delivery no, Crates AS All told FROM t ORDER BY All told DESC LIMIT 1", "D-2 (10)"),
+        ("Charge for Oban?", "SUM(Charge) FROM t WHERE Signed = 'Oban'", "£60.00"),
+        (
+            "Best depot, and its share?",
+            "Depot, SUM(Charge), SUM(Charge) / SUM(SUM(Charge)) OVER () FROM t GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
+            "Leith (£1,140.50)",
+        ),
         ("How far short of £2,000?", "2000 - SUM(Charge) FROM t", "£799.50"),
     ],
 )
@@ -75,7 +84,9 @@ def test_days_between_dates_and_since_them_are_counted(condition, count):
     assert worked(sheet, "How many took 30 days?", f"SELECT COUNT(*) FROM t WHERE {condition}")[0] == count
 
 
-@pytest.mark.parametrize("days", [("15-Jan-31", "20-Feb-31"), ("15.1.31", "20.02.2031"), ("15-01-31", "20-02-31")])
+@pytest.mark.parametrize(
+    "days", [("15-Jan-31", "20-Feb-31"), ("15.1.31", "20.02.2031"), ("15-01-31", "20-02-31"), ("01/2031", "2/2031")]
+)
 def test_a_sheet_s_dates_may_have_short_years(days):
     sheet = f"Day,Fee\n{days[0]},5\n{days[1]},7\n"
     assert worked(sheet, "Fee in January 2031?", "SELECT SUM(Fee) FROM t WHERE Day LIKE '2031-01%'") == ("5", "")
@@ -97,6 +108,7 @@ def test_a_sheet_s_dates_may_have_short_years(days):
         "SUM(COALESCE(Charge, Crates)) FROM t",
         "SUM(Charge) OVER () FROM t",
         "Depot, Signed, SUM(Charge) FROM t GROUP BY Depot, Signed",
+        "SUM(Charge) FROM t WHERE YEAR(Crates) = 2031",
         "SUM(",
     ],
 )

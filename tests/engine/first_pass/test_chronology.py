@@ -64,7 +64,7 @@ def test_a_correction_outlasts_reading_afresh_and_can_be_taken_back(engine, tell
     now = entry(done(engine, Job()), "changed")
     assert (now.date, now.checked, now.doubtful) == ("2031-02-22", True, False) and "20 February" in now.machine_value
     entries.review(replace(now, corrected=False, checked=False))
-    assert entry(engine.entries(Job()), "pump") == pump
+    assert entry(done(engine, Job()), "pump") == pump
 
 
 def test_an_entry_that_is_signed_off_keeps_no_words_of_another_document(engine, telling):

@@ -86,7 +86,11 @@ def test_a_playbook_is_read_from_any_file_kept_and_put_before_a_starter(engine, 
     )
     playbooks.erase("buying")
     assert playbooks.get("buying") == starter
-    for wrong, why in ([], "no rules"), (["x" * 501], "own line"), ([f"Rule {n}" for n in range(101)], "limit is 100"):
+    for wrong, why in (
+        ([], "no rules"),
+        (["x" * 501], "own line"),
+        ([f"Pay {n} crowns." for n in range(101)], "limit is 100"),
+    ):
         with pytest.raises(Trouble, match=why):
             playbooks.keep("mine", wrong)
     with pytest.raises(Trouble, match="comes with Stackroom"):
