@@ -61,7 +61,10 @@ def report(folder: Path) -> PrivacyReport:
     home = home_of(folder, encrypted)
     stored = (
         Stored("A copy of each document", str(home / ORIGINALS)),
-        Stored("Their text, names and places; conversations, tables, notes and collections", str(home / CATALOGUE)),
+        Stored(
+            "Their text, names and places; conversations, tables, chronologies, notes and collections",
+            str(home / CATALOGUE),
+        ),
         Stored("The library's key, encrypted by the passphrase", str(home / KEYS))
         if encrypted
         else Stored("The search index, which holds their text too", str(home / INDEX)),

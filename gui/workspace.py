@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from gui.chat.view import ChatView
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 
 VIEWS = ("Ask", "Search", "Table", "Draft", "Notes", "Compare", "Timeline", "Review")
 ASK, SEARCH, TABLE, DRAFT, NOTES, COMPARE, TIMELINE, REVIEW = range(len(VIEWS))
+_ALWAYS = 4  # Tabs that are shown however narrow the pane is.
 
 
 class Workspace(QWidget):
@@ -52,7 +54,8 @@ class Workspace(QWidget):
         self._new = Button("New", self.new, "icon", "add")
         self._more = Button("Export, rename or delete", kind="icon", glyph="more").opens(self._fill_menu)
         self._views = QStackedWidget()
-        controls = (self.fold, 4, self.tabs, 8, self._title, self._new, self._more)
+        self._others = Button("Other views", kind="icon", glyph="down").opens(self._fill_views)
+        controls = (self.fold, 4, self.tabs, self._others, 8, self._title, self._new, self._more)
         header = row(*controls, gap=2, margins=(10, 10, 10, 10), grow=self._title)
         self.setLayout(column(header, notices, self._views, gap=0, grow=self._views))
         self.chat = ChatView(shelf, actions, exports)
@@ -158,6 +161,9 @@ class Workspace(QWidget):
     def busy(self) -> bool:
         return self._worker.busy
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tabs()
+
     def go(self, view: int) -> None:
         self.tabs.choose(view)
         self.focus()
@@ -234,6 +240,19 @@ class Workspace(QWidget):
             if plan.operation == "chronology":
                 self.timeline.keep_to(answer.subject)
 
+    def _fit_tabs(self) -> None:
+        """In a narrow pane the later ones go into a menu, but for the one that is open."""
+        widths = [button.sizeHint().width() for button in self.tabs.buttons]
+        self.tabs.setMinimumWidth(sum(widths[:_ALWAYS]) + max(widths) + 4)
+        room = self.width() - 4 * self.fold.sizeHint().width() - 20
+        for at, button in enumerate(self.tabs.buttons):
+            button.setVisible(at < _ALWAYS or at == self.tabs.current or sum(widths) <= room)
+        self._others.setVisible(sum(widths) > room)
+
+    def _fill_views(self, menu: QMenu) -> None:
+        for view in range(_ALWAYS, len(VIEWS)):
+            entry(menu, VIEWS[view], partial(self.go, view), view == self.tabs.current)
+
     def _fill_menu(self, menu: QMenu) -> None:
         self.fill_exports(menu)
         if saved := self._keeper.saved:
@@ -260,6 +279,7 @@ class Workspace(QWidget):
 
     def _refresh(self) -> None:
         self._views.setCurrentWidget(self.view)
+        self._fit_tabs()
         saved = self._keeper.saved if self.view is self._keeper else None
         # Until it is renamed, a title only repeats the first question.
         renamed = saved and not self._keeper.first_question.startswith(saved.title.rstrip("…"))

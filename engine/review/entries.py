@@ -37,8 +37,9 @@ def standing(entry: Entry) -> str:
 def tally(entries: Collection[Entry]) -> str:
     """As in: 7 rules: 4 met, 2 not met, 1 missing. 3 checked."""
     kept = [one for one in entries if one.kind != "left_out"]
-    counts = {words: sum(one.kind == kind for one in entries) for kind, words in KINDS.items()}
+    counts = {words: sum(one.kind == kind for one in kept) for kind, words in KINDS.items()}
     parts = ", ".join(f"{count:,} {words.lower()}" for words, count in counts.items() if count)
     names = ("rule", "rules") if any(one.rule for one in entries) else ("entry", "entries")
-    checked = sum(one.checked for one in kept)
-    return counted(len(kept), *names) + f": {parts}" * bool(parts) + "." + f" {checked:,} checked." * bool(checked)
+    more = {"checked": sum(one.checked for one in kept), "more left out": len(entries) - len(kept)}
+    rest = "".join(f" {count:,} {words}." for words, count in more.items() if count)
+    return counted(len(kept), *names) + f": {parts}" * bool(parts) + f".{rest}"

@@ -84,11 +84,10 @@ class ReviewView(EntriesView):
 
         field, box, problem = (
             Field("Name of the playbook"),
-            dialogs.report("Rules", "\n".join(rules), 260),
+            dialogs.text_box("Rules", "\n".join(rules), 260),
             label(kind="danger"),
         )
         field.setText(name)
-        box.setReadOnly(False)
         dialog = dialogs.Dialog(self, "Playbook", field, label(_HOW, "muted"), box, problem, width=600, grow=box)
         dialog.offer("Cancel")
         dialog.add_button(Button("Keep", save, "primary"))

@@ -113,6 +113,14 @@ def report(name: str, text: str, height: int = 200) -> QPlainTextEdit:
     return box
 
 
+def text_box(name: str, text: str, height: int) -> QPlainTextEdit:
+    """A box for typing several lines."""
+    box = report(name, text, height)
+    box.setObjectName("typing")
+    box.setReadOnly(False)
+    return box
+
+
 def documents_folder() -> str:
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
     return str(folder if folder.is_dir() else Path.home())

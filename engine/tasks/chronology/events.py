@@ -113,8 +113,10 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     happened, due, none = reader.chances(asking, prompts.TENSES)
     if none >= (_SURER if statement.stated else SURE):
         return replace(entry, kind="left_out")
+    # Without a confirmed wording, a year alone is mostly a label or a comparison.
+    plain = replace(entry, kind="left_out") if statement.words.isdecimal() else entry
     if none > happened + due:
-        return entry
+        return plain
     at = int(due > happened or entry.kind == "due")  # Nobody reports what has happened after their own day.
     words = reader.says(asking, f"{prompts.TENSES[at]}:", prompts.ENTRY_TOKENS)
     whole = replace(statement.lines[0], text=f"{writer}: " * bool(writer) + statement.text)
@@ -122,7 +124,9 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", statement.document.card.language)
     sound = found.claims and found.claims[0].supported and words.endswith((".", "。", "”", '"'))
     sound = sound and _is_of_that_date(words, statement)
-    return replace(entry, kind=_KINDS[at], text=words if sound else entry.text)
+    if sound:
+        return replace(entry, kind=_KINDS[at], text=words)
+    return plain if plain is not entry else replace(entry, kind=_KINDS[at])
 
 
 def _is_of_that_date(words: str, statement: Dated) -> bool:

@@ -23,8 +23,8 @@ Dear Ms Quill,
 The surveyor inspected the boathouse roof on 3 March 2031. You must send us his invoice by 30 April 2031.
 The pump was replaced on 20 February 2031. Boats are lit as the Harbour Act 1964 requires.
 """
-NOTE = "File note\n\nThe boathouse roof was inspected by the surveyor on 3 March 2031. The pump was replaced on 24 February 2031.\n"
-NOTE += "The gate jammed yesterday.\n"
+NOTE = "File note\n\nThe boathouse roof was inspected by the surveyor on 3 March 2031. "
+NOTE += "The pump was replaced on 24 February 2031.\nThe gate jammed yesterday.\n"
 
 
 def message():

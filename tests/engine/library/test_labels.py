@@ -9,6 +9,7 @@ from engine.library.library import Library
 from engine.library.store import schema
 from engine.library.store.filing import date_in
 from engine.library.upkeep import maintenance as upkeep
+from engine.records import Entry
 from models.trouble import Trouble
 from tests.engine.library.samples import answer
 from tests.engine.library.test_erasure import SECRET, traces
@@ -96,13 +97,13 @@ def test_a_tag_has_one_spelling(shelf, pair):
         shelf.library.labels.tag(pair, ["fine", " "])
 
 
-@pytest.mark.parametrize("form", ["plain", "encrypted", "format 1"])
-def test_a_library_of_an_earlier_format_opens_whole_and_takes_them(shelf, tmp_path, form):
+@pytest.mark.parametrize(("number", "form"), [(1, ""), (2, "plain"), (2, "encrypted"), (3, "plain"), (3, "encrypted")])
+def test_a_library_of_an_earlier_format_opens_whole_and_takes_them(shelf, tmp_path, number, form):
     """The archives were written by the releases of their formats. Never make them again."""
     shelf.close()
-    first = form == "format 1"
-    shutil.unpack_archive(Path(__file__).with_name("format-1.zip" if first else "format-2.zip"), tmp_path / "stored")
-    shelf.folder = tmp_path / "stored" / ("" if first else form)
+    first = number == 1
+    shutil.unpack_archive(Path(__file__).with_name(f"format-{number}.zip"), tmp_path / "stored")
+    shelf.folder = tmp_path / "stored" / form
     shelf.restart()
     library = shelf.library
     assert library.encrypted == (form == "encrypted") and upkeep.check(shelf.folder, shelf.key) == []
@@ -111,9 +112,13 @@ def test_a_library_of_an_earlier_format_opens_whole_and_takes_them(shelf, tmp_pa
     (said,) = library.conversations.answers(1)
     assert said.citations[0].shown_as == ("" if first else "2023/rent.txt")
     ids = [one.id for one in library.documents()]
+    assert [library.document(one).tags for one in ids] == [("kept",) * (number == 3)] * len(ids)
+    library.catalogue.write("DELETE FROM tags")
     label(library, *ids)
+    library.entries.put(entry := Entry(ids[0], "key", "happened", "The rent rose."))
     shelf.restart()
     assert_labelled(shelf.library, *ids)
+    assert shelf.library.entries.of(ids) == {"key": entry}
 
 
 def test_files_of_one_name_are_told_apart_for_as_long_as_there_are_several(shelf):
