@@ -81,10 +81,12 @@ class Rows(Calculation):
             case ast.Call(ast.Name("highest" | "lowest" | "each" as name), [key, inner, *count]):
                 return self._grouped(name, key, inner, count)
             case ast.Call(ast.Name("all"), parts):
-                found = list(map(self.value, parts))
+                found, apart = list(map(self.value, parts)), ""
+                if len({one.words for one in found}) < len(found):
+                    raise Unworkable
                 if len(found) == 2 and found[0].measure == found[1].measure and "count" not in ast.unparse(node):
-                    self.function("difference", found)
-                return Value(None, "; ".join(one.words for one in found), text="; ".join(map(str, found)))
+                    apart = f", which are {self.function('difference', found)} apart"
+                return Value(None, "; ".join(one.words for one in found), text="; ".join(map(str, found)) + apart)
             case ast.Constant(str(name)) if table.chart:
                 row = next(row for row in table.items if any(one.cells[row] == name for one in table.columns))
                 self._selected[row], self.cited = ([row], "", {row}), [self._quote(row)]

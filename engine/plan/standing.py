@@ -12,6 +12,7 @@ from engine.search.questions import separate
 from engine.search.records import Turn
 from engine.text.language import detect
 from engine.text.sentences import sentence_spans
+from engine.text.terms import content_terms
 
 _TURNS, _ANSWER_CHARACTERS = 4, 160
 
@@ -35,4 +36,5 @@ def without_the_talk(reader: Reader, request: str, history: Sequence[Turn]) -> s
     alone = reader.says(after(prompts.FOLLOWING, "\n".join((*talk, f"Now: {asked}"))))
     language = detect(f"{history[-1].question} {request}", ["en"])
     sound = keeps(alone, asked, language) and detect(alone, [language]) in (language, detect(asked, [language]))
-    return f"{story} {alone}".strip() if sound else ""
+    worded = any(term.isalpha() for term in content_terms(alone, language))  # "And in 2016?" is only said again.
+    return f"{story} {alone}".strip() if sound and worded else ""
