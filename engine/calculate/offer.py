@@ -70,8 +70,8 @@ class Offer:
         cells = dict.fromkeys(filter(None, map(column.cells.__getitem__, self.table.items)))
         own = list({cell.casefold(): cell for cell in cells}.values())
         asked, sums = self.question.terms, {column.cells[row] for row in self.table.mere_sums}
-        matching = (one for one in self.matches[column] if one in cells or self.question.terms_of(one) <= asked)
-        matching = list(islice((one for one in matching if one not in sums), _MATCHES))
+        near = (one for one in self.matches[column] if one in cells or self.question.terms_of(one) <= asked)
+        matching = list(islice((one for one in near if one not in sums), _MATCHES))
         whole = len(own) <= _FEW * (1 + self.table.chart) and sum(map(len, own)) <= _FEW * _LONGEST / 2
         return list(dict.fromkeys([*own, *matching] if whole else [*matching, *own[:_EXAMPLES], "…"]))
 

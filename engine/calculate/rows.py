@@ -292,18 +292,12 @@ class Rows(Calculation):
             found = [one for at, one in enumerate(found) if at < wanted or one[1].amount == last]
             what = what.removeprefix("the ").removeprefix(f"{name} ")
             words = f"the {f'{wanted} values of ' * (wanted > 1)}{by} with the {name} {what}"
-        if (
-            name != "each"
-            and isinstance(inner, ast.Call)
-            and what.startswith(("total", "number of rows"))
-            and all(one.number > 0 for one in everyone)
-        ):
-            own, whole = (
-                replace(found[0][1], amount=sum(one.number for one in some))
-                for some in ([one for _, one, _ in found], everyone)
-            )
+        added = isinstance(inner, ast.Call) and ast.unparse(inner.func) in ("sum", "count")
+        if name != "each" and added and all(one.number > 0 for one in everyone):
+            own, whole = (sum((one.number for one in some), Decimal()) for some in ([x[1] for x in found], everyone))
+            share, like = Value(100 * own / whole, unit=PERCENT), everyone[0]
             self.steps.append(
-                (f"That is {own} of {whole} in all, or {Value(100 * own.number / whole.number, unit=PERCENT)}.", ())
+                (f"That is {replace(like, amount=own)} of {replace(like, amount=whole)}, or {share}.", ())
             )
         taken = self._all_rows()
         self.cited += [self._quote(min(taken & {*rows} or rows)) for *_, rows in found[:_ROWS_CITED]]

@@ -7,12 +7,12 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
-from engine.calculate.value import Unworkable
+from engine.calculate.value import Needless, Unworkable
 from engine.reader.prompts.calculations import quoted
 
-_TAKEN = {exp.Sum: "sum", exp.Avg: "average", exp.Min: "min", exp.Max: "max", exp.Median: "median"}
-_SIGNS = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
-_ORDERS = {exp.EQ: "==", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
+_TAKEN: dict[type, str] = {exp.Sum: "sum", exp.Avg: "average", exp.Min: "min", exp.Max: "max", exp.Median: "median"}
+_SIGNS: dict[type, str] = {exp.Add: "+", exp.Sub: "-", exp.Mul: "*", exp.Div: "/"}
+_ORDERS: dict[type, str] = {exp.EQ: "==", exp.NEQ: "!=", exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 _DRESS = (exp.Alias, exp.Paren, exp.Round, exp.Cast, exp.Coalesce, exp.Nullif, exp.Lower, exp.Upper, exp.Trim)
 _ALIAS = re.compile(r"\bAS (\w+(?: (?!FROM\b)\w+)+)")
@@ -26,6 +26,8 @@ def translated(sql: str, columns: Collection[str]) -> str:
         select, *more = sqlglot.parse(_with_quotes(sql, columns))
         if any(more) or not isinstance(select, exp.Select):
             raise Unworkable
+        if isinstance(select.expressions[0], exp.Null):
+            raise Needless
         return _Translation(columns).query(select)
     except (SqlglotError, LookupError, ValueError, TypeError, AttributeError, StopIteration, RecursionError) as error:
         raise Unworkable from error

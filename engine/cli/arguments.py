@@ -2,12 +2,22 @@
 
 import argparse
 import difflib
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from models.trouble import Trouble
+from engine.cli.flags import (
+    a_count,
+    a_path,
+    command,
+    force_flag,
+    out_flag,
+    question_flags,
+    scope_flags,
+    shared_flags,
+    some_text,
+    unencrypted_flag,
+)
 from models.version import VERSION
 
 _USAGE = """stackroom [--library DIR] [FILE...]     open the window, adding any files
@@ -31,7 +41,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     """`command` is None for the window. Exits with status 2 on wrong usage."""
     parser, commands = _parser()
     front = argparse.ArgumentParser(prog="stackroom", usage=_USAGE, add_help=False, allow_abbrev=False)
-    _shared_flags(front)
+    shared_flags(front)
     args, rest = front.parse_known_args(argv, argparse.Namespace(library=None, json=False, passphrase_file=None))
     words = [word for word in rest if not word.startswith("-")]
     if (words and words[0] in commands) or ("--" not in rest and words != rest):
@@ -74,127 +84,6 @@ def _check(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
         parser.error("--forget needs the folders to forget")
 
 
-def _path(word: str) -> Path:
-    if not word:
-        raise argparse.ArgumentTypeError("the path is empty")
-    return Path(word)
-
-
-def _text(word: str) -> str:
-    if not word.strip():
-        raise argparse.ArgumentTypeError("it is empty")
-    return word.encode("utf-8", "replace").decode()  # Bytes that the locale cannot read arrive as lone surrogates.
-
-
-def _count(word: str) -> int:
-    if not word.isdecimal() or int(word) < 1:
-        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of 1 or more")
-    return int(word)
-
-
-def _date(word: str) -> str:
-    from engine.review.corrections import period_of  # Only a command with a date waits for it.
-
-    try:
-        return word and period_of(_text(word))
-    except Trouble as trouble:
-        raise argparse.ArgumentTypeError(str(trouble)) from None
-
-
-def _folder(word: str) -> str:
-    """A plain name means a folder of that name anywhere. One that begins with /, ~ or . is a place on the disk."""
-    place = _path(word).is_absolute() or word[0] == "~" or word.replace(os.sep, "/").split("/")[0] in (".", "..")
-    return _text(os.path.realpath(os.path.expanduser(word)) if place else word)
-
-
-def _file_ending(*suffixes: str) -> Callable[[str], Path]:
-    def checked(word: str) -> Path:
-        if Path(word).suffix.lower() not in suffixes:
-            raise argparse.ArgumentTypeError(f"the file's name must end in {' or '.join(suffixes)}")
-        return Path(word)
-
-    return checked
-
-
-def _shared_flags(parser: argparse.ArgumentParser) -> None:
-    # Without defaults, so that a flag given before the command survives the command's own parser.
-    unset = argparse.SUPPRESS
-    parser.add_argument("--library", type=Path, default=unset, metavar="DIR", help="use this library; made if missing")
-    parser.add_argument(
-        "--passphrase-file",
-        type=_path,
-        default=unset,
-        metavar="FILE",
-        help="read the library's passphrase from this file, instead of asking for it",
-    )
-    parser.add_argument("--json", action="store_true", default=unset, help="print the result as JSON")
-
-
-def _command(group: Any, name: str, summary: str, more: str = "") -> argparse.ArgumentParser:
-    description = f"{summary[0].upper()}{summary[1:]}. {more}"
-    parser = group.add_parser(name, help=summary, description=description, allow_abbrev=False)
-    _shared_flags(parser)
-    return parser
-
-
-def _scope_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--in", dest="names", action="append", default=[], metavar="NAME", help="only this document; may be repeated"
-    )
-    parser.add_argument(
-        "--collection",
-        dest="collections",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="only this collection's documents; may be repeated",
-    )
-    group = parser.add_argument_group("filters", "A document must meet each filter, and one value of a repeated one.")
-    for flag, dest, metavar, kind, meaning in (
-        ("--tag", "tags", "TAG", _text, "with this tag"),
-        ("--folder", "folders", "DIR", _folder, "added from this folder or below: its name, or its path"),
-        ("--kind", "kinds", "KIND", _text, "of this kind or format: lease, message, pdf"),
-        ("--party", "parties", "NAME", _text, "with this party, sender or recipient"),
-    ):
-        group.add_argument(flag, dest=dest, action="append", default=[], type=kind, metavar=metavar, help=meaning)
-    group.add_argument("--from", dest="first", default="", type=_date, metavar="DATE", help="dated then or later")
-    group.add_argument(
-        "--to", dest="last", default="", type=_date, metavar="DATE", help="as 2024-03-05, 2024-03 or 2024"
-    )
-
-
-def _question_flags(parser: argparse.ArgumentParser, metavar: str) -> Any:
-    """Returns the group of which one must be given."""
-    source = parser.add_mutually_exclusive_group(required=True)
-    source.add_argument("question", nargs="?", type=_text, metavar=metavar, help="in quotation marks")
-    source.add_argument(
-        "--batch",
-        metavar="FILE",
-        help='read lines like {"question": "...", "in": ["a.pdf"]} from FILE (- for standard input), '
-        "and print a line of JSON for each",
-    )
-    _scope_flags(parser)
-    return source
-
-
-def _out_flag(parser: argparse.ArgumentParser, *suffixes: str) -> None:
-    kinds = " or ".join(suffixes)
-    parser.add_argument("--out", type=_file_ending(*suffixes), metavar="FILE", help=f"also save the result as {kinds}")
-    _force_flag(parser)
-
-
-def _force_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="replace the file if it exists, without asking")
-
-
-def _unencrypted_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--unencrypted",
-        action="store_true",
-        help="keep the text of documents that you unlock without giving the library a passphrase first",
-    )
-
-
 def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     parser = argparse.ArgumentParser(
         prog="stackroom",
@@ -205,7 +94,7 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=f"Stackroom {VERSION}")
-    _shared_flags(parser)
+    shared_flags(parser)
     group = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND", prog="stackroom")
     _document_commands(group)
     _fact_commands(group)
@@ -213,13 +102,13 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     _first_pass_commands(group)
     _upkeep_commands(group)
     _encryption_commands(group)
-    _model_commands(_command(group, "models", "get, choose and carry the models"))
+    _model_commands(command(group, "models", "get, choose and carry the models"))
     return parser, dict(group.choices)
 
 
 def _document_commands(group: Any) -> None:
-    add = _command(group, "add", "add files and folders", "Run it again to resume: what is done is skipped.")
-    add.add_argument("paths", nargs="*", type=_path, metavar="PATH", help="a file, or a folder with all it holds")
+    add = command(group, "add", "add files and folders", "Run it again to resume: what is done is skipped.")
+    add.add_argument("paths", nargs="*", type=a_path, metavar="PATH", help="a file, or a folder with all it holds")
     add.add_argument(
         "--wait",
         choices=["searchable", "complete"],
@@ -227,17 +116,17 @@ def _document_commands(group: Any) -> None:
         help="return once the words can be searched, or once scans and meaning can be too (the default)",
     )
     add.add_argument("--sample", action="store_true", help="add the sample document that comes with Stackroom")
-    add.add_argument("--collection", type=_text, metavar="NAME", help="also put the documents in this collection")
+    add.add_argument("--collection", type=some_text, metavar="NAME", help="also put the documents in this collection")
     add.add_argument("--retry", action="store_true", help="read files and pages that failed before once more")
-    _unencrypted_flag(add)
+    unencrypted_flag(add)
 
-    _scope_flags(_command(group, "list", "list the documents, their states and what could not be read"))
+    scope_flags(command(group, "list", "list the documents, their states and what could not be read"))
 
-    text = _command(group, "text", "print the text that was read from a document")
+    text = command(group, "text", "print the text that was read from a document")
     text.add_argument("name", metavar="NAME", help=_NAME)
-    text.add_argument("--page", type=_count, metavar="N", help="only this page")
+    text.add_argument("--page", type=a_count, metavar="N", help="only this page")
 
-    remove = _command(
+    remove = command(
         group, "remove", "erase documents", "Answers drawn from them go too. Your own files are never touched."
     )
     remove.add_argument("names", nargs="*", metavar="NAME", help=f"{_NAME}; or a ZIP or mailbox, for all it gave")
@@ -245,37 +134,37 @@ def _document_commands(group: Any) -> None:
 
 
 def _fact_commands(group: Any) -> None:
-    facts = _command(group, "facts", "show a document's kind, title, date, parties and relations, with their lines")
-    correct = _command(group, "correct", "correct one of those facts", "The correction survives reading again.")
+    facts = command(group, "facts", "show a document's kind, title, date, parties and relations, with their lines")
+    correct = command(group, "correct", "correct one of those facts", "The correction survives reading again.")
     for parser in (facts, correct):
         parser.add_argument("name", metavar="NAME", help=_NAME)
     correct.add_argument("fact", choices=["kind", "title", "date", "parties", "amends", "replies-to", "version-of"])
     correct.add_argument(
         "values",
         nargs="*",
-        type=_text,
+        type=some_text,
         metavar="VALUE",
         help='a text, a date, each party as "Role: Name", or documents',
     )
     correct.add_argument("--none", action="store_true", help="it has no such fact")
     correct.add_argument("--reset", action="store_true", help="go back to what was found")
 
-    tag = _command(group, "tag", "give documents a tag, or take one away")
+    tag = command(group, "tag", "give documents a tag, or take one away")
     tag.add_argument("names", nargs="+", metavar="NAME", help=_NAME)
     for flag in ("--add", "--remove"):
-        tag.add_argument(flag, action="append", default=[], type=_text, metavar="TAG", help="may be repeated")
+        tag.add_argument(flag, action="append", default=[], type=some_text, metavar="TAG", help="may be repeated")
 
 
 def _question_commands(group: Any) -> None:
-    search = _command(group, "search", "find the passages that best match a question")
-    _question_flags(search, "QUESTION")
+    search = command(group, "search", "find the passages that best match a question")
+    question_flags(search, "QUESTION")
     depth = search.add_mutually_exclusive_group()
-    depth.add_argument("--top", type=_count, metavar="N", help="how many passages (default: 10)")
+    depth.add_argument("--top", type=a_count, metavar="N", help="how many passages (default: 10)")
     depth.add_argument("--all", action="store_true", help="every page that holds the word or phrase, with counts")
-    _out_flag(search, ".csv")
+    out_flag(search, ".csv")
 
-    ask = _command(group, "ask", "answer a question, with the quotes it came from")
-    _question_flags(ask, "QUESTION")
+    ask = command(group, "ask", "answer a question, with the quotes it came from")
+    question_flags(ask, "QUESTION")
     ask.add_argument("--quotes-only", action="store_true", help="show the best quotes and write nothing; faster")
     ask.add_argument("--thorough", action="store_true", help="weigh more passages for this question; slower")
     ask.add_argument("--yes", action="store_true", help="go ahead with an answer that will take long, without asking")
@@ -283,29 +172,29 @@ def _question_commands(group: Any) -> None:
     for parser in (search, ask):
         parser.add_argument("--explain", action="store_true", help="show how this was found, stage by stage")
 
-    verify = _command(group, "verify", "check someone's claim against the documents")
-    _question_flags(verify, "STATEMENT").add_argument(
+    verify = command(group, "verify", "check someone's claim against the documents")
+    question_flags(verify, "STATEMENT").add_argument(
         "--file",
         dest="draft",
-        type=_path,
+        type=a_path,
         metavar="DRAFT",
         help="check every sentence of a document of any readable format",
     )
 
-    summarize = _command(group, "summarize", "summarize a document, with a quote for each point")
+    summarize = command(group, "summarize", "summarize a document, with a quote for each point")
     summarize.add_argument("name", metavar="NAME", help=_NAME)
     summarize.add_argument("--yes", action="store_true", help="read all of a long document, however long that takes")
     for parser in (ask, verify, summarize):
-        _out_flag(parser, ".md", ".pdf", ".docx")
+        out_flag(parser, ".md", ".pdf", ".docx")
 
-    compare = _command(
+    compare = command(
         group, "compare", "list what differs between two versions", "--out saves it as tracked changes for Word."
     )
     compare.add_argument("old", metavar="OLD", help=f"the earlier version: {_NAME}")
     compare.add_argument("new", metavar="NEW", help="the later version")
-    _out_flag(compare, ".docx")
+    out_flag(compare, ".docx")
 
-    table = _command(
+    table = command(
         group, "table", "ask every document the same questions", "Run it again to resume, or with more to extend it."
     )
     table.add_argument(
@@ -313,107 +202,111 @@ def _question_commands(group: Any) -> None:
         dest="columns",
         action="append",
         default=[],
-        type=_text,
+        type=some_text,
         metavar="QUESTION",
         help="a question for each document; may be repeated",
     )
-    _scope_flags(table)
+    scope_flags(table)
     table.add_argument("--fresh", action="store_true", help="ask again what an earlier run has answered")
     sets = table.add_mutually_exclusive_group()
-    sets.add_argument("--save", type=_text, metavar="NAME", help="keep these columns as a set")
-    sets.add_argument("--use", type=_text, metavar="NAME", help="fill a kept set of columns, and any --column besides")
+    sets.add_argument("--save", type=some_text, metavar="NAME", help="keep these columns as a set")
+    sets.add_argument(
+        "--use", type=some_text, metavar="NAME", help="fill a kept set of columns, and any --column besides"
+    )
     sets.add_argument("--sets", action="store_true", help="list the kept sets")
-    sets.add_argument("--forget", type=_text, metavar="NAME", help="delete a kept set")
-    _out_flag(table, ".csv", ".xlsx", ".docx")
+    sets.add_argument("--forget", type=some_text, metavar="NAME", help="delete a kept set")
+    out_flag(table, ".csv", ".xlsx", ".docx")
 
-    notes = _command(group, "notes", "list the highlights, notes and pinned answers", "They are made in the window.")
-    _scope_flags(notes)
-    _out_flag(notes, ".md", ".pdf", ".docx")
+    notes = command(group, "notes", "list the highlights, notes and pinned answers", "They are made in the window.")
+    scope_flags(notes)
+    out_flag(notes, ".md", ".pdf", ".docx")
 
-    score = _command(
+    score = command(
         group, "eval", "score Stackroom on your own documents and questions", "Your library is left as it is."
     )
-    score.add_argument("folder", type=_path, metavar="FOLDER", help="holds docs/ and questions.jsonl")
+    score.add_argument("folder", type=a_path, metavar="FOLDER", help="holds docs/ and questions.jsonl")
     score.add_argument(
         "--mode",
         choices=["search", "quotes", "ask"],
         default="quotes",
         help="score search alone, search and the best quotes (the default), or search and written answers",
     )
-    score.add_argument("--limit", type=_count, metavar="N", help="only the first N questions")
-    score.add_argument("--keep", type=_path, metavar="DIR", help="keep the index in this folder, for the next run")
+    score.add_argument("--limit", type=a_count, metavar="N", help="only the first N questions")
+    score.add_argument("--keep", type=a_path, metavar="DIR", help="keep the index in this folder, for the next run")
 
 
 def _first_pass_commands(group: Any) -> None:
     again = "Run it again to resume."
-    timeline = _command(group, "timeline", "make a chronology of every dated statement", again)
-    timeline.add_argument("subject", nargs="?", type=_text, metavar="SUBJECT", help="keep to this subject or person")
-    _out_flag(timeline, ".docx", ".xlsx", ".csv", ".ics")
-    review = _command(group, "review", "check documents against a playbook of rules", again)
+    timeline = command(group, "timeline", "make a chronology of every dated statement", again)
+    timeline.add_argument(
+        "subject", nargs="?", type=some_text, metavar="SUBJECT", help="keep to this subject or person"
+    )
+    out_flag(timeline, ".docx", ".xlsx", ".csv", ".ics")
+    review = command(group, "review", "check documents against a playbook of rules", again)
     review.add_argument("documents", nargs="*", metavar="NAME", help=_NAME)
-    review.add_argument("--playbook", required=True, type=_text, metavar="FILE|NAME", help="the rules, one a line")
+    review.add_argument("--playbook", required=True, type=some_text, metavar="FILE|NAME", help="the rules, one a line")
     review.add_argument("--side", default="", metavar="PARTY", help="whom you act for: a name or a role")
-    _out_flag(review, ".docx", ".pdf", ".xlsx", ".csv")
+    out_flag(review, ".docx", ".pdf", ".xlsx", ".csv")
     for parser in (timeline, review):
-        _scope_flags(parser)
+        scope_flags(parser)
         parser.add_argument("--yes", action="store_true", help="go ahead however long it takes, without asking")
         parser.add_argument("--fresh", action="store_true", help="read again what an earlier run has read")
-    playbooks = _command(group, "playbooks", "list the playbooks, print one, or keep your own")
-    playbooks.add_argument("name", nargs="?", type=_text, metavar="NAME", help="print its rules")
+    playbooks = command(group, "playbooks", "list the playbooks, print one, or keep your own")
+    playbooks.add_argument("name", nargs="?", type=some_text, metavar="NAME", help="print its rules")
     change = playbooks.add_mutually_exclusive_group()
-    change.add_argument("--keep", type=_path, metavar="FILE", help="keep this file's rules under NAME")
+    change.add_argument("--keep", type=a_path, metavar="FILE", help="keep this file's rules under NAME")
     change.add_argument("--forget", action="store_true", help="delete it")
 
 
 def _upkeep_commands(group: Any) -> None:
-    watch = _command(
+    watch = command(
         group, "watch", "keep the library up to date with folders", "Runs until Ctrl-C. The window watches them too."
     )
-    watch.add_argument("folders", nargs="*", type=_path, metavar="FOLDER", help="default: those watched before")
+    watch.add_argument("folders", nargs="*", type=a_path, metavar="FOLDER", help="default: those watched before")
     manner = watch.add_mutually_exclusive_group()
     manner.add_argument("--once", action="store_true", help="catch up with the folders, then return")
     manner.add_argument("--forget", action="store_true", help="stop watching these folders; their documents stay")
 
-    reread = _command(
+    reread = command(
         group, "reread", "read again what an earlier Stackroom read", "Answers are kept, and search works meanwhile."
     )
     reread.add_argument("names", nargs="*", metavar="NAME", help="only these documents, whichever release read them")
-    _unencrypted_flag(reread)
+    unencrypted_flag(reread)
 
-    _command(group, "reindex", "rebuild the index for the chosen embedder", "Search keeps working meanwhile.")
+    command(group, "reindex", "rebuild the index for the chosen embedder", "Search keeps working meanwhile.")
 
-    check = _command(group, "check", "verify the library and the models; report the hardware and what is stored")
+    check = command(group, "check", "verify the library and the models; report the hardware and what is stored")
     check.add_argument("--repair", action="store_true", help="rebuild a damaged index; conversations are kept")
 
-    backup = _command(group, "backup", "write the whole library to one file")
-    backup.add_argument("file", type=_path, metavar="FILE")
-    _force_flag(backup)
-    restore = _command(group, "restore", "make a library from a backup", "Name a new folder with --library.")
-    restore.add_argument("file", type=_path, metavar="FILE")
+    backup = command(group, "backup", "write the whole library to one file")
+    backup.add_argument("file", type=a_path, metavar="FILE")
+    force_flag(backup)
+    restore = command(group, "restore", "make a library from a backup", "Name a new folder with --library.")
+    restore.add_argument("file", type=a_path, metavar="FILE")
 
 
 def _encryption_commands(group: Any) -> None:
-    encrypt = _command(group, "encrypt", "give the library a passphrase", "It needs room for a second copy meanwhile.")
+    encrypt = command(group, "encrypt", "give the library a passphrase", "It needs room for a second copy meanwhile.")
     encrypt.add_argument("--recovery-key", action="store_true", help="also make a recovery key, and print it")
-    _command(group, "decrypt", "take the library's passphrase away")
-    change = _command(group, "passphrase", "change the library's passphrase", "The recovery key serves as the old one.")
-    change.add_argument("--new-passphrase-file", type=_path, metavar="FILE", help="instead of asking for the new one")
+    command(group, "decrypt", "take the library's passphrase away")
+    change = command(group, "passphrase", "change the library's passphrase", "The recovery key serves as the old one.")
+    change.add_argument("--new-passphrase-file", type=a_path, metavar="FILE", help="instead of asking for the new one")
     change.add_argument("--recovery-key", action="store_true", help="make a new recovery key instead, and print it")
 
 
 def _model_commands(parser: argparse.ArgumentParser) -> None:
     group = parser.add_subparsers(dest="action", title="actions", metavar="ACTION", required=True)
-    _command(group, "list", "list the installed and the available models")
-    _command(group, "measure", "time this computer, and name the chat model that suits it")
-    fetch = _command(group, "fetch", "download models", "No other command uses the network.")
+    command(group, "list", "list the installed and the available models")
+    command(group, "measure", "time this computer, and name the chat model that suits it")
+    fetch = command(group, "fetch", "download models", "No other command uses the network.")
     fetch.add_argument("names", nargs="*", metavar="NAME", help="default: what this computer needs and lacks")
-    add = _command(group, "add", "install a GGUF file, a Llama-architecture folder or a sentence-transformers folder")
-    add.add_argument("path", type=_path, metavar="PATH", help="or the name of a model that Ollama or LM Studio holds")
+    add = command(group, "add", "install a GGUF file, a Llama-architecture folder or a sentence-transformers folder")
+    add.add_argument("path", type=a_path, metavar="PATH", help="or the name of a model that Ollama or LM Studio holds")
     add.add_argument("--role", help="what the model is for, where its files do not say")
-    _command(group, "use", "choose an installed model for its role").add_argument("name", metavar="NAME")
-    _command(group, "remove", "delete an installed model").add_argument("name", metavar="NAME")
-    export = _command(group, "export", "write the chosen models to one file, for a computer without a network")
-    export.add_argument("file", type=_path, metavar="FILE")
-    _force_flag(export)
-    install = _command(group, "import", "verify and install the models in an exported file")
-    install.add_argument("file", type=_path, metavar="FILE")
+    command(group, "use", "choose an installed model for its role").add_argument("name", metavar="NAME")
+    command(group, "remove", "delete an installed model").add_argument("name", metavar="NAME")
+    export = command(group, "export", "write the chosen models to one file, for a computer without a network")
+    export.add_argument("file", type=a_path, metavar="FILE")
+    force_flag(export)
+    install = command(group, "import", "verify and install the models in an exported file")
+    install.add_argument("file", type=a_path, metavar="FILE")

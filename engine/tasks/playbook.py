@@ -58,7 +58,7 @@ def review(task: Task, documents: Sequence[Document], job: Job) -> Work:
 
 def _entry(task: Task, blank: Entry, scope: tuple[str, ...], side: str) -> Entry:
     """Raises `Stopped`."""
-    if not (reader := task.reader):
+    if not ((reader := task.reader) and task.trust.judges):
         raise Trouble(_NO_READER)
     tools, rule, document = task.tools, blank.rule, task.tools.library.searchable().get(blank.document_id)
     if not document or not (extracts := _extracts(task, reader, rule, scope)).lines:
@@ -83,19 +83,13 @@ def _entry(task: Task, blank: Entry, scope: tuple[str, ...], side: str) -> Entry
     if kind == "missing":
         return replace(blank, citations=Citations(lines[:1]).all(), note=_NEAREST, doubtful=doubtful)
     confirmed = found.claims and found.claims[0].supported and says.endswith((".", "。"))
-    reason = " ".join(
-        (
-            says if confirmed else f"“{shorten(found.lines[0].text, _LONGEST, placeholder=' …')}”",
-            figures.words if figures else "",
-        )
-    )
+    reason = says if confirmed else f"“{shorten(found.lines[0].text, _LONGEST, placeholder=' …')}”"
+    reason += f" {figures.words}" if figures else ""
     limits = [one for one in own.conditions if one not in lines][:_LIMITS] if kind == "met" else []
     amended = Amendments(tools).doubt(lines, scope)
     note = amended or _DIVIDED * doubtful or _QUALIFIED * bool(limits)
     cited = Citations([*found.lines[:1], *lines, *limits]).all()
-    return replace(
-        blank, kind=kind, text=reason.strip(), citations=cited, note=note, doubtful=doubtful or bool(amended)
-    )
+    return replace(blank, kind=kind, text=reason, citations=cited, note=note, doubtful=doubtful or bool(amended))
 
 
 def _verdict(

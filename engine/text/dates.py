@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from engine.text.periods import in_words
 from engine.text.units import CURRENCY_PREFIX, SCALES, UNITS, WORD_END, any_of
 
 Date = tuple[int | None, int | None, int | None]
@@ -120,7 +121,7 @@ def dates_in(text: str, language: str) -> Iterator[DateSpan]:
 
 def spelled(year: int, month: int, day: int) -> str:
     """As it is read alike in every country: "24 March 2006"."""
-    return f"{day} {_MONTH_NAMES[month - 1].split()[0].title()} {year}"
+    return in_words(f"{year}-{month}-{day}")
 
 
 def with_century(year: int) -> int:

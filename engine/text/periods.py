@@ -1,6 +1,6 @@
 """A day, a month or a year in ISO 8601: "2024-03-05", "2024-03", "2024". The window imports this as it starts."""
 
-_MONTHS = ("", *"January February March April May June July August September October November December".split())  # noqa: SIM905
+_MONTHS = " January February March April May June July August September October November December"
 
 
 def iso(year: int, month: int | None = None, day: int | None = None) -> str:
@@ -15,4 +15,4 @@ def within(period: str, first: str, last: str) -> bool:
 def in_words(period: str) -> str:
     """As "5 March 2024", "March 2024" or "2024". A month of any year is given as "-03"."""
     year, month, day = (*period.split("-"), "0", "0")[:3]
-    return f"{day.lstrip('0')} {_MONTHS[int(month)]} {year}".strip()
+    return f"{day.lstrip('0')} {_MONTHS.split(' ')[int(month)]} {year}".strip()

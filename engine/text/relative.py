@@ -61,13 +61,13 @@ class Relative(NamedTuple):
 
 def relatives_in(text: str, language: str) -> Iterator[Relative]:
     for one in _NAMED.finditer(text):
-        way = _WAYS.get((one["way"] or "").lower(), 0)
+        (start, end), way = one.span(), _WAYS.get((one["way"] or "").lower(), 0)
         if one["weekday"]:
-            yield Relative(*one.span(), relativedelta(), _WEEKDAYS[one["weekday"].lower()], way)
+            yield Relative(start, end, relativedelta(), _WEEKDAYS[one["weekday"].lower()], way)
         elif one["span"]:
-            yield _moved(*one.span(), way, one["span"].lower())
+            yield _moved(start, end, way, one["span"].lower())
         elif (days := _DAYS.get(one["day"].lower(), _OWN_DAYS.get(language, {}).get(one["day"]))) is not None:
-            yield Relative(*one.span(), relativedelta(days=days))
+            yield Relative(start, end, relativedelta(days=days))
     for figure in figures_in(text, language) if " ago" in text else ():
         name = next((name for name in ("day", *_SPANS) if UNITS[name] == figure.unit), "")
         if name and text.startswith(" ago", figure.end) and figure.value < 1000:
@@ -83,4 +83,4 @@ def with_year(month: int, day: int | None, own: date, ahead: bool) -> str:
 
 def _moved(start: int, end: int, count: int, unit: str) -> Relative:
     """Weeks tell only the month."""
-    return Relative(start, end, relativedelta(**{f"{unit}s": count}), parts={"day": 3, "year": 1}.get(unit, 2))  # type: ignore[arg-type]
+    return Relative(start, end, relativedelta(**{f"{unit}s": count}), parts={"day": 3, "year": 1}.get(unit, 2))

@@ -30,6 +30,7 @@ Question: how many law books went out Dec to Jan? => \
 SELECT SUM("Copies") FROM t WHERE "Shelf" = 'Law' AND "Lent" BETWEEN '2030-12-01' AND '2031-01-31';
 Question: Wie viele Ausleihen dauerten im dritten Quartal länger als 14 Tage? => \
 SELECT COUNT(*) FROM t WHERE "Lent" BETWEEN '2030-07-01' AND '2030-09-30' AND "Back" - "Lent" > 14;
+Question: Who founded the library, and why? => SELECT NULL;
 Question: What percentage of the fines is for law books? => \
 SELECT 100.0 * SUM(CASE WHEN "Shelf" = 'Law' THEN "Fine" END) / SUM("Fine") FROM t;
 Question: How much higher is the mean fine on Art than on Sea? => \

@@ -89,6 +89,10 @@ def test_a_follow_up_that_could_not_be_made_to_stand_alone_is_shown_with_the_que
     assert done.answer.text.startswith("£1,140.50") and done.answer.basis == "unchecked"
 
 
+def test_a_question_that_a_sheet_cannot_answer_is_left_to_the_ordinary_answer(calculated):
+    assert calculated("Why do crates go to Oban?", "NULL;", "deliveries.csv") is None
+
+
 def test_stop_ends_a_calculation(calculated):
     (stop := threading.Event()).set()
     with pytest.raises(Stopped):

@@ -1,0 +1,1 @@
+"""The two ways to a calculated answer, and what they share."""
