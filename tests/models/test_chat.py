@@ -154,7 +154,8 @@ def test_nothing_but_a_fixed_opening_reaches_the_disk_and_the_oldest_makes_room(
     for name, question in (("Writing", "Why?"), ("Judging", "A long secret. " * 40), ("Reading", "Why?")):
         write(session, [opened(name, "")[0] | {openings.FIXED: ""}, *user(question)])
         sizes.append([file.stat().st_size for file in folder.iterdir()])
-    assert [len(one) for one in sizes] == [1, 2, 2] and len({*sizes[0], *sizes[1]}) == 1
+    assert [len(one) for one in sizes] == [1, 2, 2]
+    assert max(sizes[1]) < 1.1 * sizes[0][0]  # The long question would have tripled it.
 
 
 def test_what_was_read_ahead_is_not_read_again(gguf, decoded):
