@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from engine.check.lexicon import NEGATORS
 from engine.text.figures import Figure, figures_in
 from engine.text.plain import plain
+from engine.text.terms import WORD
 from engine.text.units import UNITS
 
 _DAY = UNITS["day"].factor
@@ -22,6 +24,9 @@ def against(rule: str, clause: str, language: str) -> Compared | None:
     if len(limits) != 1:
         return None
     limit, found = limits[0], dict[bool, Figure]()
+    before = WORD.findall(plain(rule)[: limit.start].lower().replace("n't", " not"))
+    if any(word in NEGATORS.get(language, ()) for word in before):  # It may or may not turn the limit round.
+        return None
     for figure in figures_in(plain(clause), language):
         if (ratio := _ratio(figure, limit)) is not None:
             found.setdefault(ratio >= 1 if limit.bound == ">" else ratio <= 1, figure)
@@ -29,7 +34,7 @@ def against(rule: str, clause: str, language: str) -> Compared | None:
         return None
     ((holds, figure),) = found.items()
     words = ("at least", "less than") if limit.bound == ">" else ("no more than", "more than")
-    return Compared(holds, f"{figure.text} is {words[not holds]} the rule's {limit.text}.")
+    return Compared(holds, f"The figure of {figure.text} is {words[not holds]} the rule's {limit.text}.")
 
 
 def _ratio(figure: Figure, limit: Figure) -> float | None:

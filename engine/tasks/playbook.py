@@ -63,7 +63,7 @@ def _entry(task: Task, blank: Entry, scope: tuple[str, ...], side: str) -> Entry
     tools, rule, document = task.tools, blank.rule, task.tools.library.searchable().get(blank.document_id)
     if not document or not (extracts := _extracts(task, reader, rule, scope)).lines:
         return blank
-    whose, language = _whose(document, side), document.card.language
+    whose, language = _whose(document, side, extracts), document.card.language
     asking = after(prompts.RULE, f"{extracts.text}\n\n{whose}Rule: {rule}")
     if (says := reader.says(asking, prompts.SAYS, _SAYS_TOKENS)).startswith(prompts.SILENT):
         return blank
@@ -103,7 +103,9 @@ def _verdict(
         kind = "not_met" if broken >= 1 - SURE else "missing" if missing > met else "unclear"
     else:
         kind = "met" if met > 0.5 else "missing" if missing > broken else "not_met" if broken > met else "unclear"
-        kind = "unclear" if kind == "met" and contradicts >= 1 - SURE else kind
+        short = contradicts > 0.5 or all(one[1] == max(one) for one in (first, second))
+        if (kind == "met" and contradicts >= 1 - SURE) or (kind == "not_met" and not short):
+            kind = "unclear"
     if figures and kind != "missing" and kind != ("met" if figures.holds else "not_met"):
         return ("unclear" if figures.holds else "not_met"), True
     agreed = {"met": min(met, entails), "not_met": max(broken, contradicts), "missing": missing}
@@ -123,7 +125,9 @@ def _extracts(task: Task, reader: Reader, rule: str, scope: tuple[str, ...]) -> 
     return extracts_for(tools, gathered.query, [[line] for line in alike], tokens)
 
 
-def _whose(document: Document, side: str) -> str:
+def _whose(document: Document, side: str, extracts: Extracts) -> str:
     """The side by the name that the clauses use."""
+    if side and any(side in line.words for line in extracts.lines):
+        return f"We are {side}.\n"
     roles = [term for term, party in document.card.parties if side.casefold() in f"{term} {party}".casefold()]
     return f"We are {roles[0] if roles else side}.\n" * bool(side)

@@ -56,6 +56,8 @@ def test_a_date_without_a_year_is_the_next_before_or_after(month, day, ahead, ex
         ("Cover of at least £2 million", "Cover of $5,000,000.", None),
         ("At least 30 days to pay", "Pay within 14 days, or 60 days for goods.", None),
         ("30 days to pay", "Pay within 14 days.", None),
+        ("We do not accept a cap of less than £2 million", "The cap is £1,000,000.", None),
+        ("We shouldn’t have to give more than 90 days' notice", "On six months' notice.", None),
     ],
 )
 def test_a_rule_s_limit_is_compared_only_where_that_is_beyond_doubt(rule, clause, holds):
