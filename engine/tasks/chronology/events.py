@@ -21,6 +21,7 @@ from engine.tasks.chronology.merging import merged
 from engine.tasks.kept import Work, key_of
 from engine.tasks.task import Task
 from engine.text.counts import counted
+from engine.text.figures import figures_in
 from engine.text.terms import content_terms
 from models.trouble import Trouble
 
@@ -91,7 +92,8 @@ def _entry(task: Task, key: str, statement: Dated, subject: str) -> Entry:
     if statement.dateline:
         people = " ".join(f"{role.lower()} {name.partition(' <')[0]}" for role, name in document.parties[:2])
         what = f"Message {people}" if document.card.mail else document.name
-        entry = replace(entry, text=f"{what}: “{document.card.title}”" if document.card.title else what)
+        title = document.card.title
+        entry = replace(entry, text=what if title.casefold() in what.casefold() else f"{what}: “{title}”")
     asked = f"Subject: {subject}\nText: {_near(statement)}"
     if not (_names(statement, subject) or (reader and reader.picks(prompts.SUBJECT, asked, prompts.ABOUT) == "Yes")):
         entry = replace(entry, kind="left_out")
@@ -132,6 +134,9 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
 def _is_of_that_date(words: str, statement: Dated) -> bool:
     """A sentence can tell of several things, and the model may word another. The date's own stand next to it."""
     language, (before, _, behind) = statement.document.card.language, statement.text.partition(statement.words)
+    days = [one.text for one in figures_in(words, language) if one.dates and not one.text.isdecimal()]
+    if days and not any(one in statement.words or statement.words in one for one in days):
+        return False
     sides = content_terms(before, language)[-_BESIDE:], content_terms(behind, language)[:_BESIDE]
     said = set(content_terms(words, language))
     return any(side and 2 * len(said.intersection(side)) > len(side) for side in sides)

@@ -18,7 +18,7 @@ _TRIED = 3  # Of the likest, for each entry.
 
 def merged(entries: Sequence[Entry], runtimes: Runtimes) -> list[Entry]:
     """What a person has corrected or checked stays an entry of its own, and then the most exact date leads."""
-    order = sorted(entries, key=lambda one: (not (one.corrected or one.checked), -len(one.date), one.date))
+    order = sorted(entries, key=lambda e: (not (e.corrected or e.checked), -len(e.date), e.date, e.inferred))
     leaders = list(range(len(order)))
     for first, second in _told_twice(order, runtimes):
         if leaders[second] == second and not (order[second].corrected or order[second].checked):

@@ -22,6 +22,7 @@ Dear Ms Quill,
 
 The surveyor inspected the boathouse roof on 3 March 2031. You must send us his invoice by 30 April 2031.
 The pump was replaced on 20 February 2031. Boats are lit as the Harbour Act 1964 requires.
+The mooring begins on 1 June 2031 and ends on 30 November 2031.
 """
 NOTE = "File note\n\nThe boathouse roof was inspected by the surveyor on 3 March 2031. "
 NOTE += "The pump was replaced on 24 February 2031.\nThe gate jammed yesterday.\n"
@@ -66,6 +67,7 @@ def engine(matter):
 def telling(engine, monkeypatch):
     """The model takes what is to come for due, and a law's year for no event. It words a text as `words` has it."""
     asked, words = [], {"I rang": "Ada Quill rang the warden.", "cellar": "The cellar flooded to a depth of 2 metres."}
+    words["mooring"] = "The mooring ends on 30 November 2031."
     script(monkeypatch, engine.runtimes, told=[(prompts.SUBJECT, lambda text: "Yes" if "pump" in text else "No")])
     chances = engine.runtimes.chances
 

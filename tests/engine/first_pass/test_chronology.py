@@ -30,6 +30,8 @@ def test_every_dated_statement_is_placed_in_order_and_cited(engine, telling):
     assert (comes.kind, comes.date, entry(found, "invoice").kind) == ("due", "2031-03-10", "due")
     assert flood.date == "2031-02-21", "counted from the quoted message's own day"
     assert "2 metres" not in flood.text, "what the source does not say gives way to its sentence"
+    begins, ends = (one for one in found.entries if "mooring" in one.text)
+    assert "begins" in begins.text and "begins" not in ends.text, "so does what it says of another date"
     assert entry(found, "Harbour Act").kind == "left_out" and not entry(found, "invoice").inferred
     assert entry(found, "gate").date == "" and "1 document" in found.notes[-1]
 
