@@ -35,7 +35,9 @@ class ReviewView(EntriesView):
         self.playbooks, self._own, self._name, self._side = dict[str, tuple[str, ...]](), list[str](), "", ""
         self.playbook = Button("Choose a playbook").opens(self.fill_playbooks, arrow=True)
         self.side = Field("The side that you act for", "A name or a role")
-        head = column(row(self.playbook, STRETCH, ScopeButton(shelf), gap=4), row(label("We act for", wrap=False), self.side))
+        head = column(
+            row(self.playbook, STRETCH, ScopeButton(shelf), gap=4), row(label("We act for", wrap=False), self.side)
+        )
         super().__init__(shelf, exports, head, Placeholder("shield", "Review against a playbook", _INVITATION))
         self.setFocusProxy(self.side)
         self.side.editingFinished.connect(self._retyped)

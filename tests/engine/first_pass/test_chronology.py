@@ -80,7 +80,7 @@ def test_an_entry_that_is_signed_off_keeps_no_words_of_another_document(engine, 
 def test_exports(engine, telling, tmp_path):
     found = done(engine, Job())
     events = icalendar.Calendar.from_ical(exported(engine, found, tmp_path / "a.ics").read_bytes()).walk("VEVENT")
-    assert [one.start for one in events] == [date(2031, 3, 10), date(2031, 4, 30)]
+    assert [one.start for one in events] == [date(2031, *day) for day in ((3, 10), (4, 30), (6, 1), (11, 30))]
     assert "letter.txt" in events[1]["description"]
     rows = list(openpyxl.load_workbook(exported(engine, found, tmp_path / "a.xlsx"))["Chronology"].values)
     assert ("2031-03-05", "yes", "Happened", "Ada Quill rang the warden.") in [row[:4] for row in rows]

@@ -46,7 +46,10 @@ def test_the_model_s_word_alone_meets_no_rule(reviewed):
     found, read = reviewed("cleaning.docx")
     pay, secret, insure, law = found.entries
     assert [one.kind for one in found.entries] == ["not_met", "met", "missing", "unclear"]
-    assert pay.text == f"{SAYS[PAY]} The figure of 14 days is less than the rule's 30 days." and "14 days" in pay.citations[0].quote
+    assert (
+        pay.text == f"{SAYS[PAY]} The figure of 14 days is less than the rule's 30 days."
+        and "14 days" in pay.citations[0].quote
+    )
     assert not (secret.doubtful or insure.citations) and law.doubtful and "Scotland" in law.citations[0].quote
     assert "We are Customer.\nRule:" in read[0]
 
