@@ -79,7 +79,7 @@ class Rows(Calculation):
         table = self._table
         match node:
             case ast.Call(ast.Name("highest" | "lowest" | "each" as name), [key, inner, *count]):
-                return self._grouped(name, key, inner, count)
+                return self._ranked(name, key, inner, count)
             case ast.Call(ast.Name("all"), parts):
                 found, apart = list(map(self.value, parts)), ""
                 if len({one.words for one in found}) < len(found):
@@ -261,6 +261,21 @@ class Rows(Calculation):
             if left := sorted(table.derived - set(rows)):
                 self.notes.append(f"Left out {counted(len(left), 'row')} of totals, such as “{table.label(left[-1])}”.")
         return result
+
+    def _ranked(self, name: str, key: ast.expr, inner: ast.expr, count: list[ast.expr]) -> Value:
+        """Where a name has several rows, "the most" may mean one row or their total, so both are given."""
+        found = self._grouped(name, key, inner, count)
+        match name, inner:
+            case ("highest", ast.Call(ast.Name("max"), parts)) | ("lowest", ast.Call(ast.Name("min"), parts)):
+                with suppress(Unworkable):
+                    other = Rows(self.offer, self._name, self._quote)
+                    other._common = self._common
+                    total = other._grouped(name, key, ast.Call(ast.Name("sum"), parts, []), count)
+                    if total.text and found.text and total.text != found.text:
+                        self.doubts.append("The question could mean a single row or a total.")
+                        self.cited += other.cited
+                        return replace(found, words=f"{found.words} in one row. {total.text}: {total.words}")
+        return found
 
     def _grouped(self, name: str, key: ast.expr, inner: ast.expr, count: list[ast.expr]) -> Value:
         period = ast.unparse(key).partition("(")[0]

@@ -112,6 +112,8 @@ class _Translation:
             if isinstance(part, exp.Sub) and _bare(part.right) == whole:
                 return f"percent_change({self._value(whole, where)}, {self._value(part.left, where)})"
             return f"share({self._value(part, where)}, {self._value(whole, where)})"
+        if node.this == node.expression:
+            raise Unworkable  # It has forgotten what tells the two apart.
         return f"({self._value(node.this, where)} {_SIGNS[type(node)]} {self._value(node.expression, where)})"
 
     def _taken(self, node: exp.Expr, where: Sequence[str]) -> str:

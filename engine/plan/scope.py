@@ -37,14 +37,14 @@ def scoped(query: Query, documents: Mapping[str, Document]) -> list[Query]:
     return parts
 
 
-def named_in(tools: Tools, question: str, documents: Sequence[Document]) -> list[Document]:
-    """By their files' names, by their titles, or by a party or subject that only one of them has."""
+def named_in(tools: Tools, question: str, documents: Sequence[Document], loosely: bool = True) -> list[Document]:
+    """By their files' names, by their titles, or `loosely` by a party or subject that only one of them has."""
     tools.directory.follow(tools.library.searchable())
     language = detect(question, tools.directory.languages)
     mentions = files_named(question, documents)
     for group in _named(question, language, documents):
         mentions = {one.id: _mention(question, language, one) for one in group} | mentions
-    for name in names_in(f"- a {question}", language):
+    for name in names_in(f"- a {question}", language) if loosely else ():
         wanted = set(content_terms(name, language)) - _NOUNS
         holders = [one.id for one in documents if wanted and wanted <= _words_for(one)]
         if len(holders) == 1 and not any(name in known for known in mentions.values()):

@@ -11,7 +11,7 @@ from engine.reader.checking import Checked, checked
 from engine.reader.choosing import rounds
 from engine.reader.extracts import Extracts
 from engine.reader.parts import parts_of
-from engine.reader.prompts.opening import Opening, after
+from engine.reader.prompts.opening import REQUEST, SUBJECTS, Opening, after
 from engine.reader.read import Reader, Reading
 from engine.reader.tick import MAY_BE_AN_ORDER, may_be_an_order
 from engine.records import Answer
@@ -25,7 +25,7 @@ _QUOTED = "No chat model has written this, so it is only quotes, which leave out
 
 
 def subjects(reader: Reader, prompt: Opening, request: str) -> list[str]:
-    said = (one.strip(" .") for one in reader.says(after(prompt, request)).split(";"))
+    said = (one.strip(" .") for one in reader.says(after(prompt, REQUEST.format(request)), SUBJECTS).split(";"))
     return list(dict.fromkeys(one for one in said if any(map(str.isalnum, one))))[:_MOST_SUBJECTS]
 
 

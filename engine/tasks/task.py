@@ -47,6 +47,11 @@ class Task:
         return named_in(self.tools, self.question, self.documents)
 
     @cached_property
+    def named_outright(self) -> list[Document]:
+        """For work across a matter, where a party's name is its subject or addressee, and means no one document."""
+        return named_in(self.tools, self.question, self.documents, loosely=False)
+
+    @cached_property
     def trust(self) -> probes.Trust:
         """The first use of a chat model tests it. Raises `Stopped`."""
         runtimes = self.tools.runtimes

@@ -23,12 +23,14 @@ _TRANSLATED = "This is in another language than its source, so only its figures 
 
 
 def write(task: Task) -> Events:
-    named = tuple(one.id for one in task.documents if any(one is it or amends(one, it) for it in task.named))
+    meant = task.named_outright if task.request.scope else task.named
+    named = tuple(one.id for one in task.documents if any(one is it or amends(one, it) for it in meant))
     answer, tools, words = Answer("", "not_found", kind="draft"), task.tools, list[str]()
     with suppress(Stopped):
         wanted = ((reader := task.reader) and prose.subjects(reader, prompts.LOOK_UP, task.question)) or [task.question]
         yield Step(f"Looking up {'; '.join(wanted)}…")
-        extracts = laid_out(prose.looked_up(tools, wanted, named or task.request.scope, tools.settings.extract_tokens))
+        scope, room = named or task.request.scope, tools.settings.extract_tokens
+        extracts = laid_out(prose.looked_up(tools, wanted, scope, room))
         if not (reader and extracts.lines):
             yield task.done(prose.only_quoted(replace(answer, text=_NOTHING.format("; ".join(wanted))), extracts.lines))
             return

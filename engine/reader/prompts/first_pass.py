@@ -1,6 +1,6 @@
 """The prompts for a chronology's entries and a playbook's rules."""
 
-from engine.reader.prompts.opening import ONLY_EXTRACTS, opening
+from engine.reader.prompts.opening import ONLY_EXTRACTS, naming_subjects, opening
 
 TENSES, ENTRY_TOKENS = ("Happened", "Due", "None"), 48
 EVENT = opening(
@@ -35,8 +35,9 @@ SUBJECT = opening(
     ("Subject: Ivo Marsh\nText: Ada Quill was made warden in 1990.", "No"),
 )
 WHOLE = "All"
-WHOSE = opening(
-    f"Name the one subject or person that the chronology is to keep to. If it is of everything, reply {WHOLE}.",
+WHOSE = naming_subjects(
+    "Name the one subject or person that the chronology is to keep to. If it is of everything, such as a whole case "
+    f"or document, reply {WHOLE}.",
     ("Put the events of this matter in order", WHOLE),
     ("Timeline of what Ada Quill did, please", "Ada Quill"),
     ("All key dates and deadlines in the mooring terms", WHOLE),

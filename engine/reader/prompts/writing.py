@@ -1,9 +1,9 @@
 """The prompts for summaries and drafts."""
 
-from engine.reader.prompts.opening import ONLY_EXTRACTS, opening
+from engine.reader.prompts.opening import ONLY_EXTRACTS, naming_subjects, opening
 
 WHOLE, KINDS, FACTS, TEXT = "All", ("Fact", "Other"), "Facts:", "\nText, with those facts:\n"
-SUBJECT = opening(
+SUBJECT = naming_subjects(
     f"Name the one subject that the summary is to keep to. If the document as such is meant, reply {WHOLE}.",
     ("Give me the main points of the Quill mooring terms", WHOLE),
     ("Sum up what club.pdf says about lost keys", "lost keys"),
@@ -12,7 +12,7 @@ SUBJECT = opening(
 )
 
 BRIEFING = "Write a briefing on what matters most in the document that begins so:\n{}"
-LOOK_UP = opening(
+LOOK_UP = naming_subjects(
     "Say what must be looked up in the user's documents to write this: one to four subjects, with semicolons between.",
     ("Write to Ada Quill that she gets no refund for leaving her berth early", "refunds; leaving a berth early"),
     ("A short, friendly note to the warden on lost keys", "lost keys"),

@@ -15,8 +15,8 @@ _FIRST_PASS = "It holds only what the documents give a date to. Open each source
 
 
 def timeline(task: Task) -> Events:
-    documents, request = task.named or task.documents, task.question
-    for document in task.named:
+    documents, request = task.named_outright or task.documents, task.question
+    for document in task.named_outright:
         request = request.replace(document.file, "the document")
     asked = prose.subjects(task.reader, prompts.WHOSE, request)[:1] if task.reader else []
     subject = next((one for one in asked if one != prompts.WHOLE), "")
