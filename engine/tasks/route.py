@@ -49,7 +49,8 @@ def answer(task: Task, chosen: Operation | None = None, earlier: Answer | None =
                     found = _under(planned, plan, event.answer)
                 else:
                     yield event
-        if form and found and found.basis != "none" and not task.stopped:
+        # In other words, a chronology would lose entries.
+        if form and found and found.basis != "none" and plan.operation != "chronology" and not task.stopped:
             for event in reword(planned, found, form):
                 found = event.answer if isinstance(event, Done) else found
                 yield from [event] * (not isinstance(event, Done))

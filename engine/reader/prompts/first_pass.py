@@ -1,6 +1,7 @@
 """The prompts for a chronology's entries and a playbook's rules."""
 
 from engine.reader.prompts.opening import ONLY_EXTRACTS, naming_subjects, opening
+from engine.reader.prompts.writing import WHOLE
 
 TENSES, ENTRY_TOKENS = ("Happened", "Due", "None"), 48
 EVENT = opening(
@@ -34,7 +35,6 @@ SUBJECT = opening(
     ("Subject: the leak\nText: The choir's fees went up in June.", "No"),
     ("Subject: Ivo Marsh\nText: Ada Quill was made warden in 1990.", "No"),
 )
-WHOLE = "All"
 WHOSE = naming_subjects(
     "Name the one subject or person that the chronology is to keep to. If it is of everything, such as a whole case "
     f"or document, reply {WHOLE}.",

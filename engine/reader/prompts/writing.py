@@ -11,6 +11,19 @@ SUBJECT = naming_subjects(
     ("Summarise the mill's repair costs", "repair costs"),
 )
 
+EXTENTS, ASKED = ("Whole", "Part"), "Request: “{}”"
+EXTENT = opening(
+    "Does the request want everything in a document or a case, or only one topic or person in it? Reply Whole or "
+    "Part. Naming the document, the case, its parties, the reader or the length does not make it a part.",
+    (ASKED.format("Give me the main points of the Quill mooring terms"), "Whole"),
+    (ASKED.format("Sum up what club.pdf says about lost keys"), "Part"),
+    (ASKED.format("Put the events of the Quill and Weir Club matter in order"), "Whole"),
+    (ASKED.format("All that concerns Ivo Marsh, in order of date"), "Part"),
+    (ASKED.format("Worum geht es in diesem Bericht?"), "Whole"),
+    (ASKED.format("I need a chronology of the repairs for the insurer"), "Part"),
+    (ASKED.format("Five lines on the mill's annual report for the trustees: what matters, and when?"), "Whole"),
+)
+
 BRIEFING = "Write a briefing on what matters most in the document that begins so:\n{}"
 LOOK_UP = naming_subjects(
     "Say what must be looked up in the user's documents to write this: one to four subjects, with semicolons between.",

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from engine.reader import prose
 from engine.reader.prompts import first_pass as prompts
 from engine.records import Answer, Entry, Job, Step, Words
 from engine.tasks.chronology.events import chronology
@@ -18,8 +17,7 @@ def timeline(task: Task) -> Events:
     documents, request = task.named_outright or task.documents, task.question
     for document in task.named_outright:
         request = request.replace(document.file, "the document")
-    asked = prose.subjects(task.reader, prompts.WHOSE, request)[:1] if task.reader else []
-    subject = next((one for one in asked if one != prompts.WHOLE), "")
+    subject = next(iter(task.kept_to(prompts.WHOSE, request)), "")
     work, about = chronology(task, documents, Job(subject=subject)), f" on {subject}" * bool(subject)
     found, blank = work.so_far(task.kept), Answer("", "not_found", subject=subject)
     if found.seconds > ASK_FIRST_ABOVE and not task.confirmed:

@@ -70,7 +70,8 @@ def chronology(task: Task, documents: Sequence[Document], job: Job) -> Work:
 def _names(statement: Dated, subject: str) -> bool:
     language, line = statement.document.card.language, statement.lines[0]
     about = (statement.text, statement.writer, line.heading, statement.before.text if statement.before else "")
-    return set(content_terms(subject, language)) <= set(content_terms(" ".join(about), language))
+    wanted = set(content_terms(subject, language))  # Half will do, as a person goes by either name.
+    return 2 * len(wanted.intersection(content_terms(" ".join(about), language))) >= len(wanted)
 
 
 def _placed(entry: Entry, statement: Dated) -> Entry:
