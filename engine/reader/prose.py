@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from engine.check.written import SURE
 from engine.evidence.cite import Citations
 from engine.evidence.claims import Claim, with_citations
 from engine.evidence.provision import provision
@@ -12,6 +13,7 @@ from engine.reader.choosing import rounds
 from engine.reader.extracts import Extracts
 from engine.reader.parts import parts_of
 from engine.reader.prompts.opening import REQUEST, SUBJECTS, Opening, after
+from engine.reader.prompts.writing import EXTENT, EXTENTS, WHOLE
 from engine.reader.read import Reader, Reading
 from engine.reader.tick import MAY_BE_AN_ORDER, may_be_an_order
 from engine.records import Answer
@@ -27,6 +29,13 @@ _QUOTED = "No chat model has written this, so it is only quotes, which leave out
 def subjects(reader: Reader, prompt: Opening, request: str) -> list[str]:
     said = (one.strip(" .") for one in reader.says(after(prompt, REQUEST.format(request)), SUBJECTS).split(";"))
     return list(dict.fromkeys(one for one in said if any(map(str.isalnum, one))))[:_MOST_SUBJECTS]
+
+
+def kept_to(reader: Reader, prompt: Opening, request: str) -> list[str]:
+    """The subjects that narrow a summary or a chronology. A model readily names the whole matter as one."""
+    named = (one for one in subjects(reader, prompt, request) if one != WHOLE)
+    extents = {one: reader.chances(after(EXTENT, one), EXTENTS) for one in named}
+    return [one for one, chances in extents.items() if sum(chances[:2]) >= SURE * sum(chances)]
 
 
 def looked_up(tools: Tools, wanted: Sequence[str], scope: tuple[str, ...] | None, tokens: int) -> list[Evidence]:

@@ -49,8 +49,7 @@ def answer(task: Task, chosen: Operation | None = None, earlier: Answer | None =
                     found = _under(planned, plan, event.answer)
                 else:
                     yield event
-        # In other words, a chronology would lose entries.
-        if form and found and found.basis != "none" and plan.operation != "chronology" and not task.stopped:
+        if form and found and found.basis != "none" and not task.stopped:
             for event in reword(planned, found, form):
                 found = event.answer if isinstance(event, Done) else found
                 yield from [event] * (not isinstance(event, Done))
@@ -82,8 +81,10 @@ def _planned(task: Task, chosen: Operation | None) -> Generator[Event, None, tup
                 guess = guess if guess.sure and guess.operation != "answer" else again
             if not (guess.sure or chosen or guess.operation == "reword"):
                 guess = settled(guess, question, bool(history), reader)
-    planned = replace(task, request=Request(question, task.request.scope, history))
     operation = chosen or guess.operation
+    if form and operation in ("write", "chronology"):  # Reworded, they would lose their marks or their entries.
+        question, form = question if form in question else f"{question} {form}", ""
+    planned = replace(task, request=Request(question, task.request.scope, history))
     return planned, Plan(operation, question, (), guess.sure or bool(chosen), _instead(guess, operation)), form
 
 

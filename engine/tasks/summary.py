@@ -47,7 +47,7 @@ def summary(task: Task, documents: Sequence[Document]) -> Events:
     points, read, about, notes = list[list[Claim]](), Lines(), list[str](), list(gaps(tools, Request("", keys)))
     with suppress(Stopped):
         if texts and (reader := task.reader):
-            about = task.kept_to(prompts.SUBJECT, request) if request and not place else []
+            about = prose.kept_to(reader, prompts.SUBJECT, request) if request and not place else []
             chosen, began = list(filter(None, _chosen(task, reader, texts, about))), time.perf_counter()
             total, room = sum(map(size, chosen)), tools.settings.extract_tokens * task.trust.reach * WIDTH_OF_A_TOKEN
             parts = [(text, one) for text in chosen for one in _stretches(text, min(room, max(2 * _PART, total / 5)))]

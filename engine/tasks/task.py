@@ -9,9 +9,7 @@ from functools import cached_property
 from engine.evidence.cite import Numbered
 from engine.library.records import Document
 from engine.plan.scope import named_in
-from engine.reader import probes, prose
-from engine.reader.prompts import writing
-from engine.reader.prompts.opening import Opening
+from engine.reader import probes
 from engine.reader.read import Reader
 from engine.records import Answer, Citation, Done, Event, Meant, Role, Sentence, Step
 from engine.search.records import Request
@@ -52,15 +50,6 @@ class Task:
     def named_outright(self) -> list[Document]:
         """For work across a matter, where a party's name is its subject or addressee, and means no one document."""
         return named_in(self.tools, self.question, self.documents, loosely=False)
-
-    def kept_to(self, prompt: Opening, request: str) -> list[str]:
-        """The subjects that narrow a summary or a chronology. A model readily names the whole matter as one."""
-        if not (reader := self.reader):
-            return []
-        asked = (one for one in prose.subjects(reader, prompt, request) if one != writing.WHOLE)
-        subjects = [one for one in asked if not named_in(self.tools, one, self.documents, loosely=False)]
-        part = subjects and reader.picks(writing.EXTENT, writing.ASKED.format(request), writing.EXTENTS) == "Part"
-        return subjects if part else []
 
     @cached_property
     def trust(self) -> probes.Trust:

@@ -36,10 +36,11 @@ _SPANS = {"week": UNITS["week"], "month": UNITS["month"], "year": UNITS["year"]}
 _NAMED = regex.compile(
     rf"\b(?:(?P<day>{any_of([*_DAYS, 'morgen', 'hier'])})"
     rf"|(?:(?P<way>{any_of(_WAYS)}) )?(?P<weekday>{any_of(_WEEKDAYS)})(?: (?P<way>dernier|pasado|prochain))?"
+    r"(?:,? (?:the )?(?P<nth>\d\d?)(?:st|nd|rd|th))?"
     rf"|(?<!\bthe )(?P<way>last|next) (?P<span>{any_of(_SPANS)}))\b",
     regex.IGNORECASE,
 )
-_NEAR = 45  # Days. A date without a year is this close to the writer's own, whatever the tense seems to be.
+_NEAR = 91  # Days. A date without a year is this close to the writer's own, whatever the tense seems to be.
 
 
 class Relative(NamedTuple):
@@ -49,9 +50,13 @@ class Relative(NamedTuple):
     weekday: int | None = None
     way: int = 0  # Of a weekday: last or next.
     parts: int = 3  # Of the date that are known: the year, the month, the day.
+    nth: int = 0  # The day of the month that goes with a weekday.
 
     def counted_from(self, day: date, ahead: bool) -> str:
         """`ahead`: the sentence speaks of what is to come."""
+        if self.nth:
+            near = (day + timedelta(more) for more in sorted(range(-_NEAR, _NEAR), key=abs))
+            return next((str(one) for one in near if (one.day, one.weekday()) == (self.nth, self.weekday)), "")
         if self.weekday is not None:
             way = self.way or (1 if ahead else -1)
             day += timedelta(way * ((way * (self.weekday - day.weekday())) % 7 or 7 * abs(self.way)))
@@ -63,7 +68,9 @@ def relatives_in(text: str, language: str) -> Iterator[Relative]:
     for one in _NAMED.finditer(text):
         (start, end), way = one.span(), _WAYS.get((one["way"] or "").lower(), 0)
         if one["weekday"]:
-            yield Relative(start, end, relativedelta(), _WEEKDAYS[one["weekday"].lower()], way)
+            yield Relative(
+                start, end, relativedelta(), _WEEKDAYS[one["weekday"].lower()], way, nth=int(one["nth"] or 0)
+            )
         elif one["span"]:
             yield _moved(start, end, way, one["span"].lower())
         elif (days := _DAYS.get(one["day"].lower(), _OWN_DAYS.get(language, {}).get(one["day"]))) is not None:

@@ -11,17 +11,16 @@ SUBJECT = naming_subjects(
     ("Summarise the mill's repair costs", "repair costs"),
 )
 
-EXTENTS, ASKED = ("Whole", "Part"), "Request: “{}”"
+EXTENTS = ("Person", "Topic", "Case", "Record")
 EXTENT = opening(
-    "Does the request want everything in a document or a case, or only one topic or person in it? Reply Whole or "
-    "Part. Naming the document, the case, its parties, the reader or the length does not make it a part.",
-    (ASKED.format("Give me the main points of the Quill mooring terms"), "Whole"),
-    (ASKED.format("Sum up what club.pdf says about lost keys"), "Part"),
-    (ASKED.format("Put the events of the Quill and Weir Club matter in order"), "Whole"),
-    (ASKED.format("All that concerns Ivo Marsh, in order of date"), "Part"),
-    (ASKED.format("Worum geht es in diesem Bericht?"), "Whole"),
-    (ASKED.format("I need a chronology of the repairs for the insurer"), "Part"),
-    (ASKED.format("Five lines on the mill's annual report for the trustees: what matters, and when?"), "Whole"),
+    "What does the phrase name? Reply Person, Topic for one point or incident, Case for a whole case or matter, or "
+    "Record for a whole document, file or meeting.",
+    ("Quill mooring terms", "Record"),
+    ("lost keys", "Topic"),
+    ("Quill and Weir Club matter", "Case"),
+    ("Ivo Marsh", "Person"),
+    ("the trustees' meeting in May", "Record"),
+    ("repairs to the wheel", "Topic"),
 )
 
 BRIEFING = "Write a briefing on what matters most in the document that begins so:\n{}"

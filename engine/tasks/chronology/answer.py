@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from engine.reader import prose
 from engine.reader.prompts import first_pass as prompts
 from engine.records import Answer, Entry, Job, Step, Words
 from engine.tasks.chronology.events import chronology
@@ -17,7 +18,7 @@ def timeline(task: Task) -> Events:
     documents, request = task.named_outright or task.documents, task.question
     for document in task.named_outright:
         request = request.replace(document.file, "the document")
-    subject = next(iter(task.kept_to(prompts.WHOSE, request)), "")
+    subject = next(iter(prose.kept_to(task.reader, prompts.WHOSE, request)), "") if task.reader else ""
     work, about = chronology(task, documents, Job(subject=subject)), f" on {subject}" * bool(subject)
     found, blank = work.so_far(task.kept), Answer("", "not_found", subject=subject)
     if found.seconds > ASK_FIRST_ABOVE and not task.confirmed:

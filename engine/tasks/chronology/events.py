@@ -14,6 +14,7 @@ from engine.reader.prompts import first_pass as prompts
 from engine.reader.prompts.opening import after
 from engine.reader.read import Reader
 from engine.records import Entries, Entry, EntryKind, Job
+from engine.search.questions import FIRST_PERSON
 from engine.search.records import Request
 from engine.search.search import gaps
 from engine.tasks.chronology.dated import Dated, dated_in
@@ -21,8 +22,9 @@ from engine.tasks.chronology.merging import merged
 from engine.tasks.kept import Work, key_of
 from engine.tasks.task import Task
 from engine.text.counts import counted
-from engine.text.figures import figures_in
-from engine.text.terms import content_terms
+from engine.text.dates import dates_in
+from engine.text.relative import relatives_in
+from engine.text.terms import WORD, content_terms
 from models.trouble import Trouble
 
 MOST_STATEMENTS = 5000
@@ -122,7 +124,9 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
         return plain
     at = int(due > happened or entry.kind == "due")  # Nobody reports what has happened after their own day.
     words = reader.says(asking, f"{prompts.TENSES[at]}:", prompts.ENTRY_TOKENS)
-    whole = replace(statement.lines[0], text=f"{writer}: " * bool(writer) + statement.text)
+    # The check would take any act for the writer's, so it is told of one only where the sentence speaks of them.
+    speaks = writer and not FIRST_PERSON.isdisjoint(WORD.findall(statement.text.lower()))
+    whole = replace(statement.lines[0], text=f"{writer}: " * bool(speaks) + statement.text)
     extracts = Extracts((replace(whole, context=before.text) if before else whole,), "")
     found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", statement.document.card.language)
     sound = found.claims and found.claims[0].supported and words.endswith((".", "。", "”", '"'))
@@ -135,9 +139,15 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
 def _is_of_that_date(words: str, statement: Dated) -> bool:
     """A sentence can tell of several things, and the model may word another. The date's own stand next to it."""
     language, (before, _, behind) = statement.document.card.language, statement.text.partition(statement.words)
-    days = [one.text for one in figures_in(words, language) if one.dates and not one.text.isdecimal()]
-    if days and not any(one in statement.words or statement.words in one for one in days):
+    if (days := _days_in(words, language)) and not any(one in statement.words for one in days):
         return False
-    sides = content_terms(before, language)[-_BESIDE:], content_terms(behind, language)[:_BESIDE]
+    sides = [content_terms(before, language)[-_BESIDE:], content_terms(behind, language)[:_BESIDE]]
+    # What stands between two dates may be of either.
+    own = [side for side, text in zip(sides, (before, behind), strict=True) if side and not _days_in(text, language)]
+    sides = own or sides
     said = set(content_terms(words, language))
     return any(side and 2 * len(said.intersection(side)) > len(side) for side in sides)
+
+
+def _days_in(text: str, language: str) -> list[str]:
+    return [text[one.start : one.end] for one in (*dates_in(text, language), *relatives_in(text, language))]

@@ -54,7 +54,7 @@ class Writer:
     def __init__(self, engine):
         self.engine, self.read = engine, []
         self.opening, self.points, self.draft, self.subject = "", [], "", prompts.WHOLE
-        self.look_up, self.facts, self.whole = "", (), ()
+        self.look_up, self.facts, self.extent = "", (), "Topic"
 
     def generate(self, messages, max_tokens, stop=None, prefill="", grammar=""):
         self.read.append(asked := messages[-1]["content"])
@@ -68,7 +68,9 @@ class Writer:
         yield from (f" {word}" for word in replies[messages[0]["content"]].split(" "))
 
     def chances(self, messages, words, prefill="", stop=None):
-        first = {prompts.KINDS: self.facts, answers.BEARINGS: ("",), answers.AUDIENCES: (), prompts.EXTENTS: self.whole}
+        if words == prompts.EXTENTS:
+            return [float(one == self.extent) for one in words]
+        first = {prompts.KINDS: self.facts, answers.BEARINGS: ("",), answers.AUDIENCES: ()}
         return [1.0, 0.0] if any(one in messages[-1]["content"] for one in first[words]) else [0.0, 1.0]
 
     def task(self, request, *files, **options):

@@ -96,6 +96,11 @@ def test_a_subject_is_looked_up(model):
     assert "Nothing was found" in summarised(model, "Summarise the parking", "cleaning.txt").text
 
 
+def test_a_subject_that_is_the_whole_matter_narrows_nothing(model):
+    model.opening, model.subject, model.extent = OPENING, "the file as of Monday", "Record"
+    assert summarised(model, "Where does the file stand as of Monday?", "cleaning.txt").text.startswith(OPENING)
+
+
 def test_several_documents_are_each_named_and_a_files_name_is_no_clause(model):
     model.opening, model.points = OPENING, [("Skarra", "The Skarra ferry was launched in 1974.")]
     answer = summarised(model, "Summarise cleaning.txt and Section 4.txt", "cleaning.txt", "Section 4.txt")
