@@ -4,8 +4,12 @@ from datetime import date, timedelta
 
 import pytest
 
+from engine.calculate.offer import Offer
+from engine.calculate.question import Question
+from engine.calculate.rows import Rows
 from engine.calculate.value import Unworkable
-from tests.engine.calculate.test_rows import DELIVERIES, book, worked
+from engine.parsing.tables.extents import tables_in
+from tests.engine.calculate.test_rows import DELIVERIES, book, pages_of, worked
 
 STOCK = 'Part,Bay,Held,Wanted,Checked\nOar,Aft,4,6,Yes\nPin,"""",9,2,Y\nCleat,Fore,1,5,No\nRope,Fore,7,3,Yes\n'
 OBAN, LEITH = (f"CASE WHEN Depot = '{depot}' THEN Crates END" for depot in ("Oban", "Leith"))
@@ -70,6 +74,16 @@ def test_columns_are_set_against_each_other_and_values_are_taken_as_people_write
     assert worked(STOCK, question, f"SELECT {sql}")[0] == result
 
 
+def test_the_most_is_given_by_row_and_in_total_where_they_differ():
+    sheet = "Crew,Hours\nAda,6\nIvo,5\nIvo,4\nAda,1\n"
+    rows = Rows(Offer(tables_in(pages_of(sheet), "en", True)[0], Question("Who rowed most?", "en")), "log", int)
+    found = rows.run(rows.from_sql("SELECT Crew, MAX(Hours) FROM t"))
+    assert str(found) == "Ada (6)" and found.words.endswith(
+        "in one row. Ivo (9): the Crew with the highest total Hours"
+    )
+    assert "a single row or a total" in " ".join(rows.doubts)
+
+
 @pytest.mark.parametrize(
     ("condition", "count"),
     [
@@ -109,6 +123,7 @@ def test_a_sheet_s_dates_may_have_short_years(days):
         "SUM(Charge) OVER () FROM t",
         "Depot, Signed, SUM(Charge) FROM t GROUP BY Depot, Signed",
         "SUM(Charge) FROM t WHERE YEAR(Crates) = 2031",
+        "SUM(Charge) - SUM(Charge) FROM t WHERE YEAR(Date) = 2031",
         "SUM(",
     ],
 )

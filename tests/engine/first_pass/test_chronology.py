@@ -1,18 +1,22 @@
 import threading
 from dataclasses import replace
 from datetime import date
+from email.message import EmailMessage
 
 import docx
 import icalendar
 import openpyxl
 import pytest
 
+from engine.engine import Engine
 from engine.records import Job
 from engine.review.entries import corrected
 from engine.search.records import Request
 from engine.tasks.turns import Turns
+from models.store.installed import ModelStore
 from models.trouble import Trouble
 from tests.engine.first_pass.conftest import done, exported
+from tests.engine.scripted import script
 
 
 def entry(found, words):
@@ -116,3 +120,29 @@ def test_a_long_job_waits_while_a_question_is_answered():
             threading.Thread(target=question).start()
             asking.wait()
     assert steps == [1, "answer", 2]
+
+
+def test_a_wording_takes_neither_the_other_date_s_event_nor_the_writer_for_its_actor(
+    tmp_path, models_folder, monkeypatch
+):
+    mail = EmailMessage()
+    mail["From"], mail["Date"] = "Ada Quill <ada@example.org>", "Thu, 06 Mar 2031 09:00:00 +0000"
+    mail.set_content("The balance is due on 12 March. Your note came on 1 March and I rang the warden yesterday.")
+    (tmp_path / "a.eml").write_bytes(bytes(mail))
+    said = {"balance": "Ada Quill must pay the balance.", "warden": "Ada Quill rang the warden."}
+    with Engine(tmp_path / "library", ModelStore(models_folder)) as engine:
+        engine.indexer.start(watch=False)
+        engine.indexer.add([tmp_path / "a.eml"])
+        assert engine.indexer.wait("complete", 600)
+        script(monkeypatch, engine.runtimes)
+        monkeypatch.setattr(
+            engine.runtimes, "chances", lambda _, words, *more: [float(one in ("Happened", "People")) for one in words]
+        )
+        monkeypatch.setattr(
+            engine.runtimes,
+            "generate",
+            lambda asked, *_: (words for cue, words in said.items() if cue in asked[-1]["content"]),
+        )
+        texts = {one.date: one.text for one in done(engine, Job()).entries}
+    assert texts["2031-03-12"] == "The balance is due on 12 March." and texts["2031-03-01"].startswith("Your note")
+    assert texts["2031-03-05"] == said["warden"]
