@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.library.records import Document
 from engine.reader.prompts import requests as prompts
+from engine.reader.prompts.opening import after
 from engine.reader.read import Reader
 
 
@@ -30,5 +31,7 @@ _ORDERS = {
 
 def meant_by(reader: Reader | None, request: str) -> Order | bool:
     """The order whose first file is meant, or else whether all the files are."""
-    word = reader.picks(prompts.ORDER, request, prompts.ORDERS) if reader else ""
+    chances = reader.chances(after(prompts.ORDER, request), prompts.ORDERS) if reader else []
+    # Of a request that means none of these, the likeliest is mere chance.
+    word = next((word for word, chance in zip(prompts.ORDERS, chances, strict=False) if chance > 0.5), "")
     return _ORDERS.get(word, word == "All")
