@@ -31,7 +31,9 @@ _ORDERS = {
 
 def meant_by(reader: Reader | None, request: str) -> Order | bool:
     """The order whose first file is meant, or else whether all the files are."""
-    chances = reader.chances(after(prompts.ORDER, request), prompts.ORDERS) if reader else []
-    # Of a request that means none of these, the likeliest is mere chance.
-    word = next((word for word, chance in zip(prompts.ORDERS, chances, strict=False) if chance > 0.5), "")
-    return _ORDERS.get(word, word == "All")
+    if not reader:
+        return False
+    chance, word = max(zip(reader.chances(after(prompts.ORDER, request), prompts.ORDERS), prompts.ORDERS, strict=True))
+    if word == "Added" or (word in _ORDERS and chance > 0.5):  # A date or a size is otherwise a stray guess.
+        return _ORDERS[word]
+    return word == "All"
