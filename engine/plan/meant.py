@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from engine.check.written import SURE
 from engine.library.records import Document
 from engine.reader.prompts import requests as prompts
 from engine.reader.prompts.opening import after
@@ -34,6 +35,6 @@ def meant_by(reader: Reader | None, request: str) -> Order | bool:
     if not reader:
         return False
     chance, word = max(zip(reader.chances(after(prompts.ORDER, request), prompts.ORDERS), prompts.ORDERS, strict=True))
-    if word == "Added" or (word in _ORDERS and chance > 0.5):  # A date or a size is otherwise a stray guess.
+    if word == "Added" or (word in _ORDERS and chance >= SURE):  # A date or a size is otherwise a stray guess.
         return _ORDERS[word]
     return word == "All"
