@@ -65,8 +65,11 @@ class Relative(NamedTuple):
 
 
 def relatives_in(text: str, language: str) -> Iterator[Relative]:
+    counted = list(_counted(text, language))
     for one in _NAMED.finditer(text):
         (start, end), way = one.span(), _WAYS.get((one["way"] or "").lower(), 0)
+        if any(other.end == end for other in counted):
+            continue
         if one["weekday"]:
             yield Relative(
                 start, end, relativedelta(), _WEEKDAYS[one["weekday"].lower()], way, nth=int(one["nth"] or 0)
@@ -75,10 +78,16 @@ def relatives_in(text: str, language: str) -> Iterator[Relative]:
             yield _moved(start, end, way, one["span"].lower())
         elif (days := _DAYS.get(one["day"].lower(), _OWN_DAYS.get(language, {}).get(one["day"]))) is not None:
             yield Relative(start, end, relativedelta(days=days))
-    for figure in figures_in(text, language) if " ago" in text else ():
-        name = next((name for name in ("day", *_SPANS) if UNITS[name] == figure.unit), "")
-        if name and text.startswith(" ago", figure.end) and figure.value < 1000:
-            yield _moved(figure.start, figure.end + len(" ago"), -int(figure.value), name)
+    yield from counted
+
+
+def _counted(text: str, language: str) -> Iterator[Relative]:
+    for words, way in ((" ago", -1), (" from today", 1)):
+        for figure in figures_in(text, language) if words in text else ():
+            name = next((name for name in ("day", *_SPANS) if UNITS[name] == figure.unit), "")
+            if name and text.startswith(words, figure.end) and figure.value < 1000:
+                found = _moved(figure.start, figure.end + len(words), way * int(figure.value), name)
+                yield found._replace(parts=3) if way > 0 else found  # A period that is granted is exact.
 
 
 def with_year(month: int, day: int | None, own: date, ahead: bool) -> str:

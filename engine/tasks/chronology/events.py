@@ -122,7 +122,9 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     plain = replace(entry, kind="left_out") if statement.words.isdecimal() else entry
     if none > happened + due:
         return plain
-    at = int(due > happened or entry.kind == "due")  # Nobody reports what has happened after their own day.
+    # Nobody reports what has happened after their own day, and few set a deadline before it.
+    past = "" < statement.date(True)[0] <= statement.own_day
+    at = int(entry.kind == "due" or (due >= SURE if past else due > happened))
     words = reader.says(asking, f"{prompts.TENSES[at]}:", prompts.ENTRY_TOKENS)
     # The check would take any act for the writer's, so it is told of one only where the sentence speaks of them.
     speaks = writer and not FIRST_PERSON.isdisjoint(WORD.findall(statement.text.lower()))

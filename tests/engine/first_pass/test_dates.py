@@ -16,6 +16,7 @@ THURSDAY = date(2031, 3, 6)
         ("It sank on Tuesday.", False, ["2031-03-04"]),
         ("It sails on Tuesday.", True, ["2031-03-11"]),
         ("Back on Thursday 13th, as on Friday the 28th", False, ["2031-03-13", "2031-02-28"]),
+        ("Open for 14 days from today, or two months from today", True, ["2031-03-20", "2031-05-06"]),
         ("It sank on Thursday.", False, ["2031-03-06"]),
         ("Last Thursday, not next Thursday", True, ["2031-02-27", "2031-03-13"]),
         ("Three days ago, two months ago and last year", False, ["2030", "2031-03-03", "2031-01"]),
