@@ -66,7 +66,8 @@ def test_it_finds_none_in_an_encrypted_one(tmp_path, models_folder):
     assert b"spawn_main" in trace.launches and PASSPHRASE.encode() not in trace.launches
     # And nothing is written in a form that the search might not know. Shared memory holds the workers' counters.
     unseen = re.compile(r"catalogue\.sqlite-shm$|^/dev/shm/pym-")
-    seen = re.compile(r"/encrypted/|/backups/|/library/catalogue\.sqlite[^/]*$|^/dev/shm/pym-")
+    # The model's states are numbers. That they are only of fixed openings is tested with the chat session.
+    seen = re.compile(r"/encrypted/|/backups/|/library/catalogue\.sqlite[^/]*$|^/dev/shm/pym-|/stackroom/openings/")
     assert [name for name in trace.unseen if not unseen.search(name)] == []
     (result,) = [content for name, content in trace.written.items() if len(content) > 8 and not seen.search(name)]
     assert json.loads(result).keys() == {"model", "reads", "judges", "ticks", "reach"}  # Of the chat model's test.
