@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 VIEWS = ("Ask", "Search", "Table", "Draft", "Notes", "Compare", "Timeline", "Review")
 ASK, SEARCH, TABLE, DRAFT, NOTES, COMPARE, TIMELINE, REVIEW = range(len(VIEWS))
-_ALWAYS = 4  # Tabs that are shown however narrow the pane is.
+_ALWAYS = 3  # Tabs that are shown however narrow the pane is, besides one other.
 
 
 class Workspace(QWidget):
@@ -246,7 +246,7 @@ class Workspace(QWidget):
         self.tabs.setMinimumWidth(sum(widths[:_ALWAYS]) + max(widths) + 4)
         room = self.width() - 4 * self.fold.sizeHint().width() - 20
         for at, button in enumerate(self.tabs.buttons):
-            button.setVisible(at < _ALWAYS or at == self.tabs.current or sum(widths) <= room)
+            button.setVisible(at < _ALWAYS or at == max(self.tabs.current, _ALWAYS) or sum(widths) <= room)
         self._others.setVisible(sum(widths) > room)
 
     def _fill_views(self, menu: QMenu) -> None:

@@ -152,4 +152,5 @@ def _is_of_that_date(words: str, statement: Dated) -> bool:
 
 
 def _days_in(text: str, language: str) -> list[str]:
-    return [text[one.start : one.end] for one in (*dates_in(text, language), *relatives_in(text, language))]
+    stated = [text[one.start : one.end] for one in dates_in(text, language)]
+    return stated + [text[one.start : one.end] for one in relatives_in(text, language)]

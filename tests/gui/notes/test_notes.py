@@ -9,7 +9,7 @@ from tests.gui.user import added, ask, call, choosing, click_document, dialog, p
 
 
 def notes_view(window, count):
-    press(window.workspace.tabs, "Notes")
+    pick(window.workspace._fill_views, "Notes")
     view = window.workspace.notes
     until(lambda: len(view.cards) == count)
     return view
