@@ -16,10 +16,10 @@ from engine.export.files import check_entries, export_entries
 from engine.export.outline import Line, source_lines
 from engine.export.phrases import one_line
 from engine.records import Entries, Entry, Job
-from engine.review.entries import label_of
+from engine.review.entries import label_of, steps_left
 from engine.review.pace import Pace
 from engine.tasks.kept import ASK_FIRST_ABOVE
-from engine.text.counts import counted, duration
+from engine.text.counts import duration
 
 _STYLES = {"met": "green", "not_met": "red", "missing": "yellow", "unclear": "yellow"}
 
@@ -61,7 +61,7 @@ def _run(args: Namespace, terminal: Terminal, engine: Engine, job: Job) -> int:
         found = engine.entries(job, args.fresh)
     if args.out:
         check_entries(found, args.out)
-    steps = counted(found.left, "rule" if job.rules else "dated statement")
+    steps = steps_left(found)
     estimate, waits = (
         f"Reading {steps} takes {duration(found.seconds)}, at a first guess.",
         len(found.names) > 1 or not job.rules,

@@ -7,8 +7,7 @@ from engine.export.outline import Line, record_lines
 from engine.export.phrases import cell_tint, one_line, record_fields, source_name
 from engine.export.sheets import Row, as_csv, as_xlsx
 from engine.records import Entries, Entry, Record
-from engine.review.entries import KINDS, label_of, standing, tally
-from engine.text.counts import counted
+from engine.review.entries import KINDS, label_of, standing, steps_left, tally
 from models.trouble import Trouble
 from models.version import VERSION
 
@@ -25,7 +24,7 @@ def title_of(found: Entries) -> str:
 
 
 def remarks_on(found: Entries) -> list[str]:
-    unfinished = f"Not finished: {counted(found.left, 'rule' if found.job.rules else 'dated statement')} to read."
+    unfinished = f"Not finished: {steps_left(found)} to read."
     return [tally(found.entries), *[unfinished] * bool(found.left), *found.notes]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from engine.records import Entry, EntryKind
+from engine.records import Entries, Entry, EntryKind
 from engine.text.counts import counted
 from engine.text.periods import in_words
 
@@ -32,6 +32,10 @@ def standing(entry: Entry) -> str:
     if entry.corrected:
         return f"corrected by a person; it had said: {entry.machine_value}"
     return "checked by a person" if entry.checked else "doubtful, " * entry.doubtful + "not checked"
+
+
+def steps_left(found: Entries) -> str:
+    return counted(found.left, "rule" if found.job.rules else "dated statement")
 
 
 def tally(entries: Collection[Entry]) -> str:

@@ -18,7 +18,7 @@ _AUXILIARIES = (
     *("can", "could", "will", "would", "shall", "should", "may", "might", "must"),
 )
 _SUBJECTS = ("i", "we", "you", "he", "she", "it", "they", "there", "the", "a", "an", "my", "our", "this", "that", "any")
-FIRST_PERSON = frozenset({"i", "my", "we", "our", "i'm", "i've", "i'd", "we're", "we've"})
+_FIRST_PERSON = frozenset({"i", "my", "we", "our", "i'm", "i've", "i'd", "we're", "we've"})
 _WH, _AUXILIARY = (f"(?:{'|'.join(words)})" for words in (_QUESTION_WORDS, _AUXILIARIES))
 
 _COURTESY = re.compile(r"(?:(?:can|could|would) you )?(?:please )?(?:tell|show|give) me |,? *\bplease\b,?", re.I)
@@ -85,7 +85,7 @@ def wants_explanation(question: str) -> bool:
 
 
 def is_personal(text: str) -> bool:
-    return not FIRST_PERSON.isdisjoint(words_of(text))
+    return not _FIRST_PERSON.isdisjoint(words_of(text))
 
 
 def words_of(text: str) -> list[str]:

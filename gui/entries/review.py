@@ -32,19 +32,19 @@ class ReviewView(EntriesView):
     }
 
     def __init__(self, shelf: Shelf, exports: Exports) -> None:
-        self.playbooks, self._own, self._name, self._side = dict[str, tuple[str, ...]](), list[str](), "", ""
+        self.playbooks, self._own, self._name = dict[str, tuple[str, ...]](), list[str](), ""
         self.playbook = Button("Choose a playbook").opens(self.fill_playbooks, arrow=True)
         self.side = Field("The side that you act for", "A name or a role")
         head = column(
             row(self.playbook, STRETCH, ScopeButton(shelf), gap=4), row(label("We act for", wrap=False), self.side)
         )
-        super().__init__(shelf, exports, head, Placeholder("shield", "Review against a playbook", _INVITATION))
-        self.setFocusProxy(self.side)
-        self.side.editingFinished.connect(self._retyped)
+        super().__init__(
+            shelf, exports, head, self.side, Placeholder("shield", "Review against a playbook", _INVITATION)
+        )
 
     def job(self) -> Job | None:
         rules = self.playbooks.get(self._name)
-        return Job(self._shelf.scope(), rules=rules, side=self._side) if rules else None
+        return Job(self._shelf.scope(), rules=rules, side=self._typed) if rules else None
 
     def showEvent(self, event: QShowEvent) -> None:
         self.choose(self._name)
@@ -107,8 +107,3 @@ class ReviewView(EntriesView):
             f"“{shortened(self._name, 80)}” is deleted. What was found with it stays until its documents are removed."
         )
         dialogs.confirm(self, "Delete this playbook?", text, "Delete", send, danger=True)
-
-    def _retyped(self) -> None:
-        if (side := " ".join(self.side.text().split())) != self._side:
-            self._side = side
-            self.reload()

@@ -23,21 +23,15 @@ class TimelineView(EntriesView):
 
     def __init__(self, shelf: Shelf, exports: Exports) -> None:
         self.subject = Field("Subject of the chronology", "Everything, or type a subject or a person", large=True)
-        self._subject = ""
         head = row(self.subject, ScopeButton(shelf), gap=4, grow=self.subject)
-        super().__init__(shelf, exports, head, Placeholder("route", "Put the matter in order", _INVITATION))
-        self.setFocusProxy(self.subject)
-        self.subject.editingFinished.connect(self._retyped)
+        super().__init__(
+            shelf, exports, head, self.subject, Placeholder("route", "Put the matter in order", _INVITATION)
+        )
         self.subject.returnPressed.connect(lambda: None if self.busy else self.reload(start=True))
 
     def job(self) -> Job:
-        return Job(self._shelf.scope(), self._subject)
+        return Job(self._shelf.scope(), self._typed)
 
     def keep_to(self, subject: str) -> None:
         self.subject.setText(subject)
         self._retyped()
-
-    def _retyped(self) -> None:
-        if (subject := " ".join(self.subject.text().split())) != self._subject:
-            self._subject = subject
-            self.reload()

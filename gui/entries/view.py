@@ -53,10 +53,12 @@ class EntriesView(QWidget):
     SHOWN: ClassVar[tuple[EntryKind, ...]]
     FORMATS: ClassVar[dict[str, str]]
 
-    def __init__(self, shelf: Shelf, exports: Exports, head: QLayout, waiting: Placeholder) -> None:
+    def __init__(self, shelf: Shelf, exports: Exports, head: QLayout, field: Field, waiting: Placeholder) -> None:
+        """`field` is the one in `head` whose words are part of the job."""
         super().__init__()
         self._shelf, self._bridge, self._exports, self._waiting = shelf, shelf.bridge, exports, waiting
         self._invitation = waiting.title.text(), waiting.text.text()
+        self._field, self._typed = field, ""
         self.found: Entries | None = None
         self._loading: Call | None = None
         self._running: Call | None = None
@@ -81,6 +83,8 @@ class EntriesView(QWidget):
         self.run = Button("Start", self._toggle, "primary", "play")
         foot = row(self.status, self.run, grow=self.status)
         self.setLayout(column(head, self._body, self._bar, foot, margins=(16, 4, 16, 12), grow=self._body))
+        self.setFocusProxy(field)
+        field.editingFinished.connect(self._retyped)
         self.words.textChanged.connect(self._refresh_list)
         self.list.opened.connect(self._open)
         self.list.pressed.connect(lambda key: self.correct() if key == Qt.Key.Key_F2 else self.toggle_check())
@@ -152,6 +156,11 @@ class EntriesView(QWidget):
                     "Return to the automatic entry",
                     partial(self._store, replace(one, corrected=False, checked=False)),
                 )
+
+    def _retyped(self) -> None:
+        if (typed := " ".join(self._field.text().split())) != self._typed:
+            self._typed = typed
+            self.reload()
 
     def _follow(self) -> None:
         if self.isVisible() and not self.busy:

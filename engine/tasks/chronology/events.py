@@ -14,7 +14,7 @@ from engine.reader.prompts import first_pass as prompts
 from engine.reader.prompts.opening import after
 from engine.reader.read import Reader
 from engine.records import Entries, Entry, EntryKind, Job
-from engine.search.questions import FIRST_PERSON
+from engine.search.questions import is_personal
 from engine.search.records import Request
 from engine.search.search import gaps
 from engine.tasks.chronology.dated import Dated, dated_in
@@ -24,7 +24,7 @@ from engine.tasks.task import Task
 from engine.text.counts import counted
 from engine.text.dates import dates_in
 from engine.text.relative import relatives_in
-from engine.text.terms import WORD, content_terms
+from engine.text.terms import content_terms
 from models.trouble import Trouble
 
 MOST_STATEMENTS = 5000
@@ -127,7 +127,7 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     at = int(entry.kind == "due" or (due >= SURE if past else due > happened))
     words = reader.says(asking, f"{prompts.TENSES[at]}:", prompts.ENTRY_TOKENS)
     # The check would take any act for the writer's, so it is told of one only where the sentence speaks of them.
-    speaks = writer and not FIRST_PERSON.isdisjoint(WORD.findall(statement.text.lower()))
+    speaks = writer and is_personal(statement.text)
     whole = replace(statement.lines[0], text=f"{writer}: " * bool(speaks) + statement.text)
     extracts = Extracts((replace(whole, context=before.text) if before else whole,), "")
     found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", statement.document.card.language)
