@@ -8,11 +8,10 @@ from engine.library.records import Document
 from engine.parsing.outline import Line, mark_of
 from engine.parsing.pages import Block, Page, Passage
 from engine.text.dates import years_in
-from engine.text.sentences import pieces, sentence_spans
+from engine.text.sentences import is_finished, pieces, sentence_spans
 from engine.text.terms import content_terms
 
 QUOTE_WIDTH = 600
-_STOPS, _CLOSERS = tuple(".!?。！？…؟।"), "\"'”’»)]」』）"
 # A sentence that opens like this cannot be understood without the one before.
 _LEANING = re.compile(
     r"(?:\S+ )?that \w|(?:\S+ ){0,3}?(?:he|she|it|they|his|her|its|their|this|these|those|such|there"
@@ -112,9 +111,9 @@ def whole_sentence(sentences: Sequence[Evidence], part: Evidence) -> list[Eviden
     if not (places := [at for at, item in enumerate(sentences) if item.place <= part.place]):
         return [part]
     first = last = places[-1]
-    while first and not sentences[first - 1].text.rstrip(_CLOSERS).endswith(_STOPS):
+    while first and not is_finished(sentences[first - 1].text):
         first -= 1
-    while last + 1 < len(sentences) and not sentences[last].text.rstrip(_CLOSERS).endswith(_STOPS):
+    while last + 1 < len(sentences) and not is_finished(sentences[last].text):
         last += 1
     return list(sentences[first : last + 1])
 

@@ -10,7 +10,7 @@ from engine.evidence.provision import provision
 from engine.evidence.units import Evidence
 from engine.reader.checking import Checked, checked
 from engine.reader.choosing import rounds
-from engine.reader.extracts import Extracts
+from engine.reader.extracts import Extracts, laid_out
 from engine.reader.parts import parts_of
 from engine.reader.prompts.opening import REQUEST, SUBJECTS, Opening, after
 from engine.reader.prompts.writing import EXTENT, EXTENTS, WHOLE
@@ -46,6 +46,11 @@ def looked_up(tools: Tools, wanted: Sequence[str], scope: tuple[str, ...] | None
         if (part := parts_of(tools, trace)[0]).gathered.evidence and part.outcome != "not_found":
             lines += next(rounds(tools, part, trace, tokens // len(wanted))).lines
     return sorted({line.place: line for line in lines}.values(), key=lambda line: line.place)
+
+
+def in_order_of_date(lines: Sequence[Evidence]) -> Extracts:
+    days = sorted({line.document.date for line in lines}, reverse=True)
+    return laid_out(lines, [days.index(line.document.date) for line in lines])
 
 
 def checked_alone(reader: Reader, extracts: Extracts, sentence: str, language: str) -> Checked:

@@ -68,8 +68,8 @@ def _in_full(claim: Claim) -> str:
 
 def search_agrees(tools: Tools, gathered: Gathered, lines: Sequence[Evidence]) -> bool:
     best = Amendments(tools).in_force(gathered.evidence[:_AGREEING], gathered.query.scope)
-    found = {_paragraph(tools, line) for line in best}
-    return any(_paragraph(tools, line) in found for line in lines)
+    found = {paragraph_of(tools, line) for line in best}
+    return any(paragraph_of(tools, line) in found for line in lines)
 
 
 def _unmentioned(tools: Tools, gathered: Gathered, lines: list[Evidence]) -> str:
@@ -85,7 +85,7 @@ def _unmentioned(tools: Tools, gathered: Gathered, lines: list[Evidence]) -> str
     return next((name for name in asked if known.isdisjoint(content_terms(name, query.language))), "")
 
 
-def _paragraph(tools: Tools, line: Evidence) -> tuple[str, int, int]:
+def paragraph_of(tools: Tools, line: Evidence) -> tuple[str, int, int]:
     """Items count as one with their lead-in."""
     if not (own := line_of(tools, line)):
         return line.place

@@ -1,41 +1,59 @@
 """A summary: what each document is, then the chief points of each stretch of it, cited and checked."""
 
+import math
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from heapq import nlargest
 from itertools import pairwise
 
+from engine.check.written import SURE
 from engine.evidence.claims import Claim
 from engine.evidence.provision import provision
 from engine.evidence.screening import screened
-from engine.evidence.units import Evidence, sentences_in
+from engine.evidence.units import Evidence
 from engine.library.records import Document
 from engine.parsing.outline import mark_of
-from engine.parsing.turns import name_in
 from engine.reader import prose
-from engine.reader.conditions import conditions
-from engine.reader.extracts import WIDTH_OF_A_TOKEN, Extracts, laid_out, size
+from engine.reader.extracts import WIDTH_OF_A_TOKEN, laid_out, size, with_openings
 from engine.reader.notes import warnings
+from engine.reader.points import point_of
 from engine.reader.prompts import writing as prompts
 from engine.reader.prompts.answers import asking
+from engine.reader.prompts.opening import after
 from engine.reader.read import Reader, Stopped
+from engine.reader.whole import described, text_of
 from engine.records import Answer, Step, Words
-from engine.search.places import Place, place_in
+from engine.search.places import place_in
 from engine.search.records import Request
 from engine.search.search import gaps, unread_pages
 from engine.search.tools import Tools
 from engine.tasks.task import Events, Task
 from engine.text.counts import counted, page_ranges
+from engine.text.dates import dates_in
+from engine.text.periods import in_words
 from engine.text.sentences import sentence_spans
 
 Lines = list[Evidence]
 
 _UNASKED_SECONDS = 150  # Of reading. Writing and checking the points take about as long again.
-_POINTS, _MOST_POINTS, _QUOTES = 14, 18, 8  # Aimed at; shown however long the documents are; without a chat model.
-_PART, _POINTS_WORK = 600, 900  # Letters: about a paragraph, and what could be read while a point is written.
+_POINTS, _MOST_POINTS, _QUOTES = 10, 18, 8  # Aimed at; shown however long the documents are; without a chat model.
+_PART, _LONGEST_PART = 450, 1800  # Letters.
+_POINTS_WORK = 2500  # Letters that could be read while a point is written and checked.
+_BATCH = 30  # Parts that are weighed against each other, before their points are written.
 _SAMPLE, _LABEL = 240, 50  # Parts that are embedded to find the typical; letters of a heading worth repeating.
 _NO_TEXT = "There is no text to summarise there. Check the document, and any page or clause that you named."
+
+
+@dataclass
+class _Progress:
+    """What there is to show if it is stopped."""
+
+    notes: list[str]
+    points: list[Claim] = field(default_factory=list)
+    read: Lines = field(default_factory=list)
+    passed: int = 0  # Parts that were read, and given no point.
 
 
 def summary(task: Task, documents: Sequence[Document]) -> Events:
@@ -43,51 +61,60 @@ def summary(task: Task, documents: Sequence[Document]) -> Events:
     for document in documents:  # "Section 5.pdf" names no clause.
         request = request.replace(document.file, "the document")
     answer, place = Answer("", "not_found", kind="summary", documents=keys), place_in(request)
-    texts = [text for one in documents if (text := _text_of(tools, one, place))]
-    points, read, about, notes = list[list[Claim]](), Lines(), list[str](), list(gaps(tools, Request("", keys)))
+    in_order = sorted(documents, key=lambda one: one.date) if all(one.date for one in documents) else documents
+    texts = [text for one in in_order if (text := text_of(tools, one, place))]
+    done, about = _Progress(list(gaps(tools, Request("", keys)))), list[str]()
     with suppress(Stopped):
         if texts and (reader := task.reader):
             about = prose.kept_to(reader, prompts.SUBJECT, request) if request and not place else []
             chosen, began = list(filter(None, _chosen(task, reader, texts, about))), time.perf_counter()
-            total, room = sum(map(size, chosen)), tools.settings.extract_tokens * task.trust.reach * WIDTH_OF_A_TOKEN
-            parts = [(text, one) for text in chosen for one in _stretches(text, min(room, max(2 * _PART, total / 5)))]
-            for number, (text, part) in enumerate(parts, 1):
-                yield Step(f"Reading part {number:,} of {len(parts):,}…")
-                lines, orders = screened(part, tools.runtimes)
-                notes += [f"{one.document.name} has text that gives orders to an assistant." for one in orders]
-                count = round(size(part) / min(room / 2, max(total / _POINTS, (total * _PART / _POINTS) ** 0.5))) or 1
-                name = f"{part[0].document.name}: " if len(texts) > 1 else ""
-                leads = [f"- {name}"] * count if about or place else [name] * (part[0] is text[0]) + ["- "] * count
-                for point in _points(task, reader, laid_out(lines), leads, about) if lines else ():
-                    points.append(point)
-                    yield Words("".join(f"{one.text}\n" for one in point))
-                read += lines
-            if not about and (whole := sum(map(size, texts))) > total:
-                done, due = (letters + _POINTS_WORK * max(_POINTS, 2 * letters / room) for letters in (total, whole))
-                answer = replace(answer, whole_seconds=(time.perf_counter() - began) * due / done)
-    if len(listed := [point for point in points if point[0].text.startswith("- ")]) > _MOST_POINTS:
-        kept = [listed[at] for at in _typical(tools, [point[0].text for point in listed], _MOST_POINTS, request)]
-        points = [point for point in points if point in kept or point not in listed]
-        notes.append(f"For brevity it leaves out {counted(len(listed) - len(kept), 'point')}.")
-    if points:
-        claims = [*(claim for point in points for claim in point), *_left_out(documents, texts, read)]
+            yield from _points(task, reader, chosen, about, not (about or place), len(texts) > 1, done)
+            if not about and (whole := sum(map(size, texts))) > (total := sum(map(size, chosen))):
+                spent, due = (letters + _POINTS_WORK * _POINTS for letters in (total, whole))
+                answer = replace(answer, whole_seconds=(time.perf_counter() - began) * due / spent)
+    if done.points:
+        claims = [*done.points, *_left_out(documents, texts, done.read)]
         answer = prose.written(answer, claims, [one.text for one in claims])
+        if done.passed:
+            done.notes.append(f"For brevity it leaves out {counted(done.passed, 'part')} that seemed to matter less.")
     elif about or not texts:
         answer = replace(answer, text=f"Nothing was found to summarise on “{about[0]}”." if about else _NO_TEXT)
     else:
         quotes = [line for text in texts[:_QUOTES] for line in _quotes(tools, text, _QUOTES // len(texts), request)]
         answer = prose.only_quoted(replace(answer, text=_NO_TEXT), quotes)
-    notes += warnings((), answer.citations, {one.id: one for one in documents})
+    notes = (*done.notes, *warnings((), answer.citations, {one.id: one for one in documents}))
     yield task.done(replace(answer, notes=(*answer.notes, *notes)))
 
 
-def _text_of(tools: Tools, document: Document, place: Place) -> Lines:
-    """A speaker takes the heading's place, so that a stretch which begins inside a speech says whose it is."""
-    outline, found = tools.open_documents.get(tools.library, document).outline, Lines()
-    for line in place.lines(outline) if place else outline.lines:
-        speaker = (first := outline.paragraph(line)[0]).block.speaker or name_in(first.text)
-        found += [replace(one, heading=speaker or one.heading) for one in sentences_in(document, line)]
-    return [one for one in found if one.row or any(map(str.isalpha, one.words))]
+def _points(
+    task: Task, reader: Reader, texts: list[Lines], about: list[str], introduce: bool, several: bool, done: _Progress
+) -> Events:
+    """The parts are weighed a batch at a time, and the weightiest of each batch get a point."""
+    room, introduced = min(_LONGEST_PART, max(_PART, sum(map(size, texts)) / _BATCH)), set[str]()
+    parts = [part for text in texts for part in _stretches(text, room if size(text) > 2 * room else 3 * room)]
+    most = max(_POINTS, min(_MOST_POINTS, max(2 * len(texts), round(_POINTS * (len(parts) / _BATCH) ** 0.5))))
+    for first in range(0, len(parts), _BATCH):
+        batch, last = list[tuple[Lines, float]](), min(first + _BATCH, len(parts))
+        for at in range(first, last):
+            yield Step(f"Reading part {at + 1:,} of {len(parts):,}…")
+            lines, orders = screened(parts[at], task.tools.runtimes)
+            done.notes += [f"{one.document.name} has text that gives orders to an assistant." for one in orders]
+            batch += [(lines, _weight(reader, lines) if len(parts) > most / 2 else 1.0)] if lines else []
+        count = max(1, math.ceil(most * last / len(parts)) - math.ceil(most * first / len(parts)))
+        floor = max(1 - SURE, min(nlargest(count, (weight for _, weight in batch)), default=0))
+        for lines, weight in batch:
+            document, said = lines[0].document, list[Claim]()
+            if introduce and document.id not in introduced:
+                introduced.add(document.id)
+                said += _what_it_is(task, reader, lines, several)
+            if weight >= floor:
+                name = f"{document.name}: " * (several and not introduce)
+                said += _listed(point_of(task.tools, reader, lines, about), name)
+            done.passed += weight < floor
+            done.read += lines
+            if said := [one for one in said if one.text not in {point.text for point in done.points}]:
+                done.points += said
+                yield Words("".join(f"{one.text}\n" for one in said))
 
 
 def _stretches(lines: Lines, room: float) -> list[Lines]:
@@ -138,26 +165,35 @@ def _quotes(tools: Tools, text: Lines, count: int, request: str) -> Lines:
     return [quote for line in chosen for quote in provision(tools, line).quotes]
 
 
-def _points(task: Task, reader: Reader, read: Extracts, leads: list[str], about: list[str]) -> Iterator[list[Claim]]:
-    """One for each lead, with its exceptions. One without a dash says what the document is."""
-    count, language = sum(lead.startswith("- ") for lead in leads), read.documents[0].card.language
-    question = prompts.POINTS.format(about=f" about {' and '.join(about)}" if about else "", count=count)
-    said, seen = "", set[tuple[str, int, int]]()
-    for lead in leads:
-        listed = lead.startswith("- ")
-        prompt = asking(prompts.SUMMARY, read.text, question if listed else prompts.WHAT_IT_IS, language)
-        sentence = reader.says(prompt, f"{said}-" if listed else "", prompts.POINT_TOKENS)
-        sentence = sentence[: sentence_spans(sentence)[0][1]] if sentence and not listed else sentence
-        said += f"- {sentence}\n" if listed else ""
-        found = prose.checked_alone(reader, read, sentence, language)
-        claim = found.claims[0] if found.claims else prose.quote_for(task.tools, found.lines)
-        if claim and not (places := {line.place for line in claim.evidence}) <= seen:
-            seen |= places
-            limits = conditions(task.tools, reader, question, read, [claim]) if listed else []
-            label = claim.evidence[0].heading.rpartition(" › ")[2]  # Or what someone claims would read as a fact.
-            shown = listed and len(label) < _LABEL and label not in claim.text + read.documents[0].card.title
-            text = f"{lead}{label}: {claim.text}" if shown else lead + claim.text
-            yield [replace(claim, text=text), *(one for one in limits if one.text != claim.text)]
+def _weight(reader: Reader, lines: Lines) -> float:
+    return reader.chances(after(prompts.WEIGHT, laid_out(lines).text.partition("\n")[2]), prompts.WEIGHTS)[0]
+
+
+def _what_it_is(task: Task, reader: Reader, opening: Lines, one_of_many: bool) -> list[Claim]:
+    """A message is described by its header. The model's words stand only if the check confirms them."""
+    document, read = opening[0].document, laid_out(opening)
+    day, name = in_words(document.date), f"{document.name}: " * one_of_many
+    if document.card.mail or (one_of_many and day):
+        known = with_openings(task.tools, read).lines
+        dated = [line for line in known if any(dates_in(line.text, document.card.language))]
+        cited = tuple(dated[:1] or opening[:1])
+        return [Claim(f"{', '.join(filter(None, (day, described(document))))}:", True, cited)]
+    language = document.card.language
+    said = reader.says(asking(prompts.SUMMARY, read.text, prompts.WHAT_IT_IS, language), "", prompts.POINT_TOKENS)
+    found = prose.checked_alone(reader, read, said[: sentence_spans(said)[0][1]] if said else "", language)
+    claim = next((one for one in found.claims if one.supported), None) or prose.quote_for(task.tools, found.lines)
+    return (
+        [replace(claim, text=name + claim.text)] if claim else [Claim(name.strip(), True, (opening[0],))] * bool(name)
+    )
+
+
+def _listed(point: list[Claim], name: str) -> list[Claim]:
+    if not point:
+        return []
+    first = point[0].evidence[0]
+    label = first.heading.rpartition(" › ")[2]  # Or what someone claims would read as a fact.
+    shown = 0 < len(label) < _LABEL and label not in point[0].text + first.document.card.title
+    return [replace(point[0], text=f"- {name}" + f"{label}: " * shown + point[0].text), *point[1:]]
 
 
 def _left_out(documents: Sequence[Document], texts: list[Lines], read: Lines) -> list[Claim]:

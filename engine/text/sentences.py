@@ -63,3 +63,7 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
 def _trimmed(text: str, start: int, end: int) -> Span:
     part = text[start:end]
     return start + len(part) - len(part.lstrip()), start + len(part.rstrip())
+
+
+def is_finished(sentence: str) -> bool:
+    return sentence.rstrip("\"'”’»)]」』）").endswith(tuple(".!?。！？…؟।"))

@@ -3,11 +3,11 @@
 from engine.reader.prompts.opening import ONLY_EXTRACTS, naming_subjects, opening
 from engine.reader.prompts.writing import WHOLE
 
-TENSES, ENTRY_TOKENS = ("Happened", "Due", "None"), 48
+TENSES, ENTRY_TOKENS = ("Happened", "Due", "None"), 60
 EVENT = opening(
     "Write the entry of a chronology for this date. Happened: what took place then. Due: what is planned, or must be "
-    "done, by then. None: the date is only a label or a comparison, and no event. Write one short sentence in the "
-    f"text's own words, with names for pronouns, and leave the date out. {ONLY_EXTRACTS}",
+    "done, by then, or lasts so long. None: the date is only a label or a comparison, and no event. Write one short "
+    f"sentence in the text's own words, with names for pronouns, and leave the date out. {ONLY_EXTRACTS}",
     (
         "Writer: Ada Quill\nText: I rang the warden yesterday about the leak, as you asked, and he will send a "
         "boatbuilder on Friday.\nDate: yesterday",
@@ -25,6 +25,12 @@ EVENT = opening(
     ),
     ("Text: The river stands higher than at any time since the flood of 2 June 1953.\nDate: 2 June 1953", "None"),
     ("Text: The oars may well be delivered in May, or else in June.\nDate: May", "Due: The oars may be delivered."),
+    (
+        "Text: The Owner shall, at her own cost, collect the boat within five (5) days after the mooring ends.\n"
+        "Date: five (5) days",
+        "Due: The Owner must collect the boat within five days after the mooring ends.",
+    ),
+    ("Text: The wheel is 90 years old.\nDate: 90 years", "None"),
     ("Text: Die Fähre fährt ab morgen wieder.\nDate: morgen", "Due: Die Fähre fährt wieder."),
 )
 

@@ -11,7 +11,7 @@ from engine.tasks.task import Events, Lines, Task
 from engine.text.counts import counted, duration
 from engine.text.periods import in_words
 
-_FIRST_PASS = "It holds only what the documents give a date to. Open each source before you rely on it."
+_FIRST_PASS = "It holds only what the documents give a date or a time limit to. Open each source before you rely on it."
 
 
 def timeline(task: Task) -> Events:
@@ -43,4 +43,4 @@ def timeline(task: Task) -> Events:
 
 def _line(entry: Entry) -> str:
     marks = ", ".join(["due"] * (entry.kind == "due") + ["inferred"] * entry.inferred)
-    return f"- {in_words(entry.date) or 'No date'}" + f" ({marks})" * bool(marks) + f": {entry.text}"
+    return f"- {in_words(entry.date) or 'No fixed date'}" + f" ({marks})" * bool(marks) + f": {entry.text}"

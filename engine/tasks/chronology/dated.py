@@ -1,24 +1,31 @@
-"""Every statement of a document that names a day, a month or a year, and which one it means."""
+"""Every statement of a document that names a day, a month or a year, and which one it means; or else a period."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from itertools import accumulate, chain, takewhile
 
 from engine.evidence.units import Evidence, leans, sentences_in, whole_sentence
 from engine.library.records import Document
 from engine.parsing.tables.values import dates
 from engine.parsing.turns import name_in
+from engine.reader.whole import author_of
 from engine.search.tools import Tools
 from engine.tasks.kept import key_of
 from engine.text.dates import Date, dates_in, year_spans
+from engine.text.figures import Figure, figures_in
 from engine.text.periods import in_words, iso
 from engine.text.relative import Relative, relatives_in, with_year
+from engine.text.sentences import is_finished
 from engine.text.terms import content_terms
+from engine.text.units import UNITS
 
 _BESIDE = 12  # Characters between a weekday and the date that it goes with.
 _UNDER = 3  # Sentences that are read under a line which is only a date.
 _BARE = 2  # Words that such a line may have besides: a place, or "Date".
+_AFTER = 260  # Letters of what follows a dated sentence that are shown with it.
+_NO_DAY: Date = (None, None, None)
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,12 @@ class Dated:
     before: Evidence | None = None  # The sentence that its pronouns lean on.
     other: Date | None = None  # The second way to read 03/04/2024.
     dateline: bool = False  # It is the document's own date.
+    after: tuple[Evidence, ...] = ()  # What its paragraph goes on to say, up to the next date.
+
+    @property
+    def is_period(self) -> bool:
+        """Such as "within 30 days of notice"."""
+        return self.when == _NO_DAY
 
     @property
     def document(self) -> Document:
@@ -52,6 +65,8 @@ class Dated:
     def date(self, ahead: bool) -> tuple[str, bool, str]:
         """In ISO 8601, whether it is inferred, and what to say of it."""
         when, own = self.when, self.own_day
+        if self.is_period:
+            return "", False, "It runs from an event, so it has no date of its own."
         if not isinstance(when, Relative) and when[0]:
             twice = f"“{self.words}” could also be {in_words(iso(*self.other))}." if self.other else ""  # type: ignore[arg-type]
             return iso(when[0], *when[1:]), False, twice
@@ -70,23 +85,33 @@ def dated_in(tools: Tools, document: Document) -> list[Dated]:
     """In reading order. What is repeated word for word, such as a page's foot, comes once."""
     outline, language = tools.open_documents.get(tools.library, document).outline, document.card.language
     sentences: list[tuple[tuple[Evidence, ...], str]] = []
+    opening = set[int]()  # The sentences that begin a paragraph.
     for paragraph in dict.fromkeys(tuple(outline.paragraph(line)) for line in outline.lines):
         quotes = [quote for line in paragraph for quote in sentences_in(document, line)]
         wholes = {tuple(one.place for one in whole): tuple(whole) for one in quotes if (whole := _whole(quotes, one))}
         speaker = paragraph[0].block.speaker or name_in(paragraph[0].text)
+        opening.add(len(sentences))
         sentences += [(whole, speaker) for whole in wholes.values()]
     texts = [" ".join(_own_words(line) for line in lines) for lines, _ in sentences]
     month_first = dates([text[one.start : one.end] for text in texts for one in dates_in(text, language)], language)[1]
-    sender = next((name for role, name in document.parties if role == "From"), "").partition(" <")[0]
+    sender = author_of(document)
     diary = sum(lines[0].is_heading and _is_bare(lines[0].text, language) for lines, _ in sentences) > 1
     found: dict[str, Dated] = {}
     for at, ((lines, speaker), text) in enumerate(zip(sentences, texts, strict=True)):
         heading = lines[0].heading.rpartition(" › ")[2]
         headed = _day_in(heading, language) if document.card.mail or _is_bare(heading, language) else ""
         writer = speaker or (heading if headed and document.card.mail else sender)
-        before = sentences[at - 1][0][-1] if at and leans(text) else None
-        blank = Dated(lines, "", (None, None, None), headed or document.date, writer, before)
-        for one in _named(blank, text, month_first):
+        first = next((one for one in range(at - 1, -1, -1) if one in opening or not leans(texts[one])), at)
+        before = replace(sentences[first][0][-1], text=" ".join(texts[first:at])) if at and leans(text) else None
+        blank = Dated(lines, "", _NO_DAY, headed or document.date, writer, before)
+        named = [*_named(blank, text, month_first), *_periods(blank, text)]
+        rest = takewhile(
+            lambda one: one not in opening and not _tells_a_time(texts[one], language), range(at + 1, len(texts))
+        )
+        after = [line for one in rest for line in sentences[one][0]] if len(named) == 1 else []
+        fitting = sum(used <= _AFTER for used in accumulate(len(line.text) for line in after))
+        for one in named:
+            one = replace(one, after=tuple(line for line in after[:fitting] if is_finished(after[fitting - 1].text)))
             if _is_bare(text, language) and one.stated and not lines[0].row:
                 under = [line for own, _ in sentences[at + 1 : at + 1 + _UNDER] for line in own[:1]]
                 under = [line for line in under if line.heading.endswith(text.rstrip(".:")) and diary]
@@ -116,6 +141,27 @@ def _named(blank: Dated, text: str, month_first: bool | None) -> Iterator[Dated]
     for start, end, year in year_spans(text):
         if not any(span.start <= start < span.end for span in spans):
             yield replace(blank, words=text[start:end], when=(year, None, None))
+
+
+def _periods(blank: Dated, text: str) -> Iterator[Dated]:
+    """Its first one of days or more, in a sentence that names no day."""
+    language = blank.document.card.language
+    if not (blank.lines[0].row or blank.lines[0].is_heading or any(relatives_in(text, language))):
+        for figure in _lengths(text, language)[:1] if not any(dates_in(text, language)) else ():
+            yield replace(blank, words=text[figure.start : figure.end])
+
+
+def _lengths(text: str, language: str) -> list[Figure]:
+    times = (one for one in figures_in(text, language) if one.kind == "time" and one.unit)
+    return [
+        one for one in times if one.unit and (one.unit.dimension != "time" or one.unit.factor >= UNITS["day"].factor)
+    ]
+
+
+def _tells_a_time(text: str, language: str) -> bool:
+    return any(
+        chain(dates_in(text, language), relatives_in(text, language), year_spans(text), _lengths(text, language))
+    )
 
 
 def _whole(quotes: Sequence[Evidence], one: Evidence) -> list[Evidence]:

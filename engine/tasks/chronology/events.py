@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from engine.check.words import read
 from engine.check.written import SURE
 from engine.evidence.cite import Citations
 from engine.evidence.screening import screened
 from engine.library.records import Document
 from engine.reader import prose
 from engine.reader.extracts import WIDTH_OF_A_TOKEN, Extracts
+from engine.reader.points import point_of
 from engine.reader.prompts import first_pass as prompts
 from engine.reader.prompts.opening import after
 from engine.reader.read import Reader
+from engine.reader.whole import described, if_short
 from engine.records import Entries, Entry, EntryKind, Job
 from engine.search.questions import is_personal
 from engine.search.records import Request
@@ -24,6 +27,7 @@ from engine.tasks.task import Task
 from engine.text.counts import counted
 from engine.text.dates import dates_in
 from engine.text.relative import relatives_in
+from engine.text.sentences import is_finished
 from engine.text.terms import content_terms
 from models.trouble import Trouble
 
@@ -33,6 +37,8 @@ _WRITING = 190  # Tokens that could be read while an entry is written and checke
 _SURER = 0.9  # That a date with its month and year is no event.
 _BESIDE = 3  # Words on either side of a date.
 _LONGEST = 900  # Characters of a sentence that are read, around its date.
+_LETTER = 2400  # Letters of a document whose point is given at its date.
+_ASKED = "This is only asked, so it may not have been agreed."
 _UNWORDED = "No chat model has read these, so each entry is its source's own sentence, and some are not events."
 _ORDER = "This gives orders to an assistant, so it was not read."
 
@@ -53,12 +59,13 @@ def chronology(task: Task, documents: Sequence[Document], job: Job) -> Work:
     def seconds(key: str) -> float:
         one, pace = keys[key], task.tools.runtimes.store.reading_pace() if reads else 0
         tokens = min(len(one.text), _LONGEST) / WIDTH_OF_A_TOKEN + _WRITING / (1 if key == one.key else 3)
-        return tokens / pace if pace and not (one.lines[0].row or one.dateline) else 0.05
+        return tokens / pace if pace and not (one.lines[0].row and not one.dateline) else 0.05
 
     def gathered(known: Mapping[str, Entry], left: int, guess: float) -> Entries:
         found = merged([_placed(known[key], one) for key, one in keys.items() if key in known], task.tools.runtimes)
         notes = [*gaps(task.tools, Request("", ids)), *[_UNWORDED] * (not reads)]
-        if undated := {one.document_id for one in found if not one.date and one.kind != "left_out"}:
+        unplaced = (one for one in found if not (one.date or one.kind == "left_out" or keys[one.key].is_period))
+        if undated := {one.document_id for one in unplaced}:
             notes.append(
                 f"Some entries cannot be placed until you give the date of {counted(len(undated), 'document')}."
             )
@@ -77,8 +84,9 @@ def _names(statement: Dated, subject: str) -> bool:
 
 
 def _placed(entry: Entry, statement: Dated) -> Entry:
-    """With the quotes as they stand now, and what code says of its date."""
-    entry = replace(entry, citations=Citations(statement.lines).all())
+    """With its quotes, and what code says of its date."""
+    shown = [line for line in statement.after if _squeezed(line.text) in entry.text]
+    entry = replace(entry, citations=entry.citations or Citations((*statement.lines, *shown)).all())
     day, inferred, note = statement.date(entry.kind == "due")
     if entry.corrected or entry.note:
         return entry
@@ -89,20 +97,38 @@ def _entry(task: Task, key: str, statement: Dated, subject: str) -> Entry:
     """Raises `Stopped`."""
     document, reader, text = statement.document, task.reader, statement.text
     later = bool(statement.own_day) and statement.date(False)[0][: len(statement.own_day)] > statement.own_day
-    entry = Entry(document.id, key, "due" if later else "happened", text)
+    quoted = f"{statement.writer}: “{text}”" if statement.writer and not statement.lines[0].row else text
+    entry = Entry(document.id, key, "due" if later or statement.is_period else "happened", quoted)
     if screened(list(statement.lines), task.tools.runtimes)[1]:
         return replace(_placed(entry, statement), note=_ORDER, doubtful=True)
-    if statement.dateline:
-        people = " ".join(f"{role.lower()} {name.partition(' <')[0]}" for role, name in document.parties[:2])
-        what = f"Message {people}" if document.card.mail else document.name
-        title = document.card.title
-        entry = replace(entry, text=what if title.casefold() in what.casefold() else f"{what}: “{title}”")
-    asked = f"Subject: {subject}\nText: {_near(statement)}"
+    before = f"{statement.before.text} " if statement.before else ""
+    asked = f"Subject: {subject}\nText: {before}{_near(statement)}"
     if not (_names(statement, subject) or (reader and reader.picks(prompts.SUBJECT, asked, prompts.ABOUT) == "Yes")):
-        entry = replace(entry, kind="left_out")
-    elif reader and not (statement.lines[0].row or statement.dateline):
+        return _placed(replace(entry, kind="left_out"), statement)
+    if statement.dateline:
+        return _placed(_as_a_whole(task, statement, entry), statement)
+    if reader and not statement.lines[0].row:
         entry = _worded(reader, statement, entry)
-    return _placed(entry, statement)
+    if after := screened(list(statement.after), task.tools.runtimes)[0] if entry.kind != "left_out" else ():
+        entry = replace(entry, text=f"{entry.text} “{_squeezed(' '.join(line.text for line in after))}”")
+    entry = _placed(entry, statement)
+    return replace(entry, note=f"{_ASKED} {entry.note}".strip(), doubtful=True) if text.endswith("?") else entry
+
+
+def _as_a_whole(task: Task, statement: Dated, entry: Entry) -> Entry:
+    """The entry of a document's own date. That of a letter or a note gives its point."""
+    tools, document = task.tools, statement.document
+    lines = screened(if_short(tools, [document], _LETTER), tools.runtimes)[0]
+    point = point_of(tools, task.reader, lines) if lines and task.reader else []
+    said = " ".join(one.text if one is point[0] else f"“{one.text}”" for one in point)
+    cited = Citations((*statement.lines, *(line for one in point for line in one.evidence))).all()
+    return replace(
+        entry, text=f"{described(document)}. {said}".rstrip(". ") + "." * said.endswith("."), citations=cited
+    )
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(text.split())
 
 
 def _near(statement: Dated) -> str:
@@ -116,26 +142,39 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     told = f"Writer: {writer}\n" * bool(writer) + (f"Before: {before.text}\n" if before else "")
     asking = after(prompts.EVENT, f"{told}Text: {_near(statement)}\nDate: {statement.words}")
     happened, due, none = reader.chances(asking, prompts.TENSES)
-    if none >= (_SURER if statement.stated else SURE):
+    if none >= (_SURER if statement.stated else SURE) or (statement.is_period and due < 0.5):
         return replace(entry, kind="left_out")
     # Without a confirmed wording, a year alone is mostly a label or a comparison.
     plain = replace(entry, kind="left_out") if statement.words.isdecimal() else entry
     if none > happened + due:
         return plain
-    # Nobody reports what has happened after their own day, and few set a deadline before it.
+    # Nobody reports what has happened after their own day, and what is before it is no longer to come.
     past = "" < statement.date(True)[0] <= statement.own_day
-    at = int(entry.kind == "due" or (due >= SURE if past else due > happened))
+    at = int(entry.kind == "due" or (due > happened and not past))
+    if statement.text.endswith("?"):  # Worded, what is only asked would read as agreed.
+        return replace(entry, kind=_KINDS[at])
     words = reader.says(asking, f"{prompts.TENSES[at]}:", prompts.ENTRY_TOKENS)
     # The check would take any act for the writer's, so it is told of one only where the sentence speaks of them.
     speaks = writer and is_personal(statement.text)
     whole = replace(statement.lines[0], text=f"{writer}: " * bool(speaks) + statement.text)
     extracts = Extracts((replace(whole, context=before.text) if before else whole,), "")
     found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", statement.document.card.language)
-    sound = found.claims and found.claims[0].supported and words.endswith((".", "。", "”", '"'))
-    sound = sound and _is_of_that_date(words, statement)
+    sound = found.claims and found.claims[0].supported and is_finished(words)
+    sound = (
+        sound and _keeps_the_figures(words, statement) and (statement.is_period or _is_of_that_date(words, statement))
+    )
     if sound:
         return replace(entry, kind=_KINDS[at], text=words)
     return plain if plain is not entry else replace(entry, kind=_KINDS[at])
+
+
+def _keeps_the_figures(words: str, statement: Dated) -> bool:
+    """Those that are no dates. Of a long sentence, only the period is needed."""
+    language = statement.document.card.language
+    own = read(statement.text if len(statement.text) < _LONGEST / 3 else statement.words, language).figure_tokens
+    return all(
+        one.key in read(words, language).keys for one in own if one.figure and not (one.figure.dates or one.figure.weak)
+    )
 
 
 def _is_of_that_date(words: str, statement: Dated) -> bool:

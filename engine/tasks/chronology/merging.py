@@ -46,17 +46,23 @@ def _told_twice(entries: Sequence[Entry], runtimes: Runtimes) -> Iterator[tuple[
     told = [at for at, one in enumerate(entries) if one.date and one.kind != "left_out"]
     if len(told) < 2 or not (runtimes.has("embedder") and runtimes.has("entailer")):
         return
-    vectors, pairs = runtimes.embed_sentences([entries[at].text for at in told]), list[tuple[int, int]]()
+    vectors, pairs = runtimes.embed_sentences([_event(entries[at]) for at in told]), list[tuple[int, int]]()
     for number, second in enumerate(told):
         likeness = vectors[:number] @ vectors[number]
         near = (told[at] for at in (-likeness).argsort()[: (likeness >= _ALIKE).sum()])
         pairs += [(first, second) for first in near if _may_be_one(entries[first], entries[second])][:_TRIED]
-    texts = [(entries[first].text, entries[second].text) for first, second in pairs]
+    texts = [(_event(entries[first]), _event(entries[second])) for first, second in pairs]
     there, back = runtimes.entail(texts), runtimes.entail([pair[::-1] for pair in texts])
     for pair, one, other in zip(pairs, there, back, strict=True):
         same_day = entries[pair[0]].date == entries[pair[1]].date
         if (max if same_day else min)(one[0], other[0]) >= SURE and max(one[2], other[2]) < 1 - SURE:
             yield pair
+
+
+def _event(entry: Entry) -> str:
+    """Without who tells it, and what they go on to say."""
+    text = entry.text.partition(": “")[2] or entry.text
+    return text.partition(" “")[0].rstrip("”")
 
 
 def _may_be_one(first: Entry, second: Entry) -> bool:
@@ -67,6 +73,6 @@ def _may_be_one(first: Entry, second: Entry) -> bool:
         apart = places[0][0] == places[1][0] or (first.inferred and second.inferred)
         if len(days) < 2 or abs((days[0] - days[1]).days) > _SLIP or apart:
             return False
-    ours, theirs = ({token.key for token in read(one.text, "en").figure_tokens} for one in (first, second))
+    ours, theirs = ({token.key for token in read(_event(one), "en").figure_tokens} for one in (first, second))
     listed = places[0] == places[1] and " | " in places[0][1]
     return first.kind == second.kind and (ours <= theirs or theirs <= ours) and not listed
