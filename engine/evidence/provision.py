@@ -128,3 +128,11 @@ def _run_of(outline: Outline, item: Line) -> list[Line]:
 def _last_sentence(outline: Outline, line: Line, matched: Evidence) -> list[Evidence]:
     sentences = [item for one in outline.paragraph(line) for item in sentences_in(matched.document, one)]
     return whole_sentence(sentences, sentences[-1])
+
+
+def paragraph_of(tools: Tools, line: Evidence) -> tuple[str, int, int]:
+    """Items count as one with their lead-in."""
+    if not (own := line_of(tools, line)):
+        return line.place
+    first = outline_of(tools, line).paragraph(own.lead_in or own)[0]
+    return line.document.id, first.page.number, first.block.start

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.check.written import SURE
 from engine.evidence.cite import Citations
 from engine.evidence.claims import Claim, with_citations
-from engine.evidence.provision import provision
+from engine.evidence.provision import line_of, provision
 from engine.evidence.units import Evidence
 from engine.reader.checking import Checked, checked
 from engine.reader.choosing import rounds
@@ -21,6 +21,7 @@ from engine.search.records import Request
 from engine.search.search import begin
 from engine.search.tools import Tools
 from engine.search.understand import Query
+from engine.text.sentences import is_finished
 
 _MOST_SUBJECTS = 4
 _QUOTED = "No chat model has written this, so it is only quotes, which leave out the rest."
@@ -65,6 +66,9 @@ def quote_for(tools: Tools, lines: Sequence[Evidence]) -> Claim | None:
     """What stands in for a sentence that failed."""
     found = provision(tools, lines[0], False) if lines else None
     whole = (*found.core, *found.items) if found else ()
+    if found and found.core and found.matched in found.items and is_finished(found.core[-1].text):
+        # Nothing is left for the items to finish, so each stands alone.
+        whole = tuple(one for one in found.items if line_of(tools, one) is line_of(tools, found.matched))
     return Claim(f"“{' '.join(' '.join(line.text for line in whole).split())}”", True, whole) if whole else None
 
 

@@ -7,7 +7,7 @@ from engine.check.kinds import leaning
 from engine.check.written import SURE
 from engine.evidence.claims import Claim, source
 from engine.evidence.gather import Gathered
-from engine.evidence.provision import line_of, outline_of
+from engine.evidence.provision import line_of, paragraph_of
 from engine.evidence.units import Evidence
 from engine.matter.amendments import Amendments
 from engine.reader.blanks import blank_in, is_estimate
@@ -83,11 +83,3 @@ def _unmentioned(tools: Tools, gathered: Gathered, lines: list[Evidence]) -> str
     names = () if query.language in ALL_NOUNS_CAPITALISED else query.names
     asked = (name for name in names if name in query.asked)
     return next((name for name in asked if known.isdisjoint(content_terms(name, query.language))), "")
-
-
-def paragraph_of(tools: Tools, line: Evidence) -> tuple[str, int, int]:
-    """Items count as one with their lead-in."""
-    if not (own := line_of(tools, line)):
-        return line.place
-    first = outline_of(tools, line).paragraph(own.lead_in or own)[0]
-    return line.document.id, first.page.number, first.block.start

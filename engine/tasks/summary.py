@@ -8,13 +8,11 @@ from dataclasses import dataclass, field, replace
 from heapq import nlargest
 from itertools import pairwise
 
-from engine.check.written import SURE
 from engine.evidence.claims import Claim
 from engine.evidence.provision import provision
 from engine.evidence.screening import screened
 from engine.evidence.units import Evidence
 from engine.library.records import Document
-from engine.parsing.outline import mark_of
 from engine.reader import prose
 from engine.reader.extracts import WIDTH_OF_A_TOKEN, laid_out, size, with_openings
 from engine.reader.notes import warnings
@@ -33,14 +31,15 @@ from engine.tasks.task import Events, Task
 from engine.text.counts import counted, page_ranges
 from engine.text.dates import dates_in
 from engine.text.periods import in_words
-from engine.text.sentences import sentence_spans
+from engine.text.sentences import is_finished, sentence_spans
 
 Lines = list[Evidence]
 
 _UNASKED_SECONDS = 150  # Of reading. Writing and checking the points take about as long again.
 _POINTS, _MOST_POINTS, _QUOTES = 10, 18, 8  # Aimed at; shown however long the documents are; without a chat model.
-_PART, _LONGEST_PART = 450, 1800  # Letters.
+_SHORTEST_PART, _PART, _LONGEST_PART = 120, 450, 1800  # Letters.
 _POINTS_WORK = 2500  # Letters that could be read while a point is written and checked.
+_FEW = 3  # Parts that all get a point, unweighed.
 _BATCH = 30  # Parts that are weighed against each other, before their points are written.
 _SAMPLE, _LABEL = 240, 50  # Parts that are embedded to find the typical; letters of a heading worth repeating.
 _NO_TEXT = "There is no text to summarise there. Check the document, and any page or clause that you named."
@@ -90,8 +89,9 @@ def _points(
     task: Task, reader: Reader, texts: list[Lines], about: list[str], introduce: bool, several: bool, done: _Progress
 ) -> Events:
     """The parts are weighed a batch at a time, and the weightiest of each batch get a point."""
-    room, introduced = min(_LONGEST_PART, max(_PART, sum(map(size, texts)) / _BATCH)), set[str]()
-    parts = [part for text in texts for part in _stretches(text, room if size(text) > 2 * room else 3 * room)]
+    room = min(_LONGEST_PART, max(_SHORTEST_PART, sum(map(size, texts)) / _BATCH))
+    parts = [part for text in texts for part in _stretches(text, room)]
+    openings = {text[0].document.id: _stretches(text, _PART)[0] for text in texts if introduce}
     most = max(_POINTS, min(_MOST_POINTS, max(2 * len(texts), round(_POINTS * (len(parts) / _BATCH) ** 0.5))))
     for first in range(0, len(parts), _BATCH):
         batch, last = list[tuple[Lines, float]](), min(first + _BATCH, len(parts))
@@ -99,31 +99,33 @@ def _points(
             yield Step(f"Reading part {at + 1:,} of {len(parts):,}…")
             lines, orders = screened(parts[at], task.tools.runtimes)
             done.notes += [f"{one.document.name} has text that gives orders to an assistant." for one in orders]
-            batch += [(lines, _weight(reader, lines) if len(parts) > most / 2 else 1.0)] if lines else []
+            batch += [(lines, _weight(reader, lines) if len(parts) > _FEW else 1.0)] if lines else []
         count = max(1, math.ceil(most * last / len(parts)) - math.ceil(most * first / len(parts)))
-        floor = max(1 - SURE, min(nlargest(count, (weight for _, weight in batch)), default=0))
-        for lines, weight in batch:
+        weighty = (at for at, (_, weight) in enumerate(batch) if weight >= 1 / len(prompts.WEIGHTS))
+        chosen = nlargest(count, weighty, key=lambda at: batch[at][1])
+        for at, (lines, _) in enumerate(batch):
             document, said = lines[0].document, list[Claim]()
-            if introduce and document.id not in introduced:
-                introduced.add(document.id)
-                said += _what_it_is(task, reader, lines, several)
-            if weight >= floor:
-                name = f"{document.name}: " * (several and not introduce)
-                said += _listed(point_of(task.tools, reader, lines, about), name)
-            done.passed += weight < floor
+            if opening := screened(openings.pop(document.id, []), task.tools.runtimes)[0]:
+                said += _what_it_is(task, reader, opening, several)
+            name = f"{document.name}: " * (several and not introduce)
+            said += [_listed(one, name) for one in point_of(task.tools, reader, lines, about)] if at in chosen else ()
+            done.passed += at not in chosen
             done.read += lines
-            if said := [one for one in said if one.text not in {point.text for point in done.points}]:
-                done.points += said
-                yield Words("".join(f"{one.text}\n" for one in said))
+            for one in said:
+                told = {line.place for point in done.points for line in point.evidence}
+                if one.role == "condition" or any(line.place not in told for line in one.evidence):
+                    done.points.append(one)
+                    yield Words(f"{one.text}\n")
 
 
 def _stretches(lines: Lines, room: float) -> list[Lines]:
     """Each ends with a section if it can, and otherwise with a paragraph that no item follows."""
     found, used = [lines[:1]], 0
     for before, line in pairwise(lines):
-        paragraph = line.page.block_at(line.start) != before.page.block_at(before.start) and not mark_of(line.text)
-        share = 1.3 if before.is_heading else 0.7 if line.heading != before.heading else 1 if paragraph else 1.3
-        if (used := used + size([before])) >= share * room:
+        same = line.page.block_at(line.start) == before.page.block_at(before.start)
+        within = same or before.is_heading or not (before.row or is_finished(before.text))
+        full = 1.3 * max(room, _PART) if within else 0.7 * room if line.heading != before.heading else room
+        if (used := used + size([before])) >= full:
             found, used = [*found, []], 0
         found[-1].append(line)
     return found
@@ -166,7 +168,8 @@ def _quotes(tools: Tools, text: Lines, count: int, request: str) -> Lines:
 
 
 def _weight(reader: Reader, lines: Lines) -> float:
-    return reader.chances(after(prompts.WEIGHT, laid_out(lines).text.partition("\n")[2]), prompts.WEIGHTS)[0]
+    key, detail, _ = reader.chances(after(prompts.WEIGHT, laid_out(lines).text.partition("\n")[2]), prompts.WEIGHTS)
+    return key + detail / 2
 
 
 def _what_it_is(task: Task, reader: Reader, opening: Lines, one_of_many: bool) -> list[Claim]:
@@ -179,21 +182,23 @@ def _what_it_is(task: Task, reader: Reader, opening: Lines, one_of_many: bool) -
         cited = tuple(dated[:1] or opening[:1])
         return [Claim(f"{', '.join(filter(None, (day, described(document))))}:", True, cited)]
     language = document.card.language
-    said = reader.says(asking(prompts.SUMMARY, read.text, prompts.WHAT_IT_IS, language), "", prompts.POINT_TOKENS)
+    text = read.text.partition("\n")[2]  # A file's name may have another date.
+    said = reader.says(asking(prompts.SUMMARY, text, prompts.WHAT_IT_IS, language), "", prompts.POINT_TOKENS)
     found = prose.checked_alone(reader, read, said[: sentence_spans(said)[0][1]] if said else "", language)
-    claim = next((one for one in found.claims if one.supported), None) or prose.quote_for(task.tools, found.lines)
-    return (
-        [replace(claim, text=name + claim.text)] if claim else [Claim(name.strip(), True, (opening[0],))] * bool(name)
-    )
+    if claim := next((one for one in found.claims if one.supported), None):
+        return [replace(claim, text=name + claim.text)]
+    parties = " and ".join(dict.fromkeys(party for _, party in document.card.parties))
+    known = ", ".join(filter(None, (document.card.title, parties and f"between {parties}")))
+    return [Claim(f"{name}{known}".strip(), True, (opening[0],))] * bool(name or known)
 
 
-def _listed(point: list[Claim], name: str) -> list[Claim]:
-    if not point:
-        return []
-    first = point[0].evidence[0]
-    label = first.heading.rpartition(" › ")[2]  # Or what someone claims would read as a fact.
-    shown = 0 < len(label) < _LABEL and label not in point[0].text + first.document.card.title
-    return [replace(point[0], text=f"- {name}" + f"{label}: " * shown + point[0].text), *point[1:]]
+def _listed(point: Claim, name: str) -> Claim:
+    first = point.evidence[0]
+    label, title = first.heading.rpartition(" › ")[2], first.document.card.title.casefold()
+    is_title = bool(title) and title in label.casefold()
+    # Without its speaker, what someone claims would read as a fact.
+    shown = 0 < len(label) < _LABEL and label not in point.text and not is_title
+    return point if point.role == "condition" else replace(point, text=f"- {name}{f'{label}: ' * shown}{point.text}")
 
 
 def _left_out(documents: Sequence[Document], texts: list[Lines], read: Lines) -> list[Claim]:

@@ -8,6 +8,7 @@ from engine.check.words import read
 from engine.evidence.claims import Claim
 from engine.evidence.screening import screened
 from engine.matter.amendments import Amendments, amends
+from engine.parsing.outline import mark_of
 from engine.reader import prose
 from engine.reader.conditions import conditions
 from engine.reader.extracts import WIDTH_OF_A_TOKEN, Extracts, laid_out
@@ -36,10 +37,8 @@ def write(task: Task) -> Events:
         if not (reader and extracts.lines):
             yield task.done(prose.only_quoted(replace(answer, text=_NOTHING.format(" ".join(wanted))), extracts.lines))
             return
-        # Left to itself, a small model writes as whoever wrote the last letter that it read.
-        others = [one for one in prose.subjects(reader, prompts.OTHERS, task.question) if one in task.question]
-        voice = prompts.NOT_US.format(" or ".join(others)) * bool(others)
-        prompt = after(prompts.DRAFT, f"{extracts.text}\n\nQuestion: {task.question}{voice}")
+        cover = prompts.COVER.format("\n".join(wanted)) * (wanted != [task.question])
+        prompt = after(prompts.DRAFT, f"{extracts.text}\n\nQuestion: {task.question}{cover}")
         with closing(tools.runtimes.generate(prompt, _MOST_TOKENS, task.stop)) as writing:
             for word in writing:
                 words.append(word)
@@ -91,15 +90,17 @@ def _checked(
 ) -> Claim | None:
     """The sentence as it may stand. If it may not, `notes` gets the reason. A figure is checked even in a courtesy."""
     own, told = extracts.documents[0].card.language, read(task.question, language).keys
-    figures = {one.key for one in read(text, language).figure_tokens if one.figure and not one.figure.weak} - told
-    fact, aside = reader.chances(after(prompts.KIND, text), prompts.KINDS)[0] > 0.5, Claim(text, False, ())
-    if not (fact or figures) or not (found := prose.checked_alone(reader, extracts, text, language)).lines:
+    words = text.removeprefix(mark_of(text) or "").strip()  # An item's number is no figure.
+    figures = {one.key for one in read(words, language).figure_tokens if one.figure and not one.figure.weak} - told
+    fact, aside = reader.chances(after(prompts.KIND, words), prompts.KINDS)[0] > 0.5, Claim(text, False, ())
+    if not (fact or figures) or not (found := prose.checked_alone(reader, extracts, words, language)).lines:
         return aside
     if language != own and figures <= read(extracts.text, own).keys:
         return Claim(text, False, found.lines, _TRANSLATED)
     if found.claims:
-        return found.claims[0] if fact else aside
-    if not (figures or found.refuted):
+        return replace(found.claims[0], text=text) if fact else aside
+    # The entailer takes "you" for "your client" as a fault, and a quote in the other side's voice would spoil a letter.
+    if figures <= read(" ".join(line.text for line in found.lines), own).keys:
         return Claim(text, False, found.lines, found.problem)
     quote = prose.quote_for(task.tools, found.lines) if fact else None
     notes.append(f"A sentence was {'replaced by its quote' if quote else 'cut'}. {found.problem}")
@@ -112,4 +113,5 @@ def _with_their_limits(task: Task, reader: Reader, extracts: Extracts, claims: S
         others = {line.place for one in claims if one is not claim for line in one.evidence}
         limits = conditions(task.tools, reader, task.question, extracts, [claim]) if claim.supported else []
         lacking = [line for one in limits for line in one.evidence if line.place not in others]
-        yield Claim(claim.text, False, (*claim.evidence, *lacking), _LIMITED) if lacking else claim
+        cited = tuple({line.place: line for line in (*claim.evidence, *lacking)}.values())
+        yield Claim(claim.text, False, cited, _LIMITED) if lacking else claim

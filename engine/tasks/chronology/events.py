@@ -9,6 +9,7 @@ from engine.check.written import SURE
 from engine.evidence.cite import Citations
 from engine.evidence.screening import screened
 from engine.library.records import Document
+from engine.parsing.outline import mark_of
 from engine.reader import prose
 from engine.reader.extracts import WIDTH_OF_A_TOKEN, Extracts
 from engine.reader.points import point_of
@@ -95,7 +96,7 @@ def _placed(entry: Entry, statement: Dated) -> Entry:
 
 def _entry(task: Task, key: str, statement: Dated, subject: str) -> Entry:
     """Raises `Stopped`."""
-    document, reader, text = statement.document, task.reader, statement.text
+    document, reader, text = statement.document, task.reader, statement.text.removeprefix(mark_of(statement.text))
     later = bool(statement.own_day) and statement.date(False)[0][: len(statement.own_day)] > statement.own_day
     quoted = f"{statement.writer}: “{text}”" if statement.writer and not statement.lines[0].row else text
     entry = Entry(document.id, key, "due" if later or statement.is_period else "happened", quoted)
@@ -116,15 +117,15 @@ def _entry(task: Task, key: str, statement: Dated, subject: str) -> Entry:
 
 
 def _as_a_whole(task: Task, statement: Dated, entry: Entry) -> Entry:
-    """The entry of a document's own date. That of a letter or a note gives its point."""
+    """The entry of a document's own date. That of a letter or a note gives the point of what no other entry tells."""
     tools, document = task.tools, statement.document
     lines = screened(if_short(tools, [document], _LETTER), tools.runtimes)[0]
+    told = {line.place for one in (dated_in(tools, document) if lines else ()) for line in (*one.lines, *one.after)}
+    lines = [line for line in lines if line.place not in told and is_finished(line.text)]
     point = point_of(tools, task.reader, lines) if lines and task.reader else []
-    said = " ".join(one.text if one is point[0] else f"“{one.text}”" for one in point)
+    said = "".join(f" {one.text}" if one.role == "answer" else f" “{one.text}”" for one in point)
     cited = Citations((*statement.lines, *(line for one in point for line in one.evidence))).all()
-    return replace(
-        entry, text=f"{described(document)}. {said}".rstrip(". ") + "." * said.endswith("."), citations=cited
-    )
+    return replace(entry, text=described(document) + f".{said}" * bool(said), citations=cited)
 
 
 def _squeezed(text: str) -> str:

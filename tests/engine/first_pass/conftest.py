@@ -75,7 +75,9 @@ def telling(engine, monkeypatch):
         if options != prompts.TENSES:
             return chances(messages, options, *more)
         asked.append(text := messages[-1]["content"])
-        chosen = "None" if text.endswith("1964") else "Due" if " will " in text or " must " in text else "Happened"
+        chosen = (
+            "None" if text.endswith("1964") else "Due" if {"will", "must", "shall"} & {*text.split()} else "Happened"
+        )
         return [float(one == chosen) for one in options]
 
     def generate(messages, *_):

@@ -31,12 +31,12 @@ def test_every_dated_statement_is_placed_in_order_and_cited(engine, telling):
     rang, comes, flood = (entry(found, words) for words in ("rang", "boatbuilder", "cellar"))
     assert (rang.text, rang.date, rang.inferred) == ("Ada Quill rang the warden.", "2031-03-05", True)
     assert rang.citations[0].quote == "I rang the warden yesterday." and "6 March 2031" in rang.note
-    assert (comes.kind, comes.date, entry(found, "invoice").kind) == ("due", "2031-03-10", "due")
+    assert (comes.kind, comes.date, entry(found, "his invoice").kind) == ("due", "2031-03-10", "due")
     assert flood.date == "2031-02-21", "counted from the quoted message's own day"
     assert "2 metres" not in flood.text, "what the source does not say gives way to its sentence"
     begins, ends = (one for one in found.entries if "mooring" in one.text)
     assert "begins" in begins.text and "begins" not in ends.text, "so does what it says of another date"
-    assert entry(found, "Harbour Act").kind == "left_out" and not entry(found, "invoice").inferred
+    assert entry(found, "Harbour Act").kind == "left_out" and not entry(found, "his invoice").inferred
     assert entry(found, "gate").date == "" and "1 document" in found.notes[-1]
 
 
@@ -46,6 +46,12 @@ def test_one_event_told_twice_is_one_entry_and_a_disagreement_is_said(engine, te
     assert {one.file for one in roof.citations} == {one.file for one in pump.citations} == {"letter.txt", "note.txt"}
     assert not roof.doubtful and pump.doubtful
     assert "letter.txt has 20 February 2031; note.txt has 24 February 2031" in pump.note
+
+
+def test_a_time_limit_that_runs_from_an_event_is_listed_last_with_no_date(engine, telling):
+    found = done(engine, Job((engine.library.resolve("cleaning.docx").id,)))
+    (limit,) = found.entries
+    assert (limit.kind, limit.date) == ("due", "") and "within 14 days" in limit.text and not found.notes
 
 
 def test_a_subject_keeps_what_names_it_and_what_the_model_finds_to_belong(engine, telling):
@@ -60,7 +66,9 @@ def test_a_stopped_job_resumes_where_it_was(engine, telling):
             stop.set()
     half = engine.entries(Job())
     assert half.left == whole.left - 3 and 0 < half.seconds < whole.seconds
-    assert len(list(engine.work_on(Job()))) == half.left and len(telling) == len(set(telling))
+    before = set(telling)
+    telling.clear()
+    assert len(list(engine.work_on(Job()))) == half.left and before and before.isdisjoint(telling)
 
 
 def test_a_correction_outlasts_reading_afresh_and_can_be_taken_back(engine, telling):
@@ -144,5 +152,6 @@ def test_a_wording_takes_neither_the_other_date_s_event_nor_the_writer_for_its_a
             lambda asked, *_: (words for cue, words in said.items() if cue in asked[-1]["content"]),
         )
         texts = {one.date: one.text for one in done(engine, Job()).entries}
-    assert texts["2031-03-12"] == "The balance is due on 12 March." and texts["2031-03-01"].startswith("Your note")
+    assert texts["2031-03-12"] == "Ada Quill: “The balance is due on 12 March.”"
+    assert texts["2031-03-01"].startswith("Ada Quill: “Your note")
     assert texts["2031-03-05"] == said["warden"]

@@ -58,7 +58,8 @@ def test_a_figure_that_the_user_gave_stays(model):
     "sentence, look_up, problem",
     [
         ("The monthly fee is payable to Harlow Savings.", "the monthly fee", "Harlow Savings"),
-        ("The Customer may terminate this agreement on 90 days' notice.", "terminating the agreement", "first year"),
+        ("The Customer may terminate this agreement on 90 days' notice.", "terminating the agreement", "a limit"),
+        ("The monthly fee is not payable in advance.", "the monthly fee", "source"),
         ("Die monatliche Gebühr beträgt 1.450 £ und ist im Voraus zu zahlen.", "the monthly fee", "another language"),
     ],
 )
@@ -66,6 +67,17 @@ def test_a_fact_that_cannot_be_confirmed_whole_is_marked_with_the_reason(model, 
     (marked,) = drafted(model, sentence, facts=("",), look_up=look_up).sentences
     assert (marked.text, marked.support, marked.aside) == (sentence, "unsupported", False)
     assert problem in marked.problem
+
+
+def test_an_item_s_number_is_no_figure_and_the_model_does_not_sign(model):
+    answer = drafted(model, f"Dear Morrow,\n3. {FEE}\nYours faithfully,\n Ada Quill, Partner")
+    assert answer.text == f"Dear Morrow,\n3. {FEE}\nYours faithfully,\n[name]"
+    assert any(FEE in one.text and one.support == "supported" for one in answer.sentences)
+
+
+def test_a_short_document_is_read_whole(model):
+    drafted(model, FEE)
+    assert "Scotland" in model.read[-1]
 
 
 def test_nothing_is_written_on_what_the_documents_do_not_speak_of(model):
