@@ -10,6 +10,7 @@ from typing import Literal
 import onnx
 from tokenizers import Tokenizer
 
+from models.convert.blocks import quantize_blocks
 from models.convert.int8 import quantize
 from models.convert.tracing import trace, weights_of
 from models.encoders.onnx_copy import OnnxNetwork, graph_path, load_tokenizer, tokenize
@@ -78,7 +79,8 @@ def _candidates(
     trace(reference, model, tokenizer, exact)
     # Every third probe, so that the copy is also judged on texts that it was not tuned to.
     samples = [tokenize(tokenizer, probe) for probe in probes(model)[::3]]
-    # Quantizing holds about six copies in memory, which for a large model is more than a laptop has.
-    for spare_narrowing in (False, True) if weights_of(exact).stat().st_size < _LARGEST_QUANTIZED else ():
-        yield "int8", quantize(exact, samples, spare_narrowing)
+    if weights_of(exact).stat().st_size < _LARGEST_QUANTIZED:
+        yield from (("int8", quantize(exact, samples, spare_narrowing)) for spare_narrowing in (False, True))
+    else:  # That holds about six copies in memory, which for a large model is more than a laptop has.
+        yield "int8", quantize_blocks(exact)
     yield "fp32", onnx.load(exact)
