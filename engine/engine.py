@@ -37,6 +37,7 @@ from engine.tasks.playbook import review
 from engine.tasks.summary import summary
 from engine.tasks.task import Events, Task
 from engine.tasks.turns import Turns
+from engine.tasks.unsent import Unsent
 from engine.tasks.verify.draft import verify_draft
 from engine.tasks.verify.files import read_draft
 from engine.tasks.verify.records import Draft, DraftEvent
@@ -62,7 +63,7 @@ class Engine:
         self.runtimes = Runtimes(self.store)
         self.indexer = Indexer(self.library, self.runtimes)
         self.thorough = False
-        self._turns = Turns()
+        self._turns, self._unsent = Turns(), Unsent()
         self.viewer = Viewer(self.library)
         self._directory = Directory()
         self._open_documents = OpenDocuments()
@@ -137,12 +138,25 @@ class Engine:
         operation: Operation | None = None,
     ) -> Iterator[Event]:
         """Ask in the light of the conversation so far, and keep the answer in it."""
-        earlier = self.library.conversations.answers(conversation_id)
+        ahead, earlier = self._unsent.taken(), self.library.conversations.answers(conversation_id)
         request = self._picked(Request(question, scope, turns_of(earlier)))
-        task = Task(self.tools, request, False, stop, confirmed, self.indexer.prefer, self.library.entries)
+        task = Task(self.tools, request, False, stop, confirmed, self.indexer.prefer, self.library.entries, ahead)
         events = _shown(route.answer(task, operation, earlier[-1] if earlier else None), steps)
         tied = (Done(with_lenders(event.answer, earlier)) if isinstance(event, Done) else event for event in events)
         return self._recorded(tied, request.scope, conversation_id)
+
+    def read_ahead(
+        self, conversation_id: int | None, typed: str, scope: tuple[str, ...] | None, stop: threading.Event
+    ) -> bool:
+        """Reads a little of what `converse` will need. Returns whether there is more. Nothing is stored."""
+        if not typed.strip() or self._turns.busy:
+            self._unsent.taken()
+            return False
+        earlier = [] if conversation_id is None else self.library.conversations.answers(conversation_id)
+        with self.indexer.yielding():
+            return self._unsent.step(
+                Task(self.tools, self._picked(Request(typed, scope, turns_of(earlier))), stop=stop)
+            )
 
     def verify(self, request: Request, stop: threading.Event | None = None) -> Answer:
         request = self._picked(request, keep_names=False)
@@ -261,6 +275,7 @@ class Engine:
 
     def remove(self, document_ids: Sequence[str]) -> None:
         self.viewer.close()
+        self._unsent.taken()
         self.indexer.remove(document_ids)
         for document_id in document_ids:
             self.viewer.passwords.pop(document_id, None)

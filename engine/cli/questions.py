@@ -57,7 +57,7 @@ def ask(args: Namespace, terminal: Terminal) -> int:
 
     with open_engine(args, terminal) as engine:
         engine.set_thorough(args.thorough)
-        status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=not args.quotes_only))
+        status = _each_request(args, terminal, engine, reply, lambda: engine.warm(chat=False))
         _save(terminal, kept, "Answers" if args.batch else "Answer", args.out)
     return status
 

@@ -138,7 +138,7 @@ class Runtimes:
         self._hardware = hardware or describe()
         self._notices: list[str] = []
         self._notices_lock = threading.Lock()
-        self._preparing = ThreadPoolExecutor(1)  # Loads the chat model and reads ahead, in the order asked.
+        self._preparing = ThreadPoolExecutor(1)  # Loads the chat model, which a stop must not cut short.
         self._chat_place: Placement | None = None  # Known once the model has loaded.
         self._installers: list[Worker] = []
         self._chat = _Station(
@@ -211,7 +211,7 @@ class Runtimes:
         return self._for_each("extractor", "extract", texts, question)
 
     def chat_ready(self, stop: threading.Event | None = None) -> bool:
-        """Wait until the chat model is loaded and has read ahead. False at once on a stop; the loading goes on."""
+        """Wait until the chat model is loaded. False at once on a stop; the loading goes on."""
         loading = self._preparing.submit(self._load, self._chosen("chat"))
         while not (stop and stop.is_set()):
             try:
@@ -224,10 +224,9 @@ class Runtimes:
         return False
 
     def read_ahead(self, messages: Messages, stop: threading.Event | None = None) -> None:
-        """Returns at once, and has the chat model read a prompt of which the last message is only the beginning."""
-        if model := self.store.chosen("chat"):
-            # Whatever goes wrong here goes wrong again for the job that follows, which reports it.
-            self._preparing.submit(self._read_ahead, model, list(messages), stop)
+        """Has the chat model read a prompt of which the last message is only the beginning."""
+        if self.chat_ready(stop):
+            list(self._chat.stream("read_ahead", self._chosen("chat"), list(messages), stop=stop))
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         return self._chat.call("count_tokens", self._chosen("chat"), list(texts))
@@ -326,11 +325,6 @@ class Runtimes:
                 self._notify(_why_not_on_gpu(self._chat.device, self._chat_place))
         else:
             self._station(model.role).call("load", model)
-
-    def _read_ahead(self, model: Model, messages: Messages, stop: threading.Event | None) -> None:
-        self._load(model)  # Apart, because a stopped job that is slow to end loses its process.
-        if not (stop and stop.is_set()):
-            list(self._chat.stream("read_ahead", model, messages, stop=stop))
 
     def _on_card(self) -> Placement | None:
         place = self._chat_place

@@ -20,7 +20,7 @@ from engine.text.terms import content_terms
 _TOKENS_A_PASSAGE = 85  # By which the room decides how many are considered.
 
 
-def rounds(tools: Tools, part: Part, trace: Trace, tokens: int) -> Iterator[Extracts]:
+def rounds(tools: Tools, part: Part, trace: Trace, tokens: int, closed: bool = False) -> Iterator[Extracts]:
     """At most two, and the second has nothing of the first. There is no second where search finds little."""
     gathered, ranked = part.gathered, part.ranked
     query, most = gathered.query, tokens // _TOKENS_A_PASSAGE
@@ -35,6 +35,7 @@ def rounds(tools: Tools, part: Part, trace: Trace, tokens: int) -> Iterator[Extr
     linked = [line for passage in usable([*plainer[:1], *steps[:1]]) for line in passage]
     passages = list(islice(usable(ranked), most)) or [list(gathered.evidence[:1])]
     first = extracts_for(tools, query, passages, tokens, gathered.located, linked)
+    first = part.ahead.completed(tools, first, closed)
     trace.stage("Choose the extracts")
     yield first
     if part.outcome == "not_found":

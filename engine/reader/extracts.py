@@ -33,6 +33,7 @@ _MOST_PARTIES, _OPENING_LINES = 4, 20
 class Extracts:
     lines: tuple[Evidence, ...]  # Sentences and rows, as they are read.
     text: str
+    by_need: tuple[Evidence, ...] = ()  # The same lines, the most needed first.
 
     @property
     def documents(self) -> list[Document]:
@@ -69,7 +70,11 @@ def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts
         else:
             stretches.append([line])
     stretches.sort(key=lambda stretch: -min(rank.get(line.place, 0) for line in stretch))
-    ordered, parts = [line for stretch in stretches for line in stretch], []
+    return replace(in_this_order([line for stretch in stretches for line in stretch]), by_need=tuple(lines))
+
+
+def in_this_order(ordered: Sequence[Evidence]) -> Extracts:
+    parts = []
     documents = list({line.document.id: line.document for line in ordered}.values())
     introductions = {
         one.id: _introduction(one, [other for other in documents if amends(one, other)]) for one in documents
@@ -77,7 +82,7 @@ def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts
     for key, group in groupby(ordered, lambda line: line.document.id):
         own = list(group)
         parts.append("\n".join((introductions.pop(key, f"Document: {_name(own[0].document)}"), *_paragraphs(own))))
-    return Extracts(tuple(ordered), "\n\n".join(parts))
+    return Extracts(tuple({line.place: line for line in ordered}.values()), "\n\n".join(parts))
 
 
 def with_openings(tools: Tools, extracts: Extracts) -> Extracts:

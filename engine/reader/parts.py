@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.evidence.gather import Gathered, gather
 from engine.evidence.outcome import Outcome, decide
+from engine.reader.ahead import Ahead
 from engine.search.rank import Ranked
 from engine.search.search import look_up
 from engine.search.tools import Tools
@@ -17,6 +18,7 @@ class Part:
     ranked: Sequence[Ranked]
     outcome: Outcome  # As the small models see it.
     told: str = ""  # The question as the model gets it.
+    ahead: Ahead = Ahead()  # noqa: RUF009
 
 
 def parts_of(tools: Tools, trace: Trace) -> list[Part]:

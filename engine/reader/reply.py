@@ -78,14 +78,20 @@ def reply(tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust) 
     return replace((yield from _read(tools, part, trace, reader, trust, closed)), closed=closed)
 
 
-def _statement(tools: Tools, gathered: Gathered, reader: Reader) -> str:
-    """The question's yes. There is none to look for if it brings facts of its own, which have to be reasoned about."""
+def is_weighed(tools: Tools, gathered: Gathered) -> bool:
+    """Of a closed question. It is not if it brings facts of its own, which have to be reasoned about."""
     query = gathered.query
-    asked = read(query.asked, query.language)
-    own = query.story or query.personal or query.text != query.asked or any(not one.weak for one in asked.figures)
-    if own or gathered.located or not tools.runtimes.has(entailer_role(query.language)):
+    figures = read(query.asked, query.language).figures
+    own = query.story or query.personal or query.text != query.asked or any(not one.weak for one in figures)
+    return not (own or gathered.located) and tools.runtimes.has(entailer_role(query.language))
+
+
+def _statement(tools: Tools, gathered: Gathered, reader: Reader) -> str:
+    """The question's yes."""
+    query = gathered.query
+    if not is_weighed(tools, gathered):
         return ""
-    said = reader.affirmed(query.asked)
+    asked, said = read(query.asked, query.language), reader.affirmed(query.asked)
     same = keeps(said, query.asked, query.language) and read(said, query.language).negations == asked.negations
     return said if same and not said.endswith("?") else ""
 
@@ -121,7 +127,7 @@ def _read(
 ) -> Generator[str, None, Reply]:
     query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
     tokens = round(tools.settings.extract_tokens * trust.reach)
-    for extracts in rounds(tools, part, trace, tokens):
+    for extracts in rounds(tools, part, trace, tokens, closed):
         question = _question_for(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))
         asked = Closed(bool(query.story), partial(limits_of, tools, query, extracts)) if closed else None

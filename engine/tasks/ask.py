@@ -30,7 +30,7 @@ _QUOTES_SHOWN = 3
 def ask(task: Task) -> Events:
     tools, request = task.tools, task.request
     trace = begin(tools, request, task.prefer)
-    documents, parts = in_scope(trace.documents, request), _parts(tools, trace)
+    documents, parts = in_scope(trace.documents, request), scoped_parts(tools, trace)
     first_quote = first_word = None
     if quotes := _nearest(parts):
         first_quote = task.elapsed()
@@ -59,7 +59,7 @@ def ask(task: Task) -> Events:
     )
 
 
-def _parts(tools: Tools, trace: Trace) -> list[Part]:
+def scoped_parts(tools: Tools, trace: Trace) -> list[Part]:
     trace.queries = [one for query in trace.queries for one in scoped(query, trace.documents)]
     return parts_of(tools, trace)
 
@@ -79,7 +79,7 @@ def _standing_alone(tools: Tools, request: Request, part: Part, first: Part, tra
     if len(asked := understand(again, trace.documents, tools.directory)) != 1:
         return part
     others, trace.queries = [one for one in trace.queries if one is not query], asked
-    (found,) = _parts(tools, trace)
+    (found,) = scoped_parts(tools, trace)
     trace.queries = [*others, *trace.queries]
     return replace(found, told=found.told if follows else part.told) if found.gathered.evidence else part
 
@@ -94,7 +94,9 @@ def _replies(task: Task, parts: list[Part], trace: Trace) -> Generator[Event, No
             return [in_quotes(tools, part, notes.cannot_read(task.trust)) for part in parts], None
         for at, part in enumerate(parts):
             parts[at] = part = _standing_alone(tools, request, part, parts[0], trace, reader)
-            with closing(reply(tools, part, trace, reader, task.trust)) as writing:
+            with closing(
+                reply(tools, part if at else replace(part, ahead=task.ahead), trace, reader, task.trust)
+            ) as writing:
                 try:
                     lead = "\n" if first_word else ""
                     while True:

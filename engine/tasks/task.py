@@ -10,6 +10,7 @@ from engine.evidence.cite import Numbered
 from engine.library.records import Document
 from engine.plan.scope import named_in
 from engine.reader import probes
+from engine.reader.ahead import Ahead
 from engine.reader.read import Reader
 from engine.records import Answer, Citation, Done, Event, Meant, Role, Sentence, Step
 from engine.search.records import Request
@@ -30,6 +31,7 @@ class Task:
     confirmed: bool = False  # The user has seen the estimate.
     prefer: Callable[[list[str]], None] | None = None
     kept: Kept = field(default_factory=Unkept)
+    ahead: Ahead = field(default_factory=Ahead)
     began: float = field(default_factory=time.perf_counter)
 
     @cached_property

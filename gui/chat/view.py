@@ -18,6 +18,7 @@ from engine.records import Answer, Citation, Done, Event, Operation, Quotes, Ste
 from gui.chat.composer import Composer
 from gui.chat.start import Start
 from gui.chat.transcript import COLUMN_WIDTH, Transcript
+from gui.chat.unsent import Unsent
 from gui.exports import Exports
 from gui.library.actions import DocumentActions
 from gui.library.history import Saved
@@ -69,7 +70,8 @@ class ChatView(QWidget):
         self.setFocusProxy(self.composer)
         self.composer.submitted.connect(self._submit)
         self.composer.stopped.connect(self.stop)
-        self.composer.editor.textChanged.connect(lambda: shelf.warm(chat=not self.composer.checking))
+        self._unsent = Unsent(shelf, lambda: self.conversation, self)
+        self.composer.editor.textChanged.connect(self._typed)
         self.start.asked.connect(self.ask)
         shelf.documents_changed.connect(self._look_for_retired)
 
@@ -184,7 +186,13 @@ class ChatView(QWidget):
             self._editing = turn if turn is self.turns[-1] else None
             ask()
 
+    def _typed(self) -> None:
+        asks = not self.composer.checking and bool(self._shelf.documents)
+        self._shelf.warm(chat=asks)
+        self._unsent.typed(self.composer.editor.toPlainText() * asks)
+
     def _submit(self, text: str) -> None:
+        self._unsent.sent()
         (self.check if self.composer.checking else self.ask)(text)
 
     def _begin(

@@ -26,7 +26,7 @@ from models.store.catalogue import gpu_gain
 from models.trouble import Trouble
 
 # SmolLM2-1.7B keeps 0.2 MB for each token of context, so on the CPU the context starts small and grows when needed.
-_FIRST_CONTEXT = 1536
+_FIRST_CONTEXT = 2048
 _MAX_CONTEXT = 8192
 _THINKING_TOKENS = 1024  # Allowed on top of the answer to a model that thinks although it was asked not to.
 

@@ -134,13 +134,14 @@ def test_chances_and_a_grammar_reach_the_worker(start):
     assert "".join(runtimes.generate(HELLO, 8, grammar='root ::= "NO"')) == "NO"
 
 
-def test_neither_reading_ahead_nor_a_stop_waits_for_the_model_to_load(start, tmp_path):
+def test_a_stop_does_not_wait_for_the_model_to_load(start, tmp_path):
     runtimes, stop = start(fault="LoadsWhenLet"), threading.Event()
-    runtimes.read_ahead(HELLO, stop)
+    (reading := threading.Thread(target=runtimes.read_ahead, args=(HELLO, stop))).start()
     assert any((tmp_path / "starts").exists() or stop.wait(0.02) for _ in range(3000))
     threading.Timer(0.1, stop.set).start()
     assert list(runtimes.generate(HELLO, 8, stop)) == []
     assert runtimes.chances(HELLO, ["Y"], stop=stop) is None
+    reading.join()
     (tmp_path / "starts-go").touch()
     assert answer(runtimes) == "YES"
     assert len(set((tmp_path / "starts").read_text().split())) == 1  # The loading was not thrown away.

@@ -32,6 +32,11 @@ class ChatService(Service):
             conversation_id, question, scope, stop, steps=True, confirmed=confirmed, operation=operation
         )
 
+    def read_ahead(
+        self, conversation_id: int | None, typed: str, scope: tuple[str, ...] | None, stop: threading.Event
+    ) -> Iterator[bool]:
+        yield self.engine.read_ahead(conversation_id, typed, scope, stop)
+
     def check(
         self, conversation_id: int, statement: str, scope: tuple[str, ...] | None, stop: threading.Event
     ) -> Iterator[Event]:

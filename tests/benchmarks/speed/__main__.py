@@ -20,6 +20,8 @@ GROUPS = {
     "tenth": indexing.tenth,
     "files": indexing.small_files,
     "latency": latency.questions,
+    "start": latency.after_starting,
+    "cells": latency.cells,
     "busy": latency.while_indexing,
     "summary": latency.summary,
     "tokens": latency.tokens,
@@ -40,8 +42,9 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--work", type=Path, required=True, help="folder for libraries, the peer and result.json")
     parser.add_argument("--documents", type=Path, help="folder of documents to index")
     parser.add_argument("--questions", type=Path, help="folder with docs/ and questions.jsonl, as for eval")
-    parser.add_argument("--ask", type=int, default=4, metavar="N", help="questions for each latency row")
-    parser.add_argument("--tokens", type=int, default=48, metavar="N", help="tokens written in each timing")
+    parser.add_argument("--ask", type=int, default=30, metavar="N", help="questions for the latency rows")
+    parser.add_argument("--column", action="append", dest="columns", metavar="HEADING", help="of the table; give six")
+    parser.add_argument("--llama-bench", type=Path, metavar="PROGRAM")
     parser.add_argument("--fraction", type=float, default=1.0, help="peers index this share of the pages")
     parser.add_argument("--files", type=int, default=10_000, help="small files, against a tenth as many")
     parser.add_argument("--passages", type=int, default=1_000_000, help="against a fiftieth as many")
@@ -52,13 +55,16 @@ def parse() -> argparse.Namespace:
     args.steps = [name for step in args.steps for name in ([*GROUPS, "table"] if step == "all" else [step])]
     needs = {
         "documents": {"index", "peers", "tenth", "busy", "summary", "window", "million"},
-        "questions": {"latency", "busy", "summary", "launch", "window", "million"},
+        "questions": {"latency", "start", "cells", "busy", "launch", "window", "million"},
+        "llama_bench": {"tokens"},
     }
     for flag, steps in needs.items():
         if getattr(args, flag):
             setattr(args, flag, getattr(args, flag).resolve())
         elif wanting := steps.intersection(args.steps):
-            parser.error(f"--{flag} is needed for {', '.join(sorted(wanting))}")
+            parser.error(f"--{flag.replace('_', '-')} is needed for {', '.join(sorted(wanting))}")
+    if "cells" in args.steps and not args.columns:
+        parser.error("--column is needed for cells")
     args.work = args.work.resolve()
     return args
 

@@ -6,8 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from tests.benchmarks.speed.inputs import emptied, files_in, sample_pages, write_small_files
-from tests.benchmarks.speed.peers import NAMES
-from tests.benchmarks.speed.processes import measure, peer_python
+from tests.benchmarks.speed.processes import measure, peers_in
 
 _POLL_SECONDS = 1.0
 
@@ -19,7 +18,9 @@ def stackroom(args: Namespace) -> dict:
 def peers(args: Namespace) -> dict:
     sample = emptied(args.work / "sample")
     kept, total = sample_pages(args.documents, args.fraction, sample)
-    timed = {name: measure("peers", "index", name, sample, python=peer_python(args.work, name)) for name in NAMES}
+    timed = {
+        name: measure("peers", "index", name, sample, python=python) for name, python in peers_in(args.work).items()
+    }
     return {"pages_timed": kept, "pages": total, **timed}
 
 

@@ -1,60 +1,86 @@
-"""From the question to the first quote and the first word, and the rate of writing."""
+"""From the question to the first quote, the first word and the whole answer, and the rates behind them."""
 
-import itertools
+import json
+import random
 import time
 from argparse import Namespace
 from pathlib import Path
 
+from models.hardware import describe
+from models.model import GGUF
+from models.store.installed import ModelStore
 from tests.benchmarks.speed.indexing import built, question_library
 from tests.benchmarks.speed.inputs import answerable, files_in
-from tests.benchmarks.speed.peers import NAMES
-from tests.benchmarks.speed.processes import measure, peer_python
+from tests.benchmarks.speed.processes import measure, peers_in, watch
+from tests.benchmarks.speed.window import fresh_settings
 
 _TYPING_SECONDS = 2.0  # Between questions, so that each finds the indexer at work again.
-_STORY = [{"role": "user", "content": "Write a long story about a lighthouse keeper."}]
-_TURNS, _REPEATS = 5, 3
+_WORDS = ("the", "rent", "is", "due", "on", "each", "first", "day", "and", "paid", "by", "bank", "to", "owner")
+_TURNS, _QUESTIONS_A_TURN, _STARTS, _PROMPT_TOKENS, _ROWS = 3, 15, 3, 512, 3
 _SUMMARY_PAGES = 200
 
 
 def questions(args: Namespace) -> dict:
-    asked, docs = answerable(args.questions, args.ask), args.questions / "docs"
-    figures = {"stackroom": measure("latency", "ask", question_library(args), asked, None)}
-    for name in NAMES:
-        figures[name] = measure("peers", "first_words", name, docs, asked, python=peer_python(args.work, name))
+    """The sides take turns, because a computer's speed drifts."""
+    asked, figures = answerable(args.questions, args.ask), {}
+    fresh_settings(args.work)
+    for first in range(0, len(asked), _QUESTIONS_A_TURN):
+        turn = asked[first : first + _QUESTIONS_A_TURN]
+        runs = {
+            "stackroom": measure("latency", "ask", question_library(args), turn, None),
+            "typed": measure("window", "type_in", question_library(args, copy=True), turn, True),
+        }
+        for name, python in peers_in(args.work).items():
+            runs[name] = measure("peers", "answers", name, args.questions / "docs", turn, python=python)
+        for name, run in runs.items():
+            for key, value in run.items():
+                figures.setdefault(name, {}).setdefault(key, []).extend(value if isinstance(value, list) else [value])
     return figures
 
 
+def after_starting(args: Namespace) -> dict:
+    """Each in a window that has just opened. `questions` has their later times."""
+    fresh_settings(args.work)
+    asked = answerable(args.questions, _STARTS)
+    runs = [measure("window", "type_in", question_library(args, copy=True), [one], False) for one in asked]
+    return {"total": [run["total"][0] for run in runs]}
+
+
+def cells(args: Namespace) -> dict:
+    return measure("latency", "fill", question_library(args), args.columns)
+
+
 def while_indexing(args: Namespace) -> dict:
-    asked = answerable(args.questions, args.ask)
-    return {
-        "idle": measure("latency", "ask", question_library(args), asked, None),
-        "busy": measure("latency", "ask", question_library(args, copy=True), asked, args.documents),
-    }
+    """`questions` has their times on an idle computer."""
+    asked = answerable(args.questions, _STARTS)
+    return measure("latency", "ask", question_library(args, copy=True), asked, args.documents)
 
 
 def summary(args: Namespace) -> dict:
-    return {
-        "summary": measure("latency", "summarise", built(args.work, "documents", args.documents)),
-        "answers": measure("latency", "ask", question_library(args), answerable(args.questions, args.ask), None),
-    }
+    return measure("latency", "summarise", built(args.work, "documents", args.documents))
 
 
 def tokens(args: Namespace) -> dict:
-    """The two take turns, because a computer's speed drifts by more than they differ."""
-    sides = {"stackroom": ("latency", "write"), "bare": ("peers", "bare_tokens")}
-    figures: dict[str, dict] = {name: {"rates": []} for name in sides}
-    for _, name in itertools.product(range(_TURNS), sides):
-        figures[name]["rates"] += measure(*sides[name], _STORY, args.tokens, _REPEATS)["rates"]
+    """llama-bench runs at its defaults, and with the weights as they lie in the file, where it reads faster."""
+    gguf, figures = ModelStore().chosen("chat").folder / GGUF, {"stackroom": [], "reading": [], "writing": []}
+    bench = [args.llama_bench, "-m", gguf, "-r", "1", "-t", str(describe().cores), "-o", "json"]
+    for _ in range(_TURNS):
+        figures["stackroom"].append(measure("latency", "read")["rate"])
+        reading = [*bench, "-p", str(_PROMPT_TOKENS), "-n", "0", "--repack", "0"]
+        for name, command in (("reading", reading), ("writing", [*bench, "-p", "0", "-n", "32"])):
+            figures[name].append(json.loads(watch(command)[0])[0]["avg_ts"])
     return figures
 
 
 def ask(library: str, asked: list[str], dropped: str | None) -> dict:
     """With `dropped` being indexed, the questions keep to the earlier documents, so that the prompts are the same."""
     from engine.engine import Engine
+    from engine.export.plain import answer_text
     from engine.records import Quotes, Words
     from engine.search.records import Request
 
-    figures: dict[str, list] = {"first_quote": [], "first_word": [], "total": [], "indexing": []}
+    names = ("first_quote", "first_word", "total", "indexing", "written", "writing", "answers")
+    figures: dict[str, list] = {name: [] for name in names}
     with Engine(Path(library)) as engine:
         engine.warm()
         scope = tuple(engine.library.searchable()) if dropped else None
@@ -62,18 +88,30 @@ def ask(library: str, asked: list[str], dropped: str | None) -> dict:
             engine.indexer.start(watch=False)
             engine.indexer.add(files_in(Path(dropped)))
         for question in asked:
-            time.sleep(_TYPING_SECONDS)
-            figures["indexing"].append(
-                any(d.state in ("queued", "reading", "searchable") for d in engine.library.documents())
-            )
-            began, first = time.perf_counter(), {}
-            for event in engine.ask(Request(question, scope)):
-                if (isinstance(event, Quotes) and event.citations) or (isinstance(event, Words) and event.text.strip()):
-                    first.setdefault(type(event), time.perf_counter() - began)
-            figures["total"].append(time.perf_counter() - began)
-            figures["first_quote"].append(first.get(Quotes))
-            figures["first_word"].append(first.get(Words))
+            time.sleep(_TYPING_SECONDS * bool(dropped))
+            busy = any(d.state in ("queued", "reading", "searchable") for d in engine.library.documents())
+            began = time.perf_counter()
+            events = [(event, time.perf_counter() - began) for event in engine.ask(Request(question, scope))]
+            done, total = events[-1]
+            quote = next((at for one, at in events if isinstance(one, Quotes) and one.citations), None)
+            words = [(one.text, at) for one, at in events if isinstance(one, Words)] or [("", total)]
+            first = next((at for text, at in words if text.strip()), total)
+            row = (quote, first, total, busy, len(words) - 1, words[-1][1] - words[0][1], answer_text(done.answer))
+            for name, value in zip(names, row, strict=True):
+                figures[name].append(value)
     return figures
+
+
+def fill(library: str, columns: list[str]) -> dict:
+    from engine.engine import Engine
+    from engine.records import Table
+
+    with Engine(Path(library)) as engine:
+        engine.warm()
+        rows = tuple(one.id for one in sorted(engine.library.documents(), key=lambda one: one.file)[:_ROWS])
+        began = time.perf_counter()
+        values = [cell.value for cell in engine.fill(Table(0, "", tuple(columns), rows))]
+        return {"seconds": time.perf_counter() - began, "values": values}
 
 
 def summarise(library: str) -> dict:
@@ -87,16 +125,15 @@ def summarise(library: str) -> dict:
     return {"pages": document.pages, "first_quote": seconds.first_quote, "total": seconds.total}
 
 
-def write(messages: list[dict], limit: int, repeats: int) -> dict:
+def read() -> dict:
     from engine.processes.runtimes import Runtimes
-    from models.store.installed import ModelStore
 
-    runtimes, rates = Runtimes(ModelStore()), []
+    runtimes, text = Runtimes(ModelStore()), " ".join(random.Random(0).choices(_WORDS, k=_PROMPT_TOKENS))
     try:
-        for _ in range(repeats):
-            pieces = [(piece, time.perf_counter()) for piece in runtimes.generate(messages, limit)]
-            whole, first = runtimes.count_tokens(["".join(piece for piece, _ in pieces), pieces[0][0]])
-            rates.append((whole - first) / (pieces[-1][1] - pieces[0][1]))
+        list(runtimes.generate([{"role": "user", "content": "Hello."}], 1))
+        began = time.perf_counter()
+        list(runtimes.generate([{"role": "user", "content": text}], 1))
+        seconds = time.perf_counter() - began
+        return {"rate": runtimes.count_tokens([text])[0] / seconds}
     finally:
         runtimes.close()
-    return {"rates": rates}

@@ -10,8 +10,6 @@ from models.model import GGUF, ORIGINAL
 from models.store.installed import ModelStore
 from tests.benchmarks.speed.inputs import files_in
 
-NAMES = ("plain", "llamaindex")
-
 
 def _embedder_folder() -> str:
     import torch
@@ -125,27 +123,13 @@ def index(name: str, folder: str) -> dict:
     return {"seconds": time.perf_counter() - began, "chunks": chunks}
 
 
-def first_words(name: str, folder: str, questions: list[str]) -> dict:
-    pipeline = _PIPELINES[name](chat=True)
+def answers(name: str, folder: str, questions: list[str]) -> dict:
+    pipeline, figures = _PIPELINES[name](chat=True), {"first_word": [], "total": []}
     pipeline.index(Path(folder))
     pipeline.warm()
-    seconds = []
     for question in questions:
         began = time.perf_counter()
-        wrote = any(piece.strip() for piece in pipeline.answer(question))  # Stops at the first word.
-        seconds.append(time.perf_counter() - began if wrote else None)
-    return {"first_word": seconds}
-
-
-def bare_tokens(messages: list[dict], tokens: int, repeats: int) -> dict:
-    """llama.cpp with nothing around it: no chat layer, no decoding to text, no second process."""
-    from llama_cpp import Llama
-    from llama_cpp.llama_chat_format import Jinja2ChatFormatter
-
-    llm = Llama(_gguf(), n_ctx=2048, **_llama_options())
-    text = Jinja2ChatFormatter(llm.metadata["tokenizer.chat_template"], "", "")(messages=messages).prompt
-    prompt, rates = llm.tokenize(text.encode(), special=True), []
-    for _ in range(repeats):
-        times = [time.perf_counter() for _ in zip(range(tokens), llm.generate(prompt, temp=0), strict=False)]
-        rates.append((tokens - 1) / (times[-1] - times[0]))
-    return {"rates": rates}
+        times = [time.perf_counter() - began for piece in pipeline.answer(question) if piece.strip()] or [None]
+        figures["first_word"].append(times[0])
+        figures["total"].append(times[-1])
+    return figures

@@ -61,14 +61,11 @@ def install_llamaindex(work: Path) -> None:
     venv.create(work / "llamaindex", symlinks=True)
     (_in_peer_environment(work, "purelib") / "project.pth").write_text(sysconfig.get_path("purelib"))
     requirements = Path(__file__).with_name("requirements.txt")
-    pip = [sys.executable, "-m", "pip", "--python", peer_python(work, "llamaindex")]
+    pip = [sys.executable, "-m", "pip", "--python", peers_in(work)["llamaindex"]]
     subprocess.run([*pip, "install", "--quiet", "-r", requirements], check=True)
 
 
-def peer_python(work: Path, peer: str) -> Path | None:
-    if peer != "llamaindex":
-        return None
+def peers_in(work: Path) -> dict[str, Path | None]:
+    """Each with its own Python, if it needs one. LlamaIndex takes part once it has been set up."""
     python = _in_peer_environment(work, "scripts") / "python"
-    if not python.exists():
-        raise SystemExit('LlamaIndex is not installed in the work folder. Run the step "setup" first.')
-    return python
+    return {"plain": None} | ({"llamaindex": python} if python.exists() else {})

@@ -16,17 +16,18 @@ from tests.benchmarks.speed.processes import ROOT, measure
 
 _LAUNCHES = 11
 _SCAN_PAGES = 60  # OCR is then still at work when the text pages have been read.
-_TICK_MILLISECONDS = 5
+_TICK_MILLISECONDS, _TYPIST_MILLISECONDS = 5, 25
+_SECONDS_A_LETTER = 0.3  # 40 words a minute, at five letters a word.
 _BREATHING_SECONDS = 8.0  # Questions hold indexing off. In this pause OCR and the embedder load and get going.
 _GIVE_UP_SECONDS = 600
 
 
-def _fresh_settings(work: Path) -> None:
+def fresh_settings(work: Path) -> None:
     os.environ["XDG_CONFIG_HOME"] = str(emptied(work / "settings"))
 
 
 def launch(args: Namespace) -> dict:
-    _fresh_settings(args.work)
+    fresh_settings(args.work)
     figures: dict[str, list[float]] = {"empty": [], "stackroom": [], "listed": []}
     arguments = {"empty": [], "stackroom": ["--library", question_library(args)]}
     for _, name in itertools.product(range(1 + _LAUNCHES), arguments):
@@ -39,22 +40,36 @@ def launch(args: Namespace) -> dict:
 
 
 def under_load(args: Namespace) -> dict:
-    _fresh_settings(args.work)
+    fresh_settings(args.work)
     dropped = [*files_in(args.documents), write_scan(args.documents, _SCAN_PAGES, args.work / "scan.pdf")]
     library, asked = question_library(args, copy=True), answerable(args.questions)
     return measure("window", "drive", library, dropped, asked, args.seconds)
 
 
 def drive(library: str, dropped: list[str], asked: list[str], least_seconds: float) -> dict:
+    figures = {"answers": 0, "overlapped": False}
+    ticks = _run(library, lambda *own: _user(*own, list(map(Path, dropped)), asked, least_seconds, figures))
+    gaps = sorted(((later - at, at - ticks[0]) for at, later in itertools.pairwise(ticks)), reverse=True)
+    longest = [{"seconds": gap, "after": after} for gap, after in gaps[:5]]
+    return figures | {"stall": gaps[0][0], "seconds": ticks[-1] - ticks[0], "longest": longest}
+
+
+def type_in(library: str, asked: list[str], warm: bool) -> dict:
+    figures = {"first_word": [], "total": [], "answers": []}
+    _run(library, lambda *own: _typist(*own, asked, warm, figures), _TYPIST_MILLISECONDS)
+    return figures
+
+
+def _run(library: str, user, milliseconds: int = _TICK_MILLISECONDS) -> list[float]:
+    """Opens the window, and lets the user take a step at each tick. Returns the times of the ticks."""
     from PySide6.QtCore import Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
     from gui.app import Launcher
 
-    application, launcher = QApplication([]), Launcher()
+    application, launcher, ticks = QApplication([]), Launcher(), []
     launcher.open(Path(library))
-    figures, ticks = {"answers": 0, "overlapped": False}, []
-    steps = _user(launcher.window, list(map(Path, dropped)), asked, least_seconds, figures, ticks)
+    steps = user(launcher.window, ticks)
 
     def tick() -> None:
         ticks.append(time.perf_counter())
@@ -66,19 +81,57 @@ def drive(library: str, dropped: list[str], asked: list[str], least_seconds: flo
             application.exit(1)
             raise
 
-    timer = QTimer(interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
+    timer = QTimer(interval=milliseconds, timerType=Qt.TimerType.PreciseTimer, timeout=tick)
     timer.start()
     failed = application.exec()
     timer.stop()
     launcher.close()
     if failed:
         raise SystemExit(failed)
-    gaps = sorted(((later - at, at - ticks[0]) for at, later in itertools.pairwise(ticks)), reverse=True)
-    longest = [{"seconds": gap, "after": after} for gap, after in gaps[:5]]
-    return figures | {"stall": gaps[0][0], "seconds": ticks[-1] - ticks[0], "longest": longest}
+    return ticks
 
 
-def _user(window, dropped: list[Path], asked: list[str], least_seconds: float, figures: dict, ticks: list) -> Iterator:
+def _typist(window, ticks: list, asked: list[str], warm: bool, figures: dict) -> Iterator:
+    """Types each question into a new conversation, and presses Enter as if it were the next letter."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    from engine.export.plain import answer_text
+    from gui.link.remote import ENGINE
+    from models.model import ROLES
+
+    shelf, chat = window.shelf, window.desk.chat
+    while not (shelf.documents and shelf.status and shelf.models):
+        yield
+    for method, given in ((ENGINE.runtimes.warm, ROLES), (ENGINE.warm, True)) * warm:
+        loaded = []
+        shelf.bridge.call(method, given, then=loaded.append)
+        while not loaded:
+            yield
+    for question in asked:
+        chat.new()
+        start = time.perf_counter()
+        for number, character in enumerate(question, 1):
+            chat.composer.editor.insertPlainText(character)
+            while time.perf_counter() < start + number * _SECONDS_A_LETTER:
+                yield
+        began, words = time.perf_counter(), []
+        QTest.keyClick(chat.composer.editor, Qt.Key.Key_Return)
+        turn = chat.turns[-1]
+
+        def noting(text: str, show=turn.add_words, words=words) -> None:
+            show(text)
+            words += [time.perf_counter()] * bool(text.strip())
+
+        turn.add_words = noting
+        while chat.busy:
+            yield
+        figures["first_word"].append(min([*words, time.perf_counter()]) - began)
+        figures["total"].append(time.perf_counter() - began)
+        figures["answers"].append(answer_text(turn.answer))
+
+
+def _user(window, ticks: list, dropped: list[Path], asked: list[str], least_seconds: float, figures: dict) -> Iterator:
     """Drops the files and types questions. Yields to the event loop between keystrokes and while waiting."""
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
