@@ -29,6 +29,7 @@ class Speed:
     gpu: float = 0.0
     gpu_memory: int = 0  # That llama.cpp found free.
     guess_cost: float = 0.0  # What a guessed token adds to a step on the CPU, as a share of it. 0 if not known.
+    long_guess_cost: float = 0.0  # A step with a long guess against one with a short guess. 0 if not known.
 
 
 @dataclass(frozen=True)

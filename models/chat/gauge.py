@@ -11,7 +11,7 @@ import gguf
 import numpy as np
 
 from models.chat.context import Context
-from models.chat.guess import GUESSED
+from models.chat.guess import GUESSED, LONG_GUESS
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory
 from models.hardware import Speed, describe
@@ -48,14 +48,14 @@ class Gauge:
                 # Efficiency cores help one processor to read and hold another up, so both ways are tried.
                 runs = [(*_run(layer, 0, threads), threads) for threads in {hardware.fast_cores, hardware.cores}]
                 gpu = _run(layer, 2, hardware.fast_cores)[0] if gpu_memory else 0.0
-                guess_cost = _guess_cost(layer)
+                guess_costs = _guess_costs(layer)
         except (OSError, ValueError):
             raise Trouble(
                 "This computer's speed could not be measured. Free some memory, and 50 MB for temporary files."
             ) from None
         cpu, _, threads = max(runs)
         undisturbed = any(alone for _, alone, _ in runs)
-        return Speed(cpu, threads, undisturbed, gpu, gpu_memory, guess_cost if undisturbed else 0.0)
+        return Speed(cpu, threads, undisturbed, gpu, gpu_memory, *(guess_costs if undisturbed else ()))
 
 
 def _run(layer: Path, gpu_layers: int, threads: int) -> tuple[float, bool]:
@@ -68,12 +68,12 @@ def _run(layer: Path, gpu_layers: int, threads: int) -> tuple[float, bool]:
     return sum(map(math.prod, _MATRICES.values())) * _TOKENS / seconds / 1e9, used >= _UNDISTURBED * threads * seconds
 
 
-def _guess_cost(layer: Path) -> float:
-    """Near 0 where writing waits for the memory, and near 1 where it waits for the cores."""
+def _guess_costs(layer: Path) -> tuple[float, float]:
+    """The first is near 0 where writing waits for the memory, and near 1 where it waits for the cores."""
     with _opened(layer, 0, describe().fast_cores) as context:
-        steps = [(_time(context, 1)[0], _time(context, 1 + GUESSED)[0]) for _ in range(_STEPS)]
-    alone, guessing = map(min, zip(*steps, strict=True))
-    return (guessing / alone - 1) / GUESSED
+        steps = [[_time(context, 1 + more)[0] for more in (0, GUESSED, LONG_GUESS)] for _ in range(_STEPS)]
+    alone, short, long = map(min, zip(*steps, strict=True))
+    return (short / alone - 1) / GUESSED, long / short
 
 
 @contextlib.contextmanager

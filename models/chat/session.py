@@ -13,7 +13,7 @@ from jinja2 import TemplateError
 from models.card_share import room_for_chat
 from models.chat.context import Context
 from models.chat.grammar import Grammar
-from models.chat.guess import DEAREST_GUESS, guess_next
+from models.chat.guess import DEAREST_GUESS, DEAREST_LONG_GUESS, GUESSED, LONG_GUESS, guess_next
 from models.chat.offload import free_gpu_memory, layers_that_fit
 from models.chat.openings import FIXED, Openings, default_folder
 from models.chat.prompt import Messages, Template
@@ -45,6 +45,8 @@ class Session:
         self.context = Context(self.weights, size, stopped, threads, openings)
         dear = not gpu_layers and hardware.speed and hardware.speed.guess_cost > DEAREST_GUESS
         self._guesses = self.context.can_forget and not dear
+        cheap = hardware.speed and 0 < hardware.speed.long_guess_cost < DEAREST_LONG_GUESS
+        self._longest_guess = LONG_GUESS if cheap else GUESSED
 
     def close(self) -> None:
         self.context.close()
@@ -100,7 +102,7 @@ class Session:
         token = choose(context.logits())
         yield token
         while (room := context.size - len(context.tokens) - 2) >= 0:
-            guess = guess_next([*context.tokens, token])[:room] if self._guesses else []
+            guess = guess_next([*context.tokens, token], self._longest_guess)[:room] if self._guesses else []
             if not context.feed([token, *guess], predictions=1 + len(guess)):
                 return
             for at in range(1 + len(guess)):

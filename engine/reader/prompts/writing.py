@@ -34,8 +34,8 @@ LOOK_UP = naming_subjects(
 WEIGHTS = ("Key", "Detail", "Routine")
 WEIGHT = opening(
     "Would a busy reader need this part in a one-page summary? Key: what is given or paid, how long it lasts, how it "
-    "ends, who bears a risk, or a finding or its limits, a demand, promise or dispute. Detail: a lesser duty, a definition or "
-    "background. Routine: a formality, procedure or courtesy that any such document has.",
+    "ends, who bears a risk, or a finding or its limits, a demand, promise or dispute. Detail: a lesser duty, a "
+    "definition or background. Routine: a formality, procedure or courtesy that any such document has.",
     ("[Letters] Letters go to the boathouse, and count as received on the next day.", "Routine"),
     ("[Charges] The Owner shall pay the Club 9 crowns for each night.", "Key"),
     ("The Club was founded by boatbuilders and has long wished to let its berths.", "Detail"),
