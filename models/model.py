@@ -45,6 +45,11 @@ class Model:
         return self.role.rpartition("-")[2]
 
     @property
+    def has_original(self) -> bool:
+        """One that came in a bundle may have only its ONNX copy."""
+        return any(name.startswith(f"{ORIGINAL}/") and name.endswith(".safetensors") for name in self.checksums)
+
+    @property
     def scan_files(self) -> list[Path]:
         return [self.folder / name for name in self.checksums if name.endswith(TESSERACT)]
 
@@ -58,10 +63,14 @@ def is_plain_name(name: str) -> bool:
     return _NAME.fullmatch(name) is not None and name.casefold() != CHOICES
 
 
-def write_manifest(model: Model) -> None:
+def manifest_of(model: Model) -> bytes:
     facts = dataclasses.asdict(model)
     del facts["folder"]
-    (model.folder / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(facts)))
+    return msgspec.json.format(msgspec.json.encode(facts))
+
+
+def write_manifest(model: Model) -> None:
+    (model.folder / MANIFEST).write_bytes(manifest_of(model))
 
 
 def parse_manifest(text: bytes, folder: Path) -> Model:

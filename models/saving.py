@@ -29,12 +29,15 @@ def part_of(file: Path, kind: str = "") -> Path:
 
 
 @contextlib.contextmanager
-def saving(file: Path, mode: int = 0o666, last_look: Callable[[], object] = lambda: None) -> Iterator[BinaryIO]:
+def saving(
+    file: Path, mode: int = 0o666, last_look: Callable[[], object] = lambda: None, kind: str = ""
+) -> Iterator[BinaryIO]:
     """What is written takes the file's place when the block ends, unless `last_look` raises.
 
-    Until then it has no name where the system allows that, so a kill leaves nothing.
+    Until then it has no name where the system allows that, so a kill leaves nothing. `kind` keeps apart
+    files that are written at the same time, and whose names begin alike.
     """
-    part = part_of(file)
+    part = part_of(file, kind)
     part.unlink(missing_ok=True)
     try:
         nameless = _nameless(file.parent, mode)

@@ -6,6 +6,7 @@ import re
 import select
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,6 +15,10 @@ import docx
 import openpyxl
 import pptx
 from main_job import Installation, answer_from_documents, do_main_job, require, write_documents
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from models.store.bundle_parts import all_parts
 
 _NOBODY = 65534
 _WINDOW_SECONDS = 120
@@ -39,9 +44,10 @@ def main() -> None:
         stackroom = lay_out(args.app, folder)
         check_libraries(folder / "stackroom" / "_internal")
         if args.bundle:
-            bundle = Path(shutil.copy(args.bundle, folder))
-            bundle.chmod(0o644)
-            do_main_job(stackroom, bundle)
+            with all_parts(args.bundle) as parts:
+                for part in parts:
+                    Path(shutil.copy(part.file, folder)).chmod(0o644)
+            do_main_job(stackroom, folder / args.bundle.name)
             read_other_formats(stackroom)
             add_a_model(stackroom)
         else:
@@ -113,10 +119,24 @@ def add_a_model(stackroom: Installation) -> None:
     """The one job that needs torch."""
     listing = stackroom("models", "list")
     name = next(model["name"] for model in listing["models"] if model["chosen"] and model["role"] == "embedder")
-    own = shutil.copytree(Path(listing["folder"], name, "original"), stackroom.folder / "own-embedder")
+    own = stackroom.folder / "own-embedder"
+    write_embedder(own, Path(listing["folder"], name, "onnx", "tokenizer.json"))
     stackroom("models", "add", own)
     copied = Path(listing["folder"], "own-embedder", "onnx", "model.onnx").exists()
     require(copied, "it adds a sentence-transformers folder and makes its ONNX copy")
+
+
+def write_embedder(folder: Path, vocabulary: Path) -> None:
+    """A small one with random weights, since a bundle brings no model as its maker published it."""
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    tokenizer = PreTrainedTokenizerFast(tokenizer_file=str(vocabulary), model_max_length=256)
+    tokenizer.pad_token = tokenizer.convert_ids_to_tokens(0)
+    tokenizer.save_pretrained(folder)
+    shape = {"hidden_size": 64, "intermediate_size": 128, "num_hidden_layers": 1, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=len(tokenizer), **shape)).save_pretrained(folder)
+    for file in folder.iterdir():
+        file.chmod(0o644)  # The app runs as another user.
 
 
 def check_portable(stackroom: Installation) -> None:

@@ -1,8 +1,10 @@
 """models: list, measure, fetch, add, use, remove, export and import. None of them needs a library."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import asdict
 from itertools import chain
+from pathlib import Path
 
 from engine.cli.opening import check_file
 from engine.cli.progress import progress
@@ -118,11 +120,17 @@ def _remove(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
 
 
 def _export(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
+    def guard(part: Path) -> Callable[[], None]:
+        check_file(Namespace(**vars(args) | {"file": part}))
+        return with_leave(args, terminal, lambda replace: claim(part, bundle.is_only_a_bundle, replace))
+
     check_file(args)
-    last_look = with_leave(args, terminal, lambda replace: claim(args.file, bundle.is_only_a_bundle, replace))
+    last_looks = list(map(guard, bundle.files_of_export(store, args.file)))
     with terminal.busy("Writing the models"):
-        bundle.export_bundle(store, args.file, last_look)
-    return f'Saved {args.file} ({size(args.file.stat().st_size)}). "stackroom models import FILE" installs it.'
+        parts = bundle.export_bundle(store, args.file, last_looks)
+    saved = " and ".join(f"{part} ({size(part.stat().st_size)})" for part in parts)
+    together = " Keep the parts in one folder." * (len(parts) > 1)
+    return f'Saved {saved}.{together} "stackroom models import FILE" installs the bundle.'
 
 
 def _import(args: Namespace, terminal: Terminal, store: ModelStore) -> str:

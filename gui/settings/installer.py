@@ -55,6 +55,12 @@ class Installer(QObject):
             self._step("Stopping. What was downloaded is kept for next time.", -1)
 
     def install(self, paths: Sequence[Path]) -> None:
+        if len(paths) > 1:
+            self._shelf.bridge.call(MODELS.one_of_each, list(paths), then=self._queue)
+        else:
+            self._queue(paths)
+
+    def _queue(self, paths: Sequence[Path]) -> None:
         self._waiting += paths
         if self._waiting and not self.doing:
             path = self._waiting.pop(0)
@@ -129,7 +135,7 @@ class Installer(QObject):
         self._shelf.load_models()
         if failure:
             self._waiting = []
-        self.install([])
+        self._queue([])
 
 
 class InstallProgress(QWidget):

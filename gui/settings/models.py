@@ -155,12 +155,15 @@ class ModelsPage(QWidget):
             self._installer.install([folder])
 
     def _export(self) -> None:
-        from models.store.bundle import SUFFIX
+        from models.store.bundle_parts import SUFFIX
+
+        def done(parts: list[Path]) -> None:
+            names = " and ".join(part.name for part in parts)
+            then = "drop it" if len(parts) == 1 else "with the parts in one folder, drop any of them"
+            dialogs.tell(self, "Saved", f"Carry {names} to another computer, and {then} on Stackroom there.")
 
         def write(out: Path, replace: bool) -> None:
-            text = f"Carry {out.name} to another computer, and drop it on Stackroom there."
-            done = partial(dialogs.tell, self, "Saved", text)
-            dialogs.wait(self, "Writing the bundle…", bridge, MODELS.export, out, replace, then=lambda _: done())
+            dialogs.wait(self, "Writing the bundle…", bridge, MODELS.export, out, replace, then=done)
 
         bridge = self._shelf.bridge
         out = dialogs.choose_target(self, "Export the models", "Stackroom models", "Model bundle", SUFFIX)

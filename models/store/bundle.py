@@ -1,25 +1,36 @@
-"""One file that carries the chosen models to a computer without a network."""
+"""Carries the chosen models to a computer without a network."""
 
+import contextlib
+import dataclasses
 import hashlib
+import shutil
 import zipfile
-import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
-from models.checksums import require_intact
-from models.model import ALL_ROLES, MANIFEST, Model, is_plain_name, parse_manifest
-from models.saving import saving
+from models.checksums import damaged_files, require_intact
+from models.model import ALL_ROLES, MANIFEST, ORIGINAL, Model, manifest_of, parse_manifest
+from models.saving import saving, sync
+from models.store.bundle_parts import (
+    CONTENTS,
+    FORMAT,
+    MAX_LISTING_BYTES,
+    Contents,
+    Part,
+    Piece,
+    all_parts,
+    blaming,
+    divide,
+    part_file,
+)
+from models.store.install import NOTICES
 from models.store.installed import ModelStore
 from models.store.space import require_space
 from models.trouble import Trouble
 from models.version import VERSION
 
-SUFFIX = ".stackroom-models"
-_FORMAT = 1
-_CONTENTS = "bundle.json"  # The first entry of the zip file.
-_MAX_LISTING_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 22
 _LICENCE_TEXTS = Path(__file__).with_name("licences")
 _LICENCE_PAGES = {
@@ -28,57 +39,87 @@ _LICENCE_PAGES = {
 }
 
 
-class _Contents(msgspec.Struct):
-    format: int
-    version: str = ""
-    models: list[str] = []
-
-
-def is_bundle(path: Path) -> bool:
-    """By its name or by how it begins, so that one that was renamed or cut off is still known."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(64)
-    except OSError:
-        return False
-    return path.suffix.lower() == SUFFIX or (head.startswith(b"PK") and head[30:].startswith(_CONTENTS.encode()))
-
-
 def is_only_a_bundle(path: Path) -> bool:
-    """Whether it is whole, and holds nothing but what an export puts there."""
+    """Whether it is a whole part of one, and holds nothing but what an export puts there."""
     try:
         with zipfile.ZipFile(path) as bundle, bundle.open("SHA256SUMS") as sums:
-            listed = {line.partition("  ")[2] for line in sums.read(_MAX_LISTING_BYTES).decode().splitlines()}
-            listed |= {f"{name.partition('/')[0]}/{MANIFEST}" for name in listed}
-            return set(bundle.namelist()) == listed | {_CONTENTS, "LICENCES.txt", "SHA256SUMS"}
+            listed = {line.partition("  ")[2] for line in sums.read(MAX_LISTING_BYTES).decode().splitlines()}
+            manifests = {f"{name}/{MANIFEST}" for name in msgspec.json.decode(bundle.read(CONTENTS))["models"]}
+            return set(bundle.namelist()) == listed | manifests | {CONTENTS, "LICENCES.txt", "SHA256SUMS"}
     except Exception:  # zipfile has many ways to fail on a damaged file.
         return False
 
 
-def export_bundle(store: ModelStore, file: Path, last_look: Callable[[], object] = lambda: None) -> list[Model]:
-    """Returns the models written. `file` appears only when it is complete."""
-    models = list(filter(None, map(store.chosen, ALL_ROLES)))
+def files_of_export(store: ModelStore, file: Path) -> list[Path]:
+    """The parts that an export would write, of which `file` is the first."""
+    return [part_file(file, number) for number, _ in enumerate(divide(_sizes(_exported(store))), 1)]
+
+
+def export_bundle(store: ModelStore, file: Path, last_looks: Sequence[Callable[[], object]] = ()) -> list[Path]:
+    """Returns the parts. None appears until all are complete, nor if one of `last_looks` then raises."""
+    models = _exported(store)
+    sizes = _sizes(models)
+    parts = divide(sizes)
+    files = [part_file(file, number) for number, _ in enumerate(parts, 1)]
+    # By content, so that a part of a second export of the same models can stand in for a damaged one.
+    identity = hashlib.sha256(repr((list(map(manifest_of, models)), parts)).encode()).hexdigest()[:16]
+    try:
+        require_space(file.parent, sum(sizes.values()), "The bundle")
+        with contextlib.ExitStack() as unfinished:
+            for number, (target, pieces) in enumerate(zip(files, parts, strict=True), 1):
+                out = unfinished.enter_context(saving(target, kind=f".{number}" * (number > 1)))
+                contents = Contents(FORMAT, VERSION, tuple(m.name for m in models), identity, number, len(parts))
+                # Not compressed: weights barely shrink, and this way it copies as fast as the drive allows.
+                with zipfile.ZipFile(out, "w", strict_timestamps=False) as archive:
+                    _write_part(archive, contents, models, pieces)
+                out.flush()
+                sync(out.fileno())  # A full drive must show now, before any part has replaced an older one.
+            for last_look in last_looks:
+                last_look()
+    except OSError as error:
+        raise Trouble(f"{file} could not be written ({error.strerror}). Choose another place.") from None
+    return files
+
+
+def _exported(store: ModelStore) -> list[Model]:
+    models = [_what_runs(model) for model in map(store.chosen, ALL_ROLES) if model]
     if not models:
         raise Trouble("There are no models to export. Fetch them first, on a computer with a network.")
     for model in models:
         require_intact(model)
-    paths = {f"{m.name}/{name}": m.folder / name for m in models for name in [MANIFEST, *m.checksums]}
-    try:
-        require_space(file.parent, sum(path.stat().st_size for path in paths.values()), "The bundle")
-        # Not compressed: weights barely shrink, and this way it copies as fast as the drive allows.
-        with saving(file, last_look=last_look) as out, zipfile.ZipFile(out, "w", strict_timestamps=False) as bundle:
-            bundle.writestr(_CONTENTS, msgspec.json.encode(_Contents(_FORMAT, VERSION, [m.name for m in models])))
-            bundle.writestr("LICENCES.txt", licences(models))
-            sums = [f"{checksum}  {m.name}/{name}\n" for m in models for name, checksum in m.checksums.items()]
-            bundle.writestr("SHA256SUMS", "".join(sums))
-            for name, path in paths.items():
-                bundle.write(path, name)
-    except OSError as error:
-        raise Trouble(
-            f"{file} could not be written ({error.strerror}). Choose another place; "
-            "a drive formatted as FAT32 takes no file over 4 GB."
-        ) from None
     return models
+
+
+def _sizes(models: list[Model]) -> dict[str, int]:
+    return {f"{m.name}/{name}": (m.folder / name).stat().st_size for m in models for name in m.checksums}
+
+
+def _what_runs(model: Model) -> Model:
+    """Of the original of a model that runs as its ONNX copy, only the maker's notes."""
+    if model.runtime == "torch":
+        return model
+    spare = {name for name in _originals(model) if not NOTICES.fullmatch(name.rpartition("/")[2])}
+    return dataclasses.replace(model, checksums={k: v for k, v in model.checksums.items() if k not in spare})
+
+
+def _originals(model: Model) -> dict[str, str]:
+    return {name: checksum for name, checksum in model.checksums.items() if name.startswith(f"{ORIGINAL}/")}
+
+
+def _write_part(archive: zipfile.ZipFile, contents: Contents, models: list[Model], pieces: list[Piece]) -> None:
+    archive.writestr(CONTENTS, msgspec.json.encode(contents))
+    archive.writestr("LICENCES.txt", licences(models))
+    for model in models:
+        archive.writestr(f"{model.name}/{MANIFEST}", manifest_of(model))
+    files = {f"{m.name}/{name}": (m.folder / name, checksum) for m in models for name, checksum in m.checksums.items()}
+    archive.writestr("SHA256SUMS", "".join(f"{files[piece.name][1]}  {piece.name}\n" for piece in pieces))
+    for piece in pieces:
+        path = files[piece.name][0]
+        entry = zipfile.ZipInfo.from_file(path, piece.name, strict_timestamps=False)
+        with path.open("rb") as source, archive.open(entry, "w") as out:
+            source.seek(piece.start)
+            for done in range(0, piece.size, _CHUNK_BYTES):
+                out.write(source.read(min(_CHUNK_BYTES, piece.size - done)))
 
 
 def licences(models: list[Model]) -> str:
@@ -92,47 +133,48 @@ def licences(models: list[Model]) -> str:
 
 
 def import_bundle(store: ModelStore, file: Path) -> list[Model]:
-    """Returns the models installed. Nothing changes until every file of every model has matched its checksum."""
-    try:
-        source = file.open("rb")
-    except OSError as error:
-        raise Trouble(f"{file} cannot be read ({error.strerror}). Check the path and the drive.") from None
-    with source, store.staging() as staging:
-        try:
-            with zipfile.ZipFile(source) as bundle:
-                models = _listed(bundle, staging, file.name)
-                size = sum(bundle.getinfo(f"{m.name}/{name}").file_size for m in models for name in m.checksums)
-                require_space(store.folder, size, "Importing the models")
-                for model in models:
-                    _unpack(bundle, model)
-        except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, RuntimeError, msgspec.MsgspecError):
-            problem = "is damaged or cut off" if is_bundle(file) else "is not a bundle of models"
-            raise Trouble(f"{file.name} {problem}, so nothing was installed. Copy or export it again.") from None
-        return [store.admit(model) for model in models]
+    """Takes any part, and returns the models installed. Nothing changes until every file has matched its checksum."""
+    with all_parts(file) as parts, store.staging() as staging:
+        with blaming(parts[0].file):  # Only the files that the manifests name are unpacked, and their names are plain.
+            names = dict.fromkeys(parts[0].contents.models)
+            models = [parse_manifest(parts[0].listing(f"{name}/{MANIFEST}"), staging / name) for name in names]
+        wanted = {f"{model.name}/{name}" for model in models for name in model.checksums}
+        size = sum(entry.file_size for part in parts for entry in part.archive.infolist() if entry.filename in wanted)
+        require_space(store.folder, size, "Importing the models")
+        for model in models:
+            _unpack(parts, model)
+        return [store.admit(model) for model in [_keeping_original(store, model) for model in models]]
 
 
-def _listed(bundle: zipfile.ZipFile, staging: Path, title: str) -> list[Model]:
-    """Only the files that these name are ever unpacked, and their names are plain."""
-
-    def read(name: str) -> bytes:
-        with bundle.open(name) as entry:
-            return entry.read(_MAX_LISTING_BYTES)
-
-    contents = msgspec.json.decode(read(_CONTENTS), type=_Contents)
-    if contents.format > _FORMAT:
-        raise Trouble(f"{title} was made by a newer version of Stackroom. Upgrade this one first.")
-    if not contents.models or not all(map(is_plain_name, contents.models)):
-        raise ValueError("no plain list of models")
-    return [parse_manifest(read(f"{name}/{MANIFEST}"), staging / name) for name in dict.fromkeys(contents.models)]
-
-
-def _unpack(bundle: zipfile.ZipFile, model: Model) -> None:
+def _unpack(parts: list[Part], model: Model) -> None:
     for name, checksum in model.checksums.items():
-        path, digest = model.folder / name, hashlib.sha256()
+        entry, path, digest = f"{model.name}/{name}", model.folder / name, hashlib.sha256()
+        holders = [part for part in parts if entry in part.archive.namelist()]
         path.parent.mkdir(parents=True, exist_ok=True)
-        with bundle.open(f"{model.name}/{name}") as entry, path.open("xb") as out:
-            while chunk := entry.read(_CHUNK_BYTES):
+        with path.open("xb") as out:
+            for chunk in _chunks(holders, entry):
                 digest.update(chunk)
                 out.write(chunk)
         if digest.hexdigest() != checksum:
-            raise ValueError("a file does not match its checksum")
+            suspects = " or ".join(part.file.name for part in holders or parts)
+            raise Trouble(f"{suspects} is damaged, so nothing was installed. Copy or export it again.")
+
+
+def _chunks(parts: list[Part], name: str) -> Iterator[bytes]:
+    for part in parts:
+        with blaming(part.file), part.archive.open(name) as entry:
+            while chunk := entry.read(_CHUNK_BYTES):
+                yield chunk
+
+
+def _keeping_original(store: ModelStore, model: Model) -> Model:
+    """The model replaces the installed one of the same weights, whose original a GPU may be using."""
+    same = model.name, model.role, model.fingerprint
+    old = next((one for one in store.installed() if (one.name, one.role, one.fingerprint) == same), None)
+    if old is None or model.has_original or damaged_files(old, f"{ORIGINAL}/"):
+        return model
+    kept = {name: checksum for name, checksum in _originals(old).items() if name not in model.checksums}
+    for name in kept:
+        (model.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(old.folder / name, model.folder / name)
+    return dataclasses.replace(model, checksums=model.checksums | kept)

@@ -20,7 +20,7 @@ _WHAT_IS_TAKEN = (
 )
 _OTHER_RUNTIMES = ("onnx", "openvino", "coreml", "runs")  # Folders that makers publish beside the weights.
 _SUFFIXES = (".safetensors", ".json", ".txt", ".model", ".jinja")
-_NOTICES = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?", re.IGNORECASE)
+NOTICES = re.compile(r"(readme|licen[cs]e|notice)(\.\w+)?", re.IGNORECASE)
 _SCANNED = (("rus", "ukr", "bul", "Cyrillic"), ("ara",), ("kor",))  # Tesseract's names, for each of SCAN_ROLES.
 _MANY_LANGUAGES = 3  # A model card that lists this many is taken at its word.
 
@@ -30,7 +30,7 @@ def is_needed(file: str) -> bool:
     parts = file.split("/")
     if len(parts) > 2 or parts[0] in _OTHER_RUNTIMES or not all(map(is_plain_name, parts)):
         return False
-    return file.endswith(_SUFFIXES) or _NOTICES.fullmatch(parts[-1]) is not None
+    return file.endswith(_SUFFIXES) or NOTICES.fullmatch(parts[-1]) is not None
 
 
 def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder: Path) -> Model:
@@ -85,7 +85,7 @@ def _chat(path: Path, files: list[Path], model: Model) -> Model:
 
         convert(path, model.folder / GGUF)
         for notice in files:
-            if _NOTICES.fullmatch(notice.name):
+            if NOTICES.fullmatch(notice.name):
                 shutil.copyfile(notice, model.folder / notice.name)
     max_tokens, licence = inspect(model.folder / GGUF, model.name if path.name.startswith("sha256-") else path.name)
     if model.licence == "unknown" and licence:

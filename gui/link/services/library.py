@@ -13,7 +13,7 @@ from engine.viewing import try_password
 from gui.link.host import Service
 from gui.link.records import Changes, Models, Status
 from gui.link.services.news import news
-from models.store import bundle
+from models.store.bundle_parts import is_bundle
 
 
 class LibraryService(Service):
@@ -45,11 +45,7 @@ class LibraryService(Service):
 
     def model_files(self, paths: Sequence[Path]) -> list[Path]:
         """Those among dropped files that are models, not documents."""
-        return [
-            path
-            for path in paths
-            if os.path.isfile(path) and (path.suffix.lower() == ".gguf" or bundle.is_bundle(path))
-        ]
+        return [path for path in paths if os.path.isfile(path) and (path.suffix.lower() == ".gguf" or is_bundle(path))]
 
     def models(self) -> Models:
         return Models(tuple(self.host.store.offers()), download_allowed())

@@ -6,10 +6,12 @@ from engine.library.destinations import check_destination, claim
 from engine.processes.measuring import measure_speed
 from gui.link.host import Service
 from models.model import GGUF
-from models.store import bundle, elsewhere
+from models.store import bundle, bundle_parts, elsewhere
 
 
 class ModelService(Service):
+    one_of_each = staticmethod(bundle_parts.one_of_each)
+
     def install(self, path: Path) -> str:
         """A GGUF file, a model folder or a bundle. Returns what to tell the user."""
         if path.is_dir() or path.suffix.lower() == ".gguf" or elsewhere.identify(path):
@@ -23,9 +25,13 @@ class ModelService(Service):
         self.engine.runtimes.unload()
         self.host.store.remove(name)
 
-    def export(self, file: Path, replace: bool = False) -> None:
-        check_destination(file, self.engine.library)
-        bundle.export_bundle(self.host.store, file, claim(file, bundle.is_only_a_bundle, replace))
+    def export(self, file: Path, replace: bool = False) -> list[Path]:
+        """Returns the parts."""
+        parts = bundle.files_of_export(self.host.store, file)
+        for part in parts:
+            check_destination(part, self.engine.library)
+        last_looks = [claim(part, bundle.is_only_a_bundle, replace) for part in parts]
+        return bundle.export_bundle(self.host.store, file, last_looks)
 
     def held_elsewhere(self) -> list[elsewhere.Found]:
         """Those not yet copied, as far as their exact size tells."""

@@ -65,6 +65,18 @@ def test_reindex(stackroom, runtimes):
     assert stackroom("search", "beech wood", "--json").json["passages"][0]["file"] == "kiln.txt"
 
 
+def test_no_part_of_a_bundle_replaces_a_strange_file_unasked(few_models, tmp_path, monkeypatch):
+    monkeypatch.setattr("models.store.bundle_parts.PART_BYTES", 30_000_000)
+    (tmp_path / "bundle.part2").write_text("mine")
+
+    refused = invoke("models", "export", tmp_path / "bundle")
+    assert refused.status == 1 and "bundle.part2 would be overwritten" in " ".join(refused.err.split())
+    assert (tmp_path / "bundle.part2").read_text() == "mine" and not (tmp_path / "bundle").exists()
+    assert "bundle.part2" in invoke("models", "export", tmp_path / "bundle", "--force", "--json").json["message"]
+    assert invoke("models", "export", tmp_path / "bundle").status == 0
+    assert invoke("models", "import", tmp_path / "bundle.part2").status == 0
+
+
 def test_models_travel_in_one_file(few_models, tmp_path):
     (name,) = installed()
 
