@@ -13,8 +13,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
-sys.path[:0] = [str(ROOT), str(ROOT / "scripts")]
+sys.path[:0] = [str(ROOT), str(ROOT / "scripts"), str(HERE)]
 
+from libraries import strip_symbols  # noqa: E402
 from pin import needed  # noqa: E402
 from platforms import cuda_among  # noqa: E402
 
@@ -62,6 +63,8 @@ def freeze() -> None:
     places = ["--workpath", BUILD / "work", "--distpath", APP.parent]
     offline = os.environ | {"ORT_DISABLE_TELEMETRY": "1", "HF_HUB_OFFLINE": "1"}  # It imports what it packs.
     run(sys.executable, "-m", "PyInstaller", "--noconfirm", *places, HERE / "stackroom.spec", env=offline)
+    if sys.platform == "linux":
+        strip_symbols(APP / "_internal")
     shutil.copy(BUILD / "COMPONENTS.txt", APP)
     shutil.copytree(ROOT / "docs", APP / "docs")
     for paper in (*ROOT.glob("README*"), *ROOT.glob("LICEN*")):

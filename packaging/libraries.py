@@ -6,6 +6,7 @@ loses unless told; and following torch's and transformers' imports would take mo
 
 import py_compile
 import re
+import subprocess
 import warnings
 from importlib import metadata
 from importlib.util import cache_from_source
@@ -20,7 +21,12 @@ _UNUSED_FILES = re.compile(
     r"|^torch/(test|include|share)/|^torch/bin/(?!torch_shm_manager)|^torch/lib/.*(test|backend_with)"
     r"|^pyarrow/(src/|.*flight)|^pymupdf/(layout|mupdf-devel)/|^cv2/data/.*xml|^onnx/backend/"
     r"|^onnxruntime/capi/libonnxruntime\.|^llama_cpp/(server/|lib/.*\.so\.\d+\.)|^sklearn/datasets/(data|images)/"
+    # On Linux: the clients of cloud storage, which pyarrow does without, and two of three names for one library.
+    r"|^pyarrow/(libarrow_(s3|gcs|azure)\.so|_(s3|gcs|azure)fs\..*linux|libarrow_python\w*\.so(\.\d+\.\d.*)?$)"
 )
+# On Linux these come with tables of symbols that only a debugger reads. Named one by one, because strip can break a
+# library that auditwheel has rewritten.
+_UNSTRIPPED = ("torch/lib/libtorch_cpu.so", "torch/lib/libtorch_python.so", "sqlcipher3/_sqlite3.*.so")
 
 
 def library_files(bytecode: Path) -> dict[str, Path]:
@@ -37,6 +43,12 @@ def library_files(bytecode: Path) -> dict[str, Path]:
                 if compiled.exists() or _compile(source, compiled, name):
                     files[place] = compiled
     return files
+
+
+def strip_symbols(folder: Path) -> None:
+    """Of the app's own copies of the libraries, in `folder`."""
+    files = [file for pattern in _UNSTRIPPED for file in folder.glob(pattern)]
+    subprocess.run(["strip", "--strip-unneeded", *files], check=True)
 
 
 def _compile(source: Path, out: Path, name: str) -> bool:
