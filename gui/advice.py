@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from engine.library.records import NO_SEARCH_MODEL
 from engine.library.store.folder import cloud_warning
 from gui.library.shelf import Shelf
 from gui.link.remote import ENGINE
@@ -14,6 +15,7 @@ from gui.look.notices import Notices
 from gui.look.wording import size
 from gui.settings.installer import Installer
 
+_NO_MODELS = "Without models, Stackroom searches by keyword and answers with quotes."
 _REBUILD = (
     "Every document is prepared again for the chosen search model. "
     "That can take a while, and search keeps working as it does now until it is done."
@@ -39,23 +41,26 @@ class Advice(QObject):
     def _on_library(self) -> None:
         if status := self._shelf.status:
             post, progress = self._notices.post, status.progress
-            post("writing", status.read_only or progress.trouble, warning=True)
+            # That there is no search model is said by the notice on the models, or by their progress.
+            trouble = None if progress.trouble == NO_SEARCH_MODEL else progress.trouble
+            post("writing", status.read_only or trouble, warning=True)
             post("outdated", status.outdated, "Read them again", self._reread)
             post("stale", status.stale, "Rebuild…", self._offer_rebuild)
             post("language", status.suggestion, "Use it…", self._offer_multilingual, lasting=True)
 
     def _on_models(self) -> None:
         models, text = self._shelf.models, None
+        failure = self._installer.failure or (models.llama.failure if models and models.llama else "")
         if self._installer.doing:
-            text = "Getting the models. You can go on working."
-        elif self._installer.failure:
-            text = self._installer.failure
+            text = None  # Arrivals tells.
+        elif failure:
+            text = failure
         elif models and not models.has("chat"):
-            text = "Without models, Stackroom searches by keyword and answers with quotes."
+            text = "Without a chat model, Stackroom answers with quotes." if models.has("embedder") else _NO_MODELS
         elif models and models.missing:
             text = "Some models are missing, so search and checking are weaker than they could be."
-        verb = "Show" if self._installer.doing else "Get the models"
-        self._notices.post("models", text, verb, self._get_models, warning=bool(self._installer.failure))
+        mends = self._installer.failure or (models and models.missing)
+        self._notices.post("models", text, "Get the models", self._get_models if mends else None, warning=bool(failure))
 
     def _reread(self) -> None:
         self._shelf.bridge.call(ENGINE.indexer.reread)

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -25,6 +26,7 @@ from models.trouble import Trouble
 if TYPE_CHECKING:
     from engine.library.store.keys import Key
     from gui.lock.screen import LockScreen
+    from gui.settings.downloader import Downloader
     from gui.window import MainWindow
 
 
@@ -36,6 +38,17 @@ class Launcher(QObject):
         self._folder: Path | None = None
         self._instance: Instance | None = None
         self._waiting: list[Path] = []  # Files to add once the library is open.
+
+    @cached_property
+    def downloader(self) -> Downloader:
+        from gui.settings.downloader import Downloader
+        from models.store.edition import FETCH_ONCE, download_switch
+
+        downloader = Downloader()
+        if (mark := os.environ.pop(FETCH_ONCE, "")) and not download_switch():
+            downloader.fetched_mark = Path(mark)
+            downloader.start()
+        return downloader
 
     def open(self, folder: Path, files: Sequence[Path] = (), key: Key | None = None) -> bool:
         """False if another window has that library, and has been raised instead."""
@@ -53,6 +66,8 @@ class Launcher(QObject):
         return True
 
     def close(self) -> None:
+        if "downloader" in vars(self):
+            self.downloader.cancel()
         if shown := self.window or self.locked:
             shown.close()
         if self._instance:
@@ -76,7 +91,7 @@ class Launcher(QObject):
         else:
             from gui.window import MainWindow  # Not for a launch that only hands over its files.
 
-            self.window = window = MainWindow(self._folder, key)
+            self.window = window = MainWindow(self._folder, key, self.downloader)
             window.libraries.chosen.connect(self._switch, queued)
             window.lock.locking.connect(self._lock, queued)
             window.show()

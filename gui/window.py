@@ -26,6 +26,8 @@ from gui.look.notices import Notices
 from gui.look.theme import preferences, prefers_thorough, theme
 from gui.menus import Menus
 from gui.panes import Panes
+from gui.settings.arrivals import Arrivals
+from gui.settings.downloader import Downloader
 from gui.settings.installer import Installer
 from gui.sidebar import Sidebar
 from gui.workspace import DRAFT, Workspace
@@ -42,20 +44,25 @@ _CRASHING = "Stackroom's engine keeps stopping. The computer may be short of mem
 class MainWindow(QMainWindow):
     """What is not on screen at the start is a cached property, so that the window opens quickly."""
 
-    def __init__(self, folder: Path, key: Key | None = None) -> None:
+    def __init__(self, folder: Path, key: Key | None = None, downloader: Downloader | None = None) -> None:
+        """A `downloader` that is given goes on after the window has closed."""
         super().__init__()
         self.setWindowTitle(f"{library_name(folder)} – Stackroom")
         self.setAcceptDrops(True)
         self.bridge = Bridge(folder, self, key)
         self.shelf = shelf = Shelf(self.bridge)
-        self.failures, self.installer, notices = Failures(self), Installer(shelf), Notices()
+        self._owns_download = downloader is None
+        self.failures, self.installer, notices = Failures(self), Installer(shelf, downloader or Downloader()), Notices()
+        self.arrivals = Arrivals(shelf, self.installer)
         self.documents, self.libraries = DocumentActions(self, shelf, notices), Libraries(self, shelf)
         self.lock = Lock(self, shelf, notices)
         exports = Exports(self, self.bridge, notices)
         self.sidebar = Sidebar(shelf, self.documents, self.libraries)
         self.workspace = Workspace(shelf, self.documents, exports, notices, self.sidebar.history)
+        self.workspace.add_banner(self.arrivals)
         self.panes = Panes(self.sidebar, self.workspace, shelf, self.documents, exports)
-        self._welcoming: bool | None = None  # Until the user chooses: whenever no model can write answers.
+        # Until the user chooses: whenever no model can write answers.
+        self._welcoming: bool | None = False if self.installer.downloading_defaults else None
         self._screens = QStackedWidget()
         self._screens.addWidget(self.panes)
         self.setCentralWidget(self._screens)
@@ -85,6 +92,7 @@ class MainWindow(QMainWindow):
 
         welcome = Welcome(self.shelf, self.installer)
         welcome.skipped.connect(lambda: self._set_welcoming(False))
+        welcome.download.clicked.connect(lambda: self._set_welcoming(False))
         self._screens.addWidget(welcome)
         return welcome
 
@@ -153,7 +161,9 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.remember()
-        self.installer.cancel()
+        if self._owns_download:
+            self.installer.cancel()
+        self.installer.close()
         self.bridge.close()
 
     @property

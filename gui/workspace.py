@@ -57,7 +57,8 @@ class Workspace(QWidget):
         self._others = Button("Other views", kind="icon", glyph="down").opens(self._fill_views)
         controls = (self.fold, 4, self.tabs, self._others, 8, self._title, self._new, self._more)
         header = row(*controls, gap=2, margins=(10, 10, 10, 10), grow=self._title)
-        self.setLayout(column(header, notices, self._views, gap=0, grow=self._views))
+        self._banners = column(notices, gap=0)
+        self.setLayout(column(header, self._banners, self._views, gap=0, grow=self._views))
         self.chat = ChatView(shelf, actions, exports)
         self._adopt(self.chat)
         self.tabs.chosen.connect(self._refresh)
@@ -75,6 +76,9 @@ class Workspace(QWidget):
         actions.erased.connect(self.outdated)
         history.opened.connect(self._open)
         self._refresh()
+
+    def add_banner(self, banner: QWidget) -> None:
+        self._banners.insertWidget(0, banner)
 
     @cached_property
     def search(self) -> SearchView:

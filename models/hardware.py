@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+from models import llama_setup
 from models.nvidia import card_memories
 from models.processor import efficiency_cores
 
@@ -72,11 +73,12 @@ def describe() -> Hardware:
     # Not on Apple's GPU: torch takes 9 s and 490 MB to start there, and the ONNX copies 0.3 s and 84 MB.
     if libraries("torch", "torch_cuda") and card_memories():
         processor = replace(processor, torch_gpu="cuda", torch_memory=min(card_memories()))
-    if libraries("llama_cpp", "ggml-cuda") and card_memories():
+    if _built_for("cuda") and card_memories():
         return replace(processor, gpu="CUDA", gpu_memory=sum(card_memories()))
-    if libraries("llama_cpp", "ggml-metal") and _APPLE_SILICON and not _set_up_for_cpu():
+    # STACKROOM_GPU=cpu cannot keep Metal out of a Mac's build.
+    if _built_for("metal") and _APPLE_SILICON and llama_setup.recorded_backend() != "cpu":
         return replace(processor, gpu="Metal", gpu_memory=int(memory * _APPLE_GPU_SHARE))
-    if libraries("llama_cpp", "ggml-vulkan") and any(map(ctypes.util.find_library, ("vulkan", "vulkan-1"))):
+    if _built_for("vulkan") and any(map(ctypes.util.find_library, ("vulkan", "vulkan-1"))):
         return replace(processor, gpu="Vulkan")
     return processor
 
@@ -87,7 +89,8 @@ def libraries(package: str, name: str) -> list[Path]:
     return sorted(Path(spec.origin).with_name("lib").glob(f"*{name}*")) if spec and spec.origin else []
 
 
-def _set_up_for_cpu() -> bool:
-    """Whether scripts/environment.py has recorded STACKROOM_GPU=cpu, which cannot keep Metal out of a Mac's build."""
-    record = Path(sys.prefix, "llama-backend")
-    return record.exists() and record.read_text().startswith("cpu\n")
+def _built_for(backend: str) -> bool:
+    """Or being built for it: a process keeps this description after llama.cpp has arrived."""
+    if llama_setup.is_pending():
+        return llama_setup.recorded_backend() == backend
+    return bool(libraries("llama_cpp", f"ggml-{backend}"))

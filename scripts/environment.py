@@ -1,7 +1,7 @@
 """Makes .venv hold the pinned dependencies, and the extras named as arguments. Uses only the standard library.
 
 STACKROOM_GPU=cuda|vulkan|metal builds llama.cpp for a GPU, and STACKROOM_GPU=cpu goes back; the choice is remembered.
-llama.cpp is built for this processor, or with the extra "build" for every processor, and then stays so.
+With --no-wait it ends while llama.cpp may still be compiling (see llama_build.py).
 STACKROOM_TORCH_INDEX names a package index that has torch's CPU build.
 With --system-only first, it installs just the system's packages, for running under sudo.
 """
@@ -9,7 +9,6 @@ With --system-only first, it installs just the system's packages, for running un
 import ctypes.util
 import hashlib
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -17,21 +16,10 @@ import sysconfig
 import tomllib
 from pathlib import Path
 
+import llama_build
 import platforms
+from installing import PACKAGES_LOCK, PINS, PYTHON, ROOT, VENV, has, pinned, pip, succeeds
 
-ROOT = Path(__file__).resolve().parent.parent
-VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-PINS = ROOT / "constraints.txt"
-
-APPLE_SILICON = sys.platform == "darwin" and platform.machine() == "arm64"
-
-# On a Mac llama-cpp-python always builds Metal in, so models/hardware.py reads the choice from the record.
-BACKENDS = {"cpu": "", "cuda": "-DGGML_CUDA=ON", "vulkan": "-DGGML_VULKAN=ON", "metal": "-DGGML_METAL=ON"}
-NATIVE = "-DGGML_NATIVE=ON"  # With CUDA, also for this computer's card alone.
-EVERY = "every"
-# Kernels for each family of processor, in libraries of their own; models/chat/llama.py loads the best.
-EVERY_KERNEL = "-DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON -DCMAKE_INSTALL_BINDIR=llama_cpp/lib"
 # What Qt loads from the system, and the Debian package of each.
 QT_LIBRARIES = {
     "EGL": "libegl1",
@@ -58,16 +46,24 @@ PROGRAMS = {
 }
 
 
-def main(extras: list[str]) -> None:
+def main(extras: list[str], wait: bool = True) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     requirements = project["dependencies"] + [r for extra in extras for r in project["optional-dependencies"][extra]]
-    built = llama_built()
-    backend, kernels = llama_wanted(built, extras)
+    built = llama_build.llama_built()
+    backend, kernels = llama_build.llama_wanted(built, extras)
     stamp = VENV / "-".join(["ready", *extras])
     wanted = hashlib.sha256(repr((requirements, PINS.read_bytes(), Path(__file__).read_bytes())).encode()).hexdigest()
-    if PYTHON.exists() and (backend, kernels) == built and stamp.exists() and stamp.read_text() == wanted:
-        return
+    if not (PYTHON.exists() and (backend, kernels) == built and stamp.exists() and stamp.read_text() == wanted):
+        if install(requirements, extras, backend, kernels):
+            stamp.write_text(wanted)
+    elif llama_build.was_cut_short():
+        provide_llama(backend, kernels)
+    if wait and not llama_build.wait():
+        sys.exit(1)
 
+
+def install(requirements: list[str], extras: list[str], backend: str, kernels: str) -> bool:
+    """Returns whether the system has all that is needed, too. llama.cpp may still be on its way."""
     if refusal := platforms.refusal(*platforms.this_computer()):
         sys.exit(refusal)
     complete = install_system_packages(missing_system_packages(extras), "The window and the tests need")
@@ -75,61 +71,19 @@ def main(extras: list[str]) -> None:
         if not succeeds(sys.executable, "-c", "import ensurepip"):
             install_system_packages(["python3-venv"], "Making an environment needs") or sys.exit(1)
         subprocess.run([sys.executable, "-m", "venv", VENV], check=True)
-    pins = dict(line.split("==") for line in PINS.read_text().splitlines() if "==" in line)
-    if backend != built[0] or not has("torch", pins["torch"]):
-        install_torch(pins["torch"], backend)
-    if (backend, kernels) != built or not has("llama-cpp-python", pins["llama-cpp-python"]):
-        install_llama(backend, kernels)
-        (VENV / "llama-backend").write_text(f"{backend}\n{kernels}")
-    print("Installing the Python packages.")
-    pip(*requirements) or sys.exit("The packages could not be installed. Check the network, and run this again.")
-    if complete:
-        stamp.write_text(wanted)
-
-
-def llama_built() -> tuple[str, str]:
-    """The backend and the kernels of the present build. One that names no kernels has those for AVX2."""
-    record = VENV / "llama-backend"
-    backend, named, kernels = (record.read_text() if record.exists() else "cpu").partition("\n")
-    return "metal" if APPLE_SILICON and backend == "cpu" and not named else backend, kernels
-
-
-def llama_wanted(built: tuple[str, str], extras: list[str]) -> tuple[str, str]:
-    backend = os.environ.get("STACKROOM_GPU", "").lower() or built[0]
-    if backend not in BACKENDS:
-        sys.exit(f"STACKROOM_GPU must be one of: {', '.join(BACKENDS)}.")
-    return backend, EVERY if "build" in extras or built[1] == EVERY else instructions_beyond_avx2()
-
-
-def instructions_beyond_avx2() -> str:
-    """What a native build may use, so that a checkout which is moved to another processor is built again."""
-    if sys.platform != "linux":
-        return platform.processor() or platform.machine()
-    flags = set(Path("/proc/cpuinfo").read_text().partition("\n\n")[0].split())
-    wider = ("avx512", "avx_", "avx10", "amx", "asimd", "i8mm", "sve")
-    return " ".join(sorted(flag for flag in flags if flag.startswith(wider)))
-
-
-def llama_options(backend: str, kernels: str) -> str:
-    unused = "-DLLAVA_BUILD=OFF"  # The picture models.
-    return " ".join(
-        [EVERY_KERNEL if kernels == EVERY else NATIVE, BACKENDS[backend], unused, os.getenv("CMAKE_ARGS", "")]
-    )
-
-
-def succeeds(*command: str | Path) -> bool:
-    return subprocess.run(command, capture_output=True).returncode == 0
-
-
-def has(package: str, version: str) -> bool:
-    check = f"from importlib.metadata import version; assert version({package!r}).partition('+')[0] == {version!r}"
-    return succeeds(PYTHON, "-c", check)
-
-
-def pip(*arguments: str, **environment: str) -> bool:
-    # By a relative name, because pip takes a path with spaces in it badly.
-    command = [str(PYTHON), "-m", "pip", "install", "--quiet", "--constraint", PINS.name, *arguments]
-    return subprocess.run(command, cwd=ROOT, env=os.environ | environment).returncode == 0
+    if backend != llama_build.llama_built()[0] and has("torch"):  # Before the new choice is recorded.
+        with llama_build.holding(PACKAGES_LOCK):
+            install_torch(pinned("torch"), backend)
+    if llama_build.is_needed(backend, kernels):  # Early, because it takes the longest.
+        provide_llama(backend, kernels)
+    with llama_build.holding(PACKAGES_LOCK):
+        if not has("torch", pinned("torch")):
+            install_torch(pinned("torch"), backend)
+        print("Installing the Python packages.")
+        others = [line for line in requirements if not line.startswith(llama_build.PACKAGE)]
+        if not pip(*others, *llama_build.NEEDS):
+            sys.exit("The packages could not be installed. Check the network, and run this again.")
+    return complete
 
 
 def install_torch(version: str, backend: str) -> None:
@@ -150,31 +104,12 @@ def install_torch(version: str, backend: str) -> None:
     pip(*alone, "torch") or sys.exit("torch could not be installed. Check the network, and run this again.")
 
 
-def install_llama(backend: str, kernels: str) -> None:
-    if sys.platform == "linux" and not shutil.which(os.environ.get("CXX", "c++")):
+def provide_llama(backend: str, kernels: str) -> None:
+    if llama_build.install_ready_made(backend, kernels):
+        return
+    if not llama_build.has_compiler():
         install_system_packages(["build-essential"], "Compiling llama.cpp needs") or sys.exit(1)
-    print("Installing llama.cpp. Unless it is in a cache, it is compiled now, which takes ten minutes or more.")
-    options = {"CMAKE_ARGS": llama_options(backend, kernels)}
-    if sys.platform == "win32":
-        # Its source holds paths of 190 characters, which pip cannot unpack within Windows' limit of 260 and uv can.
-        command = [PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, "--constraint", PINS.name, "--no-deps"]
-        command += ["--no-cache", "--reinstall", "llama-cpp-python"]
-        done = pip("uv") and not subprocess.run(command, cwd=ROOT, env=os.environ | options).returncode
-    else:
-        # pip's cache does not tell one build from another, so all but the plainest get a cache of their own.
-        cache = []
-        if (backend, kernels) != ("cpu", ""):
-            usual = subprocess.run([PYTHON, "-m", "pip", "cache", "dir"], capture_output=True, text=True).stdout.strip()
-            own = hashlib.sha256(repr((options, kernels)).encode()).hexdigest()[:12]
-            cache = ["--cache-dir", f"{usual}/stackroom-{own}"] if usual and backend != "cuda" else ["--no-cache-dir"]
-        done = pip("--no-deps", "--force-reinstall", *cache, "llama-cpp-python", **options)
-    if not done:
-        compiler = {
-            "darwin": "xcode-select --install",
-            "win32": "winget install Microsoft.VisualStudio.2022.BuildTools, with its C++ workload",
-        }.get(sys.platform, "sudo apt-get install build-essential")
-        toolkit = "" if backend == "cpu" else f", and the {backend} toolkit"
-        sys.exit(f"llama.cpp could not be built. It needs a C++ compiler ({compiler}){toolkit}.")
+    llama_build.begin(backend, kernels)
 
 
 def missing_system_packages(extras: list[str]) -> list[str]:
@@ -212,4 +147,4 @@ if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     if sys.argv[1:2] == ["--system-only"]:
         sys.exit(not install_system_packages(missing_system_packages(sys.argv[2:]), "Stackroom needs"))
-    main(sorted(sys.argv[1:]))
+    main(sorted(set(sys.argv[1:]) - {"--no-wait"}), wait="--no-wait" not in sys.argv)

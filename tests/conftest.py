@@ -11,6 +11,7 @@ from engine.processes.offline import go_offline
 from engine.processes.runtimes import Runtimes
 from models.model import ROLES
 from models.store.installed import ModelStore
+from tests.models.compiler import Compiler
 
 go_offline()
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -28,6 +29,15 @@ def models_folder() -> Path:
     if missing:
         pytest.fail(f"{_MODELS} has no {', '.join(missing)} model. scripts/test fetches them.", pytrace=False)
     return _MODELS
+
+
+@pytest.fixture
+def compiler(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[Compiler]:
+    """Only this process sees it."""
+    at_work = Compiler(tmp_path / "environment")
+    monkeypatch.setattr("models.llama_setup.folder", lambda: at_work.folder)
+    yield at_work
+    at_work.end()
 
 
 @pytest.fixture(scope="session")

@@ -85,10 +85,8 @@ def _fetch(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
     with progress(terminal) as report:
         for step in chain([first], steps):
             line = f"{step.model}: {step.message}"
-            if step.total:
-                report(f"{line}, {size(step.done)} of {size(step.total)}", step.done / step.total)
-            else:
-                report(line, None)
+            report(f"{line}, {size(step.done)} of {size(step.total)}" if step.total else line, step.fraction)
+            if not (step.total or step.compiling):
                 terminal.tell(line)
     return 'The models are installed. "stackroom models list" shows which are in use.'
 

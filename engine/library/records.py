@@ -10,6 +10,10 @@ Relation = Literal["amends", "replies_to", "version_of"]
 FactName = Literal["kind", "title", "date", "parties", Relation]
 FACTS: tuple[FactName, ...] = get_args(FactName)
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
+NO_SEARCH_MODEL = (
+    "No search model is installed, so documents are found by their exact words only. "
+    "Get the models in the window, or run `stackroom models fetch`."
+)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import contextlib
 
 from engine.processes.workers import Worker, WorkerLost
 from models.hardware import Hardware, Speed
+from models.llama_setup import require_llama
 from models.speed import measured, remember, with_speed
 
 GAUGE = "models.chat.gauge:Gauge"
@@ -11,6 +12,7 @@ GAUGE = "models.chat.gauge:Gauge"
 
 def measure_speed(insist: bool = False, afresh: bool = False) -> Hardware:
     """The hardware with its speed. An earlier figure serves, or with `insist` one with nothing amiss."""
+    require_llama()
     hardware = measured()
     known = hardware.speed
     # A card that did not answer then may do so now.

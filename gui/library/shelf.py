@@ -15,6 +15,7 @@ from gui.look.wording import filter_parts, shortened
 
 _WARM_SECONDS = 60  # Well inside the time after which an idle model is unloaded.
 _SETTLE_MILLISECONDS = 80  # A large library arrives in many messages; the panels redraw once for several.
+_COMPILER_MILLISECONDS = 3000  # Between looks at llama.cpp, while it is being compiled.
 
 
 class Shelf(QObject):
@@ -41,6 +42,8 @@ class Shelf(QObject):
         self._following: Call | None = None
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settle.timeout.connect(self.documents_changed)
+        self._compiling = QTimer(self, singleShot=True, interval=_COMPILER_MILLISECONDS)
+        self._compiling.timeout.connect(self.load_models)
         self.documents_changed.connect(self.scope_changed)
         bridge.restarted.connect(self.follow)
 
@@ -66,7 +69,7 @@ class Shelf(QObject):
             from models.store.edition import download_switch
             from models.store.installed import ModelStore
 
-            if (store := ModelStore()).chosen("chat"):
+            if (store := ModelStore()).choice("chat"):
                 preferences().setValue("had_chat_model", True)
             else:
                 self._set_models(Models(tuple(store.offers()), not download_switch()))
@@ -130,7 +133,11 @@ class Shelf(QObject):
             self.selection_changed.emit()
 
     def _set_models(self, models: Models) -> None:
+        if self.models and (self.models.missing, bool(self.models.llama)) != (models.missing, bool(models.llama)):
+            self._warm_until.clear()
         self.models = models
+        if models.llama and not models.llama.failure:
+            self._compiling.start()
         preferences().setValue("had_chat_model", models.has("chat"))
         self.models_changed.emit()
 

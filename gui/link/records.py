@@ -13,6 +13,7 @@ from engine.records import Citation
 MOST_MATCHES = 2000  # Of Find in the viewer; "All matches" in Search has no limit.
 
 if TYPE_CHECKING:
+    from models.llama_setup import Pending
     from models.store.installed import Offer
 
 
@@ -40,6 +41,7 @@ class Status:
 class Models:
     offers: tuple[Offer, ...]
     download_allowed: bool
+    llama: Pending | None = None  # While a checkout lacks llama.cpp, without which no chat model runs.
 
     def has(self, role: str) -> bool:
         return any(offer.chosen and offer.installed and offer.role == role for offer in self.offers)

@@ -1,7 +1,5 @@
-"""Getting models: the download, which only ever starts from a button, and installing from a file."""
+"""Getting models: the download, which a button or the first scripts/run starts, and installing from a file."""
 
-import contextlib
-import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -9,50 +7,54 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.library.shelf import Shelf
-from gui.link import log
-from gui.link.bridge import UNEXPECTED
-from gui.link.remote import HOST, MODELS
+from gui.link.remote import ENGINE, HOST, MODELS
 from gui.look import dialogs
 from gui.look.controls import Button, column, label, progress_bar, row
 from gui.look.notices import callout
 from gui.look.wording import size
-from models.trouble import Trouble
+from gui.settings.downloader import Downloader
 
 
 class Installer(QObject):
     changed = Signal()
     installed = Signal(str)
-    _stepped = Signal(str, float)
-    _ended = Signal(str)
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, downloader: Downloader) -> None:
         super().__init__(shelf)
-        self._shelf = shelf
+        self._shelf, self.downloader = shelf, downloader
         self.doing = ""  # Empty when idle.
         self.fraction = -1.0  # Negative when it cannot be known.
-        self.failure = ""
-        self.stop: threading.Event | None = None  # Of the download under way.
+        self.failure = downloader.failure
         self.measuring = False
-        self._measured = False
+        self._measured = self._closed = False
         self._then: Callable[[], object] | None = None
         self._waiting: list[Path] = []
-        self._stepped.connect(self._step)
-        self._ended.connect(self._end_download)
+        downloader.changed.connect(self._follow)
+        downloader.arrived.connect(self._take_up)
+        downloader.ended.connect(self._end_download)
         # Once the library is open, because starting the engine would hold the measurement up.
         shelf.status_changed.connect(self._measure_once)
+        if downloader.running:
+            self._follow()
+
+    @property
+    def downloading_defaults(self) -> bool:
+        return self.downloader.running and self.downloader.defaults
 
     def download(self, names: Sequence[str] = (), then: Callable[[], object] | None = None) -> None:
         """With no names, the recommended models that are missing."""
         if not self.doing:
-            self.stop, self._then = threading.Event(), then
-            self._begin("Starting the download…")
-            # Here and not in the engine process, which has given up the network for good.
-            threading.Thread(target=self._fetch, args=(names, self.stop), daemon=True).start()
+            self._then, self.failure = then, ""
+            self.downloader.start(names)
 
     def cancel(self) -> None:
-        if self.stop:
-            self.stop.set()
-            self._step("Stopping. What was downloaded is kept for next time.", -1)
+        self.downloader.cancel()
+
+    def close(self) -> None:
+        """The download may go on for another window."""
+        if not self._closed:
+            self._closed = True
+            self.downloader.disconnect(self)
 
     def install(self, paths: Sequence[Path]) -> None:
         if len(paths) > 1:
@@ -89,26 +91,23 @@ class Installer(QObject):
             self._shelf.bridge.call(MODELS.measure, insist, afresh, then=finish, failed=finish)
 
     def _measure_once(self) -> None:
-        if self._shelf.status and not self._measured:
+        # A download of the defaults times the computer itself, at a quieter moment.
+        if self._shelf.status and not self._measured and not self.downloading_defaults:
             self.measure()
 
-    def _fetch(self, names: Sequence[str], stop: threading.Event) -> None:
-        from engine.processes.download import fetch
+    def _follow(self) -> None:
+        step = self.downloader.step
+        if self.downloader.stopping:
+            self._step("Stopping. What was downloaded is kept for next time.", -1)
+        elif step is None:
+            self._step("Starting the download…", -1)
+        else:
+            amount = f" ({size(step.done)} of {size(step.total)})" if step.total else ""
+            self._step(f"{step.model}: {step.message}{amount}", step.fraction)
 
-        failure = ""
-        with contextlib.suppress(RuntimeError):  # The window has closed.
-            try:
-                for step in fetch(names, stop):
-                    amount = f" ({size(step.done)} of {size(step.total)})" if step.total else ""
-                    self._stepped.emit(
-                        f"{step.model}: {step.message}{amount}", step.done / step.total if step.total else -1
-                    )
-            except Trouble as trouble:
-                failure = str(trouble)
-            except Exception as error:
-                log.write(log.describe(error))
-                failure = UNEXPECTED
-            self._ended.emit(failure)
+    def _take_up(self) -> None:
+        self._shelf.load_models()
+        self._shelf.bridge.call(ENGINE.indexer.try_again, failed=lambda _: None)  # The library's own screen says why.
 
     def _begin(self, doing: str) -> None:
         self.failure = ""
@@ -118,21 +117,21 @@ class Installer(QObject):
         self.doing, self.fraction = doing, fraction
         self.changed.emit()
 
-    def _end_download(self, failure: str) -> None:
-        if not failure and self.stop and not self.stop.is_set():
-            self.installed.emit("The download is complete.")
-            if self._then:
-                self._then()
-        self._end(failure)
+    def _end_download(self, complete: bool) -> None:
+        if complete and self.downloader.step:
+            self.installed.emit("The models are installed.")
+        if complete and self._then:
+            self._then()
+        self._end(self.downloader.failure)
 
     def _end_install(self, message: str) -> None:
         self.installed.emit(message)
         self._end("")
 
     def _end(self, failure: str) -> None:
-        self.stop, self.failure = None, failure
+        self.failure = failure
         self._step("", -1)
-        self._shelf.load_models()
+        self._take_up()
         if failure:
             self._waiting = []
         self._queue([])
@@ -159,7 +158,7 @@ class InstallProgress(QWidget):
         self._bar.setVisible(bool(installer.doing))
         self._bar.setMaximum(0 if installer.fraction < 0 else 1000)
         self._bar.setValue(round(installer.fraction * 1000))
-        self._stop.setVisible(installer.stop is not None)
+        self._stop.setVisible(installer.downloader.running)
         self._failure.hide()
         if installer.failure:
             self._failure.deleteLater()

@@ -11,6 +11,7 @@ from gui.look.controls import STRETCH, Button, Line, centred, column, empty, lab
 from gui.look.icons import APP_ICON
 from gui.look.wording import size
 from gui.settings.installer import Installer, InstallProgress
+from models.store.stages import ROLES
 
 PURPOSES = {
     "chat": "Writes answers",
@@ -74,7 +75,7 @@ class Welcome(QWidget):
         if not (models := self._shelf.models):
             return
         empty(self._models)
-        for down, offer in enumerate(models.missing):
+        for down, offer in enumerate(sorted(models.missing, key=lambda offer: ROLES.index(offer.role))):
             amount = label(size(offer.download_bytes), wrap=False)
             amount.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             cells = (
@@ -87,7 +88,7 @@ class Welcome(QWidget):
                 self._models.addWidget(cell, down, across)
         self.download.say(f"Download once ({size(sum(offer.download_bytes for offer in models.missing))})")
         self.download.setVisible(models.download_allowed)
-        only = "This download is the only time Stackroom uses the network."
+        only = "You can start while they arrive. This download is the only time Stackroom uses the network."
         self._note.setText(only if models.download_allowed else _NO_DOWNLOAD)
 
     def _enable(self) -> None:

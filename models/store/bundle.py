@@ -82,7 +82,7 @@ def export_bundle(store: ModelStore, file: Path, last_looks: Sequence[Callable[[
 
 
 def _exported(store: ModelStore) -> list[Model]:
-    models = [_what_runs(model) for model in map(store.chosen, ALL_ROLES) if model]
+    models = [_what_runs(model) for model in map(store.choice, ALL_ROLES) if model]
     if not models:
         raise Trouble("There are no models to export. Fetch them first, on a computer with a network.")
     for model in models:

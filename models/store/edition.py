@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 SWITCH_FILE = "no-download"
+FETCH_ONCE = "STACKROOM_FETCH_ONCE"  # By scripts/run: the window is to get the models, and then to make this file.
 
 
 def app_folder() -> Path | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from models.checksums import sha256
+from models.llama_setup import require_llama
 from models.model import ALL_ROLES, GGUF, ORIGINAL, SCAN_ROLES, TESSERACT, Model, is_plain_name
 from models.store import catalogue, elsewhere
 from models.store.space import require_space, space_needed
@@ -71,6 +72,7 @@ def prepare(path: Path, role: str | None, entry: catalogue.Entry | None, folder:
 
 
 def _chat(path: Path, files: list[Path], model: Model) -> Model:
+    require_llama()
     from models.chat.session import inspect
 
     if path.is_file():

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import platformdirs
 
-from models import checksums
+from models import checksums, llama_setup
 from models.hardware import Hardware
 from models.model import ALL_ROLES, CHOICES, GGUF, MANIFEST, Model, parse_manifest, write_manifest
 from models.speed import measured
@@ -70,6 +70,10 @@ class ModelStore:
         raise Trouble(f"The model {name} is not installed. Fetch, add or import it, or choose another one.")
 
     def chosen(self, role: str) -> Model | None:
+        """The model that does this job now. No chat model does until llama.cpp has been compiled."""
+        return None if role == "chat" and llama_setup.is_pending() else self.choice(role)
+
+    def choice(self, role: str) -> Model | None:
         name = self._choices().get(role)
         model = self._read(self.folder / name) if name else None
         if model and model.role == role:
@@ -121,7 +125,7 @@ class ModelStore:
             return round(catalogue.wait(billions, memory, hardware), 1) if role == "chat" and hardware.speed else None
 
         installed = {model.name: model for model in self.installed()}
-        chosen = {model.name for model in map(self.chosen, ALL_ROLES) if model}
+        chosen = {model.name for model in map(self.choice, ALL_ROLES) if model}
         offers = [
             Offer(
                 name=entry.name,
@@ -195,7 +199,7 @@ class ModelStore:
             with (ready.folder / file).open("rb+") as written:
                 os.fsync(written.fileno())
         model = dataclasses.replace(ready, folder=self.folder / name)
-        in_use = self.chosen(model.role) or model
+        in_use = self.choice(model.role) or model
         if model.folder.exists():
             if not (model.folder / MANIFEST).exists():
                 raise Trouble(f"{model.folder} is in the way. Move it out of the models folder, then add it.")

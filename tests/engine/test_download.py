@@ -12,10 +12,11 @@ from engine.processes import download
 from engine.processes.download import download_allowed, fetch
 from models.hardware import Hardware, Speed
 from models.model import GGUF
-from models.store import catalogue, edition
+from models.store import catalogue, edition, stages
 from models.store.catalogue import Entry, Source
 from models.store.installed import ModelStore
 from models.trouble import Trouble
+from tests.models.compiler import Compiler
 from tests.models.tiny import flip_a_byte, gguf_file, llama_folder
 
 READY, RAW, GONE = Source("maker/ready", 3, "q4.gguf"), Source("maker/raw", 4), Source("maker/gone", 3, "q4.gguf")
@@ -179,3 +180,62 @@ def test_an_administrator_can_switch_the_download_off(hub, offer, tmp_path, monk
     with pytest.raises(Trouble, match="switched off"):
         list(fetch())
     assert hub.requests() == []
+
+
+@pytest.fixture
+def every_stage(hub, models_folder, monkeypatch):
+    """A reranker for the first stage and for a late one, and two chat models."""
+    shutil.copytree(models_folder / "ms-marco-MiniLM-L6-v2" / "original", hub.folder / "maker" / "ranks")
+    ranks = (Source("maker/ranks", 92),)
+    entries = (
+        Entry("strong", "chat", "", "MIT", 1, (READY,), 3),
+        Entry("light", "chat", "", "MIT", 1, (GONE,), 0.1),
+        Entry("late", "multilingual-reranker", "", "MIT", 1, (GONE, *ranks)),
+        Entry("early", "reranker", "", "MIT", 1, ranks),
+    )
+    monkeypatch.setattr(catalogue, "entries", lambda: entries)
+    monkeypatch.setattr(download, "ROLES", stages.ROLES)
+    monkeypatch.setattr(download, "measured", lambda: Hardware(1, 8 << 30))
+    monkeypatch.setattr(download, "measure_speed", lambda insist: Hardware(4, 8 << 30, speed=Speed(500)))
+
+
+def test_search_comes_first_and_the_rest_is_downloaded_but_not_converted_while_llama_compiles(every_stage, compiler):
+    steps, store = [], ModelStore()
+    for step in fetch():
+        steps.append(step)
+        if step.compiling and (store.folder / ".downloads/maker--ranks/model.safetensors").exists():
+            assert [model.name for model in store.installed()] == ["early"]
+            assert step.message.endswith("25%")
+            compiler.end()
+    assert [step.model for step in steps if step.installed] == ["early", "strong", "late"]
+    fractions = [step.fraction for step in steps]
+    assert fractions == sorted(fractions) and fractions[-1] == 1
+
+
+def test_a_failed_compiler_costs_only_the_chat_model(every_stage, compiler):
+    compiler.end("It needs a C++ compiler.")
+    with pytest.raises(Trouble, match=r"^It needs a C\+\+ compiler.$"):
+        list(fetch())
+    assert [model.name for model in ModelStore().installed()] == ["early", "late"]
+
+
+def test_the_wait_for_the_compiler_can_be_stopped(hub, offer, compiler):
+    stop = threading.Event()
+    assert [stop.set() or step.compiling for step in fetch(stop=stop)] == [True]
+    assert ModelStore().installed() == []
+
+
+def test_an_installed_chat_model_is_not_fetched_again_nor_used_until_llama_is_there(hub, offer, published, compiler):
+    store = ModelStore()
+    compiler.end()
+    store.add(published / "ready/q4.gguf")
+    again = Compiler(compiler.folder)
+    assert list(fetch()) == [] and store.chosen("chat") is None
+    with pytest.raises(Trouble, match="still being compiled"):
+        store.add(published / "ready/q4.gguf")
+    again.end()
+    assert store.chosen("chat").name == "small"
+
+
+def test_every_default_model_has_its_stage():
+    assert {entry.role for entry in catalogue.entries() if entry.default} == set(stages.ROLES)

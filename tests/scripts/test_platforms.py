@@ -55,7 +55,7 @@ def test_the_set_up_asks_for_torchs_cpu_build_on_every_linux(monkeypatch, system
     asked = []
     monkeypatch.setattr(environment, "succeeds", lambda *command: asked.append(command[-1]) or True)
     monkeypatch.setattr(environment, "pip", lambda *arguments: asked.append(arguments[-1]) or True)
-    monkeypatch.setattr(environment.platform, "machine", lambda: system.machine)
+    monkeypatch.setattr("platform.machine", lambda: system.machine)
     monkeypatch.delenv("STACKROOM_TORCH_INDEX", raising=False)
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", system.platform)

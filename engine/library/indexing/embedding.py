@@ -7,6 +7,7 @@ from engine.library.indexing import spaces
 from engine.library.indexing.reading import Reading
 from engine.library.indexing.stages import Closing, Stages
 from engine.library.library import Library
+from engine.library.records import NO_SEARCH_MODEL
 from engine.library.store import sweeping, vectors
 from engine.library.store.page_rows import ORDINAL_BITS
 from engine.library.store.snapshot import Space
@@ -71,10 +72,7 @@ class Embedding:
                 spaces.open_space(self._library.catalogue, chosen)
             return None
         if space is None:
-            raise Trouble(
-                "No search model is installed, so documents are found by their exact words only. "
-                "Get the models in the window, or run `stackroom models fetch`."
-            )
+            raise Trouble(NO_SEARCH_MODEL)
         if spaces.model_of(space, store) is None:
             raise Trouble(
                 f"This library was indexed with the search model {space.embedder}, which is missing or has changed, so "

@@ -110,6 +110,10 @@ class Indexer:
     def pause(self, paused: bool) -> None:
         self._stages.pause(paused)
 
+    def try_again(self) -> None:
+        """What was held up, as by a missing model, goes on now and not at its next attempt."""
+        self._stages.wake(retry=True)
+
     def prefer(self, ids: Iterable[str]) -> None:
         """These documents get their vectors first, and their figures read."""
         self._embedding.preferred = self._recognition.preferred = tuple(ids)

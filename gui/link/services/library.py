@@ -13,6 +13,7 @@ from engine.viewing import try_password
 from gui.link.host import Service
 from gui.link.records import Changes, Models, Status
 from gui.link.services.news import news
+from models import llama_setup
 from models.store.bundle_parts import is_bundle
 
 
@@ -48,4 +49,4 @@ class LibraryService(Service):
         return [path for path in paths if os.path.isfile(path) and (path.suffix.lower() == ".gguf" or is_bundle(path))]
 
     def models(self) -> Models:
-        return Models(tuple(self.host.store.offers()), download_allowed())
+        return Models(tuple(self.host.store.offers()), download_allowed(), llama_setup.pending())

@@ -43,8 +43,10 @@ def test_the_first_start_offers_two_ways_and_works_without_either(
     assert not window.installer.doing and not fetches
     until(lambda: all(word in words(window.welcome) for word in ("Writes answers", "Apache-2.0", " MB")))
     press(window.welcome, "Download once")
-    until(lambda: "1 MB of 4 MB" in words(window.welcome))
-    press(window.welcome, "Stop")
+    until(lambda: window.panes.isVisible() and "1 MB of 4 MB" in words(window.arrivals))
+    press(window.arrivals, "Stop")
+    until(lambda: "The connection was lost." in words(window.workspace) and window.arrivals.isHidden())
+    press(window.workspace, "Get the models")
     until(lambda: "The connection was lost." in words(window.welcome))
 
     (tmp_path / "junk.gguf").write_bytes(b"not a model")
