@@ -50,7 +50,8 @@ class Advice(QObject):
 
     def _on_models(self) -> None:
         models, text = self._shelf.models, None
-        failure = self._installer.failure or (models.llama.failure if models and models.llama else "")
+        unbuilt = models.llama.failure if models and models.llama else ""  # No download mends that.
+        failure = unbuilt or self._installer.failure
         if self._installer.doing:
             text = None  # Arrivals tells.
         elif failure:
@@ -59,8 +60,7 @@ class Advice(QObject):
             text = "Without a chat model, Stackroom answers with quotes." if models.has("embedder") else _NO_MODELS
         elif models and models.missing:
             text = "Some models are missing, so search and checking are weaker than they could be."
-        mends = self._installer.failure or (models and models.missing)
-        self._notices.post("models", text, "Get the models", self._get_models if mends else None, warning=bool(failure))
+        self._notices.post("models", text, "Get the models", None if unbuilt else self._get_models, bool(failure))
 
     def _reread(self) -> None:
         self._shelf.bridge.call(ENGINE.indexer.reread)

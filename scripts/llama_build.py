@@ -178,8 +178,8 @@ def _failure(backend: str) -> str:
         "darwin": "xcode-select --install",
         "win32": "winget install Microsoft.VisualStudio.2022.BuildTools, with its C++ workload",
     }.get(sys.platform, "sudo apt-get install build-essential")
-    toolkit = "" if backend == "cpu" else f", and the {backend} toolkit (STACKROOM_GPU=cpu does without)"
-    needs = f"It needs a network, a C++ compiler ({compiler}){toolkit}."
+    toolkit = "" if backend == "cpu" else f", with the {backend} toolkit (STACKROOM_GPU=cpu does without)"
+    needs = f"It needs a network and a C++ compiler ({compiler}){toolkit}."
     return f"llama.cpp, which writes the answers, could not be built. {needs}"
 
 

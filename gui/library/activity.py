@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from engine.library.records import NO_SEARCH_MODEL
 from engine.text.counts import duration
 from gui.library.shelf import Shelf
 from gui.link.remote import ENGINE
@@ -31,7 +32,8 @@ class Activity(QWidget):
         progress = self._shelf.status.progress
         readable = progress.total - progress.failed - progress.locked
         unread = readable - progress.searchable
-        self.setVisible(progress.paused or bool(progress.message))
+        stalled = progress.trouble == NO_SEARCH_MODEL and unread <= 0  # Its bar would stand still beside the models'.
+        self.setVisible(progress.paused or (bool(progress.message) and not stalled))
         left = f"{duration(progress.seconds_left).capitalize()} left. " if progress.seconds_left else ""
         ready = readable - unread
         advice = "" if ready <= 0 else f"You can ask about {ready:,} already." if unread else "You can ask now."

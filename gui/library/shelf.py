@@ -133,8 +133,9 @@ class Shelf(QObject):
             self.selection_changed.emit()
 
     def _set_models(self, models: Models) -> None:
-        if self.models and (self.models.missing, bool(self.models.llama)) != (models.missing, bool(models.llama)):
+        if self.models and models.writes and not self.models.writes:
             self._warm_until.clear()
+            self.warm(chat=True)  # A new chat model is tested before its first answer, which need not wait for that.
         self.models = models
         if models.llama and not models.llama.failure:
             self._compiling.start()

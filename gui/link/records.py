@@ -47,6 +47,10 @@ class Models:
         return any(offer.chosen and offer.installed and offer.role == role for offer in self.offers)
 
     @property
+    def writes(self) -> bool:
+        return self.has("chat") and not self.llama
+
+    @property
     def missing(self) -> tuple[Offer, ...]:
         """The recommended model of each role that has none."""
         return tuple(offer for offer in self.offers if offer.recommended and not self.has(offer.role))

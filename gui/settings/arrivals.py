@@ -18,7 +18,7 @@ class Arrivals(QWidget):
         self._stop = Button("Stop", installer.cancel, "link")
         self._stop.setAccessibleName("Stop getting the models")
         top = row(self.headline, self._stop, grow=self.headline)
-        card = panel(column(top, self.usable, 4, self._bar, 2, self.detail, gap=2, margins=(14, 8, 14, 10)), "notice")
+        card = panel(column(top, self.usable, 6, self._bar, 4, self.detail, gap=2, margins=(14, 8, 14, 10)), "notice")
         self.setLayout(column(card, margins=(16, 0, 16, 8)))
         installer.changed.connect(self._refresh)
         shelf.models_changed.connect(self._refresh)
@@ -33,7 +33,7 @@ class Arrivals(QWidget):
             headline = f"Setting up {stage.title}" if stage else "Getting the models"
             self._show(headline, installer.doing, installer.fraction)
         elif llama and not llama.failure:
-            self._show(f"Setting up {ANSWERS.title}", "Preparing the chat model's program", llama.fraction or -1)
+            self._show(f"Setting up {ANSWERS.title}", "llama.cpp: Compiling for this computer", llama.fraction or -1)
         else:
             self.hide()
 
@@ -51,8 +51,8 @@ class Arrivals(QWidget):
 
     def _what_works(self) -> str:
         models = self._shelf.models
-        if models and models.has("chat") and not models.llama:
+        if models and models.writes:
             return "You can ask questions and get written answers."
         if models and all(map(models.has, SEARCH.roles)):
-            return "You can ask now. Until then, answers are quotes from your documents."
+            return "You can ask now, and get quotes from your documents."
         return "You can add documents now, and search them by keyword."
