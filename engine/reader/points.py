@@ -1,10 +1,10 @@
 """The point of a passage, in the model's words as far as the check confirms them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby
 
-from engine.check.hedges import drops_hedge
-from engine.check.words import read
+from engine.check.shortening import only_shortens
 from engine.check.written import nearest
 from engine.evidence.claims import Claim, distinct, source
 from engine.evidence.provision import line_of, paragraph_of
@@ -32,7 +32,7 @@ def point_of(tools: Tools, reader: Reader, lines: Sequence[Evidence], about: Seq
     sentences, quoted = [said[start:end] for start, end in sentence_spans(said)], _quotable(tools, lines) * short
     worded = list[Claim]()
     for sentence in sentences[: max(1, sum(map(is_finished, sentences)))]:
-        tied = [lines[at] for at in nearest(sentence, [source(line) for line in lines], language)]
+        tied = [lines[at] for at in sorted(nearest(sentence, [source(line) for line in lines], language))]
         plain = tied and is_finished(sentence) and _only_shortens(tools, sentence, tied)
         found = prose.checked_alone(reader, laid_out(tied), sentence, language).claims if plain else ()
         if found and found[0].supported:
@@ -51,25 +51,20 @@ def point_of(tools: Tools, reader: Reader, lines: Sequence[Evidence], about: Seq
 
 
 def _only_shortens(tools: Tools, sentence: str, lines: Sequence[Evidence]) -> bool:
-    """It has one paragraph's own words, in their order. The entailer passes much that a small model garbles."""
-    language, sources = lines[0].document.card.language, [source(line) for line in lines]
-    known = (f"{one.context} {' '.join(sum(one.parties, ()))}" for one in sources)
-    anywhere, short = read(" ".join((*known, prompts.REPORTING)), language), read(sentence, language)
-    own = [read(line.text, language) for line in sorted(lines, key=lambda line: line.place)]
-    rest = (word.key for line in own for word in line.tokens)
-    in_order = all(word.key in rest for word in short.content if not anywhere.matches(word))
-    hedged = leans(sentence) or any(drops_hedge(short, line) for line in own)
-    return in_order and not hedged and len({paragraph_of(tools, line) for line in lines}) == 1
+    """One paragraph, or a name from one could be joined to what another says."""
+    sources = [source(line) for line in lines]
+    known = " ".join((*(f"{one.context} {' '.join(sum(one.parties, ()))}" for one in sources), prompts.REPORTING))
+    alone = len({paragraph_of(tools, line) for line in lines}) == 1 and not leans(sentence)
+    return alone and only_shortens(sentence, [line.words for line in lines], known, lines[0].document.card.language)
 
 
 def _quotable(tools: Tools, lines: Sequence[Evidence]) -> list[Evidence]:
     """Each with what it leans on. A line of an address or a header says nothing by itself."""
     telling = [line for line in lines if line.row or is_finished(line.text) or not _stands_alone(tools, line)]
-    quotes = [one for line in telling if not line.is_heading and (one := prose.quote_for(tools, [line]))]
-    used = accumulate(len(one.text) for one in quotes)
-    kept = [one for one, letters in zip(quotes, used, strict=True) if letters <= _QUOTED or one is quotes[0]]
-    given = {line.place: line for line in lines}  # These have their speakers.
-    return [given.get(line.place, line) for one in kept for line in one.evidence]
+    quotes = [(line, one) for line in telling if not line.is_heading and (one := prose.quote_for(tools, [line]))]
+    used = accumulate(len(one.text) for _, one in quotes)
+    kept = quotes[: max(1, sum(letters <= _QUOTED for letters in used))]
+    return [replace(line, heading=own.heading) for own, one in kept for line in one.evidence]  # Or its speaker.
 
 
 def _in_order(worded: Sequence[Claim], quoted: Sequence[Evidence]) -> list[Claim]:

@@ -60,7 +60,7 @@ def summary(task: Task, documents: Sequence[Document]) -> Events:
     for document in documents:  # "Section 5.pdf" names no clause.
         request = request.replace(document.file, "the document")
     answer, place = Answer("", "not_found", kind="summary", documents=keys), place_in(request)
-    in_order = sorted(documents, key=lambda one: one.date) if all(one.date for one in documents) else documents
+    in_order = sorted(documents, key=lambda one: (not one.date, one.date))
     texts = [text for one in in_order if (text := text_of(tools, one, place))]
     done, about = _Progress(list(gaps(tools, Request("", keys)))), list[str]()
     with suppress(Stopped):
@@ -188,8 +188,8 @@ def _what_it_is(task: Task, reader: Reader, opening: Lines, one_of_many: bool) -
     if claim := next((one for one in found.claims if one.supported), None):
         return [replace(claim, text=name + claim.text)]
     parties = " and ".join(dict.fromkeys(party for _, party in document.card.parties))
-    known = ", ".join(filter(None, (document.card.title, parties and f"between {parties}")))
-    return [Claim(f"{name}{known}".strip(), True, (opening[0],))] * bool(name or known)
+    title = ", ".join(filter(None, (document.card.title, parties and f"between {parties}")))
+    return [Claim(f"{name}{title}".strip(), True, (opening[0],))] * bool(name or title)
 
 
 def _listed(point: Claim, name: str) -> Claim:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 
+from engine.check.shortening import added_words
 from engine.check.words import read
-from engine.evidence.claims import Claim
+from engine.evidence.claims import Claim, source
 from engine.evidence.screening import screened
 from engine.matter.amendments import Amendments, amends
 from engine.parsing.outline import mark_of
@@ -25,6 +26,7 @@ _MOST_QUESTIONS, _QUESTION_TOKENS, _MOST_TOKENS = 4, 90, 900
 _SIGNED = "[name]"
 _NOTHING = "Nothing was found on “{}” to write from. Say what it should be about, in the documents' own words."
 _TRANSLATED = "This is in another language than its source, so only its figures were checked."
+_REWORDED, _WORDS_NAMED = "It goes beyond the words of the cited lines, with “{}”.", 3
 _LIMITED = "It may leave out a limit or a condition, which is cited too."
 
 
@@ -98,13 +100,23 @@ def _checked(
     if language != own and figures <= read(extracts.text, own).keys:
         return Claim(text, False, found.lines, _TRANSLATED)
     if found.claims:
-        return replace(found.claims[0], text=text) if fact else aside
+        claim = replace(found.claims[0], text=text)
+        return _unless_reworded(claim, words, language) if fact else aside
     # The entailer takes "you" for "your client" as a fault, and a quote in the other side's voice would spoil a letter.
     if figures <= read(" ".join(line.text for line in found.lines), own).keys:
         return Claim(text, False, found.lines, found.problem)
     quote = prose.quote_for(task.tools, found.lines) if fact else None
     notes.append(f"A sentence was {'replaced by its quote' if quote else 'cut'}. {found.problem}")
     return quote
+
+
+def _unless_reworded(claim: Claim, words: str, language: str) -> Claim:
+    """The entailer takes "we are withholding it" to show that they may."""
+    sources = [source(line) for line in claim.evidence]
+    known = " ".join(f"{one.text} {one.context} {' '.join(sum(one.parties, ()))}" for one in sources)
+    if claim.supported and (added := added_words(words, known, language)):
+        return replace(claim, supported=False, problem=_REWORDED.format("”, “".join(added[:_WORDS_NAMED])))
+    return claim
 
 
 def _with_their_limits(task: Task, reader: Reader, extracts: Extracts, claims: Sequence[Claim]) -> Iterator[Claim]:

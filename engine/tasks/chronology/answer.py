@@ -37,7 +37,9 @@ def timeline(task: Task) -> Events:
         return
     lines.add(f"{counted(len(entries), 'dated entry', 'dated entries')}{about}:", problem=_FIRST_PASS)
     for entry in entries:
-        lines.add(_line(entry), entry.citations, entry.note * entry.doubtful, "item")
+        # What one side writes is only its account.
+        whose = f" ({'; '.join(dict.fromkeys(one.file for one in entry.citations))})" * (len(documents) > 1)
+        lines.add(_line(entry) + whose, entry.citations, entry.note * entry.doubtful, "item")
     yield task.done(replace(lines.answer(notes, documents), subject=subject))
 
 

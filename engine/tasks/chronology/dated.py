@@ -105,7 +105,7 @@ def dated_in(tools: Tools, document: Document) -> list[Dated]:
         before = replace(sentences[first][0][-1], text=" ".join(texts[first:at])) if at and leans(text) else None
         blank = Dated(lines, "", _NO_DAY, headed or document.date, writer, before)
         named = [*_named(blank, text, month_first), *_periods(blank, text)]
-        if not blank.own_day and all(isinstance(one.when, Relative) for one in named):
+        if not blank.own_day and all(isinstance(one.when, Relative) or not one.when[0] for one in named):
             named = named[:1]  # None can be placed, so the sentence would only be repeated.
         rest = takewhile(
             lambda one: one not in opening and not _tells_a_time(texts[one], language), range(at + 1, len(texts))

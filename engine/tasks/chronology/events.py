@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from engine.check.shortening import only_shortens
 from engine.check.words import read
 from engine.check.written import SURE
 from engine.evidence.cite import Citations
@@ -159,11 +160,14 @@ def _worded(reader: Reader, statement: Dated, entry: Entry) -> Entry:
     speaks = writer and is_personal(statement.text)
     whole = replace(statement.lines[0], text=f"{writer}: " * bool(speaks) + statement.text)
     extracts = Extracts((replace(whole, context=before.text) if before else whole,), "")
-    found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", statement.document.card.language)
-    sound = found.claims and found.claims[0].supported and is_finished(words)
-    sound = (
-        sound and _keeps_the_figures(words, statement) and (statement.is_period or _is_of_that_date(words, statement))
+    language = statement.document.card.language
+    found = prose.checked_alone(reader, extracts, f"{statement.words}: {words}", language)
+    known = f"{writer} {before.text if before else ''} {statement.words}"
+    plainly = is_finished(words) and only_shortens(
+        words, [statement.text.removeprefix(mark_of(statement.text))], known, language
     )
+    sound = plainly and found.claims and found.claims[0].supported and _keeps_the_figures(words, statement)
+    sound = sound and (statement.is_period or _is_of_that_date(words, statement))
     if sound:
         return replace(entry, kind=_KINDS[at], text=words)
     return plain if plain is not entry else replace(entry, kind=_KINDS[at])

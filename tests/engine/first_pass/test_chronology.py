@@ -110,7 +110,9 @@ def test_a_request_for_a_timeline_is_answered_with_one_and_a_long_one_waits(engi
     monkeypatch.setattr(engine.store, "reading_pace", lambda: 1.0)
     assert answer().estimate_seconds > 180 and not telling
     found = answer(confirmed=True)
-    assert "- 5 March 2031 (inferred): Ada Quill rang the warden." in found.text and found.basis == "unchecked"
+    assert (
+        "- 5 March 2031 (inferred): Ada Quill rang the warden. (leak.eml)" in found.text and found.basis == "unchecked"
+    )
 
 
 def test_a_long_job_waits_while_a_question_is_answered():
@@ -154,4 +156,4 @@ def test_a_wording_takes_neither_the_other_date_s_event_nor_the_writer_for_its_a
         texts = {one.date: one.text for one in done(engine, Job()).entries}
     assert texts["2031-03-12"] == "Ada Quill: “The balance is due on 12 March.”"
     assert texts["2031-03-01"].startswith("Ada Quill: “Your note")
-    assert texts["2031-03-05"] == said["warden"]
+    assert texts["2031-03-05"] == texts["2031-03-01"]

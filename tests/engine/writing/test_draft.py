@@ -60,6 +60,7 @@ def test_a_figure_that_the_user_gave_stays(model):
         ("The monthly fee is payable to Harlow Savings.", "the monthly fee", "Harlow Savings"),
         ("The Customer may terminate this agreement on 90 days' notice.", "terminating the agreement", "a limit"),
         ("The monthly fee is not payable in advance.", "the monthly fee", "source"),
+        ("The monthly fee is £1,450, and is owed in advance.", "the monthly fee", "“owed”"),
         ("Die monatliche Gebühr beträgt 1.450 £ und ist im Voraus zu zahlen.", "the monthly fee", "another language"),
     ],
 )
