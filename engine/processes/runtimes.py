@@ -223,10 +223,10 @@ class Runtimes:
                 raise WorkerLost("The chat model was closed before it had loaded.") from None
         return False
 
-    def read_ahead(self, messages: Messages, stop: threading.Event | None = None) -> None:
-        """Has the chat model read a prompt of which the last message is only the beginning."""
-        if self.chat_ready(stop):
-            list(self._chat.stream("read_ahead", self._chosen("chat"), list(messages), stop=stop))
+    def read_ahead(self, messages: Messages, tokens: int, stop: threading.Event | None = None) -> bool:
+        """Reads so many more tokens of a prompt of which the last message is only begun. True once all is read."""
+        job = ("read_ahead", self._chosen("chat"), list(messages), tokens)
+        return self.chat_ready(stop) and True in list(self._chat.stream(*job, stop=stop))
 
     def count_tokens(self, texts: Sequence[str]) -> list[int]:
         return self._chat.call("count_tokens", self._chosen("chat"), list(texts))

@@ -5,7 +5,7 @@ A model can only go back to a point and read on. So what it has read keeps its p
 
 from dataclasses import dataclass
 
-from engine.evidence.provision import paragraph_of
+from engine.evidence.provision import paragraph_of, provision
 from engine.evidence.units import Evidence
 from engine.reader.extracts import Extracts, in_this_order, size
 from engine.search.tools import Tools
@@ -42,28 +42,24 @@ class Ahead:
             kept.pop()
         return Ahead(tuple(kept), closed)
 
-    def lacks(self, tools: Tools, wanted: Extracts, at_once: bool = False) -> list[Paragraph]:
-        """The most needed first. `at_once`: someone is waiting, so what has been read stands in for the less needed."""
-        known, whole = {line.place for one in self.paragraphs for line in one}, size(wanted.lines)
-        paragraphs, needed, used = dict[tuple[str, int, int], list[Evidence]](), set(), 0
-        room = _FILL * whole - sum(map(size, self.paragraphs))
+    def going_on(self, tools: Tools, wanted: Extracts, room: float, always: float = 0) -> "Ahead":
+        """With the most needed of what it lacks: so many letters, and whatever lies within the first `always` of all."""
+        known, used = {line.place for one in self.paragraphs for line in one}, 0
+        order = {line.place: at for at, line in enumerate(wanted.lines)}
+        added = dict[tuple[str, int, int], dict[tuple[str, int, int], Evidence]]()
         for line in wanted.by_need:
-            key = paragraph_of(tools, line)
-            if not at_once or used < _ALWAYS * whole or line.place in known or room > 0:
-                paragraphs.setdefault(key, []).append(line)
-                if line.place not in known:
-                    needed.add(key)
-                    room -= size([line])
+            if line.place not in known and (room > 0 or used < always):
+                # What a sentence leans on is read with it, even if that is for the second time.
+                leaned_on = (one for one in provision(tools, line, False).core if one.place in order)
+                added.setdefault(paragraph_of(tools, line), {}).update({one.place: one for one in (*leaned_on, line)})
+                room -= size([line])
             used += size([line])
-        # A sentence is never read apart from its paragraph, even if some of that has to be read twice.
-        return [tuple(sorted(lines, key=lambda one: one.place)) for key, lines in paragraphs.items() if key in needed]
-
-    def then(self, paragraphs: list[Paragraph]) -> "Ahead":
-        return Ahead((*self.paragraphs, *paragraphs), self.closed)
+        paragraphs = (tuple(line for _, line in sorted(one.items())) for one in added.values())
+        return Ahead((*self.paragraphs, *sorted(paragraphs, key=lambda one: order[one[0].place])), self.closed)
 
     def completed(self, tools: Tools, wanted: Extracts, closed: bool) -> Extracts:
-        """What is read for the question as it was sent."""
+        """For the question as it was sent. Someone is waiting, so what has been read stands in for the less needed."""
         if not (kept := self.kept_for(wanted, closed)).paragraphs:
             return wanted
-        order = {line.place: at for at, line in enumerate(wanted.lines)}
-        return kept.then(sorted(kept.lacks(tools, wanted, True), key=lambda one: order[one[0].place])).extracts
+        whole = size(wanted.lines)
+        return kept.going_on(tools, wanted, _FILL * whole - sum(map(size, kept.paragraphs)), _ALWAYS * whole).extracts

@@ -196,6 +196,6 @@ def _paragraphs(lines: Sequence[Evidence]) -> list[str]:
         context = "" if known or (first.row and len(first.context) > _CAPTION_CHARACTERS) else first.context
         parts = [context, first.text]
         for before, line in zip((first, *rest), rest, strict=False):
-            parts += ["…"] * (line.start > before.end + 2) + [line.text]
+            parts += ["…"] * (line.start > before.end + 2 or line.start < before.start) + [line.text]
         found.append(" ".join(" ".join([found.pop(), *parts] if listing else parts).split()))
     return found

@@ -13,6 +13,7 @@ from models.chat.openings import Openings
 from models.hardware import describe
 
 _SLICE = 256  # Tokens read at a time. The CPU also stops within a slice; a GPU reads one in a moment.
+SMALL_SLICE = 64  # When no reply is wanted yet. A slice that is stopped is lost.
 _ABORTED = 2  # From llama_decode.
 # A token takes 74 kB with SmolLM3 and 197 kB with SmolLM2-1.7B, so with either this holds a question's other prompts.
 _KEPT_BYTES = 450_000_000
@@ -72,7 +73,7 @@ class Context:
             self._take_up(_Reading(tuple(opening), state))
         for end in (len(prompt),) if self.can_forget and not disk else (len(opening), len(prompt)):
             while (done := len(self.tokens)) < end:
-                if not self.feed(prompt[done : min(end, done + _SLICE)]):
+                if not self.feed(prompt[done : min(end, done + (_SLICE if predict else SMALL_SLICE))]):
                     return False
                 if not self.can_forget and len(self.tokens) == len(opening):
                     self._keep()

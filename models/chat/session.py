@@ -1,8 +1,10 @@
 """Writes with the chat model: greedily, reusing what earlier prompts share, and ready to stop at any moment."""
 
 import codecs
+import math
 import pkgutil
 from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares the environment that llama_cpp loads in.)
@@ -11,7 +13,7 @@ import numpy as np
 from jinja2 import TemplateError
 
 from models.card_share import room_for_chat
-from models.chat.context import Context
+from models.chat.context import SMALL_SLICE, Context
 from models.chat.grammar import Grammar
 from models.chat.guess import DEAREST_GUESS, DEAREST_LONG_GUESS, GUESSED, LONG_GUESS, guess_next
 from models.chat.offload import free_gpu_memory, layers_that_fit
@@ -78,9 +80,11 @@ class Session:
             odds = np.exp(logits - logits.max())
             yield (odds[[self.template.plain_tokens(word)[0] for word in words]] / odds.sum()).tolist()
 
-    def read_ahead(self, messages: Messages) -> Iterator[str]:
-        """Reads a prompt whose last message is yet to go on."""
-        yield from self._read(messages, self.template.beginning(messages), 0)
+    def read_ahead(self, messages: Messages, tokens: int) -> Iterator[str | bool]:
+        """Reads so many more tokens of a prompt whose last message is yet to go on. Ends with whether that was all."""
+        prompt = self.template.beginning(messages)
+        yield from islice(self._read(messages, prompt, 0), math.ceil(tokens / SMALL_SLICE))
+        yield self.context.tokens == prompt
 
     def _read(self, messages: Messages, prompt: list[int], to_write: int) -> Generator[str, None, bool]:
         """False if it was stopped."""
@@ -138,8 +142,8 @@ class Chat:
     def chances(self, model: Model, messages: Messages, words: list[str], prefill: str) -> Iterator[str | list[float]]:
         return self._session(model).chances(messages, words, prefill)
 
-    def read_ahead(self, model: Model, messages: Messages) -> Iterator[str]:
-        return self._session(model).read_ahead(messages)
+    def read_ahead(self, model: Model, messages: Messages, tokens: int) -> Iterator[str | bool]:
+        return self._session(model).read_ahead(messages, tokens)
 
     def count_tokens(self, model: Model, texts: Sequence[str]) -> list[int]:
         return [len(self._session(model).template.plain_tokens(text)) for text in texts]

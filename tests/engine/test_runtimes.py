@@ -136,7 +136,7 @@ def test_chances_and_a_grammar_reach_the_worker(start):
 
 def test_a_stop_does_not_wait_for_the_model_to_load(start, tmp_path):
     runtimes, stop = start(fault="LoadsWhenLet"), threading.Event()
-    (reading := threading.Thread(target=runtimes.read_ahead, args=(HELLO, stop))).start()
+    (reading := threading.Thread(target=runtimes.read_ahead, args=(HELLO, 64, stop))).start()
     assert any((tmp_path / "starts").exists() or stop.wait(0.02) for _ in range(3000))
     threading.Timer(0.1, stop.set).start()
     assert list(runtimes.generate(HELLO, 8, stop)) == []

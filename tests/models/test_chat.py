@@ -161,7 +161,8 @@ def test_nothing_but_a_fixed_opening_reaches_the_disk_and_the_oldest_makes_room(
 
 def test_what_was_read_ahead_is_not_read_again(gguf, decoded):
     session, start = Session(gguf, 0, lambda: False), "The question comes first. " * 10
-    list(session.read_ahead(opened("Writing", start)))
+    assert list(session.read_ahead(opened("Writing", start), 64))[-1] is False and sum(decoded) == 64
+    assert list(session.read_ahead(opened("Writing", start), 1000))[-1] is True
     ahead = sum(decoded)
     write(session, opened("Writing", start + "More."), 0)
     assert sum(decoded) == len(session.template.tokens(opened("Writing", start + "More."))) < ahead + 25

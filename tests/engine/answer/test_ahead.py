@@ -28,7 +28,7 @@ def model(engine, monkeypatch):
     """What it has read ahead, and what it is given with a question."""
     ahead = []
     read = script(monkeypatch, engine.runtimes, (CHARGE, f"The mooring charge is {CHARGE}."))
-    monkeypatch.setattr(engine.runtimes, "read_ahead", lambda messages, stop: ahead.append(messages[-1]["content"]))
+    monkeypatch.setattr(engine.runtimes, "read_ahead", lambda messages, *_: not ahead.append(messages[-1]["content"]))
     return ahead, read
 
 
