@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QTreeWidget
 
 from engine.records import Answer, Done
+from gui.chat.unsent import Unsent
 from gui.link.remote import ENGINE
 from gui.window import MainWindow
 from tests.gui import papers
@@ -109,6 +110,7 @@ def test_going_ahead_replaces_the_estimate_and_keeps_its_scope(window: MainWindo
         return window.bridge.call(append, conversation, waiting, then=lambda _: (each(Done(waiting)), then(None)))
 
     monkeypatch.setattr(window.bridge, "stream", estimate_first)
+    monkeypatch.setattr(Unsent, "typed", lambda *_: None)
     click_document(window, papers.HANDBOOK, tick=True)
     scope, turn = window.shelf.scope(), ask(window, MARMALADE)
     assert "go-ahead" in words(turn) and turn.prose.toPlainText() == "That takes about an hour."
