@@ -32,6 +32,8 @@ NATIVE = "-DGGML_NATIVE=ON"  # With CUDA, also for this computer's card alone.
 EVERY = "every"
 # Kernels for each family of processor, in libraries of their own; models/chat/llama.py loads the best.
 EVERY_KERNEL = "-DGGML_NATIVE=OFF -DGGML_BACKEND_DL=ON -DGGML_CPU_ALL_VARIANTS=ON -DCMAKE_INSTALL_BINDIR=llama_cpp/lib"
+# Not among CMAKE_ARGS, where a path cannot have spaces.
+_ONLY_WHAT_IS_LOADED = f"CMAKE_PROJECT_llama.cpp_INCLUDE={(ROOT / 'scripts' / 'llama_only.cmake').as_posix()}"
 
 
 def llama_built() -> tuple[str, str]:
@@ -147,7 +149,7 @@ def _compile_in_background() -> None:
 
 
 def _compile(backend: str, kernels: str, verbosity: str) -> bool:
-    options = {"CMAKE_ARGS": llama_options(backend, kernels)}
+    options = {"CMAKE_ARGS": llama_options(backend, kernels), "SKBUILD_CMAKE_DEFINE": _ONLY_WHAT_IS_LOADED}
     if sys.platform == "win32":
         # Its source holds paths of 190 characters, which pip cannot unpack within Windows' limit of 260 and uv can.
         command = [PYTHON, "-m", "uv", "pip", "install", "--python", PYTHON, "--constraint", PINS.name, "--no-deps"]
@@ -157,7 +159,7 @@ def _compile(backend: str, kernels: str, verbosity: str) -> bool:
     cache = []
     if (backend, kernels) != ("cpu", ""):
         usual = subprocess.run([PYTHON, "-m", "pip", "cache", "dir"], capture_output=True, text=True).stdout.strip()
-        own = hashlib.sha256(repr((options, kernels)).encode()).hexdigest()[:12]
+        own = hashlib.sha256(repr((options["CMAKE_ARGS"], kernels)).encode()).hexdigest()[:12]
         cache = ["--cache-dir", f"{usual}/stackroom-{own}"] if usual and backend != "cuda" else ["--no-cache-dir"]
     with tempfile.TemporaryDirectory() as folder:
         made = run_pip("wheel", verbosity, "--no-deps", "--wheel-dir", folder, *cache, PACKAGE, **options)

@@ -43,7 +43,7 @@ class Ahead:
         return Ahead(tuple(kept), closed)
 
     def going_on(self, tools: Tools, wanted: Extracts, room: float, always: float = 0) -> "Ahead":
-        """With the most needed of what it lacks: so many letters, and whatever lies within the first `always` of all."""
+        """With the most needed of what it lacks: so many letters, and whatever lies in the first `always` of all."""
         known, used = {line.place for one in self.paragraphs for line in one}, 0
         order = {line.place: at for at, line in enumerate(wanted.lines)}
         added = dict[tuple[str, int, int], dict[tuple[str, int, int], Evidence]]()

@@ -13,7 +13,7 @@ NOT_FOUND = "Your documents do not say."
 NOT_SETTLED = "Your documents do not settle this."
 UNDECIDED = "No line was found that decides this, so there is no yes or no."
 STOPPED = "You stopped the answer before it was checked."
-NO_CHAT_MODEL = "No chat model is installed, so this is the best quote. Get the models to have answers written."
+NO_CHAT_MODEL = "No chat model is installed yet, so this is the best quote. Answers are written once one is."
 
 
 def searched(parts: Sequence[Gathered], documents: Sequence[Document]) -> tuple[str, ...]:
