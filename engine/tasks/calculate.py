@@ -72,10 +72,11 @@ def _ways(job: Calculating) -> Iterator[Outcome]:
     offers, document = offers_at(job, place) if place else [], place.document if place else best.document
     only_rows = bool(offers) and (is_sheet(document) or offers[0].table.chart)  # A few never stand for all.
     whole = only_rows or (bool(offers) and offers[0].table.lists_records)
-    if first := whole and (in_table or offers[0].fit >= len(offers[0].question.shared(best.full_text))):
+    fits = bool(offers) and (in_table or offers[0].fit >= len(offers[0].question.shared(best.full_text)))
+    if first := whole and fits:
         yield over_rows(job, document, offers)
     single = [] if only_rows or document is not best.document else offers
     if single or not in_table:
         yield over_figures(job, gathered, single)
-    if not first:
+    if not first and (job.asked or fits or only_rows):  # Otherwise the table only happens to be in the document.
         yield over_rows(job, document, offers)

@@ -69,8 +69,8 @@ def _planned(task: Task, chosen: Operation | None) -> Generator[Event, None, tup
     if len(task.named or task.documents) == 1:
         guess = about_one(guess, len(task.documents) == 1)
     if not rewords and runtimes.has("chat") and (history or not (guess.sure or chosen)):
-        if guess.operation == "answer":  # The model takes a moment, and quotes need not wait for it.
-            yield from (one for one in ask(replace(task, quotes_only=True)) if isinstance(one, Quotes))
+        if guess.operation == "answer":
+            yield from _early_quotes(task)
         yield from task.testing()
         if reader := task.reader:
             if guess.operation == "reword" and not chosen:
@@ -86,6 +86,11 @@ def _planned(task: Task, chosen: Operation | None) -> Generator[Event, None, tup
         question, form = question if form in question else f"{question} {form}", ""
     planned = replace(task, request=Request(question, task.request.scope, history))
     return planned, Plan(operation, question, (), guess.sure or bool(chosen), _instead(guess, operation)), form
+
+
+def _early_quotes(task: Task) -> Events:
+    """The model takes a moment, and quotes need not wait for it."""
+    yield from (one for one in ask(replace(task, quotes_only=True)) if isinstance(one, Quotes))
 
 
 def _instead(guess: Guess, operation: Operation) -> Operation | None:
@@ -111,7 +116,8 @@ def _read(task: Task, operation: Operation) -> Events:
         if (yield from _as(operation, _attempt(task, operation))):
             return
     if operation != "calculate" and not task.quotes_only and calculate.suits(task):
-        yield from task.testing()
+        if testing := list(task.testing()):
+            yield from (*_early_quotes(task), *testing)
         if (yield from _as("calculate", calculate.calculate(task, asked=False))):
             return
     yield from _as("answer", _surely(ask(task)))

@@ -17,6 +17,8 @@ from models.trouble import Trouble
 if TYPE_CHECKING:
     from engine.processes.download import Step
 
+_MOST_PAUSE_SECONDS = 300  # No library may be open, and then nothing tests the chat model.
+
 
 class Downloader(QObject):
     changed = Signal()
@@ -32,7 +34,7 @@ class Downloader(QObject):
         self.step: Step | None = None
         self.failure = ""
         self.fetched_mark: Path | None = None  # A file to make once the recommended models are there.
-        self._stop = threading.Event()
+        self._stop, self._free = threading.Event(), threading.Event()
         self._stepped.connect(self._take)
         self._finished.connect(self._finish)
 
@@ -51,7 +53,12 @@ class Downloader(QObject):
     def cancel(self) -> None:
         if self.running:
             self._stop.set()
+            self.go_on()
             self.changed.emit()
+
+    def go_on(self) -> None:
+        """It pauses after the chat model: converting the next model meanwhile would double the time of its test."""
+        self._free.set()
 
     def _fetch(self, names: Sequence[str]) -> None:
         from engine.processes.download import fetch
@@ -60,7 +67,10 @@ class Downloader(QObject):
         with contextlib.suppress(RuntimeError):  # Stackroom is closing.
             try:
                 for step in fetch(names, self._stop):
+                    self._free.clear()
                     self._stepped.emit(step)
+                    if step.installed and step.role == "chat" and not (names or self._stop.is_set()):
+                        self._free.wait(_MOST_PAUSE_SECONDS)
             except Trouble as trouble:
                 failure = str(trouble)
             except Exception as error:

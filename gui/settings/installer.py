@@ -30,7 +30,7 @@ class Installer(QObject):
         self._then: Callable[[], object] | None = None
         self._waiting: list[Path] = []
         downloader.changed.connect(self._follow)
-        downloader.arrived.connect(self._take_up)
+        downloader.arrived.connect(self._welcome)
         downloader.ended.connect(self._end_download)
         # Once the library is open, because starting the engine would hold the measurement up.
         shelf.status_changed.connect(self._measure_once)
@@ -55,6 +55,7 @@ class Installer(QObject):
         if not self._closed:
             self._closed = True
             self.downloader.disconnect(self)
+            self.downloader.go_on()
 
     def install(self, paths: Sequence[Path]) -> None:
         if len(paths) > 1:
@@ -104,6 +105,13 @@ class Installer(QObject):
         else:
             amount = f" ({size(step.done)} of {size(step.total)})" if step.total else ""
             self._step(f"{step.model}: {step.message}{amount}", step.fraction)
+
+    def _welcome(self, role: str) -> None:
+        self._take_up()
+        if role == "chat" and self.downloading_defaults:
+            self._step("Testing how well the chat model reads. This is done once.", self.fraction)
+            go_on = self.downloader.go_on
+            self._shelf.bridge.call(ENGINE.warm, True, then=lambda _: go_on(), failed=lambda _: go_on())
 
     def _take_up(self) -> None:
         self._shelf.load_models()

@@ -44,6 +44,19 @@ REPORT = """# Harbour report
 | Cost of mooring fees | (90) | (60) |
 | Crane hire | 150 | 200 |
 """
+LOFT = """# Sail loft
+
+## Dues
+
+| Due | 2031 | 2032 |
+|---|---|---|
+| Loft | £300 | £320 |
+| Hoist | £40 | £45 |
+
+## Upkeep
+
+The sailmaker pays for painting the shutters.
+"""
 QUAYS = ("Anstey", "Brora", "Crail", "Dysart", "Elie", "Fowey", "Girvan", "Hayle", "Irvine", "Keiss", "Looe", "Mull")
 PORTS, SEASONS = ["North quay", "Old town", "Island"], {"Summer": [82, 47, 63], "Winter": [31, 58, 12]}
 
@@ -58,6 +71,7 @@ def engine(tmp_path_factory, models_folder):
         "fuel-autumn.csv": "Boat,Litres\nTern,50\nSkua,12\nAuk,8\n",
         "mooring.txt": MOORING,
         "report.md": REPORT,
+        "loft.md": LOFT,
         "quays.md": f"# Quays\n\n| Quay | Owner | Berths |\n|---|---|---|\n{rows}| Total | | 780 |\n",
     }
     for name, text in texts.items():

@@ -74,6 +74,14 @@ def test_where_a_sum_over_a_sheet_cannot_be_made_no_few_rows_stand_in_for_it(cal
     assert answer.declined and not answer.citations and "could not work that out" in answer.text
 
 
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_table_that_only_happens_to_be_there_is_not_queried_unasked(task, monkeypatch, asked):
+    job, queried = task("Who pays for painting the shutters?", "loft.md"), []
+    monkeypatch.setattr("engine.tasks.calculate.over_figures", lambda *_: iter(()))
+    monkeypatch.setattr("engine.tasks.calculate.over_rows", lambda _, __, offers: iter(queried.extend(offers) or ()))
+    assert not list(calculate(job, asked)) and bool(queried) == asked
+
+
 def test_a_follow_up_that_could_not_be_made_to_stand_alone_is_shown_with_the_question_before(
     task, calculated, monkeypatch
 ):

@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from engine.processes import download
+from engine.processes.runtimes import Runtimes
+from engine.reader import probes
 from engine.sample import SAMPLE
 from gui.app import Launcher
 from gui.look.theme import preferences
@@ -69,7 +71,10 @@ def test_quotes_and_then_written_answers_switch_on_without_a_restart(arriving, l
     assert window.shelf.status.stale is None
 
     arriving.put("chat")
+    arriving.put("multilingual-reranker")
     until(lambda: "get written answers" in words(window.arrivals))
+    until(lambda: window.shelf.models.has("multilingual-reranker"))
+    assert probes.on_record(Runtimes(ModelStore()))
     window.workspace.new_conversation()
     assert ask(window, QUESTION).answer.seconds.first_word is not None
     assert not (tmp_path / "fetched").exists()
