@@ -105,11 +105,11 @@ def begin(backend: str, kernels: str) -> None:
     if sys.platform == "win32":
         pip("uv")
     if has(PACKAGE) and not pending(VENV):
-        print("Installing llama.cpp. Unless it is in a cache, it is compiled now, which takes ten minutes or more.")
+        print("Installing llama.cpp. Unless it is in a cache, it is compiled now, which takes some minutes.")
         _compile(backend, kernels, "--quiet") or sys.exit(_failure(backend))
         _record(backend, kernels)
         return
-    print("Compiling llama.cpp in the background. Unless it is in a cache, that takes ten minutes or more.")
+    print("Compiling llama.cpp in the background. Unless it is in a cache, that takes some minutes.")
     (VENV / PENDING).write_text("")
     _record(backend, kernels)
     with (VENV / LOG).open("wb") as log:

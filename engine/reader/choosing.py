@@ -35,7 +35,7 @@ def rounds(tools: Tools, part: Part, trace: Trace, tokens: int, closed: bool = F
     linked = [line for passage in usable([*plainer[:1], *steps[:1]]) for line in passage]
     passages = list(islice(usable(ranked), most)) or [list(gathered.evidence[:1])]
     first = extracts_for(tools, query, passages, tokens, gathered.located, linked)
-    first = part.ahead.completed(tools, first, closed)
+    first = part.ahead.completed(first, closed)
     trace.stage("Choose the extracts")
     yield first
     if part.outcome == "not_found":

@@ -18,6 +18,8 @@ from engine.search.understand import Query
 from engine.text.language import width
 from engine.text.terms import WORD, content_terms
 
+Stretch = tuple[Evidence, ...]
+
 WIDTH_OF_A_TOKEN = 4.5  # Letters. Estimating spares the wait for the model to load.
 _READ_WHOLE = 2  # Passages. Of the later ones, only the provision around the best sentence is read.
 _LINES_AROUND = 5
@@ -33,7 +35,7 @@ _MOST_PARTIES, _OPENING_LINES = 4, 20
 class Extracts:
     lines: tuple[Evidence, ...]  # Sentences and rows, as they are read.
     text: str
-    by_need: tuple[Evidence, ...] = ()  # The same lines, the most needed first.
+    stretches: tuple[Stretch, ...] = ()  # The same lines, in runs that are unbroken in their document.
 
     @property
     def documents(self) -> list[Document]:
@@ -70,7 +72,8 @@ def laid_out(lines: Sequence[Evidence], ranks: Sequence[float] = ()) -> Extracts
         else:
             stretches.append([line])
     stretches.sort(key=lambda stretch: -min(rank.get(line.place, 0) for line in stretch))
-    return replace(in_this_order([line for stretch in stretches for line in stretch]), by_need=tuple(lines))
+    extracts = in_this_order([line for stretch in stretches for line in stretch])
+    return replace(extracts, stretches=tuple(map(tuple, stretches)))
 
 
 def in_this_order(ordered: Sequence[Evidence]) -> Extracts:

@@ -8,7 +8,7 @@ from engine.plan.operations import guessed
 from engine.reader import probes
 from engine.reader.ahead import Ahead
 from engine.reader.choosing import rounds
-from engine.reader.extracts import WIDTH_OF_A_TOKEN, Extracts
+from engine.reader.extracts import Extracts
 from engine.reader.prompts import answers as prompts
 from engine.reader.prompts.opening import after
 from engine.reader.read import Stopped
@@ -19,7 +19,6 @@ from engine.tasks.ask import scoped_parts
 from engine.tasks.task import Task
 
 _STEP_TOKENS = 128  # Read before the question is looked at again.
-_ADDED_TOKENS = 70  # With the rest of the last sentence, and the headings, they mostly fit into a step.
 _TELLING_WORDS = 3  # Of its last sentence, which mostly show whether it asks for a yes or a no.
 
 
@@ -30,7 +29,7 @@ class _State:
     opening: tuple[str, ...] = ()  # The words by which it was found to be closed, or not.
     closed: bool = False
     ahead: Ahead = field(default_factory=Ahead)
-    behind: bool = False  # Its last paragraph has been read only in part.
+    behind: bool = False  # Its last stretch has been read only in part.
 
 
 class Unsent:
@@ -59,7 +58,7 @@ class Unsent:
                 return False
             kept = state.ahead.kept_for(state.wanted, state.closed)
             waits = state.behind and kept == state.ahead
-            ahead = kept if waits else kept.going_on(task.tools, state.wanted, _ADDED_TOKENS * WIDTH_OF_A_TOKEN)
+            ahead = kept if waits else kept.going_on(state.wanted)
             self._keep(task, state := replace(state, ahead=ahead, behind=True))
             prompt = after(prompts.CLOSED if state.closed else prompts.OPEN, state.ahead.extracts.text)
             behind = not task.tools.runtimes.read_ahead(prompt, _STEP_TOKENS, task.stop)

@@ -53,6 +53,16 @@ def test_the_question_goes_on_from_what_was_read_and_is_answered_and_cited_as_ev
     assert answer.sentences[0].support == "supported" and CHARGE in answer.citations[0].quote
 
 
+def test_a_typed_question_is_given_all_that_it_is_given_from_the_terminal(engine, model):
+    _, read = model
+    send(engine, SENT)
+    usual = read[0].splitlines()
+    type_in(engine, "What does a lost key of the mooring")
+    read.clear()
+    send(engine, SENT)
+    assert set(usual) <= set(read[0].splitlines())
+
+
 def test_what_was_read_of_a_document_that_is_no_longer_in_scope_is_dropped(engine, model):
     ahead, read = model
     type_in(engine, "When was the orchard planted")
