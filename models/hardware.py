@@ -29,8 +29,9 @@ class Speed:
     undisturbed: bool = True  # Otherwise other work held it up, and the computer is faster than this.
     gpu: float = 0.0
     gpu_memory: int = 0  # That llama.cpp found free.
-    guess_cost: float = 0.0  # What a guessed token adds to a step on the CPU, as a share of it. 0 if not known.
-    long_guess_cost: float = 0.0  # A step with a long guess against one with a short guess. 0 if not known.
+    # What a step of writing takes on the CPU with a short and a long guess, in steps with none. 0 if not known.
+    short_step: float = 0.0
+    long_step: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -35,5 +35,6 @@ def remember(speed: Speed) -> None:
 
 def _file() -> Path:
     build = [(file.name, file.stat().st_size) for file in libraries("llama_cpp", "ggml")]
-    key = hashlib.sha256(repr((platform.node(), describe(), build)).encode()).hexdigest()[:12]
+    figures = [field.name for field in dataclasses.fields(Speed)]
+    key = hashlib.sha256(repr((platform.node(), describe(), build, figures)).encode()).hexdigest()[:12]
     return platformdirs.user_cache_path("stackroom", appauthor=False) / f"speed-{key}.json"

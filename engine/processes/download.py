@@ -15,8 +15,8 @@ import filelock
 
 from engine.processes.measuring import measure_speed
 from engine.processes.offline import OFFLINE_ENVIRONMENT
-from engine.processes.runtimes import INSTALL_SECONDS
-from engine.processes.workers import Worker, end_with_parent
+from engine.processes.runtimes import INSTALL_SECONDS, installer
+from engine.processes.workers import end_with_parent
 from models import llama_setup
 from models.checksums import damaged_files
 from models.hardware import Hardware
@@ -141,10 +141,7 @@ class _Fetch:
         self._store, self._wishes, self._stop = store, wishes, stop
         self._downloads = store.folder / ".downloads"
         # Someone is waiting to search. The other models give way to the questions that are being asked by then.
-        self._urgent, self._patient = (
-            Worker("model installer", "models.store.installed:ModelStore", store.folder, background=background)
-            for background in (False, True)
-        )
+        self._urgent, self._patient = installer(store), installer(store, background=True)
 
     def steps(self) -> Iterator[Step]:
         # Each source is checked again with its real size and the room to convert it.

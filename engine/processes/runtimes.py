@@ -43,8 +43,8 @@ _PURPOSES = {
 }
 
 
-def installer(store: ModelStore) -> Worker:
-    return Worker("model installer", "models.store.installed:ModelStore", store.folder)
+def installer(store: ModelStore, background: bool = False) -> Worker:
+    return Worker("model installer", "models.store.installed:ModelStore", store.folder, background=background)
 
 
 def _why_not_on_gpu(backend: str, place: Placement) -> str:

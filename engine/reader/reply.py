@@ -126,7 +126,7 @@ def _read(
     tools: Tools, part: Part, trace: Trace, reader: Reader, trust: Trust, closed: bool
 ) -> Generator[str, None, Reply]:
     query, off_topic, wavered = part.gathered.query, part.outcome == "not_found", False
-    tokens = round(tools.settings.extract_tokens * trust.reach)
+    tokens = round(tools.settings.first_tokens * trust.reach)
     for extracts in rounds(tools, part, trace, tokens, closed):
         question = _question_for(part, extracts)
         trace.prompted_with(f"{extracts.text}\n\nQuestion: {question}", (one.id for one in extracts.documents))

@@ -86,5 +86,5 @@ def _looked_at(task: Task, earlier: _State) -> _State:
         state = replace(state, opening=opening, closed=task.reader.is_closed(asked))
     if state.closed and is_weighed(tools, part.gathered):
         return state
-    tokens = round(tools.settings.extract_tokens * task.trust.reach)
+    tokens = round(tools.settings.first_tokens * task.trust.reach)
     return replace(state, wanted=next(rounds(tools, part, trace, tokens)))

@@ -127,6 +127,12 @@ def progress_bar(name: str) -> QProgressBar:
     return bar
 
 
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    """A negative one cannot be known, and makes the bar run to and fro."""
+    bar.setMaximum(0 if fraction < 0 else 1000)
+    bar.setValue(round(fraction * 1000))
+
+
 def entry(menu: QMenu, text: str, act: Action, checked: bool | None = None, enabled: bool = True) -> QAction:
     action = menu.addAction(caption(text))
     action.triggered.connect(lambda: act())

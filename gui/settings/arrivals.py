@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from gui.library.shelf import Shelf
-from gui.look.controls import Button, column, label, panel, progress_bar, row
+from gui.look.controls import Button, column, label, panel, progress_bar, row, show_fraction
 from gui.look.notices import announce
 from gui.settings.installer import Installer
 from models.store.stages import ANSWERS, SEARCH, stage_of
@@ -43,8 +43,7 @@ class Arrivals(QWidget):
         self.headline.setText(headline)
         self.usable.setText(self._what_works())
         self.detail.setText(detail)
-        self._bar.setMaximum(0 if fraction < 0 else 1000)
-        self._bar.setValue(round(fraction * 1000))
+        show_fraction(self._bar, fraction)
         self._stop.setVisible(self._installer.downloader.running)
         self._stop.setEnabled(not self._installer.downloader.stopping)
         self.show()

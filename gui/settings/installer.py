@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from gui.library.shelf import Shelf
 from gui.link.remote import ENGINE, HOST, MODELS
 from gui.look import dialogs
-from gui.look.controls import Button, column, label, progress_bar, row
+from gui.look.controls import Button, column, label, progress_bar, row, show_fraction
 from gui.look.notices import callout
 from gui.look.wording import size
 from gui.settings.downloader import Downloader
@@ -164,8 +164,7 @@ class InstallProgress(QWidget):
         self._text.setText(installer.doing)
         self._text.setVisible(bool(installer.doing))
         self._bar.setVisible(bool(installer.doing))
-        self._bar.setMaximum(0 if installer.fraction < 0 else 1000)
-        self._bar.setValue(round(installer.fraction * 1000))
+        show_fraction(self._bar, installer.fraction)
         self._stop.setVisible(installer.downloader.running)
         self._failure.hide()
         if installer.failure:

@@ -8,7 +8,7 @@ from models.chat.llama import Weights, llama_cpp  # isort: skip  (It prepares th
 
 import numpy as np
 
-from models.chat.guess import GUESSED
+from models.chat.guess import SHORT_GUESS
 from models.chat.openings import Openings
 from models.hardware import describe
 
@@ -86,7 +86,7 @@ class Context:
         """False if it was stopped. A prediction is made after each of the last `predictions` tokens."""
         if self._stopped():
             return False
-        writing = len(tokens) <= GUESSED + 1
+        writing = len(tokens) <= SHORT_GUESS + 1
         # llama.cpp asks at every step of the network; while writing, that would cost more than it saves.
         ask = llama_cpp.ggml_abort_callback() if writing else self._abort
         llama_cpp.llama_set_abort_callback(self._handle, ask, None)

@@ -11,7 +11,7 @@ import gguf
 import numpy as np
 
 from models.chat.context import Context
-from models.chat.guess import GUESSED, LONG_GUESS
+from models.chat.guess import LONG_GUESS, SHORT_GUESS
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory
 from models.hardware import Speed, describe
@@ -30,6 +30,7 @@ _MATRICES = {
 _TOKENS = 256  # Read once as the opening, and as many again in each round.
 _ROUNDS, _SECONDS = 6, 1.5  # Whichever comes first. The best round counts, since other programs only ever slow one.
 _STEPS = 12  # Of writing, each a few milliseconds.
+_PROMPT_TOKENS = 4 * _TOKENS  # Before them. The longer the prompt, the dearer a guess.
 _UNDISTURBED = 0.75  # The share of its threads' time that a round gets when the computer has nothing else to do.
 
 
@@ -48,52 +49,53 @@ class Gauge:
                 # Efficiency cores help one processor to read and hold another up, so both ways are tried.
                 runs = [(*_run(layer, 0, threads), threads) for threads in {hardware.fast_cores, hardware.cores}]
                 gpu = _run(layer, 2, hardware.fast_cores)[0] if gpu_memory else 0.0
-                guess_costs = _guess_costs(layer)
+                steps = _steps_with_guesses(layer)
         except (OSError, ValueError):
             raise Trouble(
                 "This computer's speed could not be measured. Free some memory, and 50 MB for temporary files."
             ) from None
         cpu, _, threads = max(runs)
         undisturbed = any(alone for _, alone, _ in runs)
-        return Speed(cpu, threads, undisturbed, gpu, gpu_memory, *(guess_costs if undisturbed else ()))
+        return Speed(cpu, threads, undisturbed, gpu, gpu_memory, *(steps if undisturbed else ()))
 
 
 def _run(layer: Path, gpu_layers: int, threads: int) -> tuple[float, bool]:
     """Billions of weights times tokens a second, and whether the best round had the processor to itself."""
     rounds: list[tuple[float, float]] = []
-    with _opened(layer, gpu_layers, threads) as context:
+    with _opened(layer, gpu_layers, threads, _TOKENS) as context:
         while len(rounds) < _ROUNDS and sum(seconds for seconds, _ in rounds) < _SECONDS:
             rounds.append(_time(context, _TOKENS))
     seconds, used = min(rounds)
     return sum(map(math.prod, _MATRICES.values())) * _TOKENS / seconds / 1e9, used >= _UNDISTURBED * threads * seconds
 
 
-def _guess_costs(layer: Path) -> tuple[float, float]:
-    """The first is near 0 where writing waits for the memory, and near 1 where it waits for the cores."""
-    with _opened(layer, 0, describe().fast_cores) as context:
-        steps = [[_time(context, 1 + more)[0] for more in (0, GUESSED, LONG_GUESS)] for _ in range(_STEPS)]
+def _steps_with_guesses(layer: Path) -> tuple[float, float]:
+    with _opened(layer, 0, describe().fast_cores, _PROMPT_TOKENS) as context:
+        steps = [[_time(context, 1 + more)[0] for more in (0, SHORT_GUESS, LONG_GUESS)] for _ in range(_STEPS)]
     alone, short, long = map(min, zip(*steps, strict=True))
-    return (short / alone - 1) / GUESSED, long / short
+    return short / alone, long / alone
 
 
 @contextlib.contextmanager
-def _opened(layer: Path, gpu_layers: int, threads: int) -> Iterator[Context]:
+def _opened(layer: Path, gpu_layers: int, threads: int, opening: int) -> Iterator[Context]:
     with (
         contextlib.closing(Weights(layer, gpu_layers)) as weights,
-        contextlib.closing(Context(weights, 2 * _TOKENS, lambda: False, threads)) as context,
+        contextlib.closing(Context(weights, opening + _TOKENS, lambda: False, threads)) as context,
     ):
-        context.feed(list(range(_TOKENS)))
+        while len(context.tokens) < opening:
+            context.feed(list(range(_TOKENS)))
         yield context
 
 
 def _time(context: Context, count: int) -> tuple[float, float]:
     """The seconds, and the processor's seconds, that so many tokens take after the opening."""
-    context.forget_after(_TOKENS)
-    began, used = time.perf_counter(), time.process_time()
+    opening, began, used = len(context.tokens), time.perf_counter(), time.process_time()
     # A last layer is worked out only for the tokens that predict, and a GPU only when its result is wanted.
     context.feed(list(range(count)), predictions=count)
     context.logits()
-    return time.perf_counter() - began, time.process_time() - used
+    taken = time.perf_counter() - began, time.process_time() - used
+    context.forget_after(opening)
+    return taken
 
 
 def write_layer(path: Path) -> None:
@@ -101,7 +103,7 @@ def write_layer(path: Path) -> None:
     writer.add_tokenizer_model("none")
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_K_M)
     writer.add_vocab_size(_WORDS)
-    writer.add_context_length(2 * _TOKENS)
+    writer.add_context_length(_PROMPT_TOKENS + _TOKENS)
     writer.add_embedding_length(_WIDTH)
     writer.add_block_count(1)
     writer.add_feed_forward_length(_INNER)

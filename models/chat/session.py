@@ -15,7 +15,7 @@ from jinja2 import TemplateError
 from models.card_share import room_for_chat
 from models.chat.context import SMALL_SLICE, Context
 from models.chat.grammar import Grammar
-from models.chat.guess import DEAREST_GUESS, DEAREST_LONG_GUESS, GUESSED, LONG_GUESS, guess_next
+from models.chat.guess import Guesser
 from models.chat.offload import free_gpu_memory, layers_that_fit
 from models.chat.openings import FIXED, Openings, default_folder
 from models.chat.prompt import Messages, Template
@@ -45,10 +45,7 @@ class Session:
         hardware, size = measured(), self.limit if gpu_layers else min(_FIRST_CONTEXT, self.limit)
         threads = hardware.speed.threads if hardware.speed else hardware.fast_cores
         self.context = Context(self.weights, size, stopped, threads, openings)
-        dear = not gpu_layers and hardware.speed and hardware.speed.guess_cost > DEAREST_GUESS
-        self._guesses = self.context.can_forget and not dear
-        cheap = hardware.speed and 0 < hardware.speed.long_guess_cost < DEAREST_LONG_GUESS
-        self._longest_guess = LONG_GUESS if cheap else GUESSED
+        self._guesser = Guesser.paying_at(None if gpu_layers else hardware.speed)
 
     def close(self) -> None:
         self.context.close()
@@ -99,14 +96,14 @@ class Session:
     def _continuation(self, choose: Callable[[np.ndarray], int]) -> Iterator[int]:
         """The chosen token, again and again.
 
-        Answers mostly repeat their extracts, and most computers read four tokens at once faster than singly. So
+        Answers mostly repeat their extracts, and most computers read several tokens at once faster than singly. So
         a guess at what comes next is read along with each token, and kept as far as the model would have written it.
         """
         context = self.context
         token = choose(context.logits())
         yield token
         while (room := context.size - len(context.tokens) - 2) >= 0:
-            guess = guess_next([*context.tokens, token], self._longest_guess)[:room] if self._guesses else []
+            guess = self._guesser.next_after([*context.tokens, token])[:room] if context.can_forget else []
             if not context.feed([token, *guess], predictions=1 + len(guess)):
                 return
             for at in range(1 + len(guess)):

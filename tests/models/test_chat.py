@@ -7,7 +7,7 @@ import pytest
 
 from models.chat import context, offload, openings
 from models.chat import session as chat
-from models.chat.guess import guess_next
+from models.chat.guess import Guesser
 from models.chat.llama import Weights
 from models.chat.offload import free_gpu_memory, layers_that_fit
 from models.chat.prompt import Template
@@ -226,26 +226,27 @@ def test_text_that_repeats_the_prompt_takes_fewer_steps_and_is_the_same(smol, de
     session, messages = Session(smol, 0, lambda: False), user(f"Repeat this sentence exactly: {sentence}")
     guessing, steps = write(session, messages, 16, "The harbour"), len(decoded)
     assert guessing.startswith(" office closes at four on Fridays") and steps < 10
-    monkeypatch.setattr(chat, "guess_next", lambda tokens, most: [])
+    monkeypatch.setattr(Guesser, "next_after", lambda _, tokens: [])
     assert write(session, messages, 16, "The harbour") == guessing
-    monkeypatch.setattr(chat, "guess_next", lambda tokens, most: tokens[20:23])  # Wrong guesses leave no trace.
+    monkeypatch.setattr(Guesser, "next_after", lambda _, tokens: tokens[20:23])  # Wrong guesses leave no trace.
     assert write(session, messages, 16, "The harbour") == guessing
 
 
-@pytest.mark.parametrize(("cost", "step"), [(0.3, 2), (0.95, 1)])
-def test_nothing_is_guessed_where_a_guess_costs_as_much_as_writing(gguf, decoded, monkeypatch, cost, step):
-    monkeypatch.setattr(chat, "measured", lambda: Hardware(1, 8 << 30, speed=Speed(100, 1, guess_cost=cost)))
-    monkeypatch.setattr(chat, "guess_next", lambda tokens, most: tokens[-1:])
-    write(Session(gguf, 0, lambda: False), user("Well?"), 3)
-    assert decoded[1] == step
-
-
-@pytest.mark.parametrize(("cost", "step"), [(0.0, 4), (1.7, 16), (3.0, 4)])
-def test_a_long_run_gets_a_long_guess_where_that_is_known_to_be_cheap(gguf, decoded, monkeypatch, cost, step):
-    monkeypatch.setattr(chat, "measured", lambda: Hardware(1, 8 << 30, speed=Speed(100, 1, long_guess_cost=cost)))
-    monkeypatch.setattr(chat, "guess_next", lambda _, most: guess_next([*range(40, 60), *range(40, 45)], most))
-    write(Session(gguf, 0, lambda: False), user("Well?"), 3)
-    assert decoded[1] == step
+@pytest.mark.parametrize(
+    ("short_step", "long_step", "after_three", "after_six"),
+    [(0, 0, 2, 3), (1.5, 6, 2, 3), (2, 3.5, 2, 15), (3.4, 5.6, 0, 15), (3.9, 12, 0, 0)],
+)
+def test_only_what_pays_on_this_processor_is_guessed(
+    gguf, decoded, monkeypatch, short_step, long_step, after_three, after_six
+):
+    speed, guess = Speed(100, 1, short_step=short_step, long_step=long_step), Guesser.next_after
+    monkeypatch.setattr(chat, "measured", lambda: Hardware(1, 8 << 30, speed=speed))
+    for run, guessed in ((3, after_three), (6, after_six)):
+        text = [*range(40, 70), *range(40, 40 + run)]
+        monkeypatch.setattr(Guesser, "next_after", lambda own, _, text=text: guess(own, text))
+        decoded.clear()
+        write(Session(gguf, 0, lambda: False), user("Well?"), 3)
+        assert decoded[1] == 1 + guessed
 
 
 @pytest.mark.skipif(b"AVX2 = 1" not in llama_cpp.llama_print_system_info(), reason="Others always rearrange")

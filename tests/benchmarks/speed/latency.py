@@ -1,6 +1,7 @@
 """From the question to the first quote, the first word and the whole answer, and the rates behind them."""
 
 import json
+import os
 import random
 import time
 from argparse import Namespace
@@ -126,14 +127,25 @@ def summarise(library: str) -> dict:
 
 
 def read() -> dict:
+    """As llama-bench does it: so many tokens with the template's own, after a first run of the same length."""
     from engine.processes.runtimes import Runtimes
+    from models.chat.llama import Weights
+    from models.chat.prompt import Template
 
-    runtimes, text = Runtimes(ModelStore()), " ".join(random.Random(0).choices(_WORDS, k=_PROMPT_TOKENS))
+    template = Template(Weights(ModelStore().chosen("chat").folder / GGUF, vocabulary_only=True))
+
+    def prompt(words: list[str]) -> list[dict]:
+        return [{"role": "user", "content": " ".join(words)}]
+
+    runtimes, before = Runtimes(ModelStore()), []
     try:
-        list(runtimes.generate([{"role": "user", "content": "Hello."}], 1))
-        began = time.perf_counter()
-        list(runtimes.generate([{"role": "user", "content": text}], 1))
-        seconds = time.perf_counter() - began
-        return {"rate": runtimes.count_tokens([text])[0] / seconds}
+        for seed in range(2):
+            words = random.Random(seed).choices(_WORDS, k=_PROMPT_TOKENS)
+            while len(tokens := template.tokens(prompt(words))) > _PROMPT_TOKENS:
+                words.pop()
+            new, before = len(tokens) - len(os.path.commonprefix([tokens, before])), tokens
+            began = time.perf_counter()
+            list(runtimes.generate(prompt(words), 1))
+        return {"rate": new / (time.perf_counter() - began)}
     finally:
         runtimes.close()
