@@ -1,7 +1,6 @@
 """From the question to the first quote, the first word and the whole answer, and the rates behind them."""
 
 import json
-import os
 import random
 import time
 from argparse import Namespace
@@ -137,15 +136,15 @@ def read() -> dict:
     def prompt(words: list[str]) -> list[dict]:
         return [{"role": "user", "content": " ".join(words)}]
 
-    runtimes, before = Runtimes(ModelStore()), []
+    runtimes = Runtimes(ModelStore())
     try:
         for seed in range(2):
             words = random.Random(seed).choices(_WORDS, k=_PROMPT_TOKENS)
             while len(tokens := template.tokens(prompt(words))) > _PROMPT_TOKENS:
                 words.pop()
-            new, before = len(tokens) - len(os.path.commonprefix([tokens, before])), tokens
             began = time.perf_counter()
             list(runtimes.generate(prompt(words), 1))
-        return {"rate": new / (time.perf_counter() - began)}
+        seconds = time.perf_counter() - began
+        return {"rate": (len(tokens) - len(template.opening(prompt(words)))) / seconds}  # The opening was read before.
     finally:
         runtimes.close()
