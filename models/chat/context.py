@@ -180,7 +180,7 @@ class Context:
         options.n_batch = options.n_ubatch = _SLICE
         options.n_threads = options.n_threads_batch = self._threads
         options.swa_full = True  # A layer with a sliding window would otherwise drop the opening.
-        if not self._weights.gpu_layers:  # With flash attention a CPU writes 8% more slowly.
+        if not self._weights.gpu_layers:  # With flash attention a CPU writes more slowly.
             options.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         handle = llama_cpp.llama_init_from_model(self._weights.handle, options)
         if not handle:

@@ -171,6 +171,7 @@ def test_the_prompt_grows_only_with_most_layers_on_the_card_and_a_cpu_reranks_no
     runtimes.place_chat()
     settings = Settings.chosen(False, runtimes.searches_on_gpu, runtimes.writes_on_gpu)
     assert (settings.extract_tokens, settings.rerank_depth) == (tokens, Settings().rerank_depth)
+    assert (settings.first_tokens < tokens) == (card == "SmallCard")
     assert runtimes.device() == f"Answers: Vulkan GPU, Test card, {layers} of 25 layers. Search: CPU, 2 cores"
     assert runtimes.notices() == []
 
