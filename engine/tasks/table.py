@@ -53,7 +53,7 @@ def fill(tools: Tools, table: Table, stop: threading.Event | None = None) -> Ite
 
 def estimate(tools: Tools, table: Table) -> float:
     """Seconds that `fill` will take, until it has a pace of its own."""
-    reads = tools.runtimes.has("chat") and _WORK * tools.settings.first_tokens / tools.runtimes.store.reading_pace()
+    reads = tools.runtimes.has("chat") and _WORK * tools.settings.extract_tokens / tools.runtimes.store.reading_pace()
     return len(_missing(tools, table)) * (_SECONDS_SEARCHING + reads)
 
 
