@@ -15,18 +15,31 @@ from pathlib import Path
 from pin import needed
 
 _FROZEN = {"pyside6-essentials", "shiboken6"}  # PyInstaller knows which parts of Qt are in use.
-_UNUSED = {"hf-xet", "pymupdf4llm", "pymupdf-layout", "setuptools"}
+_UNUSED = {"hf-xet", "networkx", "pygments", "pymupdf4llm", "pymupdf-layout", "setuptools", "shellingham", "typer"}
 _UNUSED_FILES = re.compile(
     r"^(\.\.|bin|lib|lib64|include)/|__pycache__|/tests/|/direct_url\.json$|\.(h|hpp|cuh|cpp|pxd|pyx|a|lib|cmake|proto)$"
     r"|^torch/(test|include|share)/|^torch/bin/(?!torch_shm_manager)|^torch/lib/.*(test|backend_with)"
-    r"|^pyarrow/(src/|.*flight)|^pymupdf/(layout|mupdf-devel)/|^cv2/data/.*xml|^onnx/backend/"
-    r"|^onnxruntime/capi/libonnxruntime\.|^llama_cpp/(server/|lib/.*\.so\.\d+\.)|^sklearn/datasets/(data|images)/"
+    r"|^torch/.*\.pyi$|^pyarrow/(src/|.*flight)|^pymupdf(4llm|/layout|/mupdf-devel)/|^cv2/data/.*xml|^onnx/backend/"
+    r"|^onnxruntime/(capi/libonnxruntime\.|transformers/models/)|^llama_cpp/(server/|lib/.*\.so\.\d+\.)"
+    # sentence-transformers imports these two for their metrics alone.
+    r"|^sklearn/(_loss|cluster|datasets|decomposition|ensemble|linear_model|neighbors|svm|tree)/"
+    r"|^scipy/(cluster|io|odr|signal)/"
+    # llama.cpp's kernels for processors without AVX2, on which Stackroom does not start.
+    r"|ggml-cpu-(x64|sse42|sandybridge|ivybridge|piledriver)\."
     # On Linux: the clients of cloud storage, which pyarrow does without, and two of three names for one library.
     r"|^pyarrow/(libarrow_(s3|gcs|azure)\.so|_(s3|gcs|azure)fs\..*linux|libarrow_python\w*\.so(\.\d+\.\d.*)?$)"
 )
+# These go in without bytecode. A user's own model may need any of them, but only a few, which are quickly compiled.
+_SELDOM_LOADED = re.compile(
+    r"transformers/models/(?!auto/)|torch/(_inductor|_vendor|testing)/"
+    r"|sympy/(combinatorics|parsing|physics|polys/benchmarks|stats)/"
+)
 # On Linux these come with tables of symbols that only a debugger reads. Named one by one, because strip can break a
 # library that auditwheel has rewritten.
-_UNSTRIPPED = ("torch/lib/libtorch_cpu.so", "torch/lib/libtorch_python.so", "sqlcipher3/_sqlite3.*.so")
+_UNSTRIPPED = (
+    *("torch/lib/libtorch_cpu.so", "torch/lib/libtorch_python.so", "sqlcipher3/_sqlite3.*.so", "pycld2/_pycld2.*.so"),
+    *("libpython3.*", "python3.*/lib-dynload/*.so"),
+)
 
 
 def library_files(bytecode: Path) -> dict[str, Path]:
@@ -37,7 +50,7 @@ def library_files(bytecode: Path) -> dict[str, Path]:
             if _UNUSED_FILES.search(name):
                 continue
             files[name] = source = Path(str(package.locate_file(name)))
-            if name.endswith(".py"):
+            if name.endswith(".py") and not _SELDOM_LOADED.match(name):
                 place = Path(cache_from_source(name)).as_posix()
                 compiled = bytecode / f"{package.name}-{package.version}" / place
                 if compiled.exists() or _compile(source, compiled, name):
