@@ -69,9 +69,10 @@ def _planned(task: Task, chosen: Operation | None) -> Generator[Event, None, tup
     if len(task.named or task.documents) == 1:
         guess = about_one(guess, len(task.documents) == 1)
     if not rewords and runtimes.has("chat") and (history or not (guess.sure or chosen)):
-        if guess.operation == "answer":
+        testing = list(task.testing())
+        if guess.operation == "answer" or (testing and not guess.sure):
             yield from _early_quotes(task)
-        yield from task.testing()
+        yield from testing
         if reader := task.reader:
             if guess.operation == "reword" and not chosen:
                 guess = settled(guess, question, True, reader)

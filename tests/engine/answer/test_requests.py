@@ -1,8 +1,15 @@
 """Requests that are no plain question: about the files, about some very words, and about the last answer."""
 
+from typing import get_args
+
 import pytest
 
+from engine.plan.operations import Guess
 from engine.reader.prompts import requests
+from engine.records import Operation, Quotes, Step
+from engine.search.records import Request
+from engine.tasks import route
+from engine.tasks.task import Task
 from tests.engine.answer.papers import TEXTS, answer_to
 
 CHARGE = "Ostler charges 480 pounds for each day of hire."
@@ -63,3 +70,12 @@ def test_a_wish_after_the_question_is_not_searched_for(yard, says):
     spanish = "Ostler cobra 480 libras por cada día de alquiler de la grúa."
     read = says(CHARGE, told=[(requests.AGAIN, spanish)])
     assert answer_to(yard, "What does Ostler charge? Answer in Spanish.").text == spanish and "Spanish" not in read[0]
+
+
+def test_quotes_come_before_the_chat_models_test_also_for_a_request_in_doubt(yard, says, monkeypatch):
+    says(CHARGE)
+    chances = dict.fromkeys(get_args(Operation), 0.0) | {"calculate": 0.55, "answer": 0.45}
+    monkeypatch.setattr(route, "guessed", lambda *_: Guess("calculate", False, chances))
+    monkeypatch.setattr(Task, "testing", lambda _: iter([Step("Testing")]))
+    first, second, *_ = yard.ask(Request("What does Ostler charge?"), steps=True)
+    assert isinstance(first, Quotes) and "480" in first.citations[0].quote and second == Step("Testing")
