@@ -37,7 +37,10 @@ def choose_passphrase(terminal: Terminal, file: Path | None, recovery: bool) -> 
     terminal.tell(keys.NO_WAY_BACK, "yellow")
     passphrase = new_passphrase(file, "--passphrase-file", terminal)
     if not (recovery or file) and terminal.can_prompt:
-        recovery = Confirm.ask("Make a recovery key?", default=True, console=terminal.err)
+        try:
+            recovery = Confirm.ask("Make a recovery key?", default=True, console=terminal.err)
+        except EOFError:
+            raise Trouble("No answer was given, so nothing was done.") from None
     return passphrase, keys.make_recovery_key() if recovery else None
 
 

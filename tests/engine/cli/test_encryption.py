@@ -64,6 +64,13 @@ def test_a_terminal_is_asked(stackroom, given, monkeypatch):
     assert "is wrong" in reply.err and "kiln.txt" in reply.out
 
 
+def test_the_end_of_input_at_the_offer_of_a_recovery_key_changes_nothing(stackroom, library, monkeypatch):
+    monkeypatch.setattr(Terminal, "can_prompt", True)
+    monkeypatch.setattr("getpass.getpass", lambda prompt: "four plain words")
+    reply = stackroom("encrypt", stdin=b"")
+    assert reply.status == 1 and "nothing was done" in reply.err and not is_encrypted(library)
+
+
 @pytest.fixture
 def adding_locked(stackroom, given, tmp_path, monkeypatch):
     """Adds a locked PDF at a terminal, where someone types these secrets and those other answers."""
