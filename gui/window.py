@@ -75,11 +75,6 @@ class MainWindow(QMainWindow):
         self.workspace.focus()
         shelf.foresee_models()
 
-    @property
-    def desk(self) -> Workspace:
-        """The old name, until the last test has left it."""
-        return self.workspace
-
     @cached_property
     def settings(self) -> Settings:
         from gui.settings.dialog import Settings
@@ -119,7 +114,9 @@ class MainWindow(QMainWindow):
 
         def divide(models: list[Path]) -> None:
             self.installer.install(models)
-            self.documents.add([path for path in paths if path not in models])
+            if documents := [path for path in paths if path not in models]:
+                self._set_welcoming(False)
+                self.documents.add(documents)
 
         if paths:
             self.bridge.call(LIBRARY.model_files, list(paths), then=divide)
@@ -184,6 +181,7 @@ class MainWindow(QMainWindow):
         self.bridge.gave_up.connect(lambda: self.shelf.pause(_CRASHING))
         self.shelf.status_changed.connect(self._choose_screen)
         self.shelf.models_changed.connect(self._choose_screen)
+        self.installer.changed.connect(self._follow_import)
         self.sidebar.settings.clicked.connect(self._show_settings)
         self.sidebar.privacy.clicked.connect(self._show_privacy)
         self.documents.exposing.connect(self.lock.protect)
@@ -218,6 +216,10 @@ class MainWindow(QMainWindow):
 
     def _show_privacy(self) -> None:
         self.settings.show_page(1)
+
+    def _follow_import(self) -> None:
+        if self.installer.importing:
+            self._set_welcoming(False)
 
     def _set_welcoming(self, welcoming: bool) -> None:
         self._welcoming = welcoming

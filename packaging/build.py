@@ -67,7 +67,7 @@ def freeze() -> None:
         strip_symbols(APP / "_internal")
     shutil.copy(BUILD / "COMPONENTS.txt", APP)
     shutil.copytree(ROOT / "docs", APP / "docs")
-    for paper in (*ROOT.glob("README*"), *ROOT.glob("LICEN*")):
+    for paper in (*ROOT.glob("README*"), *ROOT.glob("CHANGELOG*"), *ROOT.glob("LICEN*")):
         shutil.copy(paper, APP)
     write_checksums(APP)
 
@@ -133,6 +133,7 @@ def debian(level: int) -> Path:
         shutil.copy(source, tree / target)
     (tree / "usr/bin").mkdir()
     (tree / "usr/bin/stackroom").symlink_to("/opt/stackroom/stackroom")
+    (tree / "usr/share/doc/stackroom/manual").symlink_to("/opt/stackroom/docs")
     architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
     control = {
         "Package": "stackroom",

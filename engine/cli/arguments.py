@@ -309,4 +309,4 @@ def _model_commands(parser: argparse.ArgumentParser) -> None:
     export.add_argument("file", type=a_path, metavar="FILE")
     force_flag(export)
     install = command(group, "import", "verify and install the models in a bundle")
-    install.add_argument("file", type=a_path, metavar="FILE")
+    install.add_argument("files", nargs="+", type=a_path, metavar="FILE", help="any of its parts")

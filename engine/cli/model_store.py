@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
@@ -15,8 +16,10 @@ from engine.processes import download
 from engine.processes.measuring import measure_speed
 from engine.processes.runtimes import Runtimes
 from models.speed import measured
-from models.store import bundle, elsewhere
+from models.store import bundle, bundle_parts, elsewhere
 from models.store.installed import ModelStore
+
+NO_MODELS = 'None is installed. "stackroom models fetch" downloads them, and "stackroom models import" takes a bundle.'
 
 
 def models(args: Namespace, terminal: Terminal) -> int:
@@ -31,6 +34,7 @@ def models(args: Namespace, terminal: Terminal) -> int:
         "import": _import,
     }
     store = ModelStore()
+    store.clear_remains()
     message = actions[args.action](args, terminal, store)
     listed = [asdict(offer) for offer in store.offers()]
     found = [asdict(held) | {"path": str(held.path)} for held in elsewhere.find_all()]
@@ -61,7 +65,7 @@ def _list(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
             terminal.say('"stackroom models measure" times this computer, which may change what is recommended.')
     if store.installed():
         return f"Models are kept in {store.folder}"
-    return 'None is installed. "stackroom models fetch" downloads the recommended ones.'
+    return NO_MODELS
 
 
 def _measure(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
@@ -132,6 +136,9 @@ def _export(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
 
 
 def _import(args: Namespace, terminal: Terminal, store: ModelStore) -> str:
-    with terminal.busy("Verifying and installing the models"):
-        bundle.import_bundle(store, args.file)
-    return f"Installed the models in {args.file}."
+    files = bundle_parts.one_of_each(args.files)
+    for file in files:
+        with progress(terminal) as report, closing(bundle.importing(store, file)) as steps:
+            for done, total in steps:
+                report(f"Checking and installing the models, {size(done)} of {size(total)}", done / total)
+    return f"Installed the models in {' and '.join(map(str, files))}."

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from engine import privacy
-from engine.cli.model_store import size
+from engine.cli.model_store import NO_MODELS, size
 from engine.cli.opening import folder_of, warn_of_remains
 from engine.cli.passphrases import key_of, read_passphrase
 from engine.cli.replacing import with_leave
@@ -72,7 +72,7 @@ def check(args: Namespace, terminal: Terminal) -> int:
     terminal.say(f"Stackroom {VERSION}")
     section(f"Library: {folder}", library_problems or ["No damage found."])
     in_use = [f"{role}: {name}" for role, name in chosen.items()]
-    verdict = "The files match their checksums." if chosen else 'None installed. "stackroom models fetch" gets them.'
+    verdict = "The files match their checksums." if chosen else NO_MODELS
     section(f"Models: {store.folder}", [*in_use, *(model_problems or [verdict])])
     section(
         "Hardware", [f"{counted(machine.cores, 'core')}, {size(machine.memory)} of memory", f"Running on: {device}"]

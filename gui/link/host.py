@@ -14,6 +14,7 @@ class Host:
     def __init__(self, folder: Path, key: Key | None = None) -> None:
         self.folder, self.key = folder, key
         self.store = ModelStore()
+        self.store.clear_remains()
         self._engine: Engine | None = None
         self._opening = threading.Lock()
         self._thorough = False

@@ -44,7 +44,7 @@ class Arrivals(QWidget):
         self.usable.setText(self._what_works())
         self.detail.setText(detail)
         show_fraction(self._bar, fraction)
-        self._stop.setVisible(self._installer.downloader.running)
+        self._stop.setVisible(self._installer.stoppable)
         self._stop.setEnabled(not self._installer.downloader.stopping)
         self.show()
 

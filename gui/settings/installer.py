@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gui.library.shelf import Shelf
+from gui.link.bridge import Call
 from gui.link.remote import ENGINE, HOST, MODELS
 from gui.look import dialogs
 from gui.look.controls import Button, column, label, progress_bar, row, show_fraction
@@ -26,6 +27,8 @@ class Installer(QObject):
         self.fraction = -1.0  # Negative when it cannot be known.
         self.failure = downloader.failure
         self.measuring = False
+        self.importing = False  # A bundle has been found whole, and is being unpacked.
+        self._installing: Call | None = None
         self._measured = self._closed = False
         self._then: Callable[[], object] | None = None
         self._waiting: list[Path] = []
@@ -41,6 +44,10 @@ class Installer(QObject):
     def downloading_defaults(self) -> bool:
         return self.downloader.running and self.downloader.defaults
 
+    @property
+    def stoppable(self) -> bool:
+        return self.downloader.running or self.importing
+
     def download(self, names: Sequence[str] = (), then: Callable[[], object] | None = None) -> None:
         """With no names, the recommended models that are missing."""
         if not self.doing:
@@ -49,6 +56,9 @@ class Installer(QObject):
 
     def cancel(self) -> None:
         self.downloader.cancel()
+        if self._installing:
+            self._waiting = []
+            self._installing.stop()
 
     def close(self) -> None:
         """The download may go on for another window."""
@@ -68,7 +78,9 @@ class Installer(QObject):
         if self._waiting and not self.doing:
             path = self._waiting.pop(0)
             self._begin(f"Checking and installing {path.name}…")
-            self._shelf.bridge.call(MODELS.install, path, then=self._end_install, failed=self._end)
+            self._installing = self._shelf.bridge.stream(
+                MODELS.install, path, each=self._follow_install, then=lambda _: self._end(""), failed=self._end
+            )
 
     def choose_file(self, parent: QWidget) -> None:
         if path := dialogs.choose_file(parent, "Choose a model bundle or a GGUF file"):
@@ -132,12 +144,16 @@ class Installer(QObject):
             self._then()
         self._end(self.downloader.failure)
 
-    def _end_install(self, message: str) -> None:
-        self.installed.emit(message)
-        self._end("")
+    def _follow_install(self, news: tuple[int, int] | str) -> None:
+        if isinstance(news, str):
+            self.installed.emit(news)
+        else:
+            done, total = news
+            self.importing = True
+            self._step(f"Checking and installing the bundle ({size(done)} of {size(total)})", done / total)
 
     def _end(self, failure: str) -> None:
-        self.failure = failure
+        self.failure, self.importing, self._installing = failure, False, None
         self._step("", -1)
         self._take_up()
         if failure:
@@ -165,7 +181,7 @@ class InstallProgress(QWidget):
         self._text.setVisible(bool(installer.doing))
         self._bar.setVisible(bool(installer.doing))
         show_fraction(self._bar, installer.fraction)
-        self._stop.setVisible(installer.downloader.running)
+        self._stop.setVisible(installer.stoppable)
         self._failure.hide()
         if installer.failure:
             self._failure.deleteLater()

@@ -5,7 +5,7 @@ import dataclasses
 import hashlib
 import shutil
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -133,7 +133,20 @@ def licences(models: list[Model]) -> str:
 
 
 def import_bundle(store: ModelStore, file: Path) -> list[Model]:
-    """Takes any part, and returns the models installed. Nothing changes until every file has matched its checksum."""
+    """Returns the models installed."""
+    steps = importing(store, file)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+
+
+def importing(store: ModelStore, file: Path) -> Generator[tuple[int, int], None, list[Model]]:
+    """Takes any part, and yields the bytes done and in all.
+
+    Nothing changes until every file has matched its checksum, so closing it early leaves the store as it was.
+    """
     with all_parts(file) as parts, store.staging() as staging:
         with blaming(parts[0].file):  # Only the files that the manifests name are unpacked, and their names are plain.
             names = dict.fromkeys(parts[0].contents.models)
@@ -141,12 +154,16 @@ def import_bundle(store: ModelStore, file: Path) -> list[Model]:
         wanted = {f"{model.name}/{name}" for model in models for name in model.checksums}
         size = sum(entry.file_size for part in parts for entry in part.archive.infolist() if entry.filename in wanted)
         require_space(store.folder, size, "Importing the models")
+        done = 0
         for model in models:
-            _unpack(parts, model)
+            with contextlib.closing(_unpack(parts, model)) as counts:  # Windows deletes no file that is open.
+                for count in counts:
+                    done += count
+                    yield done, size
         return [store.admit(model) for model in [_keeping_original(store, model) for model in models]]
 
 
-def _unpack(parts: list[Part], model: Model) -> None:
+def _unpack(parts: list[Part], model: Model) -> Generator[int, None, None]:
     for name, checksum in model.checksums.items():
         entry, path, digest = f"{model.name}/{name}", model.folder / name, hashlib.sha256()
         holders = [part for part in parts if entry in part.archive.namelist()]
@@ -154,7 +171,7 @@ def _unpack(parts: list[Part], model: Model) -> None:
         with path.open("xb") as out:
             for chunk in _chunks(holders, entry):
                 digest.update(chunk)
-                out.write(chunk)
+                yield out.write(chunk)
         if digest.hexdigest() != checksum:
             suspects = " or ".join(part.file.name for part in holders or parts)
             raise Trouble(f"{suspects} is damaged, so nothing was installed. Copy or export it again.")

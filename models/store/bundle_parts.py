@@ -106,6 +106,8 @@ def open_part(file: Path, held: contextlib.ExitStack) -> Part:
 @contextlib.contextmanager
 def all_parts(file: Path) -> Iterator[list[Part]]:
     """In order, given any one of them. The others lie beside it, and are known by their content."""
+    if file.is_dir():
+        raise Trouble(f"{file} is a folder. Give a file of the bundle: its name usually ends in {SUFFIX}.")
     with contextlib.ExitStack() as held:
         given = open_part(file, held)
         number, count = given.contents.part, given.contents.parts

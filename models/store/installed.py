@@ -24,6 +24,7 @@ from models.store.install import prepare
 from models.trouble import Trouble
 
 _LOCK_WAIT_SECONDS = 5
+_STAGING = ".workbench"  # As every release has named it, so that what any left is cleared.
 _BYTES_A_BILLION = 0.67e9  # Of a 4-bit GGUF, for each billion weights in its layers.
 
 
@@ -164,15 +165,15 @@ class ModelStore:
         return sorted(offers, key=lambda offer: ALL_ROLES.index(offer.role))
 
     @contextlib.contextmanager
-    def staging(self) -> Iterator[Path]:
+    def staging(self, wait_seconds: float = _LOCK_WAIT_SECONDS) -> Iterator[Path]:
         """An empty folder on the store's disk, for one change at a time. What a crash leaves there goes next time."""
         import filelock
 
-        staging = self.folder / ".workbench"  # As every release has named it, so that what any left is cleared.
+        staging = self.folder / _STAGING
         with self._disk_trouble():
             self.folder.mkdir(parents=True, exist_ok=True)
             try:
-                lock = filelock.FileLock(self.folder / ".lock").acquire(timeout=_LOCK_WAIT_SECONDS)
+                lock = filelock.FileLock(self.folder / ".lock").acquire(timeout=wait_seconds)
             except filelock.Timeout:
                 raise Trouble("Another model is being installed. Try again when that has finished.") from None
             with lock:
@@ -182,6 +183,12 @@ class ModelStore:
                     yield staging
                 finally:
                     shutil.rmtree(staging, ignore_errors=True)
+
+    def clear_remains(self) -> None:
+        """Of an installation that was killed, which can be gigabytes. One that is under way is left alone."""
+        if os.path.exists(self.folder / _STAGING):
+            with contextlib.suppress(Trouble), self.staging(wait_seconds=0):
+                pass
 
     def admit(self, ready: Model) -> Model:
         """Move a finished model from the staging folder into the store, in one step."""

@@ -11,7 +11,7 @@ import pytest
 from models.encoders.tasks import Encoder
 from models.model import GGUF, MANIFEST, write_manifest
 from models.store import bundle_parts
-from models.store.bundle import export_bundle, files_of_export, import_bundle, is_only_a_bundle
+from models.store.bundle import export_bundle, files_of_export, import_bundle, importing, is_only_a_bundle
 from models.store.bundle_parts import is_bundle, one_of_each
 from models.store.installed import ModelStore
 from models.trouble import Trouble
@@ -48,6 +48,15 @@ def test_the_chosen_models_cross_with_licences_and_checksums(store, models_folde
     with zipfile.ZipFile(tmp_path / "out") as written:
         assert "TERMS AND CONDITIONS" in written.read("LICENCES.txt").decode()
         assert f"{hashlib.sha256(gguf.read_bytes()).hexdigest()}  tiny/{GGUF}" in written.read("SHA256SUMS").decode()
+
+
+def test_an_import_counts_its_bytes_and_may_be_stopped_until_the_last(store, bundle, gguf):
+    steps = importing(store, bundle)
+    assert next(step for step in steps if step[0] == step[1]) == (gguf.stat().st_size,) * 2
+    store.clear_remains()  # As another window does on opening.
+    assert any(store.folder.rglob(GGUF))
+    steps.close()
+    assert not any(store.folder.rglob(GGUF))
 
 
 def test_a_bundle_is_known_by_its_content(bundle, gguf, tmp_path):

@@ -108,12 +108,15 @@ def _hidden(status: os.stat_result) -> bool:
 
 def _judged(file: File) -> File | Skipped:
     from engine.parsing.formats import SUFFIXES, refusal
+    from models.store.bundle_parts import SUFFIX as BUNDLE_SUFFIX
 
     suffix = file.path.suffix.lower()
     if not stat.S_ISREG(file.status.st_mode):
         return Skipped(file.key, "This is not an ordinary file. Save its content as a file and add that.")
     if file.is_archive:  # It has limits of its own.
         return file
+    if suffix == BUNDLE_SUFFIX:
+        return Skipped(file.key, 'This holds models. Drop it on the window, or give it to "stackroom models import".')
     if suffix not in SUFFIXES:
         kind = f"{shown(suffix)} files" if suffix else "files without an extension"
         return Skipped(file.key, f"Stackroom does not read {kind}. If it is a document, save it as PDF and add that.")

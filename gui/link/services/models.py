@@ -1,5 +1,8 @@
 """What the Models page asks of the engine process. No Qt here."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from engine.library.destinations import check_destination, claim
@@ -12,14 +15,20 @@ from models.store import bundle, bundle_parts, elsewhere
 class ModelService(Service):
     one_of_each = staticmethod(bundle_parts.one_of_each)
 
-    def install(self, path: Path) -> str:
-        """A GGUF file, a model folder or a bundle. Returns what to tell the user."""
+    def install(self, path: Path, stop: threading.Event) -> Iterator[tuple[int, int] | str]:
+        """A GGUF file, a model folder or a bundle, of which it yields the bytes done. Last, what to tell the user."""
         if path.is_dir() or path.suffix.lower() == ".gguf" or elsewhere.identify(path):
             model = self.host.store.use(self.engine.runtimes.add_model(path).name)
-            return f"{model.name} is installed and in use."
+            yield f"{model.name} is installed and in use."
+            return
         self.engine.runtimes.unload()
-        bundle.import_bundle(self.host.store, path)
-        return "The models are installed."
+        with closing(bundle.importing(self.host.store, path)) as steps:
+            for step in steps:
+                if stop.is_set():
+                    yield "Stopped. No model was installed."
+                    return
+                yield step
+        yield "The models are installed."
 
     def remove(self, name: str) -> None:
         self.engine.runtimes.unload()

@@ -22,7 +22,7 @@ def main() -> None:
 
     def painted(window: QMainWindow) -> None:
         if not empty:
-            editor = window.desk.chat.composer.editor
+            editor = window.workspace.chat.composer.editor
             QApplication.sendEvent(editor, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, "?"))
             assert editor.isVisible() and editor.toPlainText() == "?"
         times["usable"] = time.time()

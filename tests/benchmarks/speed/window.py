@@ -100,7 +100,7 @@ def _typist(window, ticks: list, asked: list[str], warm: bool, figures: dict) ->
     from gui.link.remote import ENGINE
     from models.model import ROLES
 
-    shelf, chat = window.shelf, window.desk.chat
+    shelf, chat = window.shelf, window.workspace.chat
     while not (shelf.documents and shelf.status and shelf.models):
         yield
     for method, given in ((ENGINE.runtimes.warm, ROLES), (ENGINE.warm, True)) * warm:
@@ -138,7 +138,7 @@ def _user(window, ticks: list, dropped: list[Path], asked: list[str], least_seco
 
     from tests.gui.user import drop
 
-    shelf, chat = window.shelf, window.desk.chat
+    shelf, chat = window.shelf, window.workspace.chat
 
     def until(condition) -> Iterator:
         while not condition():

@@ -75,6 +75,8 @@ def test_no_part_of_a_bundle_replaces_a_strange_file_unasked(few_models, tmp_pat
     assert "bundle.part2" in invoke("models", "export", tmp_path / "bundle", "--force", "--json").json["message"]
     assert invoke("models", "export", tmp_path / "bundle").status == 0
     assert invoke("models", "import", tmp_path / "bundle.part2").status == 0
+    both = invoke("models", "import", tmp_path / "bundle", tmp_path / "bundle.part2")
+    assert both.status == 0 and "part2" not in both.out
 
 
 def test_models_travel_in_one_file(few_models, tmp_path):
@@ -89,6 +91,20 @@ def test_models_travel_in_one_file(few_models, tmp_path):
     assert invoke("models", "use", name).status == 0
     assert f"{name} " in invoke("models", "list").out
     assert installed() == [name]
+
+
+def test_someone_without_a_network_is_led_to_the_import(stackroom, tmp_path, monkeypatch):
+    (stick := tmp_path / "stick").mkdir()
+    (stick / "all.stackroom-models").write_bytes(b"PK")
+    assert "models import" in stackroom("add", stick / "all.stackroom-models").err
+    monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "none"))
+    assert "models import" in invoke("models", "list").out and "models import" in stackroom("check").out
+    assert "is a folder" in invoke("models", "import", stick).err
+
+
+def test_what_a_killed_import_left_is_cleared(few_models):
+    (left := few_models.folder / ".workbench" / "half").mkdir(parents=True)
+    assert len(installed()) == 1 and not left.exists()
 
 
 def test_measuring_names_a_writer_and_changes_no_choice(few_models):

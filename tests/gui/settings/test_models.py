@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -14,6 +15,7 @@ from engine.processes import download
 from gui.link.remote import ENGINE
 from gui.look.theme import preferences, prefers_thorough
 from gui.window import MainWindow
+from models.checksums import sha256
 from models.model import write_manifest
 from models.store import bundle
 from models.store.installed import ModelStore
@@ -64,6 +66,43 @@ def test_the_first_start_offers_two_ways_and_works_without_either(
     bundle.export_bundle(ModelStore(tmp_path / "one model"), tmp_path / "from a stick")
     drop(window, tmp_path / "from a stick")
     until(lambda: window.shelf.models.has("embedder"))
+
+
+def test_a_dropped_document_is_shown_though_there_are_no_models(open_window, tmp_path, monkeypatch):
+    (left := tmp_path / "models" / ".workbench" / "half").mkdir(parents=True)
+    monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "models"))
+    window = open_window(tmp_path / "library")
+    until(window.welcome.isVisible)
+    (tmp_path / "tides.txt").write_text("High water is at noon.")
+    drop(window, tmp_path / "tides.txt")
+    until(lambda: window.panes.isVisible() and window.shelf.documents and "Without models" in words(window.workspace))
+    assert not left.exists()  # What an import that was killed had left.
+
+
+def test_an_import_shows_how_far_it_is_and_can_be_stopped(open_window, tmp_path, monkeypatch):
+    source = ModelStore(tmp_path / "source")
+    model = source.add(gguf_file(tmp_path / "mine.gguf", num_hidden_layers=1))
+    with (model.folder / "ballast").open("wb") as ballast:  # So that it can be caught halfway.
+        ballast.truncate(600_000_000)
+    write_manifest(replace(model, checksums=model.checksums | {"ballast": sha256(model.folder / "ballast")}))
+    (file,) = bundle.export_bundle(source, tmp_path / "from a stick")
+    monkeypatch.setenv("STACKROOM_MODELS", str(tmp_path / "models"))
+    window, told = open_window(tmp_path / "library"), []
+    until(window.welcome.isVisible)
+    window.installer.installed.connect(told.append)
+
+    drop(window, file)
+    until(lambda: window.installer.importing)
+    (engine := psutil.Process(window.bridge.pid)).suspend()
+    try:
+        until(lambda: window.panes.isVisible() and " MB of 60" in words(window.arrivals))
+        press(window.arrivals, "Stop")
+    finally:
+        engine.resume()
+
+    until(window.arrivals.isHidden)
+    assert told == ["Stopped. No model was installed."] and not any((tmp_path / "models").rglob("*.gguf"))
+    file.unlink()
 
 
 def test_another_search_model_is_suggested_and_never_rebuilds_unasked(
