@@ -18,6 +18,7 @@ from main_job import Installation, answer_from_documents, do_main_job, require, 
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from models.checksums import sha256
 from models.store.bundle_parts import all_parts
 
 _NOBODY = 65534
@@ -143,7 +144,9 @@ def check_portable(stackroom: Installation) -> None:
     fetch = [*stackroom.command, "models", "fetch", "e5-small-v2"]
     refusal = subprocess.run(fetch, env=stackroom.environment, capture_output=True, text=True).stderr
     require("switched off" in refusal, "the download is switched off", refusal)
-    require(any(Path(stackroom.environment["HOME"]).rglob("*.pdf")), "the library is in the user's home")
+    copies = list(stackroom.folder.rglob(sha256(stackroom.folder / "ferry.pdf")))  # The library names them so.
+    at_home = copies and all(copy.is_relative_to(stackroom.environment["HOME"]) for copy in copies)
+    require(at_home, "the library is in the user's home", copies)
 
 
 def open_window(stackroom: Installation) -> None:
