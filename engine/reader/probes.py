@@ -12,7 +12,8 @@ import platformdirs
 
 from engine.processes.runtimes import Runtimes
 from engine.reader.prompts import answers as prompts
-from engine.reader.read import Closed, Reader, Stance, silently
+from engine.reader.read import Closed, Reader, Stance
+from models.generators import silently
 from models.model import Model
 
 _FURTHER = 1.5  # How much more a model reads and may write if it passes them all.

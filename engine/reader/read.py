@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from engine.check.written import SURE
 from engine.processes.runtimes import Runtimes
@@ -15,7 +15,6 @@ from engine.text.sentences import sentence_spans
 
 Stance = Literal["answer", "yes", "no", "depends", "not said"]
 Reads = Generator[str, None, "Reading"]
-Result = TypeVar("Result")
 
 _STANCES: tuple[Stance, ...] = ("yes", "no", "depends", "not said")
 _MOST_SENTENCES, _MOST_ITEMS = 3, 12
@@ -187,14 +186,6 @@ class Reader:
     def go_on(self) -> None:
         if self.stop and self.stop.is_set():
             raise Stopped
-
-
-def silently(reads: Generator[str, None, Result]) -> Result:
-    while True:
-        try:
-            next(reads)
-        except StopIteration as finished:
-            return finished.value
 
 
 def _sentences(text: str) -> list[str]:

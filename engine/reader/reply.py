@@ -23,7 +23,7 @@ from engine.reader.extracts import Extracts, laid_out
 from engine.reader.likeness import most_alike
 from engine.reader.parts import Part
 from engine.reader.probes import Trust
-from engine.reader.read import Closed, Reader, Reading, Stance, silently
+from engine.reader.read import Closed, Reader, Reading, Stance
 from engine.reader.rivals import Account, account_of, settled
 from engine.reader.tick import GOES_ON, doubt, is_to_the_point, search_agrees
 from engine.reader.verdict import limited
@@ -32,6 +32,7 @@ from engine.search.tools import Tools
 from engine.search.trace import Trace
 from engine.text.names import names_in
 from engine.text.terms import content_terms
+from models.generators import silently
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ from engine.library.records import Document
 from engine.matter.amendments import Amendments, amends
 from engine.reader.checking import Checked, checked
 from engine.reader.extracts import Extracts, laid_out, with_openings
-from engine.reader.read import Closed, Reader, Reading, silently
+from engine.reader.read import Closed, Reader, Reading
 from engine.reader.verdict import verdict
 from engine.search.rank import relevance
 from engine.search.tools import Tools
 from engine.search.understand import Query
+from models.generators import silently
 
 _RIVAL_WITHIN, _BESIDE_WITHIN = 5.0, 1.5  # Of the reranker's logit, which is above 0 for a relevant text.
 _MOST_READ = 2

@@ -15,7 +15,7 @@ from engine.matter.amendments import Amendments
 from engine.reader.parts import Part, parts_of
 from engine.reader.prompts import requests as prompts
 from engine.reader.prompts.opening import after
-from engine.reader.read import Reader, Stopped, silently
+from engine.reader.read import Reader, Stopped
 from engine.reader.reply import Reply, in_quotes, reply
 from engine.records import Table, TableCell
 from engine.search.records import Request
@@ -24,6 +24,7 @@ from engine.search.tools import Tools
 from engine.tasks.task import Task
 from engine.text.dates import dates_in, spelled
 from engine.text.language import detect
+from models.generators import silently
 from models.trouble import Trouble
 
 _SECONDS_SEARCHING = 1.0

@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from models.checksums import damaged_files, require_intact
+from models.generators import silently
 from models.model import ALL_ROLES, MANIFEST, ORIGINAL, Model, manifest_of, parse_manifest
 from models.saving import saving, sync
 from models.store.bundle_parts import (
@@ -134,12 +135,7 @@ def licences(models: list[Model]) -> str:
 
 def import_bundle(store: ModelStore, file: Path) -> list[Model]:
     """Returns the models installed."""
-    steps = importing(store, file)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value
+    return silently(importing(store, file))
 
 
 def importing(store: ModelStore, file: Path) -> Generator[tuple[int, int], None, list[Model]]:
